@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.21)
+project(Foothold VERSION 0.1.0 LANGUAGES C)
+
+option(FOOTHOLD_DEVELOP "Build the examples, tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(FOOTHOLD_WERROR "Treat compiler warnings as errors" OFF)
+set(FOOTHOLD_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize")
+
+include(cmake/Compiler.cmake)
+find_package(PkgConfig REQUIRED)
+
+# The game contract: headers only.
+add_library(foothold_game INTERFACE)
+add_library(Foothold::game ALIAS foothold_game)
+target_include_directories(foothold_game INTERFACE
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+
+include(cmake/Targets.cmake)
+
+# What games link.
+
+# The checker. Each folder uses only those before it.
+add_subdirectory(src/base)
+
+if(FOOTHOLD_DEVELOP)
+    enable_testing()
+    add_subdirectory(examples)
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,1 @@
+# Each example game builds to <build>/<name>.so.

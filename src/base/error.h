@@ -1,0 +1,20 @@
+/* Why a call failed, in words for the user. A function that takes an `error` returns false and
+ * fills it in, or returns true and leaves it alone. */
+#ifndef BASE_ERROR_H
+#define BASE_ERROR_H
+
+#include <stdbool.h>
+
+#define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+
+typedef struct error {
+    char message[2048];
+} error;
+
+/* Sets the message. The arguments may include the old message. */
+PRINTF_LIKE(2) void error_set(error *why, const char *format, ...);
+
+/* Sets the message and is false, so that a failure is `return FAIL(why, ...)`. */
+#define FAIL(why, ...) (error_set((why), __VA_ARGS__), false)
+
+#endif

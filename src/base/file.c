@@ -1,0 +1,86 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/path.h"
+
+static bool read_open(int descriptor, const char *path, size_t limit, text *content, error *why) {
+    struct stat info;
+    if (fstat(descriptor, &info) != 0) return FAIL(why, "%s: %s", path, strerror(errno));
+    if (S_ISDIR(info.st_mode)) return FAIL(why, "%s: is a folder, not a file", path);
+    if (!S_ISREG(info.st_mode)) return FAIL(why, "%s: is not a regular file", path);
+    char block[65536];
+    for (size_t total = 0; total <= limit && (size_t)info.st_size <= limit;) {
+        ssize_t got = read(descriptor, block, sizeof block);
+        if (got < 0 && errno == EINTR) continue;
+        if (got < 0) return FAIL(why, "%s: %s", path, strerror(errno));
+        text_add(content, block, (size_t)got);
+        if (got == 0) return true;
+        total += (size_t)got;
+    }
+    return FAIL(why, "%s: is larger than the limit of %zu bytes", path, limit);
+}
+
+bool file_read(const char *path, size_t limit, text *content, error *why) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0) return FAIL(why, "%s: %s", path, strerror(errno));
+    bool ok = read_open(descriptor, path, limit, content, why);
+    close(descriptor);
+    return ok;
+}
+
+bool file_write_all(int descriptor, const void *bytes, size_t size) {
+    for (const char *next = bytes; size;) {
+        ssize_t put = write(descriptor, next, size);
+        if (put < 0 && errno == EINTR) continue;
+        if (put < 0) return false;
+        next += put;
+        size -= (size_t)put;
+    }
+    return true;
+}
+
+static bool write_new(const char *path, const void *bytes, size_t size) {
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0666);
+    if (descriptor < 0) return false;
+    bool written = file_write_all(descriptor, bytes, size);
+    return close(descriptor) == 0 && written;
+}
+
+bool file_write(const char *path, const void *bytes, size_t size, error *why) {
+    char *folder = path_folder(path);
+    char *draft = string_format("%s/.foothold-%d.tmp", folder, (int)getpid());
+    bool ok = folder_make(folder, why);
+    if (ok && !(write_new(draft, bytes, size) && rename(draft, path) == 0)) {
+        ok = FAIL(why, "%s: cannot write: %s", path, strerror(errno));
+        unlink(draft);
+    }
+    free(draft);
+    free(folder);
+    return ok;
+}
+
+bool folder_make(const char *path, error *why) {
+    if (folder_exists(path)) return true;
+    char *parent = path_folder(path);
+    bool ok = strcmp(parent, path) == 0 || folder_make(parent, why);
+    free(parent);
+    if (!ok || mkdir(path, 0777) == 0) return ok;
+    const char *cause = errno == EEXIST ? "a file is in the way" : strerror(errno);
+    return folder_exists(path) || FAIL(why, "%s: cannot make this folder: %s", path, cause);
+}
+
+bool file_exists(const char *path) {
+    struct stat info;
+    return stat(path, &info) == 0 && !S_ISDIR(info.st_mode);
+}
+
+bool folder_exists(const char *path) {
+    struct stat info;
+    return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
+}

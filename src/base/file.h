@@ -1,0 +1,24 @@
+/* Whole files, read with a limit and written atomically. Errors name the file. */
+#ifndef BASE_FILE_H
+#define BASE_FILE_H
+
+#include "base/error.h"
+#include "base/text.h"
+
+/* Appends the file to `content`, which the caller releases whether or not this succeeds. Refuses
+ * anything but a regular file of at most `limit` bytes. */
+bool file_read(const char *path, size_t limit, text *content, error *why);
+
+/* Replaces the file in one step, making its folder if need be. A failure leaves the old file. */
+bool file_write(const char *path, const void *bytes, size_t size, error *why);
+
+/* Writes all the bytes to a descriptor, or returns false with errno set. */
+bool file_write_all(int descriptor, const void *bytes, size_t size);
+
+/* Makes a folder and those above it. */
+bool folder_make(const char *path, error *why);
+
+bool file_exists(const char *path);
+bool folder_exists(const char *path);
+
+#endif

@@ -1,0 +1,28 @@
+#include "base/memory.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static void *or_exit(void *allocated) {
+    if (allocated) return allocated;
+    fputs("foothold: out of memory\n", stderr);
+    _exit(EXIT_OUT_OF_MEMORY);
+}
+
+void *memory_new(size_t count, size_t size) {
+    return or_exit(calloc(count ? count : 1, size ? size : 1));
+}
+
+void *memory_copy(const void *bytes, size_t size) {
+    void *copy = or_exit(malloc(size ? size : 1));
+    if (size) memcpy(copy, bytes, size);
+    return copy;
+}
+
+void *memory_grow(void *items, size_t *capacity, size_t needed, size_t size) {
+    if (items && needed <= *capacity) return items;
+    size_t larger = *capacity + *capacity / 2 + 8;
+    *capacity = larger > needed ? larger : needed;
+    return or_exit(reallocarray(items, *capacity, size));
+}

@@ -1,0 +1,29 @@
+/* File names. Each function that returns a `char *` returns a new string, for free(). */
+#ifndef BASE_PATH_H
+#define BASE_PATH_H
+
+#include <stdbool.h>
+
+/* `name` inside `folder`, or `name` itself if it is absolute. */
+char *path_join(const char *folder, const char *name);
+
+/* The folder that holds `path`: "." for a bare name. */
+char *path_folder(const char *path);
+
+/* The part of `path` after its last slash. */
+const char *path_name(const char *path);
+
+/* `path` from the root, with links resolved as far as it exists. */
+char *path_absolute(const char *path);
+
+/* The way from `folder` to `path`. */
+char *path_relative(const char *folder, const char *path);
+
+/* Whether `path` ends in `ending`, in any letter case. */
+bool path_ends_with(const char *path, const char *ending);
+
+/* A file name, the same on every system, that stands for `label` alone: "levels/3.tmx" gives
+ * "levels-3.tmx". A label that loses anything on the way gains a short hash. */
+char *path_safe_name(const char *label);
+
+#endif

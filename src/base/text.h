@@ -1,0 +1,45 @@
+/* Strings: a buffer that grows, formatted copies, lists of them, and ways to show users' text. */
+#ifndef BASE_TEXT_H
+#define BASE_TEXT_H
+
+#include "base/error.h"
+#include "base/memory.h"
+
+/* Bytes that grow. Empty when zeroed, and NUL-ended once anything is added. Release it with
+ * LIST_FREE or text_take. */
+typedef LIST(char) text;
+
+void text_add(text *buffer, const void *bytes, size_t size);
+PRINTF_LIKE(2) void text_printf(text *buffer, const char *format, ...);
+
+/* Appends `word` so that a POSIX shell reads it back as one word. */
+void text_add_shell_word(text *buffer, const char *word);
+
+/* Hands the bytes to the caller, for free(), and leaves the buffer empty. Never NULL. */
+char *text_take(text *buffer);
+
+/* New strings, for free(). A copy of NULL is NULL. */
+char *string_copy(const char *string);
+PRINTF_LIKE(1) char *string_format(const char *format, ...);
+
+/* A copy in which each byte that is not UTF-8 is U+FFFD. */
+char *string_as_utf8(const char *string);
+
+/* The same, and control characters are spelled as \xNN, so that it cannot command a terminal. */
+char *string_printable(const char *string);
+
+/* The number of characters in UTF-8 text. */
+size_t string_width(const char *string);
+
+/* Owns its strings. */
+typedef LIST(char *) string_list;
+
+/* Appends a copy of `string`. */
+void string_list_add(string_list *list, const char *string);
+
+/* The index of `string`, or -1. */
+int string_list_find(const string_list *list, const char *string);
+
+void string_list_free(string_list *list);
+
+#endif

@@ -1,0 +1,47 @@
+/* A project: where a game is, and how its makers want it checked. It comes from a foothold.ini, or
+ * is a bare module with every default. */
+#ifndef PROJECT_PROJECT_H
+#define PROJECT_PROJECT_H
+
+#include <stdint.h>
+
+#include "base/error.h"
+#include "base/text.h"
+
+typedef struct project {
+    char *target;       /* absolute: the foothold.ini, or the bare module */
+    char *folder;       /* absolute: where the game runs; the current folder for a bare module */
+    char *module;       /* absolute: the game's shared object, which may not exist */
+    char *module_from;  /* "FILE:LINE" that named it, for errors; NULL for a bare module */
+    char *routes;       /* absolute: the folder of saved routes, which may not exist */
+    string_list levels; /* with patterns expanded; empty: those that the game lists */
+    string_list inputs; /* button combinations to try, as typed; empty: the default */
+    char *inputs_from;  /* "FILE:LINE" that listed them */
+    char *unit;         /* what to call the game's lengths in messages */
+
+    uint64_t seed;
+    uint64_t budget;     /* ticks for one check of one level; 0: the default */
+    uint64_t memory_mb;  /* for one search */
+    double hang_seconds; /* how long one call into the game may take */
+    double wait_seconds; /* how long a search stands still to see whether anything happens */
+} project;
+
+/* Opens a folder that has a foothold.ini, such a file, or a bare .so. Release `*out` with
+ * project_free, whether or not this succeeds. */
+bool project_open(const char *target, project *out, error *why);
+
+void project_free(project *opened);
+
+/* The combinations to try on each tick, as masks of `buttons`, in a fixed order. */
+typedef struct input_set {
+    LIST(uint32_t) masks;
+    char *description; /* for "what was approximated": "12 combinations (all but left+right)" */
+} input_set;
+
+/* Resolves the project's `inputs` against a game's buttons. Release `*out` with input_set_free,
+ * whether or not this succeeds. */
+bool input_set_make(const project *opened, const string_list *buttons, input_set *out, error *why);
+
+void input_set_free(input_set *set);
+
+#endif

@@ -1,0 +1,74 @@
+/* A replay: everything needed to run a level again, and what happened when it was recorded. Saved
+ * routes are replays too. docs/replays.md gives the format. */
+#ifndef PROJECT_REPLAY_H
+#define PROJECT_REPLAY_H
+
+#include <stdint.h>
+
+#include "base/error.h"
+#include "base/inputs.h"
+#include "base/text.h"
+#include "project/project.h"
+#include "project/setting.h"
+
+typedef enum replay_end {
+    REPLAY_PLAYING,
+    REPLAY_WON,
+    REPLAY_DEAD,
+    REPLAY_CRASH, /* on the last tick, or in `start` if there are no steps */
+    REPLAY_HANG
+} replay_end;
+
+/* One line of inputs, and where it left the least corner of the player's box. */
+typedef struct replay_step {
+    uint32_t held; /* bit i is the replay's buttons[i] */
+    uint32_t ticks;
+    bool placed; /* false: no position was recorded */
+    double x, y; /* as rounded by replay_round */
+    uint32_t room;
+    int line; /* in the file that it was read from */
+} replay_step;
+
+/* Empty when zeroed. Owns everything that it points to. */
+typedef struct replay {
+    char *game;
+    char *target; /* the foothold.ini or bare module: absolute, or from the replay's folder */
+    char *level;
+    uint64_t seed;
+    settings params;
+    string_list buttons;
+    LIST(replay_step) steps;
+    replay_end end;
+} replay;
+
+/* Release `*out` with replay_free, whether or not these succeed. Errors name the file and line. */
+bool replay_read(const char *path, replay *out, error *why);
+bool replay_parse(const char *path, const char *bytes, size_t size, replay *out, error *why);
+
+/* Appends the file's text. replay_parse reads it back whole, whatever the names contain. */
+void replay_format(const replay *recorded, text *out);
+
+bool replay_write(const char *path, const replay *recorded, error *why);
+void replay_free(replay *recorded);
+
+/* A coordinate as the format stores it. */
+double replay_round(double coordinate);
+
+/* The word for an ending: "playing", "won", "dead", "crash" or "hang". */
+const char *replay_end_name(replay_end end);
+
+/* Renumbers the steps for a game with these buttons, matching them by name. Fails, and changes
+ * nothing, if a step presses one that the game does not have. `path` is for the error. */
+bool replay_bind(replay *recorded, const char *path, const string_list *buttons, error *why);
+
+/* Appends the steps to `out`. */
+void replay_inputs(const replay *recorded, inputs *out);
+
+/* Where the project keeps its route for `level`. For free(). */
+char *replay_route_path(const project *opened, const char *level);
+
+/* The target that the replay at `path` was recorded from, for free(), or NULL if it is not found.
+ * A replay may have been moved, or come from a checkout on another machine. */
+char *replay_find_target(const replay *recorded, const char *path, error *why);
+
+#endif

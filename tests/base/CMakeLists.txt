@@ -1,0 +1,1 @@
+foothold_test(base SOURCES base_test.c)
