@@ -20,6 +20,7 @@ include(cmake/Targets.cmake)
 
 # The checker. Each folder uses only those before it.
 add_subdirectory(src/base)
+add_subdirectory(src/project)
 
 if(FOOTHOLD_DEVELOP)
     enable_testing()

@@ -8,6 +8,10 @@
 #include "base/error.h"
 #include "base/text.h"
 
+#define PROJECT_FILE "foothold.ini"
+
+enum { PROJECT_MOST_BUTTONS = 32 };
+
 typedef struct project {
     char *target;       /* absolute: the foothold.ini, or the bare module */
     char *folder;       /* absolute: where the game runs; the current folder for a bare module */
@@ -29,6 +33,9 @@ typedef struct project {
 /* Opens a folder that has a foothold.ini, such a file, or a bare .so. Release `*out` with
  * project_free, whether or not this succeeds. */
 bool project_open(const char *target, project *out, error *why);
+
+/* The same, for the bytes of the foothold.ini at `path`. */
+bool project_parse(const char *path, const char *bytes, size_t size, project *out, error *why);
 
 void project_free(project *opened);
 

@@ -11,6 +11,15 @@
 #include "project/project.h"
 #include "project/setting.h"
 
+#define REPLAY_SUFFIX ".replay"
+
+enum {
+    REPLAY_VERSION = 1,
+    REPLAY_MOST_TICKS = 1000 * 1000 * 1000,
+    REPLAY_MOST_PARAMS = 10000,
+    REPLAY_MOST_BYTES = 64 << 20
+};
+
 typedef enum replay_end {
     REPLAY_PLAYING,
     REPLAY_WON,
@@ -36,7 +45,7 @@ typedef struct replay {
     char *level;
     uint64_t seed;
     settings params;
-    string_list buttons;
+    string_list buttons; /* once read, only those that are pressed, until replay_bind */
     LIST(replay_step) steps;
     replay_end end;
 } replay;
@@ -48,6 +57,7 @@ bool replay_parse(const char *path, const char *bytes, size_t size, replay *out,
 /* Appends the file's text. replay_parse reads it back whole, whatever the names contain. */
 void replay_format(const replay *recorded, text *out);
 
+/* Refuses a replay that could not be read back, such as one past the limits. */
 bool replay_write(const char *path, const replay *recorded, error *why);
 void replay_free(replay *recorded);
 

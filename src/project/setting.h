@@ -19,6 +19,9 @@ void settings_put(settings *list, const char *name, double value);
 /* The setting called `name`, or NULL. */
 const setting *settings_find(const settings *list, const char *name);
 
+/* Reads a finite number, true or false. */
+bool setting_parse_value(const char *typed, double *value, error *why);
+
 /* Reads NAME=VALUE, where VALUE is a number, true or false, and puts it in `list`. */
 bool settings_parse(settings *list, const char *assignment, error *why);
 

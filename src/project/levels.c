@@ -1,0 +1,74 @@
+#include "project/levels.h"
+
+#include <errno.h>
+#include <glob.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/path.h"
+
+static bool add_name(string_list *levels, const char *name, error *why) {
+    if (string_list_find(levels, name) >= 0) return true;
+    if (levels->count == LEVELS_MOST) return FAIL(why, "there are more than %d", LEVELS_MOST);
+    string_list_add(levels, name);
+    return true;
+}
+
+/* A file such as "Cave [old].tmx" stands for itself. */
+static bool is_pattern(const char *folder, const char *typed) {
+    const char *bracket = strchr(typed, '[');
+    if (!strpbrk(typed, "*?") && !(bracket && strchr(bracket, ']'))) return false;
+    char *path = path_join(folder, typed);
+    bool literal = file_exists(path);
+    free(path);
+    return !literal;
+}
+
+static int natural_order(const void *a, const void *b) {
+    return strverscmp(*(char *const *)a, *(char *const *)b);
+}
+
+/* Levels in a folder that cannot be read must not go unchecked in silence. */
+static int stop_if_unreadable(const char *path, int cause) {
+    (void)path;
+    return cause != ENOENT && cause != ENOTDIR;
+}
+
+static int find_matches(const char *prefix, const char *pattern, glob_t *found) {
+    text whole = {0};
+    for (const char *c = prefix; *c; c++)
+        text_printf(&whole, "%s%c", strchr("*?[]\\", *c) ? "\\" : "", *c);
+    text_printf(&whole, "%s", pattern);
+    int status = glob(whole.items, GLOB_NOSORT, stop_if_unreadable, found);
+    LIST_FREE(&whole);
+    return status;
+}
+
+static bool add_matches(string_list *levels, const char *folder, const char *pattern, error *why) {
+    char *prefix = path_join(*pattern == '/' ? "" : folder, "");
+    glob_t found = {0};
+    int status = find_matches(prefix, pattern, &found);
+    bool ok = status == 0;
+    if (ok) {
+        qsort(found.gl_pathv, found.gl_pathc, sizeof(char *), natural_order);
+    } else if (status == GLOB_NOMATCH) {
+        error_set(why, "\"%s\" matches nothing in %s%s", pattern, folder,
+                  strchr(pattern, '\\') ? "; write / between folders" : "");
+    } else {
+        error_set(why, "\"%s\" leads to a folder that cannot be read", pattern);
+    }
+    for (size_t i = 0; ok && i < found.gl_pathc; i++)
+        ok = add_name(levels, found.gl_pathv[i] + strlen(prefix), why);
+    globfree(&found);
+    free(prefix);
+    return ok;
+}
+
+bool levels_add(string_list *levels, const char *folder, const char *typed, error *why) {
+    if (!is_pattern(folder, typed)) return add_name(levels, typed, why);
+    if (strstr(typed, "**"))
+        return FAIL(why, "\"%s\" has **, which is not supported; list each depth, as in *, */*",
+                    typed);
+    while (typed[0] == '.' && typed[1] == '/') typed += 1 + strspn(typed + 1, "/");
+    return add_matches(levels, folder, typed, why);
+}

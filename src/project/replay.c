@@ -1,0 +1,133 @@
+#include "project/replay.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/number.h"
+#include "base/suggest.h"
+#include "project/source.h"
+#include "project/words.h"
+
+enum { POSITION_COLUMN = 24 };
+
+double replay_round(double coordinate) {
+    char digits[32];
+    snprintf(digits, sizeof digits, "%.7g", coordinate);
+    return coordinate == 0 ? 0 : strtod(digits, NULL);
+}
+
+const char *replay_end_name(replay_end end) {
+    static const char *const names[] = {"playing", "won", "dead", "crash", "hang"};
+    return names[end];
+}
+
+static void add_named_line(text *out, const char *key, const char *name) {
+    text_printf(out, "%s", key);
+    words_add(out, name ? name : "");
+    text_printf(out, "\n");
+}
+
+static void add_number(text *out, double value) {
+    text_printf(out, " %s", isnan(value) ? "nan" : number_exact(value).digits);
+}
+
+static void add_step(text *out, const replay_step *step, const string_list *buttons) {
+    size_t start = out->count;
+    text_printf(out, "%5" PRIu32 "%s", step->ticks, step->held ? "" : " -");
+    for (size_t i = 0; i < buttons->count && i < PROJECT_MOST_BUTTONS; i++)
+        if (step->held >> i & 1) words_add(out, buttons->items[i]);
+    if (step->placed) {
+        size_t width = string_width(out->items + start);
+        text_printf(out, "%*s @", width < POSITION_COLUMN ? (int)(POSITION_COLUMN - width) : 0, "");
+        add_number(out, replay_round(step->x));
+        add_number(out, replay_round(step->y));
+        if (step->room) text_printf(out, " room %" PRIu32, step->room);
+    }
+    text_printf(out, "\n");
+}
+
+void replay_format(const replay *recorded, text *out) {
+    text_printf(out, "foothold replay %d\n", REPLAY_VERSION);
+    add_named_line(out, "game", recorded->game);
+    if (recorded->target) add_named_line(out, "target", recorded->target);
+    add_named_line(out, "level", recorded->level);
+    text_printf(out, "seed %" PRIu64 "\n", recorded->seed);
+    for (size_t i = 0; i < recorded->params.count; i++) {
+        text_printf(out, "param");
+        words_add(out, recorded->params.items[i].name);
+        add_number(out, recorded->params.items[i].value);
+        text_printf(out, "\n");
+    }
+    text_printf(out, "inputs\n");
+    uint64_t ticks = 0;
+    for (size_t i = 0; i < recorded->steps.count; i++) {
+        add_step(out, &recorded->steps.items[i], &recorded->buttons);
+        ticks += recorded->steps.items[i].ticks;
+    }
+    text_printf(out, "end %s %" PRIu64 "\n", replay_end_name(recorded->end), ticks);
+}
+
+bool replay_write(const char *path, const replay *recorded, error *why) {
+    text content = {0};
+    replay_format(recorded, &content);
+    replay again;
+    bool ok = replay_parse(path, content.items, content.count, &again, why)
+                  ? file_write(path, content.items, content.count, why)
+                  : FAIL(why, "cannot write %s", why->message);
+    replay_free(&again);
+    LIST_FREE(&content);
+    return ok;
+}
+
+void replay_free(replay *recorded) {
+    free(recorded->game);
+    free(recorded->target);
+    free(recorded->level);
+    settings_free(&recorded->params);
+    string_list_free(&recorded->buttons);
+    LIST_FREE(&recorded->steps);
+    *recorded = (replay){0};
+}
+
+/* `masks` gives the new bit for each old one, or 0 for a button that is gone. */
+static bool check_bound(const replay *recorded, const uint32_t *masks, const char *path,
+                        const string_list *buttons, error *why) {
+    for (size_t s = 0; s < recorded->steps.count; s++) {
+        const replay_step *step = &recorded->steps.items[s];
+        for (size_t i = 0; i < recorded->buttons.count && i < PROJECT_MOST_BUTTONS; i++) {
+            if (masks[i] || !(step->held >> i & 1)) continue;
+            suggest_unknown(why, "button", recorded->buttons.items[i],
+                            (const char *const *)buttons->items, buttons->count);
+            return FAIL(why, "%s:%d: %s", path, step->line, why->message);
+        }
+    }
+    return true;
+}
+
+bool replay_bind(replay *recorded, const char *path, const string_list *buttons, error *why) {
+    uint32_t masks[PROJECT_MOST_BUTTONS] = {0};
+    for (size_t i = 0; i < recorded->buttons.count && i < PROJECT_MOST_BUTTONS; i++) {
+        int button = source_find_name(buttons, recorded->buttons.items[i]);
+        if (button >= 0 && button < PROJECT_MOST_BUTTONS) masks[i] = 1u << button;
+    }
+    if (!check_bound(recorded, masks, path, buttons, why)) return false;
+    for (size_t s = 0; s < recorded->steps.count; s++) {
+        uint32_t held = 0;
+        for (size_t i = 0; i < PROJECT_MOST_BUTTONS; i++)
+            if (recorded->steps.items[s].held >> i & 1) held |= masks[i];
+        recorded->steps.items[s].held = held;
+    }
+    string_list names = {0};
+    for (size_t i = 0; i < buttons->count; i++) string_list_add(&names, buttons->items[i]);
+    string_list_free(&recorded->buttons);
+    recorded->buttons = names;
+    return true;
+}
+
+void replay_inputs(const replay *recorded, inputs *out) {
+    for (size_t i = 0; i < recorded->steps.count; i++)
+        inputs_add(out, recorded->steps.items[i].held, recorded->steps.items[i].ticks);
+}

@@ -1,0 +1,259 @@
+#include <inttypes.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/file.h"
+#include "base/number.h"
+#include "base/suggest.h"
+#include "project/replay.h"
+#include "project/source.h"
+#include "project/words.h"
+
+typedef enum stage { AT_START, IN_HEADER, IN_STEPS, AFTER_END } stage;
+
+typedef struct reader {
+    source file;
+    replay *out;
+    error *why;
+    stage stage;
+    uint32_t seen; /* bit i: headers[i] has been read */
+    uint64_t ticks;
+    const word *next, *end; /* what is left of the line */
+} reader;
+
+/* Takes the next word if it is `keyword`. */
+static bool take(reader *r, const char *keyword) {
+    if (r->next == r->end || r->next->quoted || strcasecmp(r->next->spelled, keyword) != 0)
+        return false;
+    r->next++;
+    return true;
+}
+
+/* Takes the next word, or fails with NULL. */
+static const char *expect(reader *r, const char *what) {
+    if (r->next < r->end) return r->next++->spelled;
+    error_set(r->why, "the line ends before %s", what);
+    return NULL;
+}
+
+static bool read_count(reader *r, const char *what, uint64_t least, uint64_t most, uint64_t *out) {
+    const char *typed = expect(r, what);
+    return typed && (number_parse_count(typed, least, most, out, r->why) ||
+                     FAIL(r->why, "%s: %s", what, r->why->message));
+}
+
+/* A game's own values need not be finite. */
+static bool read_number(reader *r, const char *what, double *out) {
+    const char *typed = expect(r, what);
+    if (!typed) return false;
+    const char *bare = typed + (*typed == '-' || *typed == '+');
+    if (strcasecmp(bare, "inf") == 0 || strcasecmp(bare, "nan") == 0) {
+        *out = strtod(typed, NULL);
+        return true;
+    }
+    return setting_parse_value(typed, out, r->why) || FAIL(r->why, "%s: %s", what, r->why->message);
+}
+
+/* A name with spaces in it may be typed without quotes. */
+static bool read_name(reader *r, char **out) {
+    const word *first = r->next;
+    if (!expect(r, "the name")) return false;
+    if (first->quoted) {
+        *out = string_copy(first->spelled);
+    } else {
+        *out = string_format("%.*s", (int)(r->end[-1].end - first->start), first->start);
+        r->next = r->end;
+    }
+    return true;
+}
+
+static bool read_game(reader *r) {
+    return read_name(r, &r->out->game);
+}
+
+static bool read_target(reader *r) {
+    return read_name(r, &r->out->target);
+}
+
+static bool read_level(reader *r) {
+    return read_name(r, &r->out->level);
+}
+
+static bool read_seed(reader *r) {
+    return read_count(r, "the seed", 0, UINT64_MAX, &r->out->seed);
+}
+
+static bool read_param(reader *r) {
+    const char *name = expect(r, "the parameter's name");
+    double value;
+    (void)take(r, "=");
+    if (!name || !read_number(r, "the parameter's value", &value)) return false;
+    if (settings_find(&r->out->params, name))
+        return FAIL(r->why, "parameter \"%s\" is given twice", name);
+    if (r->out->params.count == REPLAY_MOST_PARAMS)
+        return FAIL(r->why, "there are more than %d parameters", REPLAY_MOST_PARAMS);
+    settings_put(&r->out->params, name, value);
+    return true;
+}
+
+static bool read_inputs(reader *r);
+
+/* A new kind of header line is a row here, and a line in replay_format. */
+static const struct {
+    const char *key;
+    bool (*read)(reader *r);
+    bool required, repeats;
+} headers[] = {
+    {.key = "game", .read = read_game, .required = true},
+    {.key = "target", .read = read_target},
+    {.key = "level", .read = read_level, .required = true},
+    {.key = "seed", .read = read_seed, .required = true},
+    {.key = "param", .read = read_param, .repeats = true},
+    {.key = "inputs", .read = read_inputs},
+};
+
+static bool read_inputs(reader *r) {
+    for (size_t i = 0; i < COUNT_OF(headers); i++)
+        if (headers[i].required && !(r->seen >> i & 1))
+            return FAIL(r->why, "there is no \"%s\" line before the inputs", headers[i].key);
+    r->stage = IN_STEPS;
+    return true;
+}
+
+static bool read_header(reader *r) {
+    const char *keys[COUNT_OF(headers)], *typed = r->next->spelled;
+    for (size_t i = 0; i < COUNT_OF(headers); i++) {
+        keys[i] = headers[i].key;
+        if (!take(r, keys[i])) continue;
+        if ((r->seen >> i & 1) && !headers[i].repeats)
+            return FAIL(r->why, "there is already a \"%s\" line", keys[i]);
+        r->seen |= 1u << i;
+        (void)take(r, "=");
+        return headers[i].read(r);
+    }
+    if ((*typed >= '0' && *typed <= '9') || take(r, "end"))
+        return FAIL(r->why, "there is no \"inputs\" line before this one");
+    return suggest_unknown(r->why, "key", typed, keys, COUNT_OF(keys));
+}
+
+static bool read_start(reader *r) {
+    uint64_t version;
+    if (!take(r, "foothold") || !take(r, "replay"))
+        return FAIL(r->why, "is not a replay: it does not start with \"foothold replay\"");
+    if (!read_count(r, "the version", 1, UINT32_MAX, &version)) return false;
+    r->stage = IN_HEADER;
+    return version <= REPLAY_VERSION ||
+           FAIL(r->why,
+                "replay version %" PRIu64 " needs a newer Foothold; this one reads version %d",
+                version, REPLAY_VERSION);
+}
+
+static bool read_button(reader *r, replay_step *step) {
+    string_list *buttons = &r->out->buttons;
+    const char *name = r->next++->spelled;
+    int button = string_list_find(buttons, name);
+    if (button < 0) {
+        if (buttons->count == PROJECT_MOST_BUTTONS)
+            return FAIL(r->why, "there are more than %d buttons", PROJECT_MOST_BUTTONS);
+        button = (int)buttons->count;
+        string_list_add(buttons, name);
+    }
+    step->held |= 1u << button;
+    return true;
+}
+
+static bool read_position(reader *r, replay_step *step) {
+    uint64_t room = 0;
+    if (!read_number(r, "x", &step->x) || !read_number(r, "y", &step->y)) return false;
+    if (take(r, "room") && !read_count(r, "the room", 0, UINT32_MAX, &room)) return false;
+    step->x = replay_round(step->x);
+    step->y = replay_round(step->y);
+    step->room = (uint32_t)room;
+    return true;
+}
+
+static bool read_step(reader *r) {
+    uint64_t ticks;
+    if (!read_count(r, "the number of ticks", 1, REPLAY_MOST_TICKS, &ticks)) return false;
+    r->ticks += ticks;
+    if (r->ticks > REPLAY_MOST_TICKS)
+        return FAIL(r->why, "the inputs run for more than %d ticks", REPLAY_MOST_TICKS);
+    replay_step step = {.ticks = (uint32_t)ticks, .line = r->file.line};
+    bool idle = take(r, "-");
+    while (!(step.placed = take(r, "@")) && !idle && r->next < r->end)
+        if (!read_button(r, &step)) return false;
+    if (!idle && !step.held) return FAIL(r->why, "expected buttons after the ticks, or - for none");
+    if (step.placed && !read_position(r, &step)) return false;
+    LIST_PUSH(&r->out->steps, step);
+    return true;
+}
+
+static bool read_ending(reader *r) {
+    const char *names[REPLAY_HANG + 1];
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        r->out->end = (replay_end)i;
+        names[i] = replay_end_name(r->out->end);
+        if (take(r, names[i])) return true;
+    }
+    const char *typed = expect(r, "the ending");
+    return typed && suggest_unknown(r->why, "ending", typed, names, COUNT_OF(names));
+}
+
+static bool read_end(reader *r) {
+    uint64_t total;
+    if (!read_ending(r) || !read_count(r, "the total of ticks", 0, REPLAY_MOST_TICKS, &total))
+        return false;
+    r->stage = AFTER_END;
+    return total == r->ticks ||
+           FAIL(r->why,
+                "the total is %" PRIu64 " ticks, but the inputs add up to %" PRIu64
+                "; a line is lost or damaged, or an edit needs a new total",
+                total, r->ticks);
+}
+
+static bool read_words(reader *r) {
+    if (r->stage == AT_START) return read_start(r);
+    if (r->stage == IN_HEADER) return read_header(r);
+    if (r->stage == IN_STEPS) return take(r, "end") ? read_end(r) : read_step(r);
+    return FAIL(r->why, "there is text after the \"end\" line");
+}
+
+static bool read_line(reader *r, const char *line) {
+    word_list words = {0};
+    bool ok = words_split(line, &words, r->why);
+    if (ok && words.count) {
+        r->next = words.items;
+        r->end = words.items + words.count;
+        ok = read_words(r) &&
+             (r->next == r->end || FAIL(r->why, "unexpected \"%.200s\"", r->next->spelled));
+    }
+    words_free(&words);
+    return ok;
+}
+
+static bool read_lines(reader *r) {
+    for (const char *line; (line = source_next(&r->file));)
+        if (!read_line(r, line)) return false;
+    if (r->stage == AT_START) return FAIL(r->why, "is not a replay: it is empty");
+    return r->stage == AFTER_END || FAIL(r->why, "the replay is cut short: it has no \"end\" line");
+}
+
+bool replay_parse(const char *path, const char *bytes, size_t size, replay *out, error *why) {
+    *out = (replay){0};
+    if (size > REPLAY_MOST_BYTES)
+        return FAIL(why, "%s: is larger than the limit of %d bytes", path, REPLAY_MOST_BYTES);
+    reader r = {.out = out, .why = why};
+    bool ok = source_open(path, bytes, size, &r.file, why) &&
+              (read_lines(&r) || source_blame(&r.file, why));
+    source_free(&r.file);
+    return ok;
+}
+
+bool replay_read(const char *path, replay *out, error *why) {
+    *out = (replay){0};
+    text content = {0};
+    bool ok = file_read(path, REPLAY_MOST_BYTES, &content, why) &&
+              replay_parse(path, content.items, content.count, out, why);
+    LIST_FREE(&content);
+    return ok;
+}

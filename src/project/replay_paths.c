@@ -1,0 +1,56 @@
+/* The way from a project to its routes, and from a replay back to its project. */
+#include <string.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "project/replay.h"
+
+char *replay_route_path(const project *opened, const char *level) {
+    char *stem = path_safe_name(level), *name = string_format("%s%s", stem, REPLAY_SUFFIX);
+    char *path = path_join(opened->routes, name);
+    free(name);
+    free(stem);
+    return path;
+}
+
+/* `name` from `folder` as an absolute path, or NULL if there is no such file. */
+static char *find_in(const char *folder, const char *name) {
+    char *path = path_join(folder, name), *above = path_folder(path);
+    char *absolute = path_absolute(above);
+    char *found = file_exists(path) ? path_join(absolute, path_name(path)) : NULL;
+    free(absolute);
+    free(above);
+    free(path);
+    return found;
+}
+
+static char *find_recorded(const char *target, const char *folder) {
+    char *found = find_in(folder, target);
+    /* A checkout elsewhere has another root, but the same layout under it. */
+    const char *slash = *target == '/' ? target : NULL;
+    for (; slash && !found; slash = strchr(slash + 1, '/'))
+        if (slash[1] != '/') found = find_in(".", slash + 1);
+    return found;
+}
+
+static char *find_above(const char *folder) {
+    char *above = path_absolute(folder), *found = NULL;
+    for (char *end = above + strlen(above); end && !found; end = strrchr(above, '/')) {
+        *end = '\0';
+        found = find_in(*above ? above : "/", PROJECT_FILE);
+    }
+    free(above);
+    return found;
+}
+
+char *replay_find_target(const replay *recorded, const char *path, error *why) {
+    char *folder = path_folder(path);
+    char *found = recorded->target ? find_recorded(recorded->target, folder) : NULL;
+    if (!found) found = find_above(folder);
+    if (!found) found = find_in(".", PROJECT_FILE);
+    free(folder);
+    if (!found)
+        error_set(why, "%s: cannot find %s; name the game's folder or .so file with --target", path,
+                  recorded->target ? recorded->target : "a " PROJECT_FILE);
+    return found;
+}

@@ -1,0 +1,26 @@
+/* A line of a replay as words: split at spaces, quoted where need be, and ended by a comment. */
+#ifndef PROJECT_WORDS_H
+#define PROJECT_WORDS_H
+
+#include "base/error.h"
+#include "base/text.h"
+
+typedef struct word {
+    char *spelled; /* without its quotes and escapes */
+    bool quoted;
+    const char *start, *end; /* in the line */
+} word;
+
+/* Empty when zeroed. Owns each `spelled`. */
+typedef LIST(word) word_list;
+
+/* Appends the words of `line`. Release `*out` with words_free, whether or not this succeeds. */
+bool words_split(const char *line, word_list *out, error *why);
+
+/* Appends a space and `name`, so that words_split reads it back as one word. Anything but a plain
+ * name is quoted, which sets it apart from signs such as "-" and "@". */
+void words_add(text *out, const char *name);
+
+void words_free(word_list *list);
+
+#endif
