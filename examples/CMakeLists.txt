@@ -1,1 +1,2 @@
 # Each example game builds to <build>/<name>.so.
+add_subdirectory(tiled-info)
