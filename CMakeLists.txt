@@ -17,6 +17,7 @@ target_include_directories(foothold_game INTERFACE
 include(cmake/Targets.cmake)
 
 # What games link.
+add_subdirectory(src/runtime)
 add_subdirectory(src/tiled)
 
 # The checker. Each folder uses only those before it.

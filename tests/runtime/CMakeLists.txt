@@ -1,0 +1,1 @@
+foothold_test(body SOURCES body_test.c USES Foothold::runtime)
