@@ -1,2 +1,3 @@
 # Each example game builds to <build>/<name>.so.
 add_subdirectory(tiled-info)
+add_subdirectory(puff)
