@@ -101,22 +101,27 @@ static bool unquote(char **typed, error *why) {
     return true;
 }
 
-/* A comment starts a word. A quote counts only where a value could start, so "Bob's" has none. */
+/* A comment starts a word. A quote counts only where a value or a section's name could start, so
+ * "Bob's" has none. */
 static void cut_comment(char *line, bool continued) {
-    bool word_starts = true, value_starts = true, in_value = continued;
+    bool heading = !continued && *line == '[', in_value = continued || heading;
+    bool word_starts = true, value_starts = true;
     for (char *at = line; *at;) {
-        size_t spaces = source_spaces(at);
-        char *end = value_starts ? past_quotes(at) : NULL;
         if (word_starts && strchr("#;", *at)) {
             *at = '\0';
-        } else if (spaces || end) {
-            at = spaces ? at + spaces : end;
+        } else if (source_spaces(at)) {
+            at += source_spaces(at);
+            word_starts = true;
+            value_starts |= heading;
+        } else if (value_starts && source_closing_quote(at)) {
+            at = past_quotes(at);
+            if (!at) return;
             word_starts = true;
         } else {
             bool assigns = !in_value && strchr("=:", *at);
             in_value |= assigns;
-            value_starts = assigns || *at == ',' || *line == '[';
-            word_starts = *line == '[' && *at == ']';
+            value_starts = assigns || *at == ',';
+            word_starts = heading && *at == ']';
             at++;
         }
     }
@@ -244,10 +249,16 @@ static bool read_heading(parser *p, char *line) {
     return unquote(&name, p->why) && open_section(p, kind, name);
 }
 
+/* "[0-9].tmx" is a pattern, and not a heading. */
+static bool looks_like_heading(const char *line) {
+    const char *closer = strchr(line, ']');
+    return *line == '[' && (!closer || source_spaces(closer + 1) || strchr("#;", closer[1]));
+}
+
 /* Whether an indented line is more of the value above, rather than a key or heading that strayed.
  * `line` is without its indentation. */
 static bool continues(const parser *p, const char *line) {
-    if (!p->key || (!p->key->list && p->items) || *line == '[') return false;
+    if (!p->key || (!p->key->list && p->items) || looks_like_heading(line)) return false;
     size_t length = 0;
     while (isalnum((unsigned char)line[length]) || line[length] == '_' || line[length] == '-')
         length++;
@@ -261,11 +272,14 @@ static bool continues(const parser *p, const char *line) {
 static bool read_line(parser *p, char *line) {
     size_t indent = source_spaces(line);
     line += indent;
-    bool continued = (indent || p->awaited) && continues(p, line);
+    bool continued = indent && continues(p, line);
     cut_comment(line, continued);
     line = source_trim(line);
     if (!*line) return true;
-    if (continued && (indent || !strpbrk(line, "=:"))) return read_value(p, line);
+    if (continued) return read_value(p, line);
+    if (p->key && p->key->list && *line != '[' && !strpbrk(line, "=:"))
+        return FAIL(p->why, "\"%.200s\" is not KEY = VALUE; if it is more of %s, indent it", line,
+                    p->key->name);
     return close_key(p) && (*line == '[' ? read_heading(p, line) : read_assignment(p, line));
 }
 

@@ -126,9 +126,14 @@ static bool open_folder(const char *folder, project *out, error *why) {
 bool project_open(const char *target, project *out, error *why) {
     *out = (project){0};
     if (folder_exists(target)) return open_folder(target, out, why);
-    if (!path_ends_with(target, ".so")) return open_config(target, out, why);
-    open_module(target, out);
-    return true;
+    if (path_ends_with(target, ".so")) {
+        open_module(target, out);
+        return true;
+    }
+    if (open_config(target, out, why)) return true;
+    if (path_ends_with(target, ".ini")) return false;
+    return FAIL(why, "%s (a target is a %s, its folder, or a game's .so file)", why->message,
+                PROJECT_FILE);
 }
 
 void project_free(project *opened) {
