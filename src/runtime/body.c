@@ -3,20 +3,7 @@
  * What the body then touches decides the next leg. */
 #include <foothold/body.h>
 
-#include <float.h>
-#include <math.h>
-
-/* Edges this close are in contact: far more than rounding leaves, far less than a player sees. */
-#define SKIN 0x1p-24
-
-/* The body's motion along x or y. Positions come from where the motion last changed, so an event on
- * one axis adds no rounding to the other. */
-typedef struct axis {
-    double at, size;
-    double own;         /* the body's own velocity */
-    double least, most; /* the bounds on `at` */
-    double origin, since, speed, pull;
-} axis;
+#include "axis.h"
 
 typedef struct sweep {
     const fh_world *world;
@@ -26,78 +13,12 @@ typedef struct sweep {
     int32_t ground;
 } sweep;
 
-/* A solid along one axis, seen from the body. */
-typedef struct span {
-    double first, last; /* the values of `at` with which the body touches its two sides */
-    double speed;
-} span;
-
-/* The velocities along an axis that the things in contact allow. */
-typedef struct leeway {
-    double least, most;
-} leeway;
-
 /* What ends a leg, `after` seconds into it. */
 typedef struct event {
     double after;
     axis *along; /* NULL for terminal velocity */
     double at;
 } event;
-
-static inline double lesser(double a, double b) {
-    return a < b ? a : b;
-}
-
-static inline double greater(double a, double b) {
-    return a > b ? a : b;
-}
-
-static inline double finite_or_zero(double value) {
-    return fabs(value) <= DBL_MAX ? value : 0;
-}
-
-static inline axis axis_within(double at, double size, double own, double from, double length,
-                               double margin) {
-    axis a = {at, size, own, -DBL_MAX, DBL_MAX, at, 0, 0, 0};
-    if (!(length > 0)) return a;
-    double end = from + length - margin;
-    a.least = from + margin;
-    a.most = end - size;
-    /* Rounding must not leave the far edge outside. */
-    if (a.most + size > end) a.most -= (fabs(a.most) + fabs(end)) * DBL_EPSILON;
-    a.most = greater(a.most, a.least);
-    return a;
-}
-
-static inline bool axis_contain(axis *a) {
-    if (a->at >= a->least && a->at <= a->most) return false;
-    a->at = lesser(greater(a->at, a->least), a->most);
-    return true;
-}
-
-static inline bool axis_clamp(axis *a) {
-    bool moved = axis_contain(a);
-    bool outward = (a->at == a->least && a->own < 0) || (a->at == a->most && a->own > 0);
-    if (outward) a->own = 0;
-    return moved || outward;
-}
-
-static inline double axis_speed(const axis *a, double now) {
-    return a->speed + a->pull * (now - a->since);
-}
-
-static inline double axis_position(const axis *a, double now) {
-    double t = now - a->since;
-    return a->origin + (a->speed + a->pull * t / 2) * t;
-}
-
-static inline void axis_steer(axis *a, double now, double speed, double pull) {
-    if (now > 0 && pull == a->pull && speed == axis_speed(a, now)) return;
-    a->origin = a->at;
-    a->since = now;
-    a->speed = speed;
-    a->pull = pull;
-}
 
 static inline span span_x(const sweep *s, const fh_solid *solid) {
     double x = solid->box.x + solid->vx * s->now;
@@ -109,27 +30,6 @@ static inline span span_y(const sweep *s, const fh_solid *solid) {
     double y = solid->box.y + solid->vy * s->now;
     span result = {y - s->y.size, y + solid->box.h, solid->vy};
     return result;
-}
-
-static inline bool span_touched(span of, double at) {
-    return at >= of.first - SKIN && at <= of.last + SKIN;
-}
-
-/* Whether a body that touches the span is within it, or is on its end and heading in. */
-static inline bool span_entered(span of, double at, double heading) {
-    return (at > of.first + SKIN || heading > 0) && (at < of.last - SKIN || heading < 0);
-}
-
-static inline leeway leeway_in_bounds(axis *a) {
-    leeway room = {-DBL_MAX, DBL_MAX};
-    if (a->at <= a->least + SKIN) room.least = 0;
-    if (a->at >= a->most - SKIN) room.most = 0;
-    return room;
-}
-
-static inline double leeway_limit(leeway room, double speed) {
-    if (room.least > room.most) return lesser(greater(0, room.most), room.least);
-    return lesser(greater(speed, room.least), room.most);
 }
 
 /* Narrows `room` by the walls among solids `from` up to `to`. A solid met corner to corner counts
@@ -229,22 +129,6 @@ static inline void steer(sweep *s) {
     steer_x(s, across);
 }
 
-/* The first time after zero at which speed * t + pull * t * t / 2 is `gap`, or DBL_MAX. */
-static double time_to_cover(double gap, double speed, double pull) {
-    if (fabs(gap) <= SKIN) return speed * pull < 0 ? -2 * speed / pull : DBL_MAX;
-    if (gap < 0) {
-        gap = -gap;
-        speed = -speed;
-        pull = -pull;
-    }
-    if (pull == 0) return speed > 0 ? gap / speed : DBL_MAX;
-    double square = speed * speed + 2 * pull * gap;
-    if (square < 0) return DBL_MAX;
-    /* Each form avoids subtracting two numbers that are nearly equal. */
-    if (speed > 0) return 2 * gap / (speed + sqrt(square));
-    return pull > 0 ? (sqrt(square) - speed) / pull : DBL_MAX;
-}
-
 /* Brings `next` forward if the body meets sooner an edge that is at `edge` and moves at `speed`. */
 static void watch_edge(const sweep *s, axis *a, double edge, double speed, event *next) {
     double after = time_to_cover(edge - a->at, axis_speed(a, s->now) - speed, a->pull);
@@ -286,9 +170,9 @@ static inline bool find_event(sweep *s, double seconds, event *next) {
     watch_bounds(s, &s->y, seconds, next);
     for (size_t i = 0; i < world->solid_count; i++) {
         span y = span_y(s, &world->solids[i]), down = reach(s, &s->y, y.speed, seconds);
-        if (down.last < y.first - SKIN || down.first > y.last + SKIN) continue;
+        if (spans_apart(down, y)) continue;
         span x = span_x(s, &world->solids[i]), across = reach(s, &s->x, x.speed, seconds);
-        if (across.last < x.first - SKIN || across.first > x.last + SKIN) continue;
+        if (spans_apart(across, x)) continue;
         watch_span(s, &s->x, x, across, next);
         watch_span(s, &s->y, y, down, next);
     }
@@ -327,16 +211,51 @@ bool fh_body_clamp(fh_body *body, fh_box bounds, double margin) {
     return changed;
 }
 
-void fh_body_step(fh_body *body, const fh_world *world, double seconds) {
+/* Most steps are one leg, through open air or along one still floor. This takes such a step at
+ * much less cost, with the same result to the bit, and returns false for any other. */
+static inline bool step_in_one_leg(fh_body *body, const fh_world *world, double seconds) {
+    bool stands = body->contacts & FH_BODY_GROUNDED && body->vy == 0 && world->gravity >= 0;
+    sweep s;
+    s.now = 0;
+    load(&s, body, world->bounds, world->margin);
+    axis_steer(&s.x, 0, body->vx, 0);
+    axis_steer(&s.y, 0, body->vy, stands ? 0 : world->gravity);
+    if (world->max_fall > 0 && body->vy + greater(s.y.pull, 0) * seconds >= world->max_fall)
+        return false;
+    span across = reach(&s, &s.x, 0, seconds), down = reach(&s, &s.y, 0, seconds);
+    if (!span_within(across, s.x.least, s.x.most) || !span_within(down, s.y.least, s.y.most))
+        return false;
+    int32_t ground = -1;
+    for (size_t i = 0; i < world->solid_count; i++) {
+        const fh_solid *solid = &world->solids[i];
+        span x = span_x(&s, solid), y = span_y(&s, solid);
+        bool still = x.speed == 0 && y.speed == 0;
+        if (spans_apart(still ? down : reach(&s, &s.y, y.speed, seconds), y) ||
+            spans_apart(still ? across : reach(&s, &s.x, x.speed, seconds), x))
+            continue;
+        if (!stands || !still || s.y.at != y.first || !span_within(across, x.first, x.last))
+            return false;
+        if (ground < 0) ground = (int32_t)i;
+    }
+    if (stands && ground < 0) return false;
+    s.contacts = stands ? FH_BODY_GROUNDED : 0;
+    advance(&s, seconds);
+    store(&s, body);
+    body->contacts = s.contacts;
+    body->ground = ground;
+    return true;
+}
+
+static void step_leg_by_leg(fh_body *body, const fh_world *world, double seconds) {
     sweep s;
     s.world = world;
+    s.ground = -1;
     s.now = 0;
     load(&s, body, world->bounds, world->margin);
     s.contacts = axis_contain(&s.x) ? FH_BODY_CLAMPED : 0;
     if (axis_contain(&s.y)) s.contacts = FH_BODY_CLAMPED;
     s.x.own = finite_or_zero(s.x.own);
     s.y.own = finite_or_zero(s.y.own);
-    seconds = greater(finite_or_zero(seconds), 0);
 
     /* An arc lines up with a solid's edges at most six times. Should the legs run out all the
      * same, the body loses the rest of the step, which is safer than going on unchecked. */
@@ -358,4 +277,9 @@ void fh_body_step(fh_body *body, const fh_world *world, double seconds) {
     store(&s, body);
     body->contacts = s.contacts;
     body->ground = s.ground;
+}
+
+void fh_body_step(fh_body *body, const fh_world *world, double seconds) {
+    seconds = greater(finite_or_zero(seconds), 0);
+    if (!step_in_one_leg(body, world, seconds)) step_leg_by_leg(body, world, seconds);
 }
