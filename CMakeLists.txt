@@ -3,7 +3,12 @@ project(Foothold VERSION 0.1.0 LANGUAGES C)
 
 option(FOOTHOLD_DEVELOP "Build the examples, tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(FOOTHOLD_WERROR "Treat compiler warnings as errors" OFF)
+option(FOOTHOLD_FUZZ "Build the libFuzzer targets (needs clang)" OFF)
 set(FOOTHOLD_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize")
+
+if(FOOTHOLD_FUZZ AND NOT CMAKE_C_COMPILER_ID MATCHES "Clang")
+    message(FATAL_ERROR "FOOTHOLD_FUZZ needs clang: configure with -DCMAKE_C_COMPILER=clang")
+endif()
 
 include(cmake/Compiler.cmake)
 find_package(PkgConfig REQUIRED)

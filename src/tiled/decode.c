@@ -18,9 +18,10 @@ static void fail_count(tiled_loader *loader, tiled_site site, size_t found, size
                    "the tile data has more than the %zu cells that its width and height call for",
                    count);
     else
-        tiled_fail(loader, FH_TILED_MALFORMED, site,
-                   "the tile data has %zu cells, but its width and height call for %zu", found,
-                   count);
+        tiled_fail(
+            loader, FH_TILED_MALFORMED, site,
+            "the tile data ends after %zu of the %zu cells that its width and height call for",
+            found, count);
 }
 
 static void decode_elements(tiled_loader *loader, const tiled_node *holder, uint32_t *gids,

@@ -22,6 +22,7 @@ struct tiled_block {
 /* The length of the printable character at `text`, or 0. */
 static int printable_length(const unsigned char *text) {
     if (*text < 0x80) return *text >= ' ' && *text != 0x7f;
+    if (*text == 0xc2 && text[1] < 0xa0) return 0; /* the second range of control characters */
     if (*text < 0xc2 || *text > 0xf4) return 0;
     int length = 2 + (*text >= 0xe0) + (*text >= 0xf0);
     for (int i = 1; i < length; i++)

@@ -39,7 +39,7 @@ const tiled_node *tiled_next(const tiled_node *sibling); /* of the same name */
 size_t tiled_count(const tiled_node *node, const char *name);
 
 #define TILED_EACH(child, node, name)                                                              \
-    for (const tiled_node *child = tiled_child(node, name); child; (child) = tiled_next(child))
+    for (const tiled_node *(child) = tiled_child(node, name); child; (child) = tiled_next(child))
 
 /* Attributes. An empty one counts as absent; a bad one fails the load and gives the fallback. */
 const char *tiled_get(const tiled_node *node, const char *name); /* "" if absent */
