@@ -1,4 +1,4 @@
-pkg_check_modules(inih REQUIRED IMPORTED_TARGET inih)
+pkg_check_modules(inih REQUIRED IMPORTED_TARGET GLOBAL inih)
 
 foothold_layer(project
     SOURCES config.c input_set.c levels.c project.c replay.c replay_parse.c replay_paths.c
