@@ -23,7 +23,8 @@ static const char *joined(const string_list *list) {
 
 static int make_game(void **state) {
     (void)state;
-    static const char *const levels[] = {"10.tmx", "2.tmx", "1.tmx", "é [old].map", ".1.tmx"};
+    static const char *const levels[] = {"10.tmx", "9.tmx",       "2.tmx",
+                                         "1.tmx",  "é [old].map", ".1.tmx"};
     for (size_t i = 0; i < COUNT_OF(levels); i++)
         scratch_write(scratch_keep(path_join(GAME "/levels", levels[i])), "");
     return chdir(scratch_path(""));
@@ -72,8 +73,9 @@ static void check_every_key(const text *saved) {
     if (!project_parse(GAME "/foothold.ini", saved->items, saved->count, &opened, &why))
         fail_msg("%s", why.message);
     assert_string_equal(opened.module, absolute(GAME "/my build/jeu é.so"));
-    assert_string_equal(joined(&opened.levels),
-                        "levels/2.tmx|levels/1.tmx|levels/10.tmx|levels/é [old].map|The End|");
+    assert_string_equal(
+        joined(&opened.levels),
+        "levels/2.tmx|levels/1.tmx|levels/9.tmx|levels/10.tmx|levels/é [old].map|The End|");
     assert_string_equal(joined(&opened.inputs), "none|right+jump|");
     assert_string_equal(opened.routes, absolute("kept"));
     assert_string_equal(opened.unit, "µm");
