@@ -211,48 +211,78 @@ bool fh_body_clamp(fh_body *body, fh_box bounds, double margin) {
     return changed;
 }
 
-/* Most steps are one leg, through open air or along one still floor. This takes such a step at
- * much less cost, with the same result to the bit, and returns false for any other. */
+static inline void begin(sweep *s, const fh_body *body, const fh_world *world, uint32_t contacts) {
+    s->world = world;
+    s->now = 0;
+    s->contacts = contacts;
+    s->ground = -1;
+    load(s, body, world->bounds, world->margin);
+}
+
+static inline void finish(const sweep *s, fh_body *body) {
+    store(s, body);
+    body->contacts = s->contacts;
+    body->ground = s->ground;
+}
+
+/* The side on which a still wall is flush with the body all along `down`, or 0. */
+static inline uint32_t flush_wall(const sweep *s, const fh_solid *solid, span down) {
+    span x = span_x(s, solid), y = span_y(s, solid);
+    if (s->x.at != x.first && s->x.at != x.last) return 0;
+    if (solid->one_way || x.speed != 0 || y.speed != 0 || !span_within(down, y.first, y.last))
+        return 0;
+    return s->x.at == x.first ? FH_BODY_RIGHT : FH_BODY_LEFT;
+}
+
+/* Whether the only solids within reach are flush walls and, if the body stands, a still floor. */
+static inline bool way_is_plain(sweep *s, double seconds) {
+    span across = reach(s, &s->x, 0, seconds), down = reach(s, &s->y, 0, seconds);
+    if (!span_within(across, s->x.least, s->x.most) || !span_within(down, s->y.least, s->y.most))
+        return false;
+    bool stands = s->contacts & FH_BODY_GROUNDED;
+    for (size_t i = 0; i < s->world->solid_count; i++) {
+        const fh_solid *solid = &s->world->solids[i];
+        span x = span_x(s, solid), y = span_y(s, solid);
+        bool still = x.speed == 0 && y.speed == 0;
+        if (spans_apart(still ? down : reach(s, &s->y, y.speed, seconds), y) ||
+            spans_apart(still ? across : reach(s, &s->x, x.speed, seconds), x))
+            continue;
+        if (stands && still && s->y.at == y.first && span_within(across, x.first, x.last)) {
+            if (s->ground < 0) s->ground = (int32_t)i;
+            continue;
+        }
+        uint32_t side = flush_wall(s, solid, down);
+        if (!side) return false;
+        if (side == FH_BODY_RIGHT ? s->x.own > 0 : s->x.own < 0) {
+            s->contacts |= side;
+            s->x.own = s->x.speed = 0;
+        }
+    }
+    return !stands || s->ground >= 0;
+}
+
+/* Most steps are one leg: through open air, or along a still floor or wall. This takes such a step
+ * at much less cost, with the same result to the bit, and returns false for any other. */
 static inline bool step_in_one_leg(fh_body *body, const fh_world *world, double seconds) {
     bool stands = body->contacts & FH_BODY_GROUNDED && body->vy == 0 && world->gravity >= 0;
     sweep s;
-    s.now = 0;
-    load(&s, body, world->bounds, world->margin);
+    begin(&s, body, world, stands ? FH_BODY_GROUNDED : 0);
     axis_steer(&s.x, 0, body->vx, 0);
     axis_steer(&s.y, 0, body->vy, stands ? 0 : world->gravity);
     if (world->max_fall > 0 && body->vy + greater(s.y.pull, 0) * seconds >= world->max_fall)
         return false;
-    span across = reach(&s, &s.x, 0, seconds), down = reach(&s, &s.y, 0, seconds);
-    if (!span_within(across, s.x.least, s.x.most) || !span_within(down, s.y.least, s.y.most))
-        return false;
-    int32_t ground = -1;
-    for (size_t i = 0; i < world->solid_count; i++) {
-        const fh_solid *solid = &world->solids[i];
-        span x = span_x(&s, solid), y = span_y(&s, solid);
-        bool still = x.speed == 0 && y.speed == 0;
-        if (spans_apart(still ? down : reach(&s, &s.y, y.speed, seconds), y) ||
-            spans_apart(still ? across : reach(&s, &s.x, x.speed, seconds), x))
-            continue;
-        if (!stands || !still || s.y.at != y.first || !span_within(across, x.first, x.last))
-            return false;
-        if (ground < 0) ground = (int32_t)i;
-    }
-    if (stands && ground < 0) return false;
-    s.contacts = stands ? FH_BODY_GROUNDED : 0;
+    if (!way_is_plain(&s, seconds)) return false;
+    /* Stopped by a wall, it may be caught by something that it would have outrun. */
+    if (s.x.own != body->vx && !way_is_plain(&s, seconds)) return false;
     advance(&s, seconds);
-    store(&s, body);
-    body->contacts = s.contacts;
-    body->ground = ground;
+    finish(&s, body);
     return true;
 }
 
 static void step_leg_by_leg(fh_body *body, const fh_world *world, double seconds) {
     sweep s;
-    s.world = world;
-    s.ground = -1;
-    s.now = 0;
-    load(&s, body, world->bounds, world->margin);
-    s.contacts = axis_contain(&s.x) ? FH_BODY_CLAMPED : 0;
+    begin(&s, body, world, 0);
+    if (axis_contain(&s.x)) s.contacts = FH_BODY_CLAMPED;
     if (axis_contain(&s.y)) s.contacts = FH_BODY_CLAMPED;
     s.x.own = finite_or_zero(s.x.own);
     s.y.own = finite_or_zero(s.y.own);
@@ -274,9 +304,7 @@ static void step_leg_by_leg(fh_body *body, const fh_world *world, double seconds
         }
     }
     if (clamp(&s)) s.contacts |= FH_BODY_CLAMPED;
-    store(&s, body);
-    body->contacts = s.contacts;
-    body->ground = s.ground;
+    finish(&s, body);
 }
 
 void fh_body_step(fh_body *body, const fh_world *world, double seconds) {

@@ -243,6 +243,30 @@ static void moving_solids_never_enter_a_body_unreported(void **state) {
     }
 }
 
+/* A step takes a shortcut when little is near. A solid around everything rules that out. */
+static void a_solid_that_is_never_met_changes_no_bit(void **state) {
+    (void)state;
+    rng random = {7};
+    for (int trial = 0; trial < 10000; trial++) {
+        fh_solid solids[15] = {[14] = {.box = {-1e6, -1e6, 2e6, 2e6}, .one_way = true}};
+        scatter_solids(&random, solids, 14);
+        solids[0].vx = solids[1].vy = 60;
+        solids[2].vx = -60;
+        fh_world plain = world_of(solids, 14), enclosed = world_of(solids, 15);
+        fh_body body = body_at(0, 0, 0, 0);
+        double vx = 60.0 * rng_below(&random, 11) - 300;
+        for (int i = 0; i < 60; i++) {
+            body.vx = vx;
+            if (rng_one_in(&random, 30)) body.vy = -600;
+            fh_body twin = body;
+            fh_body_step(&body, &plain, 1.0 / 60);
+            fh_body_step(&twin, &enclosed, 1.0 / 60);
+            assert_memory_equal(&body, &twin, sizeof body);
+            move_solids(solids, 14, 1.0 / 60);
+        }
+    }
+}
+
 static void assert_within(const fh_body *body, fh_box bounds, double margin) {
     assert_true(body->box.x >= bounds.x + margin && body->box.y >= bounds.y + margin);
     assert_true(body->box.x + body->box.w <= bounds.x + bounds.w - margin);
@@ -331,6 +355,7 @@ int main(void) {
         cmocka_unit_test(a_sinking_lift_leaves_its_rider_on_the_floor),
         cmocka_unit_test(a_fast_solid_pushes_and_then_crushes),
         cmocka_unit_test(moving_solids_never_enter_a_body_unreported),
+        cmocka_unit_test(a_solid_that_is_never_met_changes_no_bit),
         cmocka_unit_test(bounds_hold_the_whole_box_and_clamp_once),
         cmocka_unit_test(nothing_winds_up_against_the_bounds),
         cmocka_unit_test(numbers_that_are_not_finite_do_not_spread),
