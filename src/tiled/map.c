@@ -64,7 +64,7 @@ static void inherit_from_group(fh_tiled_layer *layer) {
 
 static void read_common(tiled_loader *loader, const tiled_node *node, fh_tiled_layer *layer) {
     const tiled_node *image = tiled_child(node, "image");
-    layer->id = tiled_get_count(loader, node, "id", 0);
+    layer->id = tiled_get_int(loader, node, "id", 0);
     layer->name = tiled_keep_text(loader, tiled_get(node, "name"));
     layer->class_name = tiled_keep_text(loader, tiled_get(node, "class"));
     layer->offset = tiled_get_point(loader, node, "offsetx", "offsety", 0);
@@ -130,7 +130,7 @@ static void check_orientation(tiled_loader *loader, const tiled_node *root) {
     snprintf(loader->error.orientation, sizeof loader->error.orientation, "%s", orientation);
     tiled_tidy(loader->error.orientation);
     tiled_fail(loader, FH_TILED_NOT_ORTHOGONAL, root->site,
-               "the map is %.80s, and only orthogonal maps are supported", orientation);
+               "the orientation is \"%.80s\", and only \"orthogonal\" is supported", orientation);
 }
 
 static int read_size(tiled_loader *loader, const tiled_node *root, const char *name, int least) {

@@ -116,7 +116,7 @@ static void inherit_from_tile(tiled_loader *loader, fh_tiled_object *object) {
 static void finish(tiled_loader *loader, const tiled_node *node, const fh_tiled_layer *layer,
                    fh_tiled_object *object) {
     fh_tiled_point position = tiled_get_point(loader, node, "x", "y", 0);
-    object->id = tiled_get_count(loader, node, "id", 0);
+    object->id = tiled_get_int(loader, node, "id", 0);
     object->x = position.x + (layer ? layer->offset.x : 0);
     object->y = position.y + (layer ? layer->offset.y : 0);
     object->layer = layer;

@@ -72,17 +72,24 @@ static fh_tiled_tile *tile_of(tiled_loader *loader, sheet *tiles, uint32_t id) {
     return tile;
 }
 
+/* A size that was unknown when the file was saved, as for a missing image, can be 0 or -1. */
+static int known_size(tiled_loader *loader, const tiled_node *node, const char *name,
+                      int fallback) {
+    int size = tiled_get_int(loader, node, name, 0);
+    return size > 0 ? size : fallback;
+}
+
 /* In a collection, a tile is an image of its own or a part of one. */
 static void read_own_image(tiled_loader *loader, const tiled_node *node, fh_tiled_tile *tile) {
     const tiled_node *image = tiled_child(node, "image");
     if (!image) return;
     tile->image = tiled_resolve(loader, image, tiled_get(image, "source"));
-    int width = tiled_get_count(loader, image, "width", tile->tileset->tile_width);
-    int height = tiled_get_count(loader, image, "height", tile->tileset->tile_height);
+    int width = known_size(loader, image, "width", tile->tileset->tile_width);
+    int height = known_size(loader, image, "height", tile->tileset->tile_height);
     tile->source.x = tiled_get_count(loader, node, "x", 0);
     tile->source.y = tiled_get_count(loader, node, "y", 0);
-    tile->source.w = tiled_get_count(loader, node, "width", width);
-    tile->source.h = tiled_get_count(loader, node, "height", height);
+    tile->source.w = known_size(loader, node, "width", width);
+    tile->source.h = known_size(loader, node, "height", height);
 }
 
 static void read_shapes(tiled_loader *loader, const tiled_node *group, fh_tiled_tile *tile) {
@@ -142,9 +149,9 @@ static void read_grid(tiled_loader *loader, const tiled_node *node, sheet *tiles
     tiles->image = image ? tiled_resolve(loader, image, tiled_get(image, "source")) : "";
     tiles->margin = tiled_get_count(loader, node, "margin", 0);
     tiles->spacing = tiled_get_count(loader, node, "spacing", 0);
-    tiles->columns = tiled_get_count(loader, node, "columns", 0);
+    tiles->columns = known_size(loader, node, "columns", 0);
     int stride = tiles->tileset->tile_width + tiles->spacing;
-    int width = tiled_get_count(loader, image, "width", 0);
+    int width = known_size(loader, image, "width", 0);
     if (tiles->columns == 0 && stride > 0)
         tiles->columns = (width - tiles->margin + tiles->spacing) / stride;
 }

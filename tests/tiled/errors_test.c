@@ -56,7 +56,7 @@ static void files_that_are_not_maps(void **state) {
 static void other_orientations_are_refused_by_name(void **state) {
     (void)state;
     expect("{\"orientation\": \"hexagonal\"}", FH_TILED_NOT_ORTHOGONAL,
-           "map:1: the map is hexagonal, and only orthogonal");
+           "map:1: the orientation is \"hexagonal\", and only");
     fh_tiled_error error;
     assert_null(fh_tiled_load(scratch_write("map", "<map orientation='oblique'/>"), &error));
     assert_string_equal(error.orientation, "oblique");

@@ -237,7 +237,7 @@ static void tilesets_decide_the_size_that_tiles_are_drawn_at(void **state) {
         "a folder/fit \xc3\xa9.json",
         "\xef\xbb\xbf<map orientation='orthogonal' width='3' height='1' tilewidth='8'\r\n"
         " tileheight='8'><tileset firstgid='3' tilewidth='32' tileheight='16'/>\r\n"
-        "<tileset firstgid='1' name='empty'/>\r\n"
+        "<tileset firstgid='1' columns='-1'><image width='-1'/></tileset>\r\n"
         "<tileset firstgid='1' tilewidth='32' tileheight='16' tilerendersize='grid'/>\r\n"
         "<tileset firstgid='2' tilewidth='32' tileheight='16' tilerendersize='grid'\r\n"
         " fillmode='preserve-aspect-fit'/>\r\n"
