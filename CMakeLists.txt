@@ -28,6 +28,7 @@ add_subdirectory(src/tiled)
 # The checker. Each folder uses only those before it.
 add_subdirectory(src/base)
 add_subdirectory(src/project)
+add_subdirectory(src/host)
 
 if(FOOTHOLD_DEVELOP)
     enable_testing()

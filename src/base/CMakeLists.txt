@@ -1,5 +1,6 @@
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 foothold_layer(base
-    SOURCES error.c file.c inputs.c memory.c number.c path.c suggest.c table.c text.c
+    SOURCES error.c file.c heap.c inputs.c memory.c number.c path.c suggest.c table.c text.c
+        wire.c
     USES PkgConfig::xxhash m)

@@ -4,10 +4,14 @@
 #include <string.h>
 #include <unistd.h>
 
-static void *or_exit(void *allocated) {
-    if (allocated) return allocated;
+void memory_exhausted(void) {
     fputs("foothold: out of memory\n", stderr);
     _exit(EXIT_OUT_OF_MEMORY);
+}
+
+static void *or_exit(void *allocated) {
+    if (!allocated) memory_exhausted();
+    return allocated;
 }
 
 void *memory_new(size_t count, size_t size) {

@@ -10,6 +10,9 @@
 /* The exit status of a process that ran out of memory. */
 enum { EXIT_OUT_OF_MEMORY = 3 };
 
+/* Says so, and ends the process with that status. */
+_Noreturn void memory_exhausted(void);
+
 /* `count` zeroed items, for free(). */
 __attribute__((returns_nonnull)) void *memory_new(size_t count, size_t size);
 

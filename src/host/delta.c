@@ -1,0 +1,29 @@
+#include "host/delta.h"
+
+#include <string.h>
+
+void delta_encode(const uint64_t *live, const uint64_t *base, size_t count, uint64_t first_block,
+                  word_list *out) {
+    for (size_t at = 0; at < count; at += DELTA_BLOCK_WORDS) {
+        size_t words = count - at < DELTA_BLOCK_WORDS ? count - at : DELTA_BLOCK_WORDS;
+        if (memcmp(live + at, base + at, words * sizeof *live) == 0) continue;
+        LIST_RESERVE(out, out->count + words + 2);
+        uint64_t *entry = out->items + out->count, *next = entry + 2, bitmap = 0;
+        for (size_t i = 0; i < words; i++) {
+            uint64_t differs = live[at + i] != base[at + i];
+            *next = live[at + i];
+            next += differs;
+            bitmap |= differs << i;
+        }
+        entry[0] = first_block + at / DELTA_BLOCK_WORDS;
+        entry[1] = bitmap;
+        out->count = (size_t)(next - out->items);
+    }
+}
+
+const uint64_t *delta_apply_block(const uint64_t *entry, uint64_t *block) {
+    const uint64_t *next = entry + 2;
+    for (uint64_t bitmap = entry[1]; bitmap; bitmap &= bitmap - 1)
+        block[__builtin_ctzll(bitmap)] = *next++;
+    return next;
+}

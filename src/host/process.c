@@ -1,0 +1,77 @@
+#include "host/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/file.h"
+
+void process_give_up(const char *action) {
+    fprintf(stderr, "foothold: cannot %s: %s\n", action, strerror(errno));
+    _exit(2);
+}
+
+pid_t process_fork(int *pipe_end) {
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0) process_give_up("make a pipe");
+    signal(SIGCHLD, SIG_DFL); /* if our own parent ignored it, no child would leave a status */
+    fflush(NULL);
+    pid_t parent = getpid(), child = fork();
+    if (child < 0) process_give_up("start a worker");
+    *pipe_end = ends[child == 0];
+    close(ends[child != 0]);
+    if (child) {
+        fcntl(*pipe_end, F_SETFL, O_NONBLOCK);
+        return child;
+    }
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent) _exit(1);
+    signal(SIGINT, SIG_DFL);
+    signal(SIGTERM, SIG_DFL);
+    signal(SIGHUP, SIG_DFL);
+    return 0;
+}
+
+bool process_read(int descriptor, text *out) {
+    char block[65536];
+    ssize_t got = read(descriptor, block, sizeof block);
+    if (got > 0) text_add(out, block, (size_t)got);
+    return got > 0 || (got < 0 && (errno == EAGAIN || errno == EINTR));
+}
+
+int process_reap(pid_t child) {
+    int status = 0;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+    return status;
+}
+
+char *process_describe(int status) {
+    if (!WIFSIGNALED(status)) return string_format("exited with status %d", WEXITSTATUS(status));
+    const char *name = sigabbrev_np(WTERMSIG(status));
+    return string_format("was killed by SIG%s (%s)", name ? name : "RT",
+                         strsignal(WTERMSIG(status)));
+}
+
+size_t process_memory(pid_t child) {
+    char *path = string_format("/proc/%d/statm", (int)child);
+    text figures = {0};
+    error ignored;
+    const char *second =
+        file_read(path, 4096, &figures, &ignored) ? strchr(figures.items, ' ') : NULL;
+    size_t pages = second ? strtoul(second, NULL, 10) : 0;
+    LIST_FREE(&figures);
+    free(path);
+    return pages * (size_t)sysconf(_SC_PAGESIZE);
+}
+
+unsigned process_cores(void) {
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return 1;
+    return (unsigned)CPU_COUNT(&allowed);
+}

@@ -1,0 +1,32 @@
+/* Child processes that cannot outlive us. */
+#ifndef HOST_PROCESS_H
+#define HOST_PROCESS_H
+
+#include <sys/types.h>
+
+#include "base/text.h"
+
+/* Forks. The child has default signal handling and is killed when its parent dies. `*pipe_end` is
+ * one end of a new pipe: the child's to write, and the parent's to read without blocking. A system
+ * that has no process or pipe to give ends the program with a message. */
+pid_t process_fork(int *pipe_end);
+
+/* Appends what can be read at once, up to a block. False at the end of the stream. */
+bool process_read(int descriptor, text *out);
+
+/* Waits for the child to end, and returns its wait status. */
+int process_reap(pid_t child);
+
+/* "was killed by SIGSEGV (Segmentation fault)" or "exited with status 1". For free(). */
+char *process_describe(int status);
+
+/* The child's resident bytes, or 0 if they are not known. */
+size_t process_memory(pid_t child);
+
+/* The cores that this process may use. */
+unsigned process_cores(void);
+
+/* Ends the program, saying that `action` failed and why, from errno. */
+_Noreturn void process_give_up(const char *action);
+
+#endif
