@@ -29,6 +29,7 @@ add_subdirectory(src/tiled)
 add_subdirectory(src/base)
 add_subdirectory(src/project)
 add_subdirectory(src/host)
+add_subdirectory(src/search)
 
 if(FOOTHOLD_DEVELOP)
     enable_testing()

@@ -1,0 +1,173 @@
+#include "search/atlas.h"
+
+#include <math.h>
+
+enum { MOST_ECHOES = 100000, MOST_REVIVALS = 12 };
+
+address atlas_address(const walker *walk, const pose *at) {
+    /* Rows are offset, so that ground at a round height is not on the line between two. */
+    return (address){grid_index(at->x / walk->unit_x), grid_index(at->height / walk->unit_y + 0.37),
+                     at->mode, at->room, at->layer};
+}
+
+bool address_equal(const address *a, const address *b) {
+    return a->column == b->column && a->row == b->row && a->mode == b->mode && a->room == b->room &&
+           a->layer == b->layer;
+}
+
+static uint64_t spot_key(const address *where) {
+    return hash_add(hash_add(where->room, (uint64_t)where->column), (uint64_t)where->row);
+}
+
+static uint64_t site_key(const address *where) {
+    return hash_add(spot_key(where), where->mode);
+}
+
+static uint64_t place_key(const address *where) {
+    return hash_add(site_key(where), where->layer);
+}
+
+static uint32_t number_in(const table *numbers, uint64_t key) {
+    const uint32_t *number = table_find(numbers, key);
+    return number ? *number : ATLAS_NONE;
+}
+
+uint32_t atlas_place_at(const atlas *map, const address *where) {
+    return number_in(&map->place_numbers, place_key(where));
+}
+
+uint32_t atlas_spot_at(const atlas *map, const address *where) {
+    return number_in(&map->spot_numbers, spot_key(where));
+}
+
+bool atlas_has_site(const atlas *map, const address *where) {
+    return table_find(&map->sites, site_key(where)) != NULL;
+}
+
+static uint32_t add_to_spot(atlas *map, const walker *walk, const address *where) {
+    bool added;
+    uint32_t *number = table_put(&map->spot_numbers, spot_key(where), &added);
+    if (added) {
+        *number = (uint32_t)map->spots.count;
+        LIST_PUSH(&map->spots, (spot){0});
+    }
+    spot *square = &map->spots.items[*number];
+    uint32_t bits = (uint32_t)__builtin_popcountll(where->mode ^ walk->start.pose.mode);
+    if (bits > square->most_mode_bits) square->most_mode_bits = bits;
+    square->places++;
+    return *number;
+}
+
+static uint32_t add_place(atlas *map, const walker *walk, const address *where) {
+    bool first_of_site;
+    uint32_t number = (uint32_t)map->places.count;
+    uint32_t *site = table_put(&map->sites, site_key(where), &first_of_site);
+    if (first_of_site) *site = number;
+    if (!first_of_site && map->echoes == MOST_ECHOES) return *site;
+    map->echoes += !first_of_site;
+    place added = {.address = *where,
+                   .spot = add_to_spot(map, walk, where),
+                   .first_cell = ATLAS_NONE,
+                   .left = INFINITY,
+                   .right = -INFINITY,
+                   .echo = !first_of_site};
+    LIST_PUSH(&map->places, added);
+    LIST_PUSH(&map->news, number);
+    *table_put(&map->place_numbers, place_key(where), NULL) = number;
+    return number;
+}
+
+void atlas_enter(atlas *map, const walker *walk, const address *where) {
+    map->here = atlas_place_at(map, where);
+    if (map->here == ATLAS_NONE) map->here = add_place(map, walk, where);
+    map->here_cell = ATLAS_NONE;
+    map->places.items[map->here].visits++;
+}
+
+/* On the ground, speed counts too: a long run-up must not be merged with a standing start. */
+static uint32_t kind_of(const walker *walk, const place *in) {
+    const pose *now = &walk->now;
+    if (in->echo) return now->grounded;
+    if (!now->grounded) return 2 + 2 * (sign_class(now->dx) * 3 + sign_class(now->dy));
+    double speed = fabsf(now->dx) / walk->speed_x;
+    uint32_t gear = (uint32_t)((speed > 0.7) + (speed > 1.2) + (speed > 1.7) + (speed > 2.5));
+    return 1 + 2 * (sign_class(now->dx) + 3 * gear);
+}
+
+static void add_cell(atlas *map, walker *walk, uint32_t kind) {
+    place *in = &map->places.items[map->here];
+    cell added = {
+        walker_mark(walk), map->style, walk->now.resource, map->here, in->first_cell, kind, 0};
+    map->here_cell = in->first_cell = (uint32_t)map->cells.count;
+    LIST_PUSH(&map->cells, added);
+    if (!walk->now.grounded || in->ground) return;
+    in->ground = map->spots.items[in->spot].ground = true;
+    in->picks = 0;
+    map->ground_found += !in->echo;
+    LIST_PUSH(&map->news, map->here);
+}
+
+static bool is_better(walker *walk, const cell *old, bool arriving) {
+    const pose *now = &walk->now, *kept = &old->at.pose;
+    if (now->facts != kept->facts) return now->facts > kept->facts;
+    if (now->resource != kept->resource) return now->resource > kept->resource;
+    if (!arriving) return false;
+    if (host_depth(walk->host) + 2 < snapshot_depth(old->at.state)) return true;
+    /* A state that has been tried may be doomed, or badly timed. Let others have a turn. */
+    return old->picks >= 2 && rng_one_in(&walk->random, 4);
+}
+
+static void replace(atlas *map, walker *walk, cell *old) {
+    place *in = &map->places.items[old->place];
+    double much = (walk->most_resource - walk->least_resource) / 16;
+    bool richer = walk->now.facts > old->at.pose.facts;
+    if ((richer || walk->now.resource > old->noted_resource + much) && in->picks &&
+        in->revivals < MOST_REVIVALS) {
+        in->revivals++;
+        in->picks /= 2;
+        old->noted_resource = walk->now.resource;
+        LIST_PUSH(&map->news, old->place);
+    }
+    walker_release(walk, &old->at);
+    old->at = walker_mark(walk);
+    old->style = map->style;
+    old->picks = 0;
+}
+
+void atlas_offer(atlas *map, walker *walk) {
+    place *in = &map->places.items[map->here];
+    const pose *now = &walk->now;
+    if (now->grounded && now->x < in->left) in->left = now->x;
+    if (now->grounded && now->x > in->right) in->right = now->x;
+    if (now->facts > map->most_facts) map->most_facts = now->facts;
+    uint32_t kind = kind_of(walk, in), number = map->here_cell;
+    bool arriving = number == ATLAS_NONE || map->cells.items[number].kind != kind;
+    if (arriving) {
+        number = in->first_cell;
+        while (number != ATLAS_NONE && map->cells.items[number].kind != kind)
+            number = map->cells.items[number].next;
+        map->here_cell = number;
+    }
+    if (number == ATLAS_NONE) {
+        add_cell(map, walk, kind);
+    } else if (is_better(walk, &map->cells.items[number], arriving)) {
+        replace(map, walk, &map->cells.items[number]);
+    }
+}
+
+size_t atlas_bytes(const atlas *map) {
+    return LIST_BYTES(&map->spots) + LIST_BYTES(&map->places) + LIST_BYTES(&map->cells) +
+           LIST_BYTES(&map->news) + table_bytes(&map->spot_numbers) +
+           table_bytes(&map->place_numbers) + table_bytes(&map->sites);
+}
+
+void atlas_free(atlas *map, walker *walk) {
+    for (size_t i = 0; i < map->cells.count; i++) walker_release(walk, &map->cells.items[i].at);
+    LIST_FREE(&map->spots);
+    LIST_FREE(&map->places);
+    LIST_FREE(&map->cells);
+    LIST_FREE(&map->news);
+    table_free(&map->spot_numbers);
+    table_free(&map->place_numbers);
+    table_free(&map->sites);
+}

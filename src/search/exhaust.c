@@ -1,0 +1,115 @@
+/* Every input on every tick from every state, breadth first, merging only states whose identities
+ * are equal. If that ends, it is a proof. It can end only in a small space, so it gives up after
+ * its share of the budget, and at once in a game whose state counts the ticks. */
+#include "base/number.h"
+#include "search/rung.h"
+
+enum { LEAST_ALLOWANCE = 4000000, BUDGET_DIVISOR = 24 };
+
+typedef LIST(mark) marks;
+
+typedef enum progress { NOT_BEGUN, UNDER_WAY, NEVER_REPEATS, TOO_LARGE, CLOSED } progress;
+
+typedef struct exhauster {
+    progress progress;
+    table seen;
+    marks layer, next_layer;
+    size_t next, states;
+    uint64_t ticks;
+} exhauster;
+
+static void close_work(survey *land, void *memory) {
+    exhauster *work = memory;
+    for (size_t i = 0; i < work->layer.count; i++)
+        walker_release(&land->walk, &work->layer.items[i]);
+    for (size_t i = 0; i < work->next_layer.count; i++)
+        walker_release(&land->walk, &work->next_layer.items[i]);
+    LIST_FREE(&work->layer);
+    LIST_FREE(&work->next_layer);
+    table_free(&work->seen);
+}
+
+/* Whether doing nothing leads to an end, or back to an earlier state. */
+static bool idling_closes(survey *land) {
+    walker *walk = &land->walk;
+    table seen = {0};
+    survey_return(land, &walk->start);
+    uint32_t left = 4 * walk->longest_wait;
+    while (left && table_add(&seen, host_identity(walk->host)) &&
+           walker_step(walk, walk->options.masks[0]))
+        left--;
+    table_free(&seen);
+    return left > 0;
+}
+
+static void add_if_new(survey *land, exhauster *work) {
+    if (!table_add(&work->seen, host_identity(land->walk.host))) return;
+    LIST_PUSH(&work->next_layer, walker_mark(&land->walk));
+    work->states++;
+}
+
+static void expand_next(survey *land, exhauster *work) {
+    walker *walk = &land->walk;
+    mark *from = &work->layer.items[work->next++];
+    for (size_t i = 0; i < walk->options.mask_count; i++) {
+        survey_return(land, from);
+        if (survey_step(land, walk->options.masks[i]) != STEP_ENDED) add_if_new(land, work);
+    }
+    work->ticks += walk->options.mask_count;
+    walker_release(walk, from);
+}
+
+static void advance(survey *land, exhauster *work) {
+    uint64_t allowance = land->walk.options.budget / BUDGET_DIVISOR;
+    if (work->ticks > allowance && work->ticks > LEAST_ALLOWANCE) {
+        work->progress = TOO_LARGE;
+        close_work(land, work);
+    } else if (work->next < work->layer.count) {
+        expand_next(land, work);
+    } else if (work->next_layer.count) {
+        marks done = work->layer;
+        work->layer = work->next_layer;
+        work->next_layer = done;
+        work->next = work->next_layer.count = 0;
+    } else {
+        work->progress = CLOSED;
+    }
+}
+
+static turn take_turn(survey *land, void *memory) {
+    exhauster *work = memory;
+    if (work->progress == NOT_BEGUN) {
+        work->progress = idling_closes(land) ? UNDER_WAY : NEVER_REPEATS;
+        survey_return(land, &land->walk.start);
+        add_if_new(land, work);
+    }
+    if (work->progress != UNDER_WAY) return TURN_IDLE;
+    for (int i = 0; i < 64 && work->progress == UNDER_WAY && !land->walk.halt; i++)
+        advance(land, work);
+    return work->progress == CLOSED ? TURN_EXHAUSTED : TURN_WORKED;
+}
+
+static size_t bytes(const void *memory) {
+    const exhauster *work = memory;
+    return table_bytes(&work->seen) + LIST_BYTES(&work->layer) + LIST_BYTES(&work->next_layer);
+}
+
+static void describe(const survey *land, const void *memory, const char *unit, string_list *lines) {
+    (void)unit;
+    const exhauster *work = memory;
+    const char *told_by = host_game(land->walk.host)->key ? "fh_game.key" : "their bytes";
+    number_text states = number_brief(work->states);
+    if (work->progress == CLOSED) {
+        LIST_PUSH(lines, string_format("proof: all %s states were visited, told apart by a 64-bit "
+                                       "hash of %s",
+                                       states.digits, told_by));
+    } else if (work->progress == NEVER_REPEATS) {
+        LIST_PUSH(lines, string_format("no proof: by %s, no two ticks of standing still are the "
+                                       "same state",
+                                       told_by));
+    } else if (work->progress != NOT_BEGUN) {
+        LIST_PUSH(lines, string_format("no proof: there are more than %s states", states.digits));
+    }
+}
+
+const rung exhaust_rung = {sizeof(exhauster), take_turn, bytes, describe, close_work};

@@ -1,0 +1,33 @@
+/* Facts that a game does not report in `mode`: a key picked up, a switch thrown, a bridge built.
+ *
+ * Without them, the state that holds the key would be merged with the one that does not, and a
+ * level would look blocked. A fact is a value of a byte of the state that seldom changes. Facts are
+ * numbered as they are met, and a state's layer is the newest that it holds, so n coins make n
+ * layers and not 2^n. Within a layer, the state with more facts is preferred. */
+#ifndef SEARCH_FACTS_H
+#define SEARCH_FACTS_H
+
+#include "search/walker.h"
+
+typedef struct facts {
+    bool in_use;
+    LIST(uint64_t) busy; /* by word of the state: 0xFF in each byte that changes too often */
+    table changes;       /* byte -> times it was seen to change */
+    table values;        /* byte -> how many values it has had as a fact */
+    table numbers;       /* byte and value -> the fact's number */
+    uint64_t watched;    /* ticks */
+    state_changes before, after;
+} facts;
+
+/* Learning: call facts_begin_run after each return to a mark, and facts_watch after each tick of
+ * play. A byte that changes in a tick of `idling` is a clock, unless that happens only once. */
+void facts_begin_run(facts *known, walker *walk);
+void facts_watch(facts *known, walker *walk, bool idling);
+void facts_finish_learning(facts *known);
+
+/* Sets the layer and the count of facts in the walker's pose. */
+void facts_read(facts *known, walker *walk);
+
+void facts_free(facts *known);
+
+#endif

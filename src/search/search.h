@@ -1,0 +1,41 @@
+/* Looks for inputs that reach a quest from the host's present state, and when there are none, says
+ * where the way ends. docs/search.md explains the method. The same game, options and seed give the
+ * same result. */
+#ifndef SEARCH_SEARCH_H
+#define SEARCH_SEARCH_H
+
+#include "base/text.h"
+#include "project/replay.h"
+#include "search/gap.h"
+#include "search/walker.h"
+
+typedef enum verdict {
+    VERDICT_BUDGET, /* there was work left when the ticks ran out */
+    VERDICT_MEMORY, /* or the memory */
+    VERDICT_FOUND,
+    VERDICT_EXHAUSTED, /* every state was visited */
+    VERDICT_DRY        /* every rung ran out of things to try */
+} verdict;
+
+typedef struct search_options {
+    walk_options walk;
+    size_t memory_bytes;
+    const char *unit;        /* what to call lengths in `approximated` */
+    const replay *old_route; /* optional: a route that used to win, bound to the game's buttons */
+} search_options;
+
+typedef struct search_result {
+    verdict verdict;
+    inputs route;  /* from the level's start: the one found, shortened, or else the best attempt */
+    bool repaired; /* the route is the old one with its timing mended */
+    gap gap;       /* unless found */
+    string_list approximated;
+    uint64_t explore_ticks; /* spent before shortening or naming the gap */
+} search_result;
+
+/* Release `*out` with search_result_free. */
+void search_run(host *running, const search_options *options, search_result *out);
+
+void search_result_free(search_result *result);
+
+#endif

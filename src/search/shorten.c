@@ -1,0 +1,201 @@
+#include "search/shorten.h"
+
+#include <string.h>
+
+#include "search/draft.h"
+
+enum { ALLOWANCE_PER_TICK = 600, LEAST_ALLOWANCE = 20000, MOST_PROBES = 8, MOST_PASSES = 3 };
+
+/* Holding one input from the cursor for `ticks` meets the route again at `rejoin`. */
+typedef struct shortcut {
+    uint32_t held, ticks, rejoin;
+} shortcut;
+
+static uint64_t likeness(const walker *walk, const pose *at, bool with_speed) {
+    uint64_t key =
+        hash_add(at->mode, (uint64_t)at->room << 2 | (uint64_t)with_speed << 1 | at->grounded);
+    key = hash_add(key, (uint64_t)grid_index(at->x / walk->speed_x));
+    key = hash_add(key, (uint64_t)grid_index(at->height / walk->speed_y * 2));
+    key = hash_add(key, (uint64_t)grid_index(at->grounded ? 0 : at->dy / walk->speed_y * 4 + 0.5));
+    return hash_add(key, with_speed ? (uint64_t)grid_index(at->dx / walk->speed_x * 3 + 0.5) : 0);
+}
+
+/* Maps each pose's likeness to the last tick of the route that has it, counted from the end, which
+ * an edit at the cursor does not move. */
+static void index_route(const draft *route, table *last_seen) {
+    table_free(last_seen);
+    for (uint32_t tick = route->cursor; tick <= draft_ticks(route); tick++)
+        for (int with_speed = 0; with_speed < 2; with_speed++)
+            *table_put(last_seen, likeness(route->walk, &route->poses.items[tick], with_speed),
+                       NULL) = draft_ticks(route) - tick;
+}
+
+static uint32_t gain_of(const draft *route, shortcut cut) {
+    return cut.rejoin > route->cursor + cut.ticks ? cut.rejoin - route->cursor - cut.ticks : 0;
+}
+
+/* Finds the best meeting with the route at the same speed, and the best at any. */
+static void probe(draft *route, const table *last_seen, uint32_t held, shortcut best[2]) {
+    walker *walk = route->walk;
+    walker_return(walk, &route->at_cursor);
+    uint32_t longest = walker_ticks_in(walk, 1);
+    for (uint32_t ticks = 0; ticks <= longest; ticks++) {
+        for (int with_speed = 0; with_speed < 2; with_speed++) {
+            const uint32_t *left = table_find(last_seen, likeness(walk, &walk->now, with_speed));
+            if (!left || *left > draft_ticks(route)) continue;
+            shortcut cut = {held, ticks, draft_ticks(route) - *left};
+            if (gain_of(route, cut) > gain_of(route, best[with_speed])) best[with_speed] = cut;
+        }
+        if (ticks > 4 && walk->now.still > 4) return;
+        if (walker_step(walk, held)) continue;
+        shortcut to_the_end = {held, ticks + 1, draft_ticks(route)};
+        if (draft_take_arrival(route)) best[0] = best[1] = to_the_end;
+        return;
+    }
+}
+
+/* Where the world moves by the clock, the ticks saved have to be spent standing still instead.
+ * Later shortcuts carry that wait along, until it is where it belongs. */
+static bool take(draft *route, shortcut cut) {
+    uint32_t gain = gain_of(route, cut);
+    if (!gain) return false;
+    inputs patch = {0};
+    inputs_add(&patch, cut.held, cut.ticks);
+    bool taken = draft_try(route, &patch, cut.rejoin);
+    if (!taken && route->poses.items[cut.rejoin].grounded) {
+        inputs_add(&patch, route->walk->options.masks[0], gain);
+        taken = draft_try(route, &patch, cut.rejoin);
+    }
+    LIST_FREE(&patch);
+    return taken;
+}
+
+/* The inputs worth holding: those that the route itself is about to use, and their parts. */
+static size_t choose_probes(const draft *route, uint32_t probes[MOST_PROBES]) {
+    size_t count = 0;
+    uint32_t first = route->cursor ? route->cursor - 1 : 0, tried = 0;
+    for (uint32_t tick = first; tick < draft_ticks(route) && count < MOST_PROBES; tick++) {
+        uint32_t held = route->held.items[tick], fresh = held & ~tried;
+        if (tick > first + walker_ticks_in(route->walk, 2)) break;
+        tried |= held;
+        for (; fresh && count < MOST_PROBES; fresh &= fresh - 1)
+            if (walker_allows(route->walk, fresh & -fresh)) probes[count++] = fresh & -fresh;
+        bool known = false;
+        for (size_t i = 0; i < count; i++) known |= probes[i] == held;
+        if (!known && count < MOST_PROBES / 2) probes[count++] = held;
+    }
+    return count;
+}
+
+static bool cut_at_cursor(draft *route, const table *last_seen) {
+    uint32_t probes[MOST_PROBES];
+    shortcut best[2] = {{0}, {0}};
+    for (size_t i = choose_probes(route, probes); i--;) probe(route, last_seen, probes[i], best);
+    bool alike = memcmp(&best[0], &best[1], sizeof *best) == 0;
+    return take(route, best[0]) || (!alike && take(route, best[1]));
+}
+
+/* A long wait may hold whole rounds of a ferry, or outlast a cutscene. Tries less of it. */
+static void trim_wait(draft *route) {
+    const inputs nothing = {0};
+    for (uint32_t divisor = 1; divisor <= 32;) {
+        uint32_t end = route->cursor;
+        while (end < draft_ticks(route) && route->poses.items[end + 1].still) end++;
+        uint32_t cut = (end - route->cursor) / divisor;
+        if (cut < 2) return;
+        if (!draft_try(route, &nothing, route->cursor + cut)) divisor += 1 + divisor / 4;
+    }
+}
+
+static void cut_detours(draft *route) {
+    table last_seen = {0};
+    draft_rewind(route);
+    index_route(route, &last_seen);
+    uint32_t stride = walker_ticks_in(route->walk, 0.1);
+    do {
+        const pose *at = &route->poses.items[route->cursor];
+        if (at->still > stride && route->cursor) continue;
+        trim_wait(route);
+        if (!cut_at_cursor(route, &last_seen)) continue;
+        if (route->suffix_moved) index_route(route, &last_seen);
+    } while (
+        draft_advance(route, route->poses.items[route->cursor].grounded ? stride : 2 * stride));
+    table_free(&last_seen);
+}
+
+/* Flips `button` from the cursor for as long as it stays as it is there: that drops a press, or
+ * joins it to the next. */
+static bool flip_stretch(draft *route, uint32_t button) {
+    const uint32_t *held = route->held.items;
+    uint32_t end = route->cursor;
+    inputs patch = {0};
+    bool allowed = true;
+    for (; end < draft_ticks(route) && !((held[end] ^ held[route->cursor]) & button); end++) {
+        allowed &= walker_allows(route->walk, held[end] ^ button);
+        inputs_add(&patch, held[end] ^ button, 1);
+    }
+    bool saves_a_press = held[route->cursor] & button || end < draft_ticks(route);
+    bool flipped = allowed && saves_a_press && draft_try(route, &patch, end);
+    LIST_FREE(&patch);
+    return flipped;
+}
+
+static bool flip_presses(draft *route, bool joining) {
+    bool changed = false;
+    draft_rewind(route);
+    do {
+        for (uint32_t left = route->walk->buttons; left && route->cursor < draft_ticks(route);
+             left &= left - 1) {
+            uint32_t before = route->cursor ? route->held.items[route->cursor - 1] : 0;
+            uint32_t now = route->held.items[route->cursor];
+            uint32_t edges = joining ? before & ~now : now & ~before;
+            if (edges & left & -left) changed |= flip_stretch(route, left & -left);
+        }
+    } while (draft_advance(route, 1));
+    return changed;
+}
+
+static void drop_presses(draft *route) {
+    for (bool changed = true; changed && !route->walk->halt;) {
+        changed = flip_presses(route, false);
+        changed |= flip_presses(route, true);
+    }
+}
+
+/* A whole button that the route never needed goes in one try. */
+static void drop_buttons(draft *route) {
+    draft_rewind(route);
+    for (uint32_t left = route->walk->buttons; left; left &= left - 1) {
+        inputs patch = {0};
+        bool allowed = true, used = false;
+        for (uint32_t tick = 0; tick < draft_ticks(route); tick++) {
+            uint32_t held = route->held.items[tick] & ~(left & -left);
+            used |= held != route->held.items[tick];
+            allowed &= walker_allows(route->walk, held);
+            inputs_add(&patch, held, 1);
+        }
+        if (used && allowed) draft_try(route, &patch, draft_ticks(route));
+        LIST_FREE(&patch);
+    }
+}
+
+void shorten(walker *walk, quest wanted, shorten_scope scope, inputs *route) {
+    uint64_t last_tick = walk->last_tick;
+    uint64_t allowance = LEAST_ALLOWANCE + ALLOWANCE_PER_TICK * inputs_ticks(route);
+    uint64_t began = host_ticks(walk->host);
+    if (began + allowance < last_tick) walk->last_tick = began + allowance;
+    draft edited;
+    if (draft_open(&edited, walk, wanted, route)) {
+        drop_buttons(&edited);
+        for (int pass = 0; scope == SHORTEN_ALL && pass < MOST_PASSES; pass++) {
+            uint32_t before = draft_ticks(&edited);
+            cut_detours(&edited);
+            flip_presses(&edited, false);
+            bool half_spent = host_ticks(walk->host) - began > allowance / 2;
+            if (half_spent || draft_ticks(&edited) > before - before / 10) break;
+        }
+        drop_presses(&edited);
+    }
+    draft_close(&edited, route);
+    walk->last_tick = last_tick;
+}

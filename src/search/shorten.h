@@ -1,0 +1,17 @@
+/* Makes a route that random play stumbled on into one that a person can read. */
+#ifndef SEARCH_SHORTEN_H
+#define SEARCH_SHORTEN_H
+
+#include "search/walker.h"
+
+typedef enum shorten_scope {
+    SHORTEN_PRESSES, /* only drop and join presses, which keeps the path */
+    SHORTEN_ALL      /* also cut detours and waits */
+} shorten_scope;
+
+/* `route` leads from the level's start, through the walker's start, to `wanted`. It is replaced by
+ * one that does too. Every edit is played to the end before it is kept, so this can stop at any
+ * point; it does when the walker's budget, or an allowance in proportion to the route, is spent. */
+void shorten(walker *walk, quest wanted, shorten_scope scope, inputs *route);
+
+#endif

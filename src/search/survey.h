@@ -1,0 +1,42 @@
+/* A walker that maps what it sees. Every rung of the ladder ticks through the one survey, so what
+ * any of them finds is a starting point for all. */
+#ifndef SEARCH_SURVEY_H
+#define SEARCH_SURVEY_H
+
+#include "search/atlas.h"
+#include "search/facts.h"
+#include "search/walker.h"
+
+typedef struct survey {
+    walker walk;
+    atlas map;
+    facts facts;
+
+    /* Some games let the player fall for ever. Once that has been seen, nothing is mapped that is
+     * `void_depth` player heights below the lowest ground. */
+    double lowest_ground, void_depth;
+    bool has_void, left_bounds;
+} survey;
+
+typedef enum step_result {
+    STEP_ENDED, /* the run did, or the walker halted */
+    STEP_LOST,  /* play goes on, but in the void or far outside the bounds */
+    STEP_MAPPED
+} step_result;
+
+void survey_open(survey *land, host *running, const walk_options *options);
+void survey_close(survey *land);
+
+step_result survey_step(survey *land, uint32_t held);
+void survey_return(survey *land, const mark *to);
+
+/* Maps the present state again, as after the facts have been learnt. */
+void survey_remap(survey *land);
+
+/* The costly rungs cannot afford every layer. They work in two classes: from the first state to
+ * reach each spot, and from the states that hold the most facts. */
+typedef enum seed_class { SEED_PLAIN, SEED_RICH, SEED_NOT } seed_class;
+
+seed_class survey_seed_class(const survey *land, const cell *candidate);
+
+#endif

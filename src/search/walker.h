@@ -1,0 +1,117 @@
+/* Moves a game through its states on a budget, and sees each one as a pose: the view in one
+ * orientation, with the motion measured instead of taken on trust. */
+#ifndef SEARCH_WALKER_H
+#define SEARCH_WALKER_H
+
+#include "base/random.h"
+#include "base/table.h"
+#include "host/host.h"
+
+typedef struct pose {
+    double x;      /* the middle of the player */
+    double height; /* of the feet, growing upward */
+    double resource;
+    uint64_t mode;
+    uint32_t room;
+    float dx, dy;   /* how far the last tick moved x and height */
+    uint32_t still; /* ticks since the player last moved */
+    uint16_t layer; /* from search/facts.h, and carried along until they are read again */
+    uint16_t facts;
+    bool grounded;
+} pose;
+
+/* A state to come back to. Empty when zeroed. */
+typedef struct mark {
+    snapshot *state;
+    pose pose;
+} mark;
+
+/* Whether a state is what the search is looking for. */
+typedef struct quest {
+    bool (*reached)(void *context, const fh_view *view); /* NULL: the level is won */
+    void *context;
+} quest;
+
+typedef struct walk_options {
+    const uint32_t *masks; /* the inputs to try; the first stands for doing nothing */
+    size_t mask_count;
+    uint64_t seed;
+    uint64_t budget;     /* ticks */
+    double wait_seconds; /* the longest that anything is waited for */
+    quest quest;
+} walk_options;
+
+typedef enum halt { HALT_NONE, HALT_FOUND, HALT_BUDGET } halt;
+
+typedef struct walker {
+    host *host;
+    walk_options options;
+    table allowed;    /* the masks */
+    uint32_t buttons; /* all their bits */
+    rng random;
+    uint64_t last_tick; /* host_ticks when the budget is spent */
+
+    pose now;
+    const fh_view *view; /* of the last step; stale after walker_return */
+    mark start;
+    halt halt;
+    inputs route; /* from the level's start, once found */
+
+    /* Measured by walker_calibrate. */
+    double unit_x, unit_y;   /* about the player's size */
+    double speed_x, speed_y; /* a typical move in one tick */
+
+    bool y_up, reports_ground;
+    double tick_hz;
+    uint32_t longest_wait; /* ticks */
+    double least_resource, most_resource;
+} walker;
+
+/* Starts from the host's present state. `options->masks` must outlive the walker. */
+void walker_open(walker *walk, host *running, const walk_options *options);
+void walker_close(walker *walk);
+
+/* Plays at random for a few seconds to learn the game's scale, and returns to the start. */
+void walker_calibrate(walker *walk);
+
+/* Runs a tick. False if the run ended with it or the walker has halted. */
+bool walker_step(walker *walk, uint32_t held);
+
+mark walker_mark(walker *walk);
+void walker_return(walker *walk, const mark *to);
+void walker_release(walker *walk, mark *kept);
+mark mark_share(const mark *kept);
+
+/* At least 1. */
+uint32_t walker_ticks_in(const walker *walk, double seconds);
+
+bool walker_allows(const walker *walk, uint32_t held);
+
+/* `wanted` if it is allowed, else an allowed input with fewer buttons, or failing that any. */
+uint32_t walker_legal(walker *walk, uint32_t wanted);
+
+uint32_t walker_any_input(walker *walk);
+
+/* One of the buttons in use, as a mask, or 0 if there are none. */
+uint32_t walker_any_button(walker *walk);
+
+/* The height of a box's underside, and the game's y for a height. */
+double walker_height_of(const walker *walk, const fh_box *box);
+double walker_y_of(const walker *walk, double height);
+
+/* The distance between two points, in player sizes. */
+double walker_apart(const walker *walk, double dx, double dy);
+
+/* The cell of a grid that holds `value`, for cells of size 1. */
+static inline int64_t grid_index(double value) {
+    if (!(value > -1e15 && value < 1e15)) return value > 0 ? INT64_MAX / 2 : INT64_MIN / 2;
+    int64_t whole = (int64_t)value;
+    return whole - ((double)whole > value);
+}
+
+/* 0, 1 or 2. */
+static inline uint32_t sign_class(double value) {
+    return (uint32_t)(1 + (value > 0) - (value < 0));
+}
+
+#endif
