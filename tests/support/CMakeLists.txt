@@ -1,5 +1,12 @@
 add_library(test_support STATIC scratch.c)
 target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+# SANITIZED is 1 or 0, so that a test can do fewer rounds where each costs more.
 target_compile_definitions(test_support PUBLIC
-    SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
+    SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}"
+    SANITIZED=$<BOOL:${FOOTHOLD_SANITIZE}>)
 target_link_libraries(test_support PUBLIC checker_base PkgConfig::cmocka)
+
+pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
+add_library(test_cli_support STATIC cli.c)
+target_compile_definitions(test_cli_support PUBLIC FOOTHOLD_PROGRAM="${PROJECT_BINARY_DIR}/foothold")
+target_link_libraries(test_cli_support PUBLIC test_support PkgConfig::jansson)
