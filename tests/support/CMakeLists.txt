@@ -1,9 +1,10 @@
 add_library(test_support STATIC scratch.c)
 target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 # SANITIZED is 1 or 0, so that a test can do fewer rounds where each costs more.
+string(REPLACE "," "+" sanitizers "${FOOTHOLD_SANITIZE}") # a comma would split the expression
 target_compile_definitions(test_support PUBLIC
     SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}"
-    SANITIZED=$<BOOL:${FOOTHOLD_SANITIZE}>)
+    SANITIZED=$<BOOL:${sanitizers}>)
 target_link_libraries(test_support PUBLIC checker_base PkgConfig::cmocka)
 
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
