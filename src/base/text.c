@@ -1,6 +1,5 @@
 #include "base/text.h"
 
-#include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
@@ -55,13 +54,18 @@ char *string_copy(const char *string) {
     return string ? memory_copy(string, strlen(string) + 1) : NULL;
 }
 
-char *string_format(const char *format, ...) {
+char *string_vformat(const char *format, va_list arguments) {
     text buffer = {0};
+    add_formatted(&buffer, format, arguments);
+    return text_take(&buffer);
+}
+
+char *string_format(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    add_formatted(&buffer, format, arguments);
+    char *formatted = string_vformat(format, arguments);
     va_end(arguments);
-    return text_take(&buffer);
+    return formatted;
 }
 
 /* Decodes one character and returns its length, or 0 if the bytes are not UTF-8. */

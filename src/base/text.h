@@ -2,6 +2,8 @@
 #ifndef BASE_TEXT_H
 #define BASE_TEXT_H
 
+#include <stdarg.h>
+
 #include "base/error.h"
 #include "base/memory.h"
 
@@ -21,6 +23,7 @@ char *text_take(text *buffer);
 /* New strings, for free(). A copy of NULL is NULL. */
 char *string_copy(const char *string);
 PRINTF_LIKE(1) char *string_format(const char *format, ...);
+__attribute__((format(printf, 1, 0))) char *string_vformat(const char *format, va_list arguments);
 
 /* A copy in which each byte that is not UTF-8 is U+FFFD. */
 char *string_as_utf8(const char *string);

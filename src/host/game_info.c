@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "base/file.h"
 #include "base/number.h"
 #include "base/suggest.h"
 #include "base/wire.h"
@@ -74,6 +75,7 @@ bool game_info_read(const project *opened, game_info *out, error *why) {
     bool ok = report.end == WORKER_DONE;
     if (ok) {
         read_description(&report.reply, out);
+        ok = file_hash(opened->module, &out->build, why);
     } else if (report.end == WORKER_REFUSED) {
         error_set(why, "%s", report.cause);
     } else {

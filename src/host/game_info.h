@@ -15,6 +15,7 @@ typedef struct game_traits {
 
 typedef struct game_info {
     char *name;
+    uint64_t build; /* a hash of the code, which tells one build from another */
     game_traits traits;
     string_list buttons;
     string_list levels;

@@ -77,6 +77,9 @@ void replay_inputs(const replay *recorded, inputs *out);
 /* Where the project keeps its route for `level`. For free(). */
 char *replay_route_path(const project *opened, const char *level);
 
+/* Writes `route` there. Its target becomes a relative path, which holds in every checkout. */
+bool replay_save_route(const project *opened, replay *route, error *why);
+
 /* The target that the replay at `path` was recorded from, for free(), or NULL if it is not found.
  * A replay may have been moved, or come from a checkout on another machine. */
 char *replay_find_target(const replay *recorded, const char *path, error *why);

@@ -13,6 +13,15 @@ char *replay_route_path(const project *opened, const char *level) {
     return path;
 }
 
+bool replay_save_route(const project *opened, replay *route, error *why) {
+    free(route->target);
+    route->target = path_relative(opened->routes, opened->target);
+    char *path = replay_route_path(opened, route->level);
+    bool ok = replay_write(path, route, why);
+    free(path);
+    return ok;
+}
+
 /* `name` from `folder` as an absolute path, or NULL if there is no such file. */
 static char *find_in(const char *folder, const char *name) {
     char *path = path_join(folder, name), *above = path_folder(path);

@@ -1,5 +1,8 @@
 foothold_layer(search
-    SOURCES atlas.c attack.c attempt.c draft.c exhaust.c explore.c facts.c flight.c jump.c ladder.c learn.c ledge.c
-        mutation.c
-        refine.c repair.c rollout.c shorten.c survey.c wait.c walker.c
+    SOURCES
+        atlas.c facts.c flight.c mutation.c rollout.c survey.c walker.c
+        attack.c exhaust.c explore.c learn.c refine.c wait.c
+        ladder.c repair.c result.c
+        attempt.c jump.c ledge.c
+        draft.c shorten.c
     USES checker_host)

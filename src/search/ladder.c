@@ -144,8 +144,3 @@ void search_run(host *running, const search_options *options, search_result *out
     walker_return(walk, &walk->start);
     survey_close(&self.land);
 }
-
-void search_result_free(search_result *result) {
-    LIST_FREE(&result->route);
-    string_list_free(&result->approximated);
-}

@@ -4,7 +4,7 @@
 #ifndef SEARCH_SEARCH_H
 #define SEARCH_SEARCH_H
 
-#include "base/text.h"
+#include "base/wire.h"
 #include "project/replay.h"
 #include "search/gap.h"
 #include "search/walker.h"
@@ -36,6 +36,9 @@ typedef struct search_result {
 /* Release `*out` with search_result_free. */
 void search_run(host *running, const search_options *options, search_result *out);
 
-void search_result_free(search_result *result);
+void search_result_free(search_result *found);
+
+void wire_put_search_result(text *out, const search_result *found);
+void wire_get_search_result(wire *in, search_result *found);
 
 #endif
