@@ -1,0 +1,11 @@
+/* A gap, in words for a level designer. */
+#ifndef CHECKS_GAP_WORDS_H
+#define CHECKS_GAP_WORDS_H
+
+#include "checks/subject.h"
+
+/* Sets the result's `at`, ends its message with where the way stops and what a jump does there,
+ * and adds notes on the best attempt. */
+void gap_explain(const subject *level, const gap *named, result *made);
+
+#endif

@@ -1,0 +1,117 @@
+#include "checks/jobs.h"
+
+#include "base/clock.h"
+#include "host/pool.h"
+
+typedef struct batch {
+    job_list *jobs;
+    const job_watcher *watcher;
+    LIST(size_t) pending; /* the job behind each task */
+    size_t announced, done;
+} batch;
+
+void jobs_add(job_list *jobs, const setup *ready, check_set checks) {
+    for (size_t i = 0; checks && i < ready->levels.count; i++)
+        LIST_PUSH(jobs, (job){.setup = ready, .level = &ready->levels.items[i], .checks = checks});
+}
+
+static void run_check(const check *one, subject *level, results *out) {
+    if (level->stopped_in) {
+        result_judge(results_add(out, one->name, level->level->name), OUTCOME_SKIPPED, "stopped",
+                     "the level cannot be run; see %s", level->stopped_in);
+        return;
+    }
+    size_t first = out->count;
+    double began = clock_seconds();
+    one->run(level, out);
+    out->items[first]->seconds = clock_seconds() - began;
+}
+
+void job_run_here(job *wanted) {
+    subject level = {.setup = wanted->setup,
+                     .level = wanted->level,
+                     .launch = setup_launch(wanted->setup, wanted->level->name),
+                     .is_first = wanted->level == wanted->setup->levels.items};
+    level.launch.log = &wanted->log;
+    for (size_t i = 0; i < check_count; i++)
+        if (wanted->checks >> i & 1) run_check(all_checks[i], &level, &wanted->results);
+    wanted->done = true;
+    subject_free(&level);
+}
+
+static void run_task(void *context, size_t task, text *answer) {
+    const batch *self = context;
+    job *wanted = &self->jobs->items[self->pending.items[task]];
+    job_run_here(wanted);
+    wire_put_results(answer, &wanted->results);
+    if (wanted->log.count) text_add(answer, wanted->log.items, wanted->log.count);
+}
+
+static void give_up(job *wanted, const char *kind, const char *cause) {
+    results_free(&wanted->results);
+    for (size_t i = 0; i < check_count; i++)
+        if (wanted->checks >> i & 1)
+            result_judge(results_add(&wanted->results, all_checks[i]->name, wanted->level->name),
+                         OUTCOME_UNKNOWN, kind, "%s", cause);
+    wanted->done = true;
+}
+
+static void announce(batch *self) {
+    for (; self->announced < self->jobs->count; self->announced++) {
+        job *next = &self->jobs->items[self->announced];
+        if (!next->done) return;
+        if (self->watcher->finished) self->watcher->finished(self->watcher->context, next);
+    }
+}
+
+static void task_finished(void *context, size_t task, const text *answer, const char *failure) {
+    batch *self = context;
+    job *ended = &self->jobs->items[self->pending.items[task]];
+    wire in = wire_open(answer);
+    wire_get_results(&in, &ended->results);
+    if (failure || in.cut_short) {
+        char *cause =
+            string_format("the process that checked it %s", failure ? failure : "gave no answer");
+        give_up(ended, "error", cause);
+        free(cause);
+    } else if (in.left) {
+        text_add(&ended->log, in.next, in.left);
+    }
+    ended->done = true;
+    self->done++;
+    announce(self);
+}
+
+static void task_waiting(void *context, size_t task) {
+    const batch *self = context;
+    if (self->watcher->waiting)
+        self->watcher->waiting(self->watcher->context,
+                               &self->jobs->items[self->pending.items[task]], self->done,
+                               self->jobs->count);
+}
+
+int jobs_run(job_list *jobs, unsigned cores, const job_watcher *watcher) {
+    static const job_watcher nobody;
+    batch self = {.jobs = jobs, .watcher = watcher ? watcher : &nobody};
+    for (size_t i = 0; i < jobs->count; i++)
+        if (!jobs->items[i].done) LIST_PUSH(&self.pending, i);
+    self.done = jobs->count - self.pending.count;
+    int stopped_by = pool_run(
+        &(pool_plan){self.pending.count, cores, &self, run_task, task_finished, task_waiting});
+    for (size_t i = 0; i < jobs->count; i++) {
+        jobs->items[i].interrupted = !jobs->items[i].done;
+        if (!jobs->items[i].done)
+            give_up(&jobs->items[i], "interrupted", "the run was stopped before this was settled");
+    }
+    announce(&self);
+    LIST_FREE(&self.pending);
+    return stopped_by;
+}
+
+void jobs_free(job_list *jobs) {
+    for (size_t i = 0; i < jobs->count; i++) {
+        results_free(&jobs->items[i].results);
+        LIST_FREE(&jobs->items[i].log);
+    }
+    LIST_FREE(jobs);
+}

@@ -1,0 +1,48 @@
+/* One level while it is being checked: how to run it, and what one check leaves for the next.
+ *
+ * Checks run the game only through these calls. Each adds the ticks that it spent to the result,
+ * and turns a crash, a hang or a refusal into that result's verdict. */
+#ifndef CHECKS_SUBJECT_H
+#define CHECKS_SUBJECT_H
+
+#include "base/number.h"
+#include "checks/result.h"
+#include "checks/setup.h"
+#include "host/recorder.h"
+#include "search/search.h"
+
+typedef struct subject {
+    const setup *setup;
+    const level_entry *level;
+    launch launch;
+    bool is_first; /* of the levels chosen, for what is done once in a game */
+
+    const char *stopped_in; /* the check that found that the level cannot be run, or NULL */
+    bool finished;          /* `route` has won in a fresh process */
+    inputs route;           /* else the best attempt, or nothing */
+} subject;
+
+void subject_free(subject *self);
+
+/* Runs `job` in a fresh process. True if it finished, and then `*reply` is what it sent, for
+ * LIST_FREE. Otherwise `made` has been judged. */
+bool subject_work(subject *self, worker_job *job, const void *context, text *reply, result *made);
+
+/* Plays `played` in a fresh process, and makes that the replay of `made`. True if the game lived
+ * through it, and otherwise `made` has been judged. Release `*out` with replay_free either way. */
+bool subject_record(subject *self, const inputs *played, replay *out, result *made);
+
+/* The project's inputs, seed, budget and limits, as options for a search for a win. */
+search_options subject_search_options(const subject *self);
+
+/* Searches from the level's start in a fresh process. True if that finished, and otherwise `made`
+ * has been judged. Release `*out` with search_result_free either way. */
+bool subject_search(subject *self, const search_options *options, search_result *out, result *made);
+
+/* "(730, 147)", with the room if there is one. For free(). */
+char *position_describe(position at);
+
+/* A number of ticks as game time: "8.2 s". */
+number_text subject_seconds(const subject *self, uint64_t ticks);
+
+#endif

@@ -1,0 +1,6 @@
+add_executable(foothold
+    main.c command.c common.c
+    check.c
+    replay.c)
+set_target_properties(foothold PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(foothold PRIVATE checker_report)

@@ -1,0 +1,99 @@
+#include "cli/command.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/suggest.h"
+
+enum { FLAG_COLUMN = 24 };
+
+void command_print_help(const command *chosen) {
+    printf("%s\n\nUsage: foothold %s %s%s[OPTION]...\n\n", chosen->summary, chosen->name,
+           chosen->operands, *chosen->operands ? " " : "");
+    for (const flag *const *each = chosen->flags; *each; each++) {
+        int width = printf("  %s %s", (*each)->name, (*each)->value ? (*each)->value : "");
+        printf("%*s%s\n", width < FLAG_COLUMN ? FLAG_COLUMN - width : 1, "", (*each)->help);
+    }
+    printf("\nExamples:\n");
+    for (const char *const *line = chosen->examples; *line; line += 2)
+        printf("  # %s\n  %s\n", line[0], line[1]);
+}
+
+int command_refuse(const error *why) {
+    terminal screen = terminal_open();
+    terminal_complain(&screen, "%s", why->message);
+    return STATUS_WRONG_CALL;
+}
+
+static const flag *find_flag(const command *chosen, const char *name, error *why) {
+    LIST(const char *) names = {0};
+    const flag *const *each = chosen->flags;
+    for (; *each && strcmp((*each)->name, name) != 0; each++) LIST_PUSH(&names, (*each)->name);
+    if (!*each) suggest_unknown(why, "option", name, names.items, names.count);
+    LIST_FREE(&names);
+    return *each;
+}
+
+/* Reads --name, --name VALUE or --name=VALUE, and moves `*next` past it. */
+static bool read_flag(const command *chosen, char ***next, char **end, void *options, error *why) {
+    const char *typed = *(*next)++, *value = strchr(typed, '=');
+    char *name = string_format("%.*s", (int)strcspn(typed, "="), typed);
+    const flag *found = find_flag(chosen, name, why);
+    free(name);
+    if (!found) return false;
+    if (value && !found->value) return FAIL(why, "%s takes no value", found->name);
+    if (value) {
+        value++;
+    } else if (found->value) {
+        bool missing = *next == end || strncmp(**next, "--", 2) == 0;
+        value = missing ? "" : *(*next)++;
+    }
+    if (found->value && !*value)
+        return FAIL(why, "%s needs a value: %s", found->name, found->value);
+    return found->read(value, (char *)options + found->offset, why) ||
+           FAIL(why, "%s: %s", found->name, why->message);
+}
+
+static bool read_arguments(const command *chosen, char **next, char **end, common_options *options,
+                           error *why) {
+    bool flags_ended = false;
+    while (next < end) {
+        if (flags_ended || **next != '-' || !(*next)[1]) {
+            string_list_add(&options->operands, *next++);
+        } else if (strcmp(*next, "--") == 0) {
+            flags_ended = true;
+            next++;
+        } else if (!read_flag(chosen, &next, end, options, why)) {
+            return false;
+        }
+    }
+    const string_list *operands = &options->operands;
+    if (operands->count > chosen->most_operands)
+        return FAIL(why, "unexpected \"%s\"; the usage is: foothold %s %s [OPTION]...",
+                    operands->items[chosen->most_operands], chosen->name, chosen->operands);
+    return operands->count >= chosen->least_operands ||
+           FAIL(why, "%s needs %s", chosen->name, chosen->operands);
+}
+
+static bool wants_help(int count, char **arguments) {
+    for (int i = 0; i < count && strcmp(arguments[i], "--") != 0; i++)
+        if (strcmp(arguments[i], "--help") == 0 || strcmp(arguments[i], "-h") == 0) return true;
+    return false;
+}
+
+int command_run(const command *chosen, int count, char **arguments) {
+    if (wants_help(count, arguments)) {
+        command_print_help(chosen);
+        return STATUS_PASSED;
+    }
+    common_options *options = memory_new(1, chosen->options_size);
+    common_options_init(options);
+    error why;
+    int status = read_arguments(chosen, arguments, arguments + count, options, &why)
+                     ? chosen->run(options, &why)
+                     : REFUSED;
+    if (chosen->release) chosen->release(options);
+    common_options_free(options);
+    free(options);
+    return status == REFUSED ? command_refuse(&why) : status;
+}

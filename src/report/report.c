@@ -1,0 +1,144 @@
+#include "report/report.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/path.h"
+#include "checks/json.h"
+
+static json_t *json_of_game(const setup *ready) {
+    char *build = string_format("%016" PRIx64, ready->game.build);
+    char *seed = string_format("%" PRIu64, ready->project.seed);
+    bool exact = ready->project.seed < (uint64_t)1 << 53;
+    json_t *game =
+        json_pack("{so so so ss so sb so}", "name", json_of_text(ready->game.name), "params",
+                  json_of_settings(&ready->settings), "seed",
+                  exact ? json_integer((json_int_t)ready->project.seed) : json_string(seed),
+                  "build", build, "tick_hz", json_of_number(ready->game.traits.tick_hz), "y_up",
+                  ready->game.traits.y_up, "unit", json_of_text(ready->project.unit));
+    free(seed);
+    free(build);
+    return game;
+}
+
+static void introduce(report *out, const setup *ready) {
+    json_object_set_new(out->document, "game", json_of_game(ready));
+    for (size_t i = 0; i < ready->levels.count; i++)
+        terminal_fit_level(&out->screen, ready->levels.items[i].name);
+    char *changes = setup_describe_changes(ready);
+    terminal_say(&out->screen, "%s: %zu level%s%s%s", ready->game.name, ready->levels.count,
+                 ready->levels.count == 1 ? "" : "s", *changes ? ", with " : "", changes);
+    free(changes);
+}
+
+bool report_open(report *out, const char *command, const setup *ready, const char *folder,
+                 error *why) {
+    if (!folder_make(folder, why)) return false;
+    if (access(folder, W_OK | X_OK) != 0) return FAIL(why, "%s: %s", folder, strerror(errno));
+    *out = (report){.folder = folder,
+                    .setup = ready,
+                    .document = json_pack("{si ss ss}", "schema", RESULTS_SCHEMA, "foothold",
+                                          FOOTHOLD_VERSION, "command", command),
+                    .screen = terminal_open(),
+                    .began = clock_seconds()};
+    if (ready) introduce(out, ready);
+    return true;
+}
+
+void report_write(report *out, const char *name, const char *bytes, size_t size) {
+    char *path = path_join(out->folder, name);
+    error why;
+    if (!file_write(path, bytes, size, &why)) {
+        terminal_complain(&out->screen, "%s", why.message);
+        out->write_failed = true;
+    }
+    free(path);
+}
+
+/* replays/CHECK-LEVEL.replay, with a number when a check has several for one level. */
+static char *name_replay(report *out, const result *made) {
+    char *level = path_safe_name(made->level ? made->level : "game");
+    char *stem = string_format("%s-%s", made->check, level);
+    uint32_t *uses = table_put(&out->replay_names, hash_bytes(stem, strlen(stem)), NULL);
+    char *name = ++*uses == 1 ? string_format("replays/%s" REPLAY_SUFFIX, stem)
+                              : string_format("replays/%s+%" PRIu32 REPLAY_SUFFIX, stem, *uses);
+    free(stem);
+    free(level);
+    return name;
+}
+
+void report_keep(report *out, results *made) {
+    for (size_t i = 0; i < made->count; i++) {
+        result *one = made->items[i];
+        if (!one->replay_text) continue;
+        free(one->replay_path);
+        one->replay_path = name_replay(out, one);
+        report_write(out, one->replay_path, one->replay_text, strlen(one->replay_text));
+    }
+    results_take(&out->results, made);
+}
+
+void report_add(report *out, results *made) {
+    size_t first = out->results.count;
+    report_keep(out, made);
+    for (size_t i = first; i < out->results.count; i++)
+        terminal_result(&out->screen, out->results.items[i], out->folder);
+}
+
+void report_log(report *out, const char *level, const text *log) {
+    char *stem = path_safe_name(level), *name = string_format("logs/%s.log", stem);
+    char *path = path_join(out->folder, name);
+    if (log->count) {
+        report_write(out, name, log->items, log->count);
+    } else {
+        unlink(path);
+    }
+    free(path);
+    free(name);
+    free(stem);
+}
+
+static void write_results(report *out, double seconds) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < out->results.count; i++)
+        json_array_append_new(list, result_to_json(out->results.items[i]));
+    json_object_set_new(out->document, "seconds", json_of_number(round(seconds * 1000) / 1000));
+    json_object_set_new(out->document, "results", list);
+    char *written = json_to_text(out->document, true), *file = string_format("%s\n", written);
+    report_write(out, "results.json", file, strlen(file));
+    free(file);
+    free(written);
+}
+
+static void explain_wrong_call(report *out) {
+    for (size_t i = 0; i < out->results.count; i++) {
+        const result *one = out->results.items[i];
+        if (strcmp(one->kind, KIND_REFUSED) != 0) continue;
+        terminal_complain(&out->screen, "%s: %s", one->level ? one->level : one->check,
+                          one->message);
+        return;
+    }
+    terminal_complain(&out->screen, "nothing was checked");
+}
+
+int report_close(report *out) {
+    double seconds = clock_seconds() - out->began;
+    write_results(out, seconds);
+    tally counted = tally_of(&out->results);
+    int status = tally_status(&counted);
+    if (status == STATUS_WRONG_CALL) explain_wrong_call(out);
+    char *counts = tally_describe(&counted);
+    terminal_say(&out->screen, "%s in %.*f s; see %s", counts, seconds < 1 ? 2 : 1, seconds,
+                 out->folder);
+    free(counts);
+    json_decref(out->document);
+    results_free(&out->results);
+    table_free(&out->replay_names);
+    return out->write_failed ? STATUS_WRONG_CALL : status;
+}

@@ -1,0 +1,41 @@
+/* One run's results on their way out: to the terminal as they come, and to the output folder. */
+#ifndef REPORT_REPORT_H
+#define REPORT_REPORT_H
+
+#include "base/table.h"
+#include "checks/setup.h"
+#include "report/tally.h"
+#include "report/terminal.h"
+
+enum { RESULTS_SCHEMA = 1 };
+
+typedef struct report {
+    const char *folder; /* as the user typed it */
+    const setup *setup; /* NULL when the game is not at hand */
+    json_t *document;   /* results.json, less its results; a command may add members */
+    results results;
+    terminal screen;
+    table replay_names; /* those taken */
+    double began;
+    bool write_failed;
+} report;
+
+/* Makes the output folder, so that a bad one is known before any work is done, and prints the
+ * heading. `command` is its name. Unless this fails, end with report_close. */
+bool report_open(report *out, const char *command, const setup *ready, const char *folder,
+                 error *why);
+
+/* Takes the results and writes their replays. report_add also prints them. */
+void report_keep(report *out, results *made);
+void report_add(report *out, results *made);
+
+/* Keeps what the game printed on a level, or removes an older log if that was nothing. */
+void report_log(report *out, const char *level, const text *log);
+
+/* Writes a file of the output folder. A failure is printed, and decides the exit status. */
+void report_write(report *out, const char *name, const char *bytes, size_t size);
+
+/* Writes the reports, prints the tally line, releases everything, and returns the exit status. */
+int report_close(report *out);
+
+#endif

@@ -1,0 +1,38 @@
+/* Results as text on standard output, for someone who is reading a red CI log. Everything printed
+ * here has its control characters spelled out, so no name can command the terminal. */
+#ifndef REPORT_TERMINAL_H
+#define REPORT_TERMINAL_H
+
+#include "checks/result.h"
+
+typedef struct terminal {
+    bool live;  /* a terminal that can rewrite a line */
+    bool color; /* live, and NO_COLOR is not set */
+    bool progress_shown;
+    size_t level_width; /* of the column of levels */
+} terminal;
+
+terminal terminal_open(void);
+
+/* Widens the column of levels for this name, up to a limit. */
+void terminal_fit_level(terminal *screen, const char *level);
+
+/* One line. */
+PRINTF_LIKE(2) void terminal_say(terminal *screen, const char *format, ...);
+
+/* The same, after a status in its own column. */
+PRINTF_LIKE(3) void terminal_status(terminal *screen, outcome verdict, const char *format, ...);
+
+/* "foothold: ..." on standard error. */
+PRINTF_LIKE(2) void terminal_complain(terminal *screen, const char *format, ...);
+
+/* A line that the next output replaces. Nothing, unless the terminal is live. */
+PRINTF_LIKE(2) void terminal_progress(terminal *screen, const char *format, ...);
+
+/* `folder` is the output folder, as the user typed it. */
+void terminal_result(terminal *screen, const result *made, const char *folder);
+
+/* The command that plays the result's replay, for free(). */
+char *result_replay_command(const result *made, const char *folder);
+
+#endif
