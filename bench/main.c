@@ -1,0 +1,66 @@
+/* foothold-bench [NAME]... [TARGET] */
+#include <stdio.h>
+#include <string.h>
+
+#include "bench.h"
+
+static const struct {
+    const char *name;
+    bool (*alone)(error *why);
+    bool (*of_game)(const setup *ready, error *why);
+} benches[] = {
+    {"puff", bench_puff, NULL},
+    {"rate", NULL, bench_rate},
+};
+
+static const char *const example_games[] = {EXAMPLE("puff")};
+
+static bool run_on_game(size_t which, const char *target, error *why) {
+    setup ready;
+    bool ok = setup_open(&(setup_options){.target = target, .fresh = true}, &ready, why) &&
+              benches[which].of_game(&ready, why);
+    setup_free(&ready);
+    return ok;
+}
+
+static bool run(size_t which, const char *target, error *why) {
+    putchar('\n');
+    if (benches[which].alone) return benches[which].alone(why);
+    if (target) return run_on_game(which, target, why);
+    for (size_t i = 0; i < COUNT_OF(example_games); i++)
+        if (!run_on_game(which, example_games[i], why)) return false;
+    return true;
+}
+
+static int usage(void) {
+    printf("Usage: foothold-bench [NAME]... [TARGET]\n\nWith a TARGET, the benchmarks that take a "
+           "game run on that one. The names are:");
+    for (size_t i = 0; i < COUNT_OF(benches); i++) printf(" %s", benches[i].name);
+    putchar('\n');
+    return 2;
+}
+
+int main(int count, char **arguments) {
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    const char *target = NULL;
+    unsigned named = 0;
+    for (int i = 1; i < count; i++) {
+        size_t which = 0;
+        while (which < COUNT_OF(benches) && strcmp(benches[which].name, arguments[i]) != 0) which++;
+        if (which < COUNT_OF(benches)) {
+            named |= 1u << which;
+        } else if (target || arguments[i][0] == '-') {
+            return usage();
+        } else {
+            target = arguments[i];
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(benches); i++) {
+        bool wanted = named ? named >> i & 1 : !target || benches[i].of_game;
+        error why;
+        if (!wanted || run(i, target, &why)) continue;
+        fprintf(stderr, "foothold-bench: %s\n", why.message);
+        return 2;
+    }
+    return 0;
+}
