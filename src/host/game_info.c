@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "base/file.h"
 #include "base/number.h"
@@ -68,10 +69,20 @@ static void read_description(const text *reply, game_info *out) {
     }
 }
 
+/* A failed assertion names its cause there, and a game that will not load gets no log. */
+static const char *last_line(text *printed) {
+    while (printed->count && LIST_LAST(printed) == '\n') printed->items[--printed->count] = '\0';
+    if (!printed->count) return "";
+    const char *line_end = strrchr(printed->items, '\n');
+    return line_end ? line_end + 1 : printed->items;
+}
+
 bool game_info_read(const project *opened, game_info *out, error *why) {
     *out = (game_info){0};
     worker_report report;
-    worker_run(&(launch){.project = opened}, describe, NULL, &report);
+    text printed = {0};
+    worker_run(&(launch){.project = opened, .log = &printed, .keep_last_line = true}, describe,
+               NULL, &report);
     bool ok = report.end == WORKER_DONE;
     if (ok) {
         read_description(&report.reply, out);
@@ -79,8 +90,11 @@ bool game_info_read(const project *opened, game_info *out, error *why) {
     } else if (report.end == WORKER_REFUSED) {
         error_set(why, "%s", report.cause);
     } else {
-        error_set(why, "%s: %s", opened->module, report.cause);
+        const char *said = last_line(&printed);
+        error_set(why, "%s: %s%s%.300s", opened->module, report.cause,
+                  *said ? ", after printing: " : "", said);
     }
+    LIST_FREE(&printed);
     worker_report_free(&report);
     return ok;
 }

@@ -60,6 +60,14 @@ static void finish_task(const pool_plan *plan, running_task *task) {
     LIST_FREE(&task->answer);
 }
 
+/* Takes what the task has sent, and says whether that is all. The pipe alone cannot tell, because a
+ * process that the game started may hold it open. */
+static bool has_answered(running_task *task) {
+    bool ended = process_has_ended(task->process);
+    size_t had = task->answer.count;
+    return !process_read(task->pipe, &task->answer) || (ended && task->answer.count == had);
+}
+
 static void collect(const pool_plan *plan, running_tasks *tasks) {
     struct pollfd *pipes = memory_new(tasks->count, sizeof *pipes);
     for (size_t i = 0; i < tasks->count; i++)
@@ -68,10 +76,10 @@ static void collect(const pool_plan *plan, running_tasks *tasks) {
     size_t kept = 0;
     for (size_t i = 0; i < tasks->count; i++) {
         running_task task = tasks->items[i];
-        if (!pipes[i].revents || process_read(task.pipe, &task.answer)) {
-            tasks->items[kept++] = task;
-        } else {
+        if (has_answered(&task)) {
             finish_task(plan, &task);
+        } else {
+            tasks->items[kept++] = task;
         }
     }
     tasks->count = kept;

@@ -45,6 +45,11 @@ bool process_read(int descriptor, text *out) {
     return got > 0 || (got < 0 && (errno == EAGAIN || errno == EINTR));
 }
 
+bool process_has_ended(pid_t child) {
+    siginfo_t info = {0};
+    return waitid(P_PID, (id_t)child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid;
+}
+
 int process_reap(pid_t child) {
     int status = 0;
     while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;

@@ -14,6 +14,9 @@ pid_t process_fork(int *pipe_end);
 /* Appends what can be read at once, up to a block. False at the end of the stream. */
 bool process_read(int descriptor, text *out);
 
+/* Whether the child has ended. It still needs process_reap. */
+bool process_has_ended(pid_t child);
+
 /* Waits for the child to end, and returns its wait status. */
 int process_reap(pid_t child);
 

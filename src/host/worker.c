@@ -18,8 +18,9 @@
 enum {
     LOG_HALF = 32 * 1024, /* the log keeps this much of its beginning and of its end */
     WATCH_MS = 50,
-    LOADING_PATIENCE = 4, /* loading and starting may take this many times as long as a tick */
-    SPARE_MB = 512,       /* for the game's own data, beside the search's memory */
+    LOADING_PATIENCE = 4,   /* loading and starting may take this many times as long as a tick */
+    SPARE_MB = 512,         /* for the game's own data, beside the search's memory */
+    REPLY_DESCRIPTOR = 200, /* or above, out of the way of a game that closes or reuses low ones */
 };
 
 /* The worker's last word, which tells its own exit from the game's. */
@@ -54,6 +55,8 @@ static _Noreturn void work(const worker *self, worker_job *job, const void *cont
     static char buffer[BUFSIZ];
     setvbuf(stdout, buffer, self->wanted->keep_last_line ? _IOLBF : _IOFBF, sizeof buffer);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    /* A child of the game that returns into our code dies at once, instead of doing the job too. */
+    madvise(self->trail, self->trail_bytes, MADV_DONTFORK);
     error why;
     host *running = host_open(self->wanted, self->trail, self->trail_bytes, &why);
     text last = {0};
@@ -93,11 +96,6 @@ static double patience(const worker *self, game_call call) {
     return self->wanted->project->hang_seconds * (call <= CALL_START ? LOADING_PATIENCE : 1);
 }
 
-static bool has_ended(pid_t process) {
-    siginfo_t info = {0};
-    return waitid(P_PID, (id_t)process, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid;
-}
-
 /* Returns when the worker has ended or should. Stillness is counted in looks, not by the clock, so
  * that a machine that was suspended does not wake to a false hang. */
 static void watch(worker *self) {
@@ -106,7 +104,7 @@ static void watch(worker *self) {
     double looked = clock_seconds();
     for (useconds_t nap = 20; !self->hung && !self->too_large;) {
         bool open = collect_output(self);
-        if (has_ended(self->process)) break;
+        if (process_has_ended(self->process)) break;
         if (!open) usleep(nap += nap < 10000 ? nap / 4 : 0);
         if (clock_seconds() - looked < WATCH_MS / 1000.0) continue;
         looked = clock_seconds();
@@ -160,7 +158,8 @@ void worker_run(const launch *wanted, worker_job *job, const void *context, work
     if (replies < 0) process_give_up("make a file in memory");
     self.process = process_fork(&self.output);
     if (self.process == 0) {
-        reply_file = replies;
+        reply_file = fcntl(replies, F_DUPFD_CLOEXEC, REPLY_DESCRIPTOR);
+        if (reply_file < 0) reply_file = replies;
         work(&self, job, context);
     }
     watch(&self);
