@@ -38,8 +38,8 @@ static void level_finished(void *context, job *ended) {
         report_keep(&self->report, &ended->results);
         return;
     }
+    report_log(&self->report, ended->level->name, &ended->log, &ended->results);
     report_add(&self->report, &ended->results);
-    report_log(&self->report, ended->level->name, &ended->log);
 }
 
 static int check_levels(const check_options *options, const setup *ready, error *why) {

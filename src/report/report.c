@@ -91,11 +91,13 @@ void report_add(report *out, results *made) {
         terminal_result(&out->screen, out->results.items[i], out->folder);
 }
 
-void report_log(report *out, const char *level, const text *log) {
+void report_log(report *out, const char *level, const text *log, results *made) {
     char *stem = path_safe_name(level), *name = string_format("logs/%s.log", stem);
     char *path = path_join(out->folder, name);
     if (log->count) {
         report_write(out, name, log->items, log->count);
+        for (size_t i = 0; i < made->count; i++)
+            result_detail(made->items[i], "log", json_of_text(name));
     } else {
         unlink(path);
     }

@@ -29,8 +29,9 @@ bool report_open(report *out, const char *command, const setup *ready, const cha
 void report_keep(report *out, results *made);
 void report_add(report *out, results *made);
 
-/* Keeps what the game printed on a level, or removes an older log if that was nothing. */
-void report_log(report *out, const char *level, const text *log);
+/* Writes what the game printed on a level, or removes an earlier run's log if it printed nothing.
+ * Names the file in each of `made`, so call it before those are added. */
+void report_log(report *out, const char *level, const text *log, results *made);
 
 /* Writes a file of the output folder. A failure is printed, and decides the exit status. */
 void report_write(report *out, const char *name, const char *bytes, size_t size);

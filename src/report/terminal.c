@@ -114,6 +114,12 @@ void terminal_result(terminal *screen, const result *made, const char *folder) {
     if (made->outcome == OUTCOME_PASS) return;
     for (size_t i = 0; i < made->approximated.count; i++)
         say_detail(screen, "~ ", made->approximated.items[i]);
+    const char *log = json_string_value(json_object_get(made->details, "log"));
+    if (log) {
+        char *path = path_join(folder, log);
+        say_detail(screen, "what the game printed is in ", path);
+        free(path);
+    }
     if (!made->replay_path) return;
     char *command = result_replay_command(made, folder);
     say_detail(screen, "$ ", command);
