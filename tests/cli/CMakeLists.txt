@@ -1,0 +1,6 @@
+foothold_test_game(hop SOURCES hop.c DEFINES _GNU_SOURCE)
+foothold_test_game(stranger SOURCES hop.c DEFINES _GNU_SOURCE foothold_game=another_name)
+
+foothold_cli_test(cli
+    SOURCES main.c fixture.c errors_test.c faults_test.c output_test.c routes_test.c
+    GAMES hop stranger puff)
