@@ -15,12 +15,13 @@ typedef struct checking {
 } checking;
 
 static void save_route(checking *self, const result *finished) {
-    const project *opened = &self->report.setup->project;
+    const setup *ready = self->report.setup;
     replay route;
     error why;
     if (!replay_parse(finished->level, finished->replay_text, strlen(finished->replay_text), &route,
                       &why) ||
-        !replay_save_route(opened, &route, &why)) {
+        !replay_bind(&route, finished->level, &ready->game.buttons, &why) ||
+        !replay_save_route(&ready->project, &route, &why)) {
         terminal_complain(&self->report.screen, "%s", why.message);
         self->report.write_failed = true;
     } else {

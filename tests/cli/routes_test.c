@@ -29,6 +29,16 @@ static void a_saved_route_is_used_unless_fresh(void **state) {
     assert_route(REACH(project, "--fresh"), "gap", "found");
 }
 
+static void a_saved_route_lists_buttons_in_the_games_order(void **state) {
+    (void)state;
+    const char *project = hop_project("flat", "");
+    const char *route = scratch_write(FORMAT("%s/routes/flat.replay", project),
+                                      "foothold replay 1\ngame hop\nlevel flat\nseed 1\ninputs\n"
+                                      "1 jump\n39 right\n1 jump right\nend won 41\n");
+    assert_route(REACH(project, "--save"), "flat", "saved");
+    assert_contains(scratch_read(route), "right jump");
+}
+
 static void check_uses_todays_values_and_replay_the_saved_ones(void **state) {
     (void)state;
     const char *project = hop_project("chasm", "");
@@ -136,6 +146,7 @@ int run_routes_tests(void) {
     const struct CMUnitTest routes[] = {
         cmocka_unit_test(only_save_writes_in_the_project),
         cmocka_unit_test(a_saved_route_is_used_unless_fresh),
+        cmocka_unit_test(a_saved_route_lists_buttons_in_the_games_order),
         cmocka_unit_test(check_uses_todays_values_and_replay_the_saved_ones),
         cmocka_unit_test(an_outgrown_route_is_replaced_only_by_save),
         cmocka_unit_test(replay_says_where_it_stops_matching),
