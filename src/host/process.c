@@ -35,6 +35,7 @@ pid_t process_fork(int *pipe_end) {
     signal(SIGINT, SIG_DFL);
     signal(SIGTERM, SIG_DFL);
     signal(SIGHUP, SIG_DFL);
+    signal(SIGPIPE, SIG_DFL);
     return 0;
 }
 

@@ -46,6 +46,7 @@ static void a_signal_is_a_crash(void **state) {
     (void)state;
     assert_finding("segv", "crash", "SIGSEGV", "");
     assert_finding("abort", "crash", "SIGABRT", "");
+    assert_finding("pipe", "crash", "SIGPIPE", ""); /* which the checker itself survives */
 }
 
 static void even_a_clean_exit_is_a_crash(void **state) {

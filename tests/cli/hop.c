@@ -81,6 +81,7 @@ static void misbehave(const char *entry) {
         raise(SIGSEGV);
     }
     if (is("abort")) abort();
+    if (is("pipe")) raise(SIGPIPE);
     if (is("exit")) exit(0);
     if (is("overflow")) overflow(0);
     if (is("hang")) hang();
