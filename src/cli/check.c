@@ -66,6 +66,7 @@ static int check_levels(const check_options *options, const setup *ready, error 
 
 static int run(void *parsed, error *why) {
     check_options *options = parsed;
+    report_withdraw(options->common.out);
     setup ready;
     int status = common_open_setup(&options->common, &ready, why)
                      ? check_levels(options, &ready, why)

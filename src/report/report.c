@@ -12,6 +12,8 @@
 #include "base/path.h"
 #include "checks/json.h"
 
+#define RESULTS_FILE "results.json"
+
 static json_t *json_of_game(const setup *ready) {
     char *build = string_format("%016" PRIx64, ready->game.build);
     char *seed = string_format("%" PRIu64, ready->project.seed);
@@ -35,6 +37,12 @@ static void introduce(report *out, const setup *ready) {
     terminal_say(&out->screen, "%s: %zu level%s%s%s", ready->game.name, ready->levels.count,
                  ready->levels.count == 1 ? "" : "s", *changes ? ", with " : "", changes);
     free(changes);
+}
+
+void report_withdraw(const char *folder) {
+    char *path = path_join(folder, RESULTS_FILE);
+    unlink(path);
+    free(path);
 }
 
 bool report_open(report *out, const char *command, const setup *ready, const char *folder,
@@ -113,7 +121,7 @@ static void write_results(report *out, double seconds) {
     json_object_set_new(out->document, "seconds", json_of_number(round(seconds * 1000) / 1000));
     json_object_set_new(out->document, "results", list);
     char *written = json_to_text(out->document, true), *file = string_format("%s\n", written);
-    report_write(out, "results.json", file, strlen(file));
+    report_write(out, RESULTS_FILE, file, strlen(file));
     free(file);
     free(written);
 }

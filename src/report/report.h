@@ -33,6 +33,10 @@ void report_add(report *out, results *made);
  * Names the file in each of `made`, so call it before those are added. */
 void report_log(report *out, const char *level, const text *log, results *made);
 
+/* Removes an earlier run's verdicts from `folder`. Call it before loading the game, so that a run
+ * that is refused or killed does not leave an old pass for a script to read. */
+void report_withdraw(const char *folder);
+
 /* Writes a file of the output folder. A failure is printed, and decides the exit status. */
 void report_write(report *out, const char *name, const char *bytes, size_t size);
 

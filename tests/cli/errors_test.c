@@ -142,6 +142,15 @@ static void what_cannot_be_written_is_refused(void **state) {
     assert_refused(REACH(project, "--save"), "routes");
 }
 
+static void a_game_that_no_longer_loads_leaves_no_old_pass(void **state) {
+    (void)state;
+    const char *project = hop_project("flat", "");
+    const char *results = cli_file(REACH(project, NULL), "results.json");
+    assert_true(file_exists(results));
+    assert_refused(REACH(project, "--module", TEST_GAME("stranger")), "foothold_game");
+    assert_false(file_exists(results));
+}
+
 int run_errors_tests(void) {
     const struct CMUnitTest errors[] = {
         cmocka_unit_test(wrong_calls_name_the_nearest),
@@ -154,6 +163,7 @@ int run_errors_tests(void) {
         cmocka_unit_test(a_damaged_replay_is_refused),
         cmocka_unit_test(a_damaged_saved_route_is_refused_until_replaced),
         cmocka_unit_test(what_cannot_be_written_is_refused),
+        cmocka_unit_test(a_game_that_no_longer_loads_leaves_no_old_pass),
     };
     return cmocka_run_group_tests(errors, NULL, NULL);
 }
