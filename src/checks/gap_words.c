@@ -1,6 +1,7 @@
 #include "checks/gap_words.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "checks/json.h"
 
@@ -26,33 +27,53 @@ static void add_headline(const gap *named, const char *unit, result *made) {
     LIST_FREE(&line);
 }
 
+/* Whether a length is more than nothing, once rounded for a message. */
+static bool shows(double length) {
+    return length >= 0.005;
+}
+
 static void note_attempt(const gap *named, const char *unit, result *made) {
-    char *end = position_describe((position){true, named->attempt_x, named->attempt_y, 0});
+    char *end = position_describe(
+        (position){true, named->attempt_x, named->attempt_y, named->attempt_room});
     text line = {0};
-    text_printf(&line, "the best attempt gets ");
-    if (named->edge != EDGE_NONE && named->attempt_past >= 0.005)
-        text_printf(&line, "%s %s past it and ", number_rounded(named->attempt_past).digits, unit);
-    text_printf(&line, "%s %s above it, and %s at %s",
-                number_rounded(fmax(named->attempt_rise, 0)).digits, unit,
+    text_printf(&line, "the best attempt ");
+    if (shows(named->attempt_rise))
+        text_printf(&line, "rises %s %s, ", number_rounded(named->attempt_rise).digits, unit);
+    if (named->edge != EDGE_NONE && shows(named->attempt_past))
+        text_printf(&line, "gets %s %s past that point%s, ",
+                    number_rounded(named->attempt_past).digits, unit,
+                    named->edge == EDGE_DROP ? " at ledge height" : "");
+    text_printf(&line, "%s%s at %s", strchr(line.items, ',') ? "and " : "",
                 named->attempt_dies ? "dies" : "ends", end);
     LIST_PUSH(&made->notes, text_take(&line));
     free(end);
 }
 
+static void add_offset(text *line, double across, double up, const char *unit) {
+    bool sideways = shows(fabs(across)), vertical = shows(fabs(up));
+    if (sideways)
+        text_printf(line, "%s %s to the %s%s", number_rounded(fabs(across)).digits, unit,
+                    across < 0 ? "left" : "right", vertical ? " and " : "");
+    if (vertical)
+        text_printf(line, "%s %s %s", number_rounded(fabs(up)).digits, unit,
+                    up < 0 ? "lower" : "higher");
+    if (!sideways && !vertical) text_printf(line, "right there");
+}
+
 static void note_aim(const subject *level, const gap *named, result *made) {
     if (named->guide == GUIDE_DISTANCE) {
-        result_note(made, "this is the farthest ground from the start; a saved route or view.goal "
+        result_note(made, "this is the farthest from the start that the player gets; view.goal "
                           "would say which way the level goes");
         return;
     }
-    const char *unit = level->setup->project.unit;
-    double across = named->aim_x - named->x, up = named->aim_y - named->y;
-    if (!level->setup->game.traits.y_up) up = -up;
-    result_note(made, "%s %s %s to the %s and %s %s %s",
-                named->guide == GUIDE_GOAL ? "the goal is"
-                                           : "the saved route went on through a point",
-                number_rounded(fabs(across)).digits, unit, across < 0 ? "left" : "right",
-                number_rounded(fabs(up)).digits, unit, up < 0 ? "below" : "above");
+    double up = named->aim_y - named->y;
+    text line = {0};
+    text_printf(&line, "%s",
+                named->guide == GUIDE_GOAL ? "this is the nearest ground to the goal, which is "
+                                           : "the saved route went on from here, to a point ");
+    add_offset(&line, named->aim_x - named->x, level->setup->game.traits.y_up ? up : -up,
+               level->setup->project.unit);
+    LIST_PUSH(&made->notes, text_take(&line));
 }
 
 static json_t *json_of_gap(const gap *named) {

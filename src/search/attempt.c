@@ -22,6 +22,7 @@ typedef struct attempt {
     const gap *named;
     trial flying;
     uint32_t tick;
+    bool fell;          /* to ground below the ledge, on which no distance counts */
     double good_enough; /* while shortening */
 } attempt;
 
@@ -36,12 +37,17 @@ static double score_of(const attempt *self) {
     return past + (rise < 0 ? rise : self->named->edge == EDGE_WALL ? rise / 2 : 0);
 }
 
+static bool is_below_ledge(const attempt *self) {
+    const walker *walk = &self->land->walk;
+    return walk->now.height < self->last->brink.pose.height - walk->unit_y;
+}
+
 static void watch(survey *land, void *context) {
-    (void)land;
     attempt *self = context;
     double score = score_of(self);
     self->tick++;
-    if (score <= self->flying.score) return;
+    self->fell |= land->walk.now.grounded && is_below_ledge(self);
+    if (self->fell || score <= self->flying.score) return;
     self->flying.score = score;
     self->flying.tick = self->tick;
 }
@@ -51,6 +57,7 @@ static bool fly(attempt *self, const mark *base, trial *best) {
     mark from = mark_share(base);
     self->flying.score = -INFINITY;
     self->tick = self->flying.tick = 0;
+    self->fell = false;
     flight_play(self->land, &from, &self->flying.moves, watch, self);
     bool better = self->flying.score > best->score;
     if (self->flying.score >= best->score) {
@@ -106,7 +113,8 @@ static void climb(attempt *self, trial *best) {
 
 static bool is_good_enough(void *context, const fh_view *view) {
     const attempt *self = context;
-    return view->status == FH_PLAYING && score_of(self) >= self->good_enough;
+    bool fell = self->land->walk.now.grounded && is_below_ledge(self);
+    return view->status == FH_PLAYING && !fell && score_of(self) >= self->good_enough;
 }
 
 /* Plays the whole attempt on to its end, and takes the figures from that run. */
@@ -119,6 +127,7 @@ static void measure(const attempt *self, inputs *route, gap *named) {
                walker_ticks_in(walk, 3));
     walker_return(walk, &walk->start);
     double peak = -INFINITY, farthest = -INFINITY;
+    double lowest = self->last->brink.pose.height - walk->unit_y / 8;
     bool going = true;
     for (size_t i = 0; going && i < own.count; i++) {
         for (uint32_t held = 0; going && held < own.items[i].ticks; held++, tick++) {
@@ -126,16 +135,18 @@ static void measure(const attempt *self, inputs *route, gap *named) {
             going =
                 walker_step(walk, own.items[i].held) && (tick + 1 < planned || !walk->now.grounded);
             peak = fmax(peak, walk->now.height);
-            farthest = fmax(farthest, (walk->now.x - named->x) * named->direction);
+            if (walk->now.height >= lowest && walk->now.room == named->room)
+                farthest = fmax(farthest, (walk->now.x - named->x) * named->direction);
         }
     }
     LIST_FREE(&own);
     if (walk->halt) return;
     host_inputs(walk->host, route);
     named->attempted = true;
-    named->attempt_past = farthest + self->last->width / 2;
-    named->attempt_rise = peak - self->last->brink.pose.height;
+    named->attempt_past = fmax(farthest + self->last->width / 2, 0);
+    named->attempt_rise = fmax(peak - self->last->brink.pose.height, 0);
     named->attempt_dies = walk->view->status == FH_DEAD;
+    named->attempt_room = walk->now.room;
     named->attempt_x = walk->now.x;
     named->attempt_y = walker_y_of(walk, walk->now.height);
 }

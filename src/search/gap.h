@@ -32,10 +32,12 @@ typedef struct gap {
     double rise_elsewhere; /* what is usual on the other ledges, if that is clearly more; else 0 */
 
     bool attempted;
-    double attempt_past; /* how far the best attempt's leading side gets beyond the edge */
-    double attempt_rise; /* and its feet above it */
+    double attempt_past; /* how far the best attempt's leading side gets beyond the edge, before
+                            its feet are below the ledge */
+    double attempt_rise; /* how far they get above it */
     bool attempt_dies;
     double attempt_x, attempt_y; /* where it ends: the middle of the feet */
+    uint32_t attempt_room;
 } gap;
 
 #endif

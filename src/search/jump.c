@@ -4,8 +4,6 @@
 
 enum { MOST_SAMPLES = 24, LONGEST_JUMP_SECONDS = 3 };
 
-typedef LIST(mark) stands;
-
 /* Negative if the player cannot stand still there. */
 static double rise_from(survey *land, const mark *stand, uint32_t held) {
     walker *walk = &land->walk;
@@ -21,23 +19,6 @@ static double rise_from(survey *land, const mark *stand, uint32_t held) {
     return rise;
 }
 
-/* Places on the ground, spread over the level. */
-static stands choose_stands(const atlas *map) {
-    stands all = {0}, chosen = {0};
-    table spots = {0};
-    for (size_t i = 0; i < map->cells.count; i++) {
-        const cell *candidate = &map->cells.items[i];
-        if (candidate->at.pose.grounded &&
-            table_add(&spots, hash_add(0, map->places.items[candidate->place].spot)))
-            LIST_PUSH(&all, candidate->at);
-    }
-    size_t count = all.count < MOST_SAMPLES ? all.count : MOST_SAMPLES;
-    for (size_t i = 0; i < count; i++) LIST_PUSH(&chosen, all.items[i * all.count / count]);
-    table_free(&spots);
-    LIST_FREE(&all);
-    return chosen;
-}
-
 /* The highest rise that was measured twice, so that one spring does not speak for the level. */
 static double usual_rise(const double *rises, size_t count) {
     double repeated = 0, highest = 0;
@@ -51,7 +32,7 @@ static double usual_rise(const double *rises, size_t count) {
 
 void jump_measure(survey *land, const ledge *last, gap *named) {
     walker *walk = &land->walk;
-    stands samples = choose_stands(&land->map);
+    stands samples = ledge_samples(&land->map, MOST_SAMPLES);
     double rises[MOST_SAMPLES], best_total = 0, usual = 0;
     uint32_t jump = 0;
     for (uint32_t left = walk->buttons; left; left &= left - 1) {

@@ -21,4 +21,10 @@ void ledge_find_last(survey *land, const replay *old_route, ledge *out, gap *nam
  * walker is left at the end of that. */
 bool ledge_holds(survey *land, const mark *from);
 
+typedef LIST(mark) stands;
+
+/* Up to `most` states on the ground, spread over the level. They are borrowed from the atlas until
+ * the survey next steps. Release the list with LIST_FREE. */
+stands ledge_samples(const atlas *map, size_t most);
+
 #endif

@@ -124,8 +124,8 @@ static void cut_detours(draft *route) {
 }
 
 /* Flips `button` from the cursor for as long as it stays as it is there: that drops a press, or
- * joins it to the next. */
-static bool flip_stretch(draft *route, uint32_t button) {
+ * joins it to the next, if that comes within `longest` ticks. */
+static bool flip_stretch(draft *route, uint32_t button, uint32_t longest) {
     const uint32_t *held = route->held.items;
     uint32_t end = route->cursor;
     inputs patch = {0};
@@ -134,13 +134,15 @@ static bool flip_stretch(draft *route, uint32_t button) {
         allowed &= walker_allows(route->walk, held[end] ^ button);
         inputs_add(&patch, held[end] ^ button, 1);
     }
-    bool saves_a_press = held[route->cursor] & button || end < draft_ticks(route);
+    bool saves_a_press = held[route->cursor] & button ||
+                         (end < draft_ticks(route) && end - route->cursor <= longest);
     bool flipped = allowed && saves_a_press && draft_try(route, &patch, end);
     LIST_FREE(&patch);
     return flipped;
 }
 
-static bool flip_presses(draft *route, bool joining) {
+/* Joins presses that are up to `joining` ticks apart, or if that is 0, drops them. */
+static bool flip_presses(draft *route, uint32_t joining) {
     bool changed = false;
     draft_rewind(route);
     do {
@@ -149,16 +151,17 @@ static bool flip_presses(draft *route, bool joining) {
             uint32_t before = route->cursor ? route->held.items[route->cursor - 1] : 0;
             uint32_t now = route->held.items[route->cursor];
             uint32_t edges = joining ? before & ~now : now & ~before;
-            if (edges & left & -left) changed |= flip_stretch(route, left & -left);
+            if (edges & left & -left) changed |= flip_stretch(route, left & -left, joining);
         }
     } while (draft_advance(route, 1));
     return changed;
 }
 
-static void drop_presses(draft *route) {
+static void drop_presses(draft *route, shorten_scope scope) {
+    uint32_t joining = scope == SHORTEN_ALL ? UINT32_MAX : walker_ticks_in(route->walk, 0.5);
     for (bool changed = true; changed && !route->walk->halt;) {
-        changed = flip_presses(route, false);
-        changed |= flip_presses(route, true);
+        changed = flip_presses(route, 0);
+        changed |= flip_presses(route, joining);
     }
 }
 
@@ -190,11 +193,11 @@ void shorten(walker *walk, quest wanted, shorten_scope scope, inputs *route) {
         for (int pass = 0; scope == SHORTEN_ALL && pass < MOST_PASSES; pass++) {
             uint32_t before = draft_ticks(&edited);
             cut_detours(&edited);
-            flip_presses(&edited, false);
+            flip_presses(&edited, 0);
             bool half_spent = host_ticks(walk->host) - began > allowance / 2;
             if (half_spent || draft_ticks(&edited) > before - before / 10) break;
         }
-        drop_presses(&edited);
+        drop_presses(&edited, scope);
     }
     draft_close(&edited, route);
     walk->last_tick = last_tick;

@@ -5,7 +5,7 @@
 #include "search/walker.h"
 
 typedef enum shorten_scope {
-    SHORTEN_PRESSES, /* only drop and join presses, which keeps the path */
+    SHORTEN_PRESSES, /* only drop presses and join close ones, which keeps the path */
     SHORTEN_ALL      /* also cut detours and waits */
 } shorten_scope;
 

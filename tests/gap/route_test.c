@@ -1,0 +1,116 @@
+/* The routes that `reach` keeps: short, with no needless press, and mended after a small change. */
+#include "gap/play.h"
+
+enum { RIGHT = 2 };
+
+static const char *const seeds[] = {"1", "2", "3", "4", "5", "6"};
+
+static size_t presses_in(const tick_list *held) {
+    size_t presses = 0;
+    for (size_t i = 0; i < held->count; i++)
+        presses += (size_t)__builtin_popcount(held->items[i] & ~(i ? held->items[i - 1] : 0));
+    return presses;
+}
+
+static void assert_each_press_is_needed(const replay *route, const tick_list *held) {
+    for (size_t first = 0; first < held->count; first++) {
+        uint32_t pressed = held->items[first] & ~(first ? held->items[first - 1] : 0);
+        for (; pressed; pressed &= pressed - 1) {
+            uint32_t button = pressed & -pressed;
+            tick_list without = ticks_of(route);
+            for (size_t i = first; i < held->count && held->items[i] & button; i++)
+                without.items[i] &= ~button;
+            if (play(route, &without).status == FH_WON)
+                fail_msg("%s, seed %d: the press at tick %zu is needless", route->level,
+                         (int)route->seed, first);
+            LIST_FREE(&without);
+        }
+    }
+}
+
+static void a_flat_run_is_one_press(void **state) {
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(seeds); i++) {
+        replay route = save_route("flat", seeds[i]);
+        tick_list held = ticks_of(&route);
+        assert_int_equal(held.count, (560 - 36) / 4 + 1);
+        for (size_t tick = 0; tick < held.count; tick++) assert_int_equal(held.items[tick], RIGHT);
+        LIST_FREE(&held);
+        replay_free(&route);
+    }
+}
+
+static void routes_are_near_the_best_and_need_every_press(void **state) {
+    (void)state;
+    /* No route beats running the distance at full speed. */
+    const struct {
+        const char *name;
+        size_t distance;
+    } levels[] = {{"hops", 1224}, {"shelves", 624}, {"rooms", 1424}, {"door", 204 + 828}};
+    for (size_t i = 0; i < COUNT_OF(levels); i++) {
+        for (size_t j = 0; j < COUNT_OF(seeds); j++) {
+            replay route = save_route(levels[i].name, seeds[j]);
+            tick_list held = ticks_of(&route);
+            assert_int_equal(play(&route, &held).status, FH_WON);
+            size_t least = levels[i].distance / 4;
+            if (held.count > least + least / 8 || presses_in(&held) > 5)
+                fail_msg("%s, seed %s: %zu ticks and %zu presses", levels[i].name, seeds[j],
+                         held.count, presses_in(&held));
+            assert_each_press_is_needed(&route, &held);
+            LIST_FREE(&held);
+            replay_free(&route);
+        }
+    }
+}
+
+/* Each jump is as early as it can be, so that any change for the worse breaks the route. */
+static const char tight_route[] = "foothold replay 1\ngame yard\nlevel hops\nseed 1\ninputs\n"
+                                  "39 right @ 176 -24\n1 right jump @ 180 -36\n"
+                                  "122 right @ 668 -24\n1 right jump @ 672 -36\n"
+                                  "77 right @ 980 -24\n1 right jump @ 984 -36\n"
+                                  "66 right @ 1248 -24\nend won 307\n";
+
+static const char *origin_after(const char *change) {
+    scratch_write("routes/hops.replay", tight_route);
+    const cli_run *run = check_level(TEST_GAME("yard"), "hops", WORDS("--save", "--set", change));
+    return json_text(assert_result(run, "reach", "hops", "pass", "finished"), "route");
+}
+
+static void a_small_change_is_mended_in_place(void **state) {
+    (void)state;
+    assert_string_equal(origin_after("WIDEN=0"), "saved");
+    const char *const changes[] = {"WIDEN=12", "WIDEN=24", "JUMP=11"};
+    for (size_t i = 0; i < COUNT_OF(changes); i++) {
+        replay old = read_replay(scratch_write("old.replay", tight_route));
+        assert_string_equal(origin_after(changes[i]), "repaired");
+        replay mended = read_replay(scratch_path("routes/hops.replay"));
+        tick_list before = ticks_of(&old), after = ticks_of(&mended);
+        size_t changed = 0;
+        for (size_t tick = 0; tick < before.count && tick < after.count; tick++)
+            changed += before.items[tick] != after.items[tick];
+        if (changed > before.count / 10 || after.count > before.count + 10 ||
+            presses_in(&after) > presses_in(&before))
+            fail_msg("%s:\n%s", changes[i], scratch_read(scratch_path("routes/hops.replay")));
+        assert_each_press_is_needed(&mended, &after);
+        LIST_FREE(&before);
+        LIST_FREE(&after);
+        replay_free(&old);
+        replay_free(&mended);
+    }
+}
+
+static void after_a_large_change_the_level_is_still_won(void **state) {
+    (void)state;
+    assert_string_not_equal(origin_after("MOVE=7"), "saved");
+    assert_string_not_equal(origin_after("MOVE=-4"), "saved");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_flat_run_is_one_press),
+        cmocka_unit_test(routes_are_near_the_best_and_need_every_press),
+        cmocka_unit_test(a_small_change_is_mended_in_place),
+        cmocka_unit_test(after_a_large_change_the_level_is_still_won),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
