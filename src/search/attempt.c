@@ -104,8 +104,11 @@ static void climb(attempt *self, trial *best) {
         mutate_moves(walk, moves, local.tick + 1);
         stale = fly(self, &base, &local) ? 0 : stale + 1;
     }
-    inputs_copy(moves, &local.moves);
-    fly(self, &base, best);
+    if (local.score > best->score) {
+        trial beaten = *best;
+        *best = local;
+        local = beaten;
+    }
     walker_release(walk, &base);
     walker_release(walk, &local.base);
     LIST_FREE(&local.moves);
@@ -157,7 +160,11 @@ static void write_up(attempt *self, const trial *best, inputs *route, gap *named
     host_inputs(walk->host, route);
     inputs_add_slice(route, &best->moves, 0, best->tick);
     self->good_enough = best->score - walk->speed_x / 2;
+    uint64_t last_tick = walk->last_tick,
+             to_measure = inputs_ticks(route) + walker_ticks_in(walk, 4);
+    walk->last_tick -= to_measure < last_tick ? to_measure : 0;
     shorten(walk, (quest){is_good_enough, self}, SHORTEN_ALL, route);
+    walk->last_tick = last_tick;
     measure(self, route, named);
 }
 
@@ -171,8 +178,15 @@ void attempt_the_gap(survey *land, const replay *old_route, gap *named, inputs *
 
     attempt self = {.land = land, .last = &last, .named = named};
     trial nearest = {.score = -INFINITY};
+    /* An attack that runs out of ticks must leave some for showing how far it got. */
+    uint64_t last_tick = walk->last_tick, now = host_ticks(walk->host);
+    if (now < last_tick) walk->last_tick -= (last_tick - now) / 4;
     for (int i = 0; i < CLIMBS && !walk->halt; i++) climb(&self, &nearest);
+    walk->last_tick = last_tick;
+    bool cut_short = walk->halt == HALT_BUDGET;
+    if (cut_short) walk->halt = HALT_NONE;
     if (!walk->halt && nearest.tick) write_up(&self, &nearest, best, named);
+    if (cut_short && !walk->halt) walk->halt = HALT_BUDGET;
 
     walker_release(walk, &nearest.base);
     LIST_FREE(&nearest.moves);

@@ -109,17 +109,35 @@ static bool turns_back(const path *points, size_t i) {
            (at->x - before->x) * (after->x - at->x) < 0;
 }
 
+/* The route may have flown over ledges that are still reached on its way to `far`, no higher than
+ * `top`. The last of those is the one to name. A floor beneath them is not on the way. */
+static void skip_flown_ground(const survey *land, const pose *far, double top, bearing *toward) {
+    const pose from = toward->origin;
+    if (far->room != from.room) return;
+    double direction = far->x < from.x ? -1 : 1, slack = land->walk.unit_y / 2;
+    for (size_t i = 0; i < land->map.cells.count; i++) {
+        const pose *at = &land->map.cells.items[i].at.pose;
+        if (at->grounded && at->room == from.room && at->height > from.height - 2 * slack &&
+            at->height < top + slack && (at->x - toward->origin.x) * direction > 0 &&
+            (far->x - at->x) * direction > 0)
+            toward->origin = *at;
+    }
+    if ((toward->aim.x - toward->origin.x) * direction <= 0) toward->aim = *far;
+}
+
 /* Between two visits to ground that is still reached, the old route may cross sky that is not. The
  * gap is where it strays farthest, since a lower jump that still lands strays only a little. But
  * where it turns back it fetched something, and the locked door farther on is only a symptom. */
 static bool bearing_of_path(const survey *land, const path *points, bearing *out) {
-    pose ground = points->items[0], first_astray = {0};
+    pose ground = points->items[0], first_astray = {0}, far = {0};
+    double top = 0, top_before_far = 0;
     int64_t farthest = 0;
     bool astray = false;
     for (size_t i = 1; i < points->count && farthest < SIGHT; i++) {
         const pose *at = &points->items[i];
         if (!astray) pass_over_ground(land, at - 1, at, &ground);
         if (is_reached_ground(land, at)) ground = *at, astray = false;
+        top = fmax(astray ? top : fmax(ground.height, at[-1].height), at->height);
         int64_t distance = distance_from_reached(land, at);
         if (!distance) continue;
         if (!astray || (distance > 1 && distance_from_reached(land, &first_astray) <= 1))
@@ -127,9 +145,10 @@ static bool bearing_of_path(const survey *land, const path *points, bearing *out
         astray = true;
         if (distance > 2 && turns_back(points, i)) distance = SIGHT;
         if (distance <= farthest) continue;
-        farthest = distance;
+        farthest = distance, far = *at, top_before_far = top;
         *out = (bearing){GUIDE_OLD_ROUTE, ground, first_astray};
     }
+    if (farthest) skip_flown_ground(land, &far, top_before_far, out);
     return farthest > 0;
 }
 
@@ -210,7 +229,7 @@ static const mark *choose_stand(survey *land, const bearing *toward) {
         rank |= (uint64_t)(at->room != toward->origin.room) << 33 | (uint64_t)!at->grounded << 34;
         heap_push(&ranked, rank, i);
     }
-    uint32_t best = ranked.items[0].value;
+    uint32_t best = ranked.count ? ranked.items[0].value : 0;
     for (int tried = 0; tried < MOST_CANDIDATES && ranked.count; tried++) {
         uint32_t number = heap_pop(&ranked).value;
         const mark *candidate = &land->map.cells.items[number].at;

@@ -4,7 +4,13 @@
 
 #include "search/draft.h"
 
-enum { ALLOWANCE_PER_TICK = 600, LEAST_ALLOWANCE = 20000, MOST_PROBES = 8, MOST_PASSES = 3 };
+enum {
+    ALLOWANCE_PER_TICK = 600,
+    LEAST_ALLOWANCE = 20000,
+    MOST_PROBES = 8,
+    MOST_PASSES = 3,
+    MOST_TRIMS = 100
+};
 
 /* Holding one input from the cursor for `ticks` meets the route again at `rejoin`. */
 typedef struct shortcut {
@@ -95,16 +101,16 @@ static bool cut_at_cursor(draft *route, const table *last_seen) {
     return take(route, best[0]) || (!alike && take(route, best[1]));
 }
 
-/* A long wait may hold whole rounds of a ferry, or outlast a cutscene. Tries less of it. */
+/* A long wait may hold whole rounds of a ferry, or outlast a cutscene. Only a cut of nearly the
+ * right length keeps the ferry, so this tries many, the longest first. */
 static void trim_wait(draft *route) {
     const inputs nothing = {0};
-    for (uint32_t divisor = 1; divisor <= 32;) {
-        uint32_t end = route->cursor;
-        while (end < draft_ticks(route) && route->poses.items[end + 1].still) end++;
-        uint32_t cut = (end - route->cursor) / divisor;
-        if (cut < 2) return;
-        if (!draft_try(route, &nothing, route->cursor + cut)) divisor += 1 + divisor / 4;
-    }
+    uint32_t end = route->cursor;
+    while (end < draft_ticks(route) && route->poses.items[end + 1].still) end++;
+    uint32_t wait = end - route->cursor;
+    uint32_t step = walker_ticks_in(route->walk, 0.1) + wait / MOST_TRIMS;
+    for (uint32_t cut = wait; cut >= 2; cut = cut > step ? cut - step : cut / 2)
+        if (draft_try(route, &nothing, route->cursor + cut)) return;
 }
 
 static void cut_detours(draft *route) {

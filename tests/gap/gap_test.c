@@ -129,6 +129,23 @@ static void the_saved_route_outweighs_the_goal(void **state) {
     }
 }
 
+static void a_ledge_that_the_route_flew_over_is_still_the_last(void **state) {
+    (void)state;
+    scratch_write("routes/stones.replay",
+                  "foothold replay 1\ngame yard\nlevel stones\nseed 1\ninputs\n"
+                  "42 right @ 188 -24\n12 right jump @ 236 -102\n120 right @ 716 -24\n"
+                  "33 right @ 848 -24\nend won 207\n");
+    assert_gap(FAILURE("stones", "1", "--set", "WIDEN=200"), "drop", "right", 260, -30);
+}
+
+static void a_spent_budget_still_shows_an_attempt(void **state) {
+    (void)state;
+    last_run = check_level(TEST_GAME("yard"), "pit", WORDS("--budget", "100000"));
+    const json_t *result = assert_result(last_run, "reach", "pit", "unknown", "budget");
+    assert_gap(result, "drop", "right", 300, 0);
+    assert_true(json_number(gap_of(result), "attempt_past") > WIDTH);
+}
+
 static void a_locked_door_is_traced_to_its_key(void **state) {
     (void)state;
     assert_gap(FRESH("door", "--set", "JUMP=9"), "wall", "right", 400, 0);
@@ -156,6 +173,8 @@ int main(void) {
         cmocka_unit_test(the_best_attempt_is_the_longest_jump_from_the_edge),
         cmocka_unit_test(the_goal_outweighs_a_far_dead_end),
         cmocka_unit_test(the_saved_route_outweighs_the_goal),
+        cmocka_unit_test(a_ledge_that_the_route_flew_over_is_still_the_last),
+        cmocka_unit_test(a_spent_budget_still_shows_an_attempt),
         cmocka_unit_test(a_locked_door_is_traced_to_its_key),
         cmocka_unit_test(the_gap_is_in_the_last_room_with_ground),
     };

@@ -33,7 +33,7 @@ typedef struct layout {
 
 static const char *const names[] = {
     "flat", "pit", "wall", "spikes", "leftward", "above", "ceiling", "rooms", "corridor", "shelves",
-    "door", "hops", "steps", NULL};
+    "door", "hops", "steps", "stones", NULL};
 
 static const layout layouts[] = {
     {20, false, {WALL(-20), FLOOR(0, 600), FLAG_AT(560, 0)}},
@@ -61,6 +61,9 @@ static const layout layouts[] = {
     /* steps: small ones, down to a wall */
     {20, false, {WALL(-20), FLOOR(0, 600), {SOLID, 0, 200, 0, 8}, {SOLID, 200, 260, 0, 4},
                  {BAR, 400, 420, 0, 400}, FLAG_AT(560, 0)}},
+    /* stones */
+    {20, false, {WALL(-20), FLOOR(0, 200), {SOLID, 220, 260, -200, 30},
+                 {MOVABLE, 290, 900, -200, 0}, FLAG_AT(860, 0)}},
 };
 /* clang-format on */
 
