@@ -188,11 +188,17 @@ static void drop_buttons(draft *route) {
     }
 }
 
+/* Lets the walker go on for `ticks`, but not past `last_tick`. */
+static void allow(walker *walk, uint64_t ticks, uint64_t last_tick) {
+    uint64_t end = host_ticks(walk->host) + ticks;
+    walk->last_tick = end < last_tick ? end : last_tick;
+}
+
 void shorten(walker *walk, quest wanted, shorten_scope scope, inputs *route) {
     uint64_t last_tick = walk->last_tick;
     uint64_t allowance = LEAST_ALLOWANCE + ALLOWANCE_PER_TICK * inputs_ticks(route);
     uint64_t began = host_ticks(walk->host);
-    if (began + allowance < last_tick) walk->last_tick = began + allowance;
+    allow(walk, allowance, last_tick);
     draft edited;
     if (draft_open(&edited, walk, wanted, route)) {
         drop_buttons(&edited);
@@ -203,6 +209,9 @@ void shorten(walker *walk, quest wanted, shorten_scope scope, inputs *route) {
             bool half_spent = host_ticks(walk->host) - began > allowance / 2;
             if (half_spent || draft_ticks(&edited) > before - before / 10) break;
         }
+        /* Needless presses go even if the detours took all the ticks. */
+        walk->halt = HALT_NONE;
+        allow(walk, allowance / 2, last_tick);
         drop_presses(&edited, scope);
     }
     draft_close(&edited, route);

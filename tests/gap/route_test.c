@@ -42,11 +42,15 @@ static void a_flat_run_is_one_press(void **state) {
 
 static void routes_are_near_the_best_and_need_every_press(void **state) {
     (void)state;
-    /* No route beats running the distance at full speed. */
+    /* No route beats running the distance at full speed, or the first opening of the gate. */
     const struct {
         const char *name;
         size_t distance;
-    } levels[] = {{"hops", 1224}, {"shelves", 624}, {"rooms", 1424}, {"door", 204 + 828}};
+    } levels[] = {{"hops", 1224},
+                  {"shelves", 624},
+                  {"rooms", 1424},
+                  {"door", 204 + 828},
+                  {"gate", 170 * 4 + 260}};
     for (size_t i = 0; i < COUNT_OF(levels); i++) {
         for (size_t j = 0; j < COUNT_OF(seeds); j++) {
             replay route = save_route(levels[i].name, seeds[j]);

@@ -5,7 +5,8 @@
 #include <string.h>
 
 enum { WIDTH = 16, HEIGHT = 24, KILL_LINE = -100, ROOM_WIDTH = 400, MOST_PARTS = 10 };
-enum { LEFT = 1, RIGHT = 2, JUMPING = 4 }; /* whistling does nothing */
+enum { GATE_ROUND = 200, GATE_OPENS = 170 }; /* ticks */
+enum { LEFT = 1, RIGHT = 2, JUMPING = 4 };   /* whistling does nothing */
 
 static int JUMP = 12, MOVE = 4;
 static int WIDEN = 0;        /* cuts this much from the left of MOVABLE parts */
@@ -13,7 +14,7 @@ static bool BARRED = false;  /* adds the BAR parts */
 static bool HINT = true;     /* reports the goal */
 static bool GROUNDED = true; /* reports that */
 
-typedef enum kind { END, SOLID, MOVABLE, BAR, SPIKES, KEY, DOOR, FLAG } kind;
+typedef enum kind { END, SOLID, MOVABLE, BAR, SPIKES, KEY, DOOR, GATE, FLAG } kind;
 
 typedef struct part {
     kind kind;
@@ -33,7 +34,7 @@ typedef struct layout {
 
 static const char *const names[] = {
     "flat", "pit", "wall", "spikes", "leftward", "above", "ceiling", "rooms", "corridor", "shelves",
-    "door", "hops", "steps", "stones", NULL};
+    "door", "hops", "steps", "stones", "gate", NULL};
 
 static const layout layouts[] = {
     {20, false, {WALL(-20), FLOOR(0, 600), FLAG_AT(560, 0)}},
@@ -64,11 +65,13 @@ static const layout layouts[] = {
     /* stones */
     {20, false, {WALL(-20), FLOOR(0, 200), {SOLID, 220, 260, -200, 30},
                  {MOVABLE, 290, 900, -200, 0}, FLAG_AT(860, 0)}},
+    /* gate */
+    {20, false, {WALL(-20), FLOOR(0, 600), {GATE, 300, 320, 0, 400}, FLAG_AT(560, 0)}},
 };
 /* clang-format on */
 
 typedef struct yard {
-    int x, y, vy, grounded, has_key, status;
+    int x, y, vy, grounded, has_key, status, clock;
 } yard;
 
 static layout level;
@@ -79,6 +82,7 @@ static bool touches(const yard *now, const part *it) {
 }
 
 static bool blocks(const yard *now, const part *it) {
+    if (it->kind == GATE) return touches(now, it) && now->clock < GATE_OPENS;
     return touches(now, it) && (it->kind == SOLID || it->kind == MOVABLE ||
                                 (it->kind == BAR && BARRED) || (it->kind == DOOR && !now->has_key));
 }
@@ -102,8 +106,10 @@ static void tick(void *state, uint32_t held) {
     yard *now = state;
     int dx = MOVE * (!!(held & RIGHT) - !!(held & LEFT));
     now->x += dx;
-    for (const part *it = level.parts; it->kind; it++)
+    for (const part *it = level.parts; it->kind; it++) {
+        if (it->kind == GATE) now->clock = (now->clock + 1) % GATE_ROUND;
         if (blocks(now, it)) now->x = dx > 0 ? it->left - WIDTH : it->right;
+    }
     now->vy = now->grounded && held & JUMPING ? JUMP : now->vy - 1;
     now->y += now->vy;
     now->grounded = false;
