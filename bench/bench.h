@@ -13,6 +13,15 @@ bool bench_puff(error *why);
 /* The search's speed beside the game's own. */
 bool bench_rate(const setup *ready, error *why);
 
+/* The scheduler's smoothness beside that of the usual loops. */
+bool bench_loop(error *why);
+
+/* What each queue depth and overflow policy does on displays that cannot keep up. */
+bool bench_queue(error *why);
+
+/* One tick of many bodies. */
+bool bench_bodies(error *why);
+
 /* One run of the foothold program. */
 typedef struct timing {
     double seconds, cpu_seconds;

@@ -9,8 +9,8 @@ static const struct {
     bool (*alone)(error *why);
     bool (*of_game)(const setup *ready, error *why);
 } benches[] = {
-    {"puff", bench_puff, NULL},
-    {"rate", NULL, bench_rate},
+    {"puff", bench_puff, NULL},   {"rate", NULL, bench_rate},     {"loop", bench_loop, NULL},
+    {"queue", bench_queue, NULL}, {"bodies", bench_bodies, NULL},
 };
 
 static const char *const example_games[] = {EXAMPLE("puff")};
