@@ -96,7 +96,8 @@ bool fh_loop_init(fh_loop *loop, const fh_loop_options *options);
 fh_loop_result fh_loop_frame(fh_loop *loop, const fh_frame *frame, fh_tick_function *tick,
                              void *game);
 
-/* How far to draw from the state before the last tick to the state after it: 0 to 1. */
+/* How far to draw from the state before the last tick to the state after it: 0 to 1. It is 1
+ * before the first frame, so a game that is ticked directly is drawn as it stands. */
 double fh_loop_alpha(const fh_loop *loop);
 
 fh_metrics fh_loop_metrics(const fh_loop *loop);

@@ -178,7 +178,7 @@ fh_loop_result fh_loop_frame(fh_loop *loop, const fh_frame *frame, fh_tick_funct
 }
 
 double fh_loop_alpha(const fh_loop *loop) {
-    return loop->alpha;
+    return loop->metrics.frames ? loop->alpha : 1;
 }
 
 fh_metrics fh_loop_metrics(const fh_loop *loop) {
