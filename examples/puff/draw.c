@@ -188,7 +188,8 @@ static void draw_panel(fh_canvas *canvas, fh_box shown, const char *title, const
                  view->status == FH_WON ? "Made it!" : "Popped!", WHITE);
 }
 
-void draw_game(fh_canvas *canvas, const level *stage, const puff *game, const fh_view *view) {
+void draw_game(fh_canvas *canvas, const level *stage, const puff *game, const fh_view *view,
+               double alpha) {
     fh_box shown = {0, stage->height - SCREEN_H, stage->width, SCREEN_H};
     if (!canvas->whole_level) {
         shown.x = fmax(fmin(view->player.x - SCREEN_W * 0.42, stage->width - SCREEN_W), 0);
@@ -199,7 +200,9 @@ void draw_game(fh_canvas *canvas, const level *stage, const puff *game, const fh
     draw_sky(canvas, shown);
     for (size_t i = 0; i < stage->piece_count; i++) {
         const piece *part = &stage->pieces[i];
-        fh_box box = piece_box(stage, part, game->phase);
+        fh_tween path = {piece_box(stage, part, (game->phase + stage->period - 1) % stage->period),
+                         piece_box(stage, part, game->phase)};
+        fh_box box = fh_tween_at(&path, alpha);
         if (canvas->whole_level || piece_moves(part) || fh_boxes_overlap(box, shown))
             draw_piece(canvas, part, box, game);
     }

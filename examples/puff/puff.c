@@ -136,6 +136,20 @@ static void tick(void *state, uint32_t held) {
     touch_things(game, nearby);
 }
 
+static int on_tick(void *state, fh_tick *due) {
+    show *whole = state;
+    fh_tween_teleport(&whole->hero, whole->game.hero.box);
+    tick(&whole->game, due->held);
+    fh_tween_move(&whole->hero, whole->game.hero.box);
+    due->clamp_hits += (whole->game.hero.contacts & FH_BODY_CLAMPED) != 0;
+    return 0;
+}
+
+static void frame(void *state, const fh_frame *now) {
+    show *whole = state;
+    fh_loop_frame(&whole->loop, now, on_tick, whole);
+}
+
 static const char *start(void *state, const char *path, uint64_t seed) {
     (void)seed;
     const char *problem = level_load(&stage, path, HERO_W, MOVE * TICK);
@@ -188,9 +202,12 @@ static uint64_t key(const void *state) {
 }
 
 static void draw(void *state, fh_canvas *canvas) {
+    const show *whole = state;
+    double alpha = fh_loop_alpha(&whole->loop);
     fh_view view = {0};
     observe(state, &view);
-    draw_game(canvas, &stage, state, &view);
+    if (fh_loop_metrics(&whole->loop).ticks) view.player = fh_tween_at(&whole->hero, alpha);
+    draw_game(canvas, &stage, &whole->game, &view, alpha);
 }
 
 const fh_game *foothold_game(void) {
@@ -202,11 +219,12 @@ const fh_game *foothold_game(void) {
                                  .tick_hz = TICK_HZ,
                                  .buttons = buttons,
                                  .params = params,
-                                 .state_size = sizeof(puff),
+                                 .state_size = sizeof(show),
                                  .start = start,
                                  .tick = tick,
                                  .observe = observe,
                                  .key = key,
+                                 .frame = frame,
                                  .draw = draw};
     return &game;
 }

@@ -2,6 +2,9 @@
 #ifndef PUFF_PUFF_H
 #define PUFF_PUFF_H
 
+#include <foothold/loop.h>
+#include <foothold/tween.h>
+
 #include "level.h"
 
 /* Everything that a tick changes. It has no padding, so equal states have equal bytes. */
@@ -17,7 +20,15 @@ typedef struct puff {
     bool facing_left, puffing; /* for drawing only */
 } puff;
 
-/* Draws `game`, given what `observe` says of it. */
-void draw_game(fh_canvas *canvas, const level *stage, const puff *game, const fh_view *view);
+/* The whole state: the game, and what a frame adds to get it onto a display. */
+typedef struct show {
+    puff game;
+    fh_loop loop;
+    fh_tween hero;
+} show;
+
+/* Draws `game`, given what `observe` says of it, `alpha` of the way through its last tick. */
+void draw_game(fh_canvas *canvas, const level *stage, const puff *game, const fh_view *view,
+               double alpha);
 
 #endif

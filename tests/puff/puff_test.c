@@ -12,7 +12,7 @@
 enum { LEFT = 1, RIGHT = 2, JUMP = 4, PUFF = 8, LEVELS = 7, HIGHEST = 147, LOW_ROOF = 80 };
 
 typedef struct snapshot {
-    uint64_t words[16];
+    uint64_t words[64];
 } snapshot;
 
 typedef struct flight {
