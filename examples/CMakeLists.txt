@@ -1,3 +1,4 @@
 # Each example game builds to <build>/<name>.so.
 add_subdirectory(tiled-info)
 add_subdirectory(puff)
+add_subdirectory(billboard)
