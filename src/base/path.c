@@ -71,11 +71,16 @@ char *path_safe_name(const char *label) {
     bool lossy = !*label || strlen(label) > LONGEST;
     for (size_t i = 0; label[i] && i < LONGEST; i++) {
         char c = label[i];
-        bool kept = (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '_' || (c == '.' && i);
+        /* Two hyphens stand for a slash, so one stands for itself only away from both. */
+        bool lone_hyphen =
+            c == '-' && i && !strchr("-/", label[i - 1]) && !strchr("-/", label[i + 1]);
+        bool kept = (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '_' ||
+                    (c == '.' && i) || lone_hyphen;
         /* Capitals count as a loss, because "A" and "a" are one file on some systems. */
         bool readable = kept || (c >= 'A' && c <= 'Z');
         lossy |= !kept && !(c == '/' && i);
         text_add(&name, readable ? &c : i ? "-" : "_", 1);
+        if (c == '/' && i) text_add(&name, "-", 1);
     }
     if (lossy) text_printf(&name, "+%06" PRIx64, hash_bytes(label, strlen(label)) >> 40);
     return text_take(&name);

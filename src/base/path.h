@@ -23,7 +23,7 @@ char *path_relative(const char *folder, const char *path);
 bool path_ends_with(const char *path, const char *ending);
 
 /* A file name, the same on every system, that stands for `label` alone: "levels/3.tmx" gives
- * "levels-3.tmx". A label that loses anything on the way gains a short hash. */
+ * "levels--3.tmx". A label that loses anything on the way gains a short hash. */
 char *path_safe_name(const char *label);
 
 #endif

@@ -62,7 +62,7 @@ static void safe_names_stay_apart_and_inside_their_folder(void **state) {
         string_list_add(&names, name);
     }
     string_list_free(&names);
-    assert_string_equal(scratch_keep(path_safe_name("levels/3.tmx")), "levels-3.tmx");
+    assert_string_equal(scratch_keep(path_safe_name("levels/3.tmx")), "levels--3.tmx");
 }
 
 static void relative_paths_climb_and_descend(void **state) {

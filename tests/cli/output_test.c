@@ -25,8 +25,8 @@ static void the_output_is_as_pinned(void **state) {
         "   PASS reach    flat        finished in 0.67 s with 2 presses, by the saved route\n"
         "   FAIL reach    segv-start  the game was killed by SIGSEGV (Segmentation fault) in "
         "start\n"
-        "          what the game printed is in foothold-out/logs/segv-start+03adb8.log\n"
-        "          $ foothold replay foothold-out/replays/reach-segv-start+03adb8.replay\n"
+        "          what the game printed is in foothold-out/logs/segv-start.log\n"
+        "          $ foothold replay foothold-out/replays/reach-segv-start.replay\n"
         "UNKNOWN reach    refused     the game would not start this level: no such map\n"
         "1 passed, 1 failed, 1 unknown in _ s; see foothold-out\n");
 }

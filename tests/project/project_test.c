@@ -63,7 +63,7 @@ static void a_bare_module_keeps_its_routes_beside_it(void **state) {
     assert_string_equal(opened.folder, absolute(""));
     assert_null(opened.module_from);
     assert_string_equal(scratch_keep(replay_route_path(&opened, "levels/3.tmx")),
-                        absolute(GAME "/hop-routes/levels-3.tmx.replay"));
+                        absolute(GAME "/hop-routes/levels--3.tmx.replay"));
     project_free(&opened);
 }
 

@@ -9,7 +9,7 @@ static const fh_anim_frame resting[] = {{10, 2}, {11, 1}, {0}}, running[] = {{20
                            landing[] = {{30, 1}, {31, 2}, {0}}, yawning[] = {{40, 1}, {41, 1}, {0}};
 
 static const fh_anim_state states[] = {
-    [REST] = {resting},
+    [REST] = {.frames = resting},
     [RUN] = {running, .sets_vx = true, .vx = 300},
     [LAND] = {landing, .once = true, .sets_vy = true, .vy = 5},
     [YAWN] = {yawning, .once = true},
