@@ -1,6 +1,6 @@
 foothold_layer(search
     SOURCES
-        atlas.c facts.c flight.c mutation.c rollout.c survey.c walker.c
+        atlas.c facts.c flight.c mutation.c repertoire.c rollout.c survey.c timers.c walker.c
         attack.c exhaust.c explore.c learn.c refine.c wait.c
         ladder.c repair.c result.c
         attempt.c jump.c ledge.c

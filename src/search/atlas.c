@@ -4,17 +4,6 @@
 
 enum { MOST_ECHOES = 100000, MOST_REVIVALS = 12 };
 
-address atlas_address(const walker *walk, const pose *at) {
-    /* Rows are offset, so that ground at a round height is not on the line between two. */
-    return (address){grid_index(at->x / walk->unit_x), grid_index(at->height / walk->unit_y + 0.37),
-                     at->mode, at->room, at->layer};
-}
-
-bool address_equal(const address *a, const address *b) {
-    return a->column == b->column && a->row == b->row && a->mode == b->mode && a->room == b->room &&
-           a->layer == b->layer;
-}
-
 static uint64_t spot_key(const address *where) {
     return hash_add(hash_add(where->room, (uint64_t)where->column), (uint64_t)where->row);
 }
@@ -71,6 +60,7 @@ static uint32_t add_place(atlas *map, const walker *walk, const address *where) 
                    .left = INFINITY,
                    .right = -INFINITY,
                    .echo = !first_of_site};
+    for (size_t kind = 0; kind < CELL_KINDS; kind++) added.cells[kind] = ATLAS_NONE;
     LIST_PUSH(&map->places, added);
     LIST_PUSH(&map->news, number);
     *table_put(&map->place_numbers, place_key(where), NULL) = number;
@@ -88,17 +78,22 @@ void atlas_enter(atlas *map, const walker *walk, const address *where) {
 static uint32_t kind_of(const walker *walk, const place *in) {
     const pose *now = &walk->now;
     if (in->echo) return now->grounded;
-    if (!now->grounded) return 2 + 2 * (sign_class(now->dx) * 3 + sign_class(now->dy));
-    double speed = fabsf(now->dx) / walk->speed_x;
-    uint32_t gear = (uint32_t)((speed > 0.7) + (speed > 1.2) + (speed > 1.7) + (speed > 2.5));
-    return 1 + 2 * (sign_class(now->dx) + 3 * gear);
+    if (!now->grounded) return sign_class(now->dx) * 3 + sign_class(now->dy);
+    double speed = fabsf(now->dx), usual = walk->speed_x;
+    uint32_t gear = (uint32_t)((speed > 0.7 * usual) + (speed > 1.2 * usual) +
+                               (speed > 1.7 * usual) + (speed > 2.5 * usual));
+    return AIR_KINDS + sign_class(now->dx) + 3 * gear;
 }
 
 static void add_cell(atlas *map, walker *walk, uint32_t kind) {
     place *in = &map->places.items[map->here];
-    cell added = {
-        walker_mark(walk), map->style, walk->now.resource, map->here, in->first_cell, kind, 0};
-    map->here_cell = in->first_cell = (uint32_t)map->cells.count;
+    cell added = {.at = walker_mark(walk),
+                  .style = map->style,
+                  .noted_resource = walk->now.resource,
+                  .place = map->here,
+                  .next = in->first_cell,
+                  .depth = host_depth(walk->host)};
+    map->here_cell = in->first_cell = in->cells[kind] = (uint32_t)map->cells.count;
     LIST_PUSH(&map->cells, added);
     if (!walk->now.grounded || in->ground) return;
     in->ground = map->spots.items[in->spot].ground = true;
@@ -112,7 +107,7 @@ static bool is_better(walker *walk, const cell *old, bool arriving) {
     if (now->facts != kept->facts) return now->facts > kept->facts;
     if (now->resource != kept->resource) return now->resource > kept->resource;
     if (!arriving) return false;
-    if (host_depth(walk->host) + 2 < snapshot_depth(old->at.state)) return true;
+    if (host_depth(walk->host) + 2 < old->depth) return true;
     /* A state that has been tried may be doomed, or badly timed. Let others have a turn. */
     return old->picks >= 2 && rng_one_in(&walk->random, 4);
 }
@@ -130,6 +125,7 @@ static void replace(atlas *map, walker *walk, cell *old) {
     }
     walker_release(walk, &old->at);
     old->at = walker_mark(walk);
+    old->depth = host_depth(walk->host);
     old->style = map->style;
     old->picks = 0;
 }
@@ -140,14 +136,9 @@ void atlas_offer(atlas *map, walker *walk) {
     if (now->grounded && now->x < in->left) in->left = now->x;
     if (now->grounded && now->x > in->right) in->right = now->x;
     if (now->facts > map->most_facts) map->most_facts = now->facts;
-    uint32_t kind = kind_of(walk, in), number = map->here_cell;
-    bool arriving = number == ATLAS_NONE || map->cells.items[number].kind != kind;
-    if (arriving) {
-        number = in->first_cell;
-        while (number != ATLAS_NONE && map->cells.items[number].kind != kind)
-            number = map->cells.items[number].next;
-        map->here_cell = number;
-    }
+    uint32_t kind = kind_of(walk, in), number = in->cells[kind];
+    bool arriving = number != map->here_cell;
+    map->here_cell = number;
     if (number == ATLAS_NONE) {
         add_cell(map, walk, kind);
     } else if (is_better(walk, &map->cells.items[number], arriving)) {

@@ -10,6 +10,8 @@
 
 #define ATLAS_NONE UINT32_MAX
 
+enum { AIR_KINDS = 3 * 3, CELL_KINDS = AIR_KINDS + 3 * 5 };
+
 typedef struct address {
     int64_t column, row;
     uint64_t mode;
@@ -32,6 +34,7 @@ typedef struct place {
     double left, right; /* the extremes of x while grounded */
     bool ground;
     bool echo; /* differs from an older place only in its layer, so it is kept in less detail */
+    uint32_t cells[CELL_KINDS];
 } place;
 
 typedef struct cell {
@@ -39,7 +42,8 @@ typedef struct cell {
     uint64_t style;        /* of the rollout that found it */
     double noted_resource; /* when it was added or last revived */
     uint32_t place, next;  /* the next cell of that place */
-    uint32_t kind, picks;
+    uint32_t depth;        /* of the state, in ticks */
+    uint32_t picks;
 } cell;
 
 typedef struct atlas {
@@ -55,8 +59,16 @@ typedef struct atlas {
     uint32_t echoes, most_facts;
 } atlas;
 
-address atlas_address(const walker *walk, const pose *at);
-bool address_equal(const address *a, const address *b);
+static inline address atlas_address(const walker *walk, const pose *at) {
+    /* Rows are offset, so that ground at a round height is not on the line between two. */
+    return (address){grid_index(at->x / walk->unit_x), grid_index(at->height / walk->unit_y + 0.37),
+                     pose_mode(at), at->room, at->layer};
+}
+
+static inline bool address_equal(const address *a, const address *b) {
+    return a->column == b->column && a->row == b->row && a->mode == b->mode && a->room == b->room &&
+           a->layer == b->layer;
+}
 
 /* The number of the place or spot, or ATLAS_NONE. */
 uint32_t atlas_place_at(const atlas *map, const address *where);

@@ -54,7 +54,8 @@ static void release(survey *land, flight *old) {
 static void offer(survey *land, attacker *work, side which, int64_t column, int64_t row,
                   double value) {
     const pose *now = &land->walk.now;
-    uint64_t key = hash_add(now->mode, (uint64_t)now->room << 8 | work->flying->class << 2 | which);
+    uint64_t key =
+        hash_add(pose_mode(now), (uint64_t)now->room << 8 | work->flying->class << 2 | which);
     bool added;
     uint32_t *number =
         table_put(&work->numbers, hash_add(hash_add(key, (uint64_t)column), (uint64_t)row), &added);

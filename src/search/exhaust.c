@@ -1,10 +1,10 @@
 /* Every input on every tick from every state, breadth first, merging only states whose identities
- * are equal. If that ends, it is a proof. It can end only in a small space, so it gives up after
- * its share of the budget, and at once in a game whose state counts the ticks. */
+ * are equal. If that ends, it is a proof. It can end only in a small space, so it gives up when
+ * its share of the budget will not do, and at once in a game whose state counts the ticks. */
 #include "base/number.h"
 #include "search/rung.h"
 
-enum { LEAST_ALLOWANCE = 4000000, BUDGET_DIVISOR = 24 };
+enum { LEAST_ALLOWANCE = 4000000, FAIR_TRIAL = 1000000 /* ticks */, BUDGET_DIVISOR = 24 };
 
 typedef LIST(mark) marks;
 
@@ -13,6 +13,7 @@ typedef enum progress { NOT_BEGUN, UNDER_WAY, NEVER_REPEATS, TOO_LARGE, CLOSED }
 typedef struct exhauster {
     progress progress;
     table seen;
+    table spots; /* of the atlas, that those states are in */
     marks layer, next_layer;
     size_t next, states;
     uint64_t ticks;
@@ -27,6 +28,7 @@ static void close_work(survey *land, void *memory) {
     LIST_FREE(&work->layer);
     LIST_FREE(&work->next_layer);
     table_free(&work->seen);
+    table_free(&work->spots);
 }
 
 /* Whether doing nothing leads to an end, or back to an earlier state. */
@@ -44,6 +46,8 @@ static bool idling_closes(survey *land) {
 
 static void add_if_new(survey *land, exhauster *work) {
     if (!table_add(&work->seen, host_identity(land->walk.host))) return;
+    if (work->states && survey_note(land) == STEP_MAPPED)
+        table_add(&work->spots, hash_add(0, land->map.places.items[land->map.here].spot));
     LIST_PUSH(&work->next_layer, walker_mark(&land->walk));
     work->states++;
 }
@@ -53,15 +57,24 @@ static void expand_next(survey *land, exhauster *work) {
     mark *from = &work->layer.items[work->next++];
     for (size_t i = 0; i < walk->options.mask_count; i++) {
         survey_return(land, from);
-        if (survey_step(land, walk->options.masks[i]) != STEP_ENDED) add_if_new(land, work);
+        if (walker_step(walk, walk->options.masks[i])) add_if_new(land, work);
     }
     work->ticks += walk->options.mask_count;
     walker_release(walk, from);
 }
 
+/* A proof must cover every spot that the other rungs have found, so what the spots so far have cost
+ * shows early when the rest cannot be afforded. */
+static bool is_too_large(const survey *land, const exhauster *work) {
+    if (work->ticks < FAIR_TRIAL) return false;
+    uint64_t share = land->walk.options.budget / BUDGET_DIVISOR;
+    double allowance = (double)(share > LEAST_ALLOWANCE ? share : LEAST_ALLOWANCE);
+    double covered = (double)work->spots.count / (double)land->map.spots.count;
+    return (double)work->ticks > allowance * covered * covered;
+}
+
 static void advance(survey *land, exhauster *work) {
-    uint64_t allowance = land->walk.options.budget / BUDGET_DIVISOR;
-    if (work->ticks > allowance && work->ticks > LEAST_ALLOWANCE) {
+    if (is_too_large(land, work)) {
         work->progress = TOO_LARGE;
         close_work(land, work);
     } else if (work->next < work->layer.count) {

@@ -79,13 +79,15 @@ void facts_read(facts *known, walker *walk) {
     uint32_t newest = 0, count = 0;
     for (size_t i = 0; i < known->after.count; i++) {
         uint32_t word = known->after.items[i].word;
-        uint64_t flipped = known->after.items[i].flipped & ~*busy_word(known, word);
+        uint64_t flipped = known->after.items[i].flipped;
+        if (word < known->busy.count) flipped &= ~known->busy.items[word];
         for (unsigned byte = 0; flipped; byte++, flipped >>= 8) {
             uint32_t number = flipped & 0xFF ? number_of(known, word, byte, flipped & 0xFF) : 0;
             if (number) count += (uint32_t)__builtin_popcount(flipped & 0xFF);
             if (number > newest) newest = number;
         }
     }
+    walk->now.timers = timers_running(&known->timers, &known->after);
     walk->now.layer = (uint16_t)newest;
     walk->now.facts = (uint16_t)(count < UINT16_MAX ? count : UINT16_MAX);
 }
@@ -97,4 +99,5 @@ void facts_free(facts *known) {
     table_free(&known->changes);
     table_free(&known->values);
     table_free(&known->numbers);
+    timers_free(&known->timers);
 }

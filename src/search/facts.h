@@ -7,7 +7,7 @@
 #ifndef SEARCH_FACTS_H
 #define SEARCH_FACTS_H
 
-#include "search/walker.h"
+#include "search/timers.h"
 
 typedef struct facts {
     bool in_use;
@@ -16,6 +16,7 @@ typedef struct facts {
     table values;        /* byte -> how many values it has had as a fact */
     table numbers;       /* byte and value -> the fact's number */
     uint64_t watched;    /* ticks */
+    timers timers;
     state_changes before, after;
 } facts;
 
@@ -25,7 +26,7 @@ void facts_begin_run(facts *known, walker *walk);
 void facts_watch(facts *known, walker *walk, bool idling);
 void facts_finish_learning(facts *known);
 
-/* Sets the layer and the count of facts in the walker's pose. */
+/* Sets the layer, the count of facts and the running timers in the walker's pose. */
 void facts_read(facts *known, walker *walk);
 
 void facts_free(facts *known);

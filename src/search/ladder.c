@@ -108,8 +108,8 @@ static void describe(const ladder *self, search_result *out) {
         rungs[i].rung->describe(land, self->work[i], self->options->unit, &out->approximated);
     if (land->has_void && !proved)
         string_list_add(&out->approximated,
-                        "falls: the player can fall for ever, so falls far below the lowest ground "
-                        "were not followed");
+                        "falls: the player can fall for ever, so only some falls far below the "
+                        "lowest ground were followed");
     if (land->left_bounds && !proved)
         string_list_add(&out->approximated,
                         "bounds: the player was not followed far outside view.bounds");

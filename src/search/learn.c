@@ -8,6 +8,7 @@ enum { RUNS = 96, RUN_SECONDS = 2, IDLE_SECONDS = 20 };
 typedef struct learner {
     uint32_t runs;
     size_t remapped, to_remap;
+    size_t next_cell; /* to look for timers in */
 } learner;
 
 static const mark *any_mark(survey *land) {
@@ -38,6 +39,15 @@ static void watch_rest(survey *land, const mark *from) {
     }
 }
 
+static void look_for_timers(survey *land, learner *work) {
+    const cell *from = &land->map.cells.items[work->next_cell++];
+    if (!from->at.pose.grounded || survey_seed_class(land, from) == SEED_NOT) return;
+    survey_return(land, &from->at);
+    if (!timers_look(&land->facts.timers, &land->walk)) return;
+    work->remapped = 0;
+    work->to_remap = land->map.cells.count;
+}
+
 static turn take_turn(survey *land, void *memory) {
     learner *work = memory;
     if (work->runs < RUNS) {
@@ -51,6 +61,8 @@ static turn take_turn(survey *land, void *memory) {
     } else if (work->remapped < work->to_remap) {
         survey_return(land, &land->map.cells.items[work->remapped++].at);
         survey_remap(land);
+    } else if (work->next_cell < land->map.cells.count) {
+        look_for_timers(land, work);
     } else {
         return TURN_IDLE;
     }
@@ -59,9 +71,14 @@ static turn take_turn(survey *land, void *memory) {
 
 static void describe(const survey *land, const void *memory, const char *unit, string_list *lines) {
     (void)memory, (void)unit;
-    LIST_PUSH(lines, string_format("hidden state: states were told apart by view.mode and by %zu "
-                                   "seldom-changing values in their bytes, one at a time",
-                                   land->facts.numbers.count));
+    size_t count = land->facts.numbers.count + land->facts.timers.count;
+    const char *opening = "hidden state: states were told apart by view.mode";
+    if (!count) {
+        LIST_PUSH(lines, string_format("%s alone", opening));
+        return;
+    }
+    LIST_PUSH(lines, string_format("%s and by %zu flag%s or timer%s found in their bytes", opening,
+                                   count, count == 1 ? "" : "s", count == 1 ? "" : "s"));
 }
 
 const rung facts_rung = {sizeof(learner), take_turn, NULL, describe, NULL};

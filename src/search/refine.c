@@ -5,6 +5,7 @@
 
 #include "base/heap.h"
 #include "base/number.h"
+#include "search/repertoire.h"
 #include "search/rung.h"
 
 enum {
@@ -24,6 +25,7 @@ typedef struct refiner {
     uint32_t divisions;
     double per_x, per_y, per_dx, per_dy; /* cells in one unit of each */
     table resources; /* cell -> the most resource seen in it, as a float's bits */
+    repertoire moves;
     heap queue;
     LIST(pending) slots;
     LIST(uint32_t) free_slots;
@@ -39,7 +41,8 @@ static uint64_t key_of(const refiner *work, const pose *at, uint32_t held, seed_
                       at->grounded;
     uint64_t position = (uint64_t)grid_index(at->x * work->per_x) << 32 ^
                         (uint32_t)grid_index(at->height * work->per_y);
-    uint64_t situation = hash_add(at->mode, (uint64_t)at->room << 32 | (at->grounded ? held : 0));
+    uint32_t buttons = at->grounded ? repertoire_class(&work->moves, held) : 0;
+    uint64_t situation = hash_add(pose_mode(at), (uint64_t)at->room << 32 | buttons);
     return hash_add(hash_add(situation, position), motion);
 }
 
@@ -92,8 +95,8 @@ static void expand_next(survey *land, refiner *work) {
     bool outdone =
         stored_resource(table_find(&work->resources, from.key)) > (float)from.at.pose.resource;
     uint64_t began = host_ticks(walk->host);
-    for (size_t i = 0; !outdone && i < walk->options.mask_count; i++)
-        try_input(land, work, &from, walk->options.masks[i]);
+    for (size_t i = 0; !outdone && i < work->moves.tries; i++)
+        try_input(land, work, &from, repertoire_input(&work->moves, walk, i));
     work->ticks += host_ticks(walk->host) - began;
     walker_release(walk, &from.at);
 }
@@ -114,6 +117,7 @@ static void begin_sweep(survey *land, refiner *work, uint32_t divisions) {
     work->per_dx = (divisions / 2.0 + 0.5) / walk->speed_x;
     work->per_dy = (divisions / 2.0 + 0.5) / walk->speed_y;
     work->next_cell = work->ticks = 0;
+    repertoire_learn(&work->moves, land);
     seed_from(land, work, &walk->start, SEED_PLAIN);
 }
 
@@ -149,14 +153,17 @@ static size_t bytes(const void *memory) {
 }
 
 static void describe(const survey *land, const void *memory, const char *unit, string_list *lines) {
-    (void)land;
     const refiner *work = memory;
     if (!work->divisions) return;
-    LIST_PUSH(lines, string_format("resolution: every input from each of %s cells of %s by %s %s; "
+    char *tried = work->moves.tries < land->walk.options.mask_count
+                      ? string_format("%zu of the inputs", work->moves.tries)
+                      : string_copy("every input");
+    LIST_PUSH(lines, string_format("resolution: %s from each of %s cells of %s by %s %s; "
                                    "states of like speed in one cell were merged",
-                                   number_brief(work->resources.count).digits,
+                                   tried, number_brief(work->resources.count).digits,
                                    number_rounded(1 / work->per_x).digits,
                                    number_rounded(1 / work->per_y).digits, unit));
+    free(tried);
 }
 
 static void close_work(survey *land, void *memory) {
@@ -164,6 +171,7 @@ static void close_work(survey *land, void *memory) {
     for (size_t i = 0; i < work->slots.count; i++)
         walker_release(&land->walk, &work->slots.items[i].at);
     table_free(&work->resources);
+    LIST_FREE(&work->moves.masks);
     LIST_FREE(&work->queue);
     LIST_FREE(&work->slots);
     LIST_FREE(&work->free_slots);

@@ -15,6 +15,7 @@ typedef struct survey {
     /* Some games let the player fall for ever. Once that has been seen, nothing is mapped that is
      * `void_depth` player heights below the lowest ground. */
     double lowest_ground, void_depth;
+    table soundings; /* column -> falls from it that were followed for longer */
     bool has_void, left_bounds;
 } survey;
 
@@ -29,6 +30,9 @@ void survey_close(survey *land);
 
 step_result survey_step(survey *land, uint32_t held);
 void survey_return(survey *land, const mark *to);
+
+/* The second half of survey_step: maps the state that walker_step has just reached. */
+step_result survey_note(survey *land);
 
 /* Maps the present state again, as after the facts have been learnt. */
 void survey_remap(survey *land);

@@ -17,8 +17,14 @@ typedef struct pose {
     uint32_t still; /* ticks since the player last moved */
     uint16_t layer; /* from search/facts.h, and carried along until they are read again */
     uint16_t facts;
+    uint8_t timers; /* those of search/timers.h that are running, carried along likewise */
     bool grounded;
 } pose;
+
+/* `mode`, with a bit for each running timer. */
+static inline uint64_t pose_mode(const pose *at) {
+    return at->mode ^ (uint64_t)at->timers << 56;
+}
 
 /* A state to come back to. Empty when zeroed. */
 typedef struct mark {
