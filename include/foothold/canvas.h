@@ -60,8 +60,8 @@ static inline void fh_draw_triangle(fh_canvas *canvas, double x1, double y1, dou
 
 /* One line of UTF-8 text, `height` tall, whose box has its least corner at x, y. */
 static inline void fh_draw_text(fh_canvas *canvas, double x, double y, double height,
-                                const char *text, fh_color color) {
-    fh_shape shape = {FH_SHAPE_TEXT, color, {x, y, height}, text};
+                                const char *words, fh_color color) {
+    fh_shape shape = {FH_SHAPE_TEXT, color, {x, y, height}, words};
     canvas->add(canvas, &shape);
 }
 

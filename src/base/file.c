@@ -7,7 +7,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/hash.h"
 #include "base/path.h"
 
 static bool read_open(int descriptor, const char *path, size_t limit, text *content, error *why) {
@@ -32,14 +31,6 @@ bool file_read(const char *path, size_t limit, text *content, error *why) {
     if (descriptor < 0) return FAIL(why, "%s: %s", path, strerror(errno));
     bool ok = read_open(descriptor, path, limit, content, why);
     close(descriptor);
-    return ok;
-}
-
-bool file_hash(const char *path, uint64_t *hash, error *why) {
-    text content = {0};
-    bool ok = file_read(path, (size_t)4 << 30, &content, why);
-    if (ok) *hash = hash_add(*hash, hash_bytes(content.items, content.count));
-    LIST_FREE(&content);
     return ok;
 }
 

@@ -2,17 +2,12 @@
 #ifndef BASE_FILE_H
 #define BASE_FILE_H
 
-#include <stdint.h>
-
 #include "base/error.h"
 #include "base/text.h"
 
 /* Appends the file to `content`, which the caller releases whether or not this succeeds. Refuses
  * anything but a regular file of at most `limit` bytes. */
 bool file_read(const char *path, size_t limit, text *content, error *why);
-
-/* Folds a hash of the file's bytes into `*hash`. */
-bool file_hash(const char *path, uint64_t *hash, error *why);
 
 /* Replaces the file in one step, making its folder if need be. A failure leaves the old file. */
 bool file_write(const char *path, const void *bytes, size_t size, error *why);

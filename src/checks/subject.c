@@ -25,7 +25,12 @@ static void judge_trouble(subject *self, worker_end end, const char *cause, resu
     if (end == WORKER_REFUSED) {
         result_judge(made, OUTCOME_UNKNOWN, KIND_REFUSED, "%s", cause);
     } else {
-        result_judge(made, OUTCOME_FAIL, end == WORKER_HUNG ? "hang" : "crash", "%s", cause);
+        size_t first = strcspn(cause, "\n");
+        result_judge(made, OUTCOME_FAIL, end == WORKER_HUNG ? "hang" : "crash", "%.*s", (int)first,
+                     cause);
+        for (const char *line = cause + first; *line && line[1];
+             line += 1 + strcspn(line + 1, "\n"))
+            result_note(made, "%.*s", (int)strcspn(line + 1, "\n"), line + 1);
     }
 }
 

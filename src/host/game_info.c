@@ -6,7 +6,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "base/number.h"
 #include "base/suggest.h"
 #include "base/wire.h"
@@ -79,6 +78,7 @@ static const char *last_line(text *printed) {
 
 bool game_info_read(const project *opened, game_info *out, error *why) {
     *out = (game_info){0};
+    if (!module_inspect(opened, &out->build, why)) return false;
     worker_report report;
     text printed = {0};
     worker_run(&(launch){.project = opened, .log = &printed, .keep_last_line = true}, describe,
@@ -86,7 +86,6 @@ bool game_info_read(const project *opened, game_info *out, error *why) {
     bool ok = report.end == WORKER_DONE;
     if (ok) {
         read_description(&report.reply, out);
-        ok = file_hash(opened->module, &out->build, why);
     } else if (report.end == WORKER_REFUSED) {
         error_set(why, "%s", report.cause);
     } else {

@@ -6,15 +6,23 @@
 
 #include "base/hash.h"
 #include "host/image.h"
+#include "host/libraries.h"
 #include "host/module.h"
+#include "host/stop.h"
+
+typedef struct relay {
+    fh_canvas canvas;
+    fh_canvas *callers;
+} relay;
 
 struct host {
     fh_game game;
-    void *state;
+    void *state; /* NULL: snapshots are automatic */
     trail *trail;
     size_t trail_bytes;
     uint32_t depth;
     fh_view view;
+    relay canvas;
     image memory;
     size_t snapshot_bytes;
 };
@@ -25,17 +33,37 @@ struct snapshot {
     uint64_t words[];
 };
 
-static bool start_level(host *running, const launch *wanted, error *why) {
-    module_apply(&running->game, wanted->settings);
-    image_open(&running->memory, running->game.state_size);
-    running->state = running->memory.live;
-    running->trail->call = CALL_START;
-    const char *refusal = running->game.start
-                              ? running->game.start(running->state, wanted->level, wanted->seed)
-                              : NULL;
-    if (refusal) return FAIL(why, "the game would not start this level: %s", refusal);
-    image_set_base(&running->memory);
-    return true;
+static void enter(host *running, game_call call) {
+    running->trail->call = call;
+    sandbox_inside = true;
+    sandbox_clock_reads = 0;
+}
+
+static void leave(host *running) {
+    sandbox_inside = false;
+    running->trail->call = CALL_NONE;
+}
+
+static bool start_level(host *running, const launch *wanted, size_t own_libraries, error *why) {
+    const fh_game *game = &running->game;
+    module_apply(game, wanted->settings);
+    region_list state = {0};
+    if (game->state_size) {
+        LIST_PUSH(&state, image_allocate(game->state_size));
+        running->state = state.items[0].start;
+    }
+    enter(running, CALL_START);
+    const char *refusal =
+        game->start ? game->start(running->state, wanted->level, wanted->seed) : NULL;
+    sandbox_inside = false;
+    bool ok = !refusal || FAIL(why, "the game would not start this level: %s", refusal);
+    if (ok) {
+        if (!game->state_size) libraries_add_globals(own_libraries, &state);
+        sandbox_started(&state);
+        image_open(&running->memory, &state);
+    }
+    LIST_FREE(&state);
+    return ok;
 }
 
 host *host_open(const launch *wanted, trail *shared, size_t trail_bytes, error *why) {
@@ -46,10 +74,14 @@ host *host_open(const launch *wanted, trail *shared, size_t trail_bytes, error *
         error_set(why, "%s: %s", folder, strerror(errno));
         return NULL;
     }
+    stop_reports_to(shared);
+    sandbox_open(&(sandbox_options){wanted->seed, wanted->scramble, &only.depth});
+    size_t own_libraries = libraries_count();
     shared->call = CALL_LOAD;
     if (!module_load(wanted->project, &only.game, why)) return NULL;
-    if (wanted->level && !start_level(&only, wanted, why)) return NULL;
-    shared->call = CALL_NONE;
+    sandbox_loaded(!only.game.state_size, only.game.tick_hz);
+    if (wanted->level && !start_level(&only, wanted, own_libraries, why)) return NULL;
+    leave(&only);
     return &only;
 }
 
@@ -60,18 +92,48 @@ const fh_game *host_game(const host *running) {
 const fh_view *host_observe(host *running) {
     static const fh_view blank;
     running->view = blank;
-    running->trail->call = CALL_OBSERVE;
+    enter(running, CALL_OBSERVE);
     running->game.observe(running->state, &running->view);
-    running->trail->call = CALL_NONE;
+    leave(running);
     return &running->view;
 }
 
 const fh_view *host_step(host *running, uint32_t held) {
     trail_add_tick(running->trail, held);
     running->depth++;
-    running->trail->call = CALL_TICK;
+    enter(running, CALL_TICK);
     running->game.tick(running->state, held);
     return host_observe(running);
+}
+
+const fh_view *host_frame(host *running, const fh_frame *frame) {
+    running->trail->frames++;
+    sandbox_set_frame_time(frame->now);
+    enter(running, CALL_FRAME);
+    running->game.frame(running->state, frame);
+    return host_observe(running);
+}
+
+/* The caller's canvas is our code, and must not allocate from the game's heap. */
+static void pass_shape_on(fh_canvas *canvas, const fh_shape *shape) {
+    fh_canvas *callers = ((relay *)canvas)->callers;
+    if (!callers) return;
+    sandbox_inside = false;
+    callers->add(callers, shape);
+    sandbox_inside = true;
+}
+
+const fh_view *host_draw(host *running, fh_canvas *canvas) {
+    running->trail->frames++;
+    running->canvas = (relay){{pass_shape_on, canvas && canvas->whole_level}, canvas};
+    enter(running, CALL_DRAW);
+    if (running->game.draw) running->game.draw(running->state, &running->canvas.canvas);
+    return host_observe(running);
+}
+
+heap_use host_heap(const host *running) {
+    (void)running;
+    return sandbox_heap();
 }
 
 uint64_t host_ticks(const host *running) {
@@ -86,14 +148,19 @@ void host_inputs(const host *running, inputs *out) {
     trail_inputs(running->trail, running->trail_bytes, running->trail->tip, out);
 }
 
+bool host_counts_time(const host *running) {
+    return !running->game.key && sandbox_clock_was_read();
+}
+
 uint64_t host_identity(host *running) {
     if (!running->game.key) {
         packed state = image_pack(&running->memory);
-        return hash_bytes(state.words, state.count * sizeof *state.words);
+        uint64_t bytes = hash_bytes(state.words, state.count * sizeof *state.words);
+        return host_counts_time(running) ? hash_add(bytes, running->depth) : bytes;
     }
-    running->trail->call = CALL_KEY;
+    enter(running, CALL_KEY);
     uint64_t key = running->game.key(running->state);
-    running->trail->call = CALL_NONE;
+    leave(running);
     return hash_add(0, key);
 }
 
@@ -111,6 +178,7 @@ static size_t snapshot_cost(size_t words) {
 }
 
 snapshot *host_save(host *running) {
+    if (!running->state) sandbox_check_escapes();
     packed state = image_pack(&running->memory);
     snapshot *saved = malloc(snapshot_size(state.count));
     if (!saved) memory_exhausted();
@@ -124,6 +192,7 @@ snapshot *host_save(host *running) {
 }
 
 void host_restore(host *running, const snapshot *saved) {
+    if (!running->state) sandbox_check_escapes();
     image_unpack(&running->memory, (packed){saved->words, saved->count});
     trail_return(running->trail, saved->tip);
     running->depth = saved->depth;

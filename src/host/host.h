@@ -5,10 +5,11 @@
 #ifndef HOST_HOST_H
 #define HOST_HOST_H
 
-#include <foothold/game.h>
+#include <foothold/canvas.h>
 
 #include "base/error.h"
 #include "base/inputs.h"
+#include "host/sandbox/sandbox.h"
 #include "host/trail.h"
 #include "project/project.h"
 #include "project/setting.h"
@@ -24,6 +25,7 @@ typedef struct launch {
     const settings *settings;
     text *log;           /* gains what the game prints, up to a cap; may be NULL */
     bool keep_last_line; /* print line by line, which is slow, so that a crash loses nothing */
+    uint64_t scramble;   /* not zero: a heap with other addresses, in another order, full of junk */
 } launch;
 
 /* Loads the game, sets its parameters and starts the level. For host/worker.c. */
@@ -35,6 +37,16 @@ const fh_game *host_game(const host *running);
 const fh_view *host_step(host *running, uint32_t held);
 const fh_view *host_observe(host *running);
 
+/* Runs the game's `frame`, which it must have, and observes. Frames are not among the inputs that
+ * a host knows, and the ticks inside them are not counted. */
+const fh_view *host_frame(host *running, const fh_frame *frame);
+
+/* Runs the game's `draw`, if it has one, and observes. Without a canvas, the shapes go nowhere. */
+const fh_view *host_draw(host *running, fh_canvas *canvas);
+
+/* What the game's own code has allocated. */
+heap_use host_heap(const host *running);
+
 /* Ticks run in this process, and ticks from the level's start to the present state. */
 uint64_t host_ticks(const host *running);
 uint32_t host_depth(const host *running);
@@ -44,6 +56,10 @@ void host_inputs(const host *running, inputs *out);
 
 /* A hash of the game's `key`, or of its bytes. States with equal identities have equal futures. */
 uint64_t host_identity(host *running);
+
+/* Whether identities now include the time, because the game has read a virtual clock. Those taken
+ * before it did so may have merged states that differ. */
+bool host_counts_time(const host *running);
 
 /* A word of the state that differs from the level's start. */
 typedef struct state_change {

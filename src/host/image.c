@@ -11,7 +11,7 @@ static size_t round_up(size_t size, size_t step) {
     return (size + step - 1) / step * step;
 }
 
-void image_open(image *memory, size_t state_size) {
+region image_allocate(size_t state_size) {
     /* A type's size is a multiple of its alignment, so a state that ends at a page boundary is
      * aligned. The page after it is closed: a game that declares too little crashes at once. */
     size_t page = (size_t)sysconf(_SC_PAGESIZE), size = round_up(state_size, 16);
@@ -19,32 +19,64 @@ void image_open(image *memory, size_t state_size) {
     char *pages = mmap(NULL, open + page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (pages == MAP_FAILED || mprotect(pages, open, PROT_READ | PROT_WRITE) != 0)
         memory_exhausted();
-    *memory = (image){.live = (void *)(pages + open - size), .words = size / sizeof(uint64_t)};
+    return (region){pages + open - size, size, true};
 }
 
-void image_set_base(image *memory) {
-    memory->base = memory_copy(memory->live, memory->words * sizeof(uint64_t));
+void image_open(image *memory, const region_list *state) {
+    *memory = (image){.hot = pages_watch(state),
+                      .small = state->count == 1 &&
+                               state->items[0].size <= SMALL_WORDS * sizeof(uint64_t)};
+    LIST_RESERVE(&memory->scratch, 1);
 }
 
 packed image_pack(image *memory) {
-    if (memory->words <= SMALL_WORDS) return (packed){memory->live, memory->words};
+    const hot_page *page = memory->hot->items, *end = page + memory->hot->count;
+    if (memory->small) return (packed){page->live, page->words};
     memory->scratch.count = 0;
-    LIST_RESERVE(&memory->scratch, 1);
-    delta_encode(memory->live, memory->base, memory->words, 0, &memory->scratch);
+    for (; page < end; page++)
+        delta_encode(page->live, page->base, page->words, page->first_block, &memory->scratch);
     return (packed){memory->scratch.items, memory->scratch.count};
 }
 
 void image_unpack(image *memory, packed state) {
-    bool whole = memory->words <= SMALL_WORDS;
-    memcpy(memory->live, whole ? state.words : memory->base, memory->words * sizeof(uint64_t));
-    if (whole) return;
-    for (const uint64_t *entry = state.words; entry < state.words + state.count;)
-        entry = delta_apply_block(entry, memory->live + entry[0] * DELTA_BLOCK_WORDS);
+    const hot_page *page = memory->hot->items, *end = page + memory->hot->count;
+    if (memory->small) {
+        memcpy(page->live, state.words, state.count * sizeof(uint64_t));
+        return;
+    }
+    const uint64_t *entry = state.words, *last = state.words + state.count;
+    for (; page < end; page++) {
+        memcpy(page->live, page->base, page->words * sizeof(uint64_t));
+        while (entry < last && (entry[0] - page->first_block) * DELTA_BLOCK_WORDS < page->words)
+            entry = delta_apply_block(entry, page->live + (entry[0] - page->first_block) *
+                                                              DELTA_BLOCK_WORDS);
+    }
 }
 
-void image_changes(image *memory, state_changes *out) {
+/* Where the system put a library differs from run to run, and a search must not. Of a pointer into
+ * one, only the place within its page is kept. */
+static uint64_t steady(uint64_t word, uint64_t library) {
+    const uint64_t reach = (uint64_t)1 << 36;
+    return word - library + reach < 2 * reach ? (uint64_t)1 << 46 | (word & 0xFFF) : word;
+}
+
+void image_changes(const image *memory, state_changes *out) {
     out->count = 0;
-    for (size_t i = 0; i < memory->words; i++)
-        if (memory->live[i] != memory->base[i])
-            LIST_PUSH(out, (state_change){(uint32_t)i, memory->live[i] ^ memory->base[i]});
+    uint64_t library = (uintptr_t)memory->hot->items;
+    for (size_t number = 0; number < memory->hot->count; number++) {
+        const hot_page *page = &memory->hot->items[number];
+        for (uint32_t at = 0; at < page->words; at += DELTA_BLOCK_WORDS) {
+            uint32_t end =
+                at + DELTA_BLOCK_WORDS < page->words ? at + DELTA_BLOCK_WORDS : page->words;
+            if (memcmp(page->live + at, page->base + at, (end - at) * sizeof(uint64_t)) == 0)
+                continue;
+            for (uint32_t i = at; i < end; i++) {
+                if (page->live[i] == page->base[i]) continue;
+                uint64_t flipped = steady(page->live[i], library) ^ steady(page->base[i], library);
+                if (flipped)
+                    LIST_PUSH(out,
+                              (state_change){page->first_block * DELTA_BLOCK_WORDS + i, flipped});
+            }
+        }
+    }
 }

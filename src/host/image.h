@@ -4,11 +4,11 @@
 
 #include "host/delta.h"
 #include "host/host.h"
+#include "host/pages.h"
 
 typedef struct image {
-    uint64_t *live;
-    uint64_t *base; /* as it was when the level had started */
-    size_t words;
+    const hot_pages *hot;
+    bool small; /* one page that is packed by a plain copy */
     word_list scratch;
 } image;
 
@@ -18,16 +18,16 @@ typedef struct packed {
     size_t count;
 } packed;
 
-/* Allocates `state_size` zeroed bytes at `memory->live`. */
-void image_open(image *memory, size_t state_size);
+/* Zeroed memory for a game that declares its state's size. */
+region image_allocate(size_t state_size);
 
-/* Takes the present state as the one that others are compared with. */
-void image_set_base(image *memory);
+/* Takes the regions as they are now for the state that others are compared with. */
+void image_open(image *memory, const region_list *state);
 
 /* The result is valid until the state changes or the next call. */
 packed image_pack(image *memory);
 void image_unpack(image *memory, packed state);
 
-void image_changes(image *memory, state_changes *out);
+void image_changes(const image *memory, state_changes *out);
 
 #endif

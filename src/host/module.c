@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/hash.h"
+#include "host/sandbox/sandbox.h"
 
 enum { MOST_BUTTONS = 32, MOST_LEVELS = 100000, MOST_PARAMS = 10000, MOST_STATE_MB = 256 };
 
@@ -59,20 +61,38 @@ static bool adopt(const fh_game *exported, fh_game *game, error *why) {
     if (!(game->tick_hz >= 1 && game->tick_hz <= 10000))
         return FAIL(why, "fh_game.tick_hz is %g; it must be from 1 to 10000 ticks a second",
                     game->tick_hz);
-    if (!game->state_size) return FAIL(why, "fh_game.state_size is 0; declare the state's size");
+    if (!game->state_size && !sandbox_exists)
+        return FAIL(why, "fh_game.state_size is 0, and automatic snapshots cannot run under "
+                         "AddressSanitizer; use a foothold that was built without it");
     if (game->state_size > (size_t)MOST_STATE_MB << 20)
         return FAIL(why, "fh_game.state_size is over the limit of %d MB", MOST_STATE_MB);
     return check_names(game->buttons, "button", MOST_BUTTONS, why) &&
            check_names(game->levels, "level", MOST_LEVELS, why) && check_params(game->params, why);
 }
 
-bool module_load(const project *opened, fh_game *game, error *why) {
-    const char *path = opened->module;
-    if (!file_exists(path))
+bool module_inspect(const project *opened, uint64_t *build, error *why) {
+    static const char asan_mark[] = "\0__asan_init";
+    if (!file_exists(opened->module))
         return FAIL(why, "%s%sthe module %s does not exist; build the game first",
                     opened->module_from ? opened->module_from : "", opened->module_from ? ": " : "",
-                    path);
+                    opened->module);
+    text content = {0};
+    bool ok = file_read(opened->module, (size_t)4 << 30, &content, why);
+    if (ok) *build = hash_bytes(content.items, content.count);
+    if (ok && sandbox_exists && memmem(content.items, content.count, asan_mark, sizeof asan_mark))
+        ok = FAIL(why,
+                  "%s: it was built with AddressSanitizer, which needs the heap that the "
+                  "checker manages; build it without -fsanitize=address",
+                  opened->module);
+    LIST_FREE(&content);
+    return ok;
+}
+
+bool module_load(const project *opened, fh_game *game, error *why) {
+    const char *path = opened->module;
+    sandbox_inside = true; /* its constructors are its code too */
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    sandbox_inside = false;
     if (!library) return FAIL(why, "cannot load the module: %s", dlerror());
     void *symbol = dlsym(library, "foothold_game");
     if (!symbol)
@@ -80,7 +100,10 @@ bool module_load(const project *opened, fh_game *game, error *why) {
                     path);
     const fh_game *(*entry)(void);
     memcpy((void *)&entry, (const void *)&symbol, sizeof entry);
-    return adopt(entry(), game, why) || FAIL(why, "%s: %s", path, why->message);
+    sandbox_inside = true;
+    const fh_game *exported = entry();
+    sandbox_inside = false;
+    return adopt(exported, game, why) || FAIL(why, "%s: %s", path, why->message);
 }
 
 double module_param_value(const fh_param *param) {

@@ -7,6 +7,10 @@
 #include "project/project.h"
 #include "project/setting.h"
 
+/* Looks at the game's files without running any of it, so any process may. `*build` is their hash.
+ */
+bool module_inspect(const project *opened, uint64_t *build, error *why);
+
 /* Loads the project's game and checks it against the contract. `*game` is a copy in today's
  * layout, with its defaults filled in and its lists never NULL. */
 bool module_load(const project *opened, fh_game *game, error *why);

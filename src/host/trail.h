@@ -21,6 +21,8 @@ typedef enum game_call {
     CALL_DRAW
 } game_call;
 
+typedef enum trail_stop { STOP_NONE, STOP_REFUSED, STOP_CRASHED } trail_stop;
+
 typedef struct trail_node {
     uint32_t parent; /* 0 is the start; in a free node, the next free one */
     uint32_t users;
@@ -35,9 +37,11 @@ typedef struct trail_tip {
 
 typedef struct trail {
     volatile game_call call;
-    volatile uint64_t ticks; /* every tick run, so it also shows that the worker is alive */
+    volatile uint64_t ticks, frames; /* all that were run, which shows that the worker is alive */
     trail_tip tip;
     uint32_t used, capacity, first_free;
+    trail_stop stop; /* and its cause, from host/stop.h */
+    char cause[4000];
     trail_node nodes[];
 } trail;
 

@@ -100,7 +100,7 @@ static double patience(const worker *self, game_call call) {
  * that a machine that was suspended does not wake to a false hang. */
 static void watch(worker *self) {
     size_t most_bytes = (size_t)(self->wanted->project->memory_mb * 3 / 2 + SPARE_MB) << 20;
-    uint64_t ticks = 0, still_looks = 0;
+    uint64_t calls_before = 0, still_looks = 0;
     double looked = clock_seconds();
     for (useconds_t nap = 20; !self->hung && !self->too_large;) {
         bool open = collect_output(self);
@@ -109,8 +109,9 @@ static void watch(worker *self) {
         if (clock_seconds() - looked < WATCH_MS / 1000.0) continue;
         looked = clock_seconds();
         game_call call = self->trail->call;
-        still_looks = call != CALL_NONE && self->trail->ticks == ticks ? still_looks + 1 : 0;
-        ticks = self->trail->ticks;
+        uint64_t calls = self->trail->ticks + self->trail->frames;
+        still_looks = call != CALL_NONE && calls == calls_before ? still_looks + 1 : 0;
+        calls_before = calls;
         self->hung = (double)still_looks * WATCH_MS / 1000 > patience(self, call);
         self->too_large = process_memory(self->process) > most_bytes;
     }
@@ -120,6 +121,17 @@ static const char *call_name(game_call call) {
     static const char *const names[] = {"",        "loading", "start", "tick",
                                         "observe", "key",     "frame", "draw"};
     return (size_t)call < COUNT_OF(names) ? names[call] : "its own code";
+}
+
+static void judge_stop(const trail *shared, worker_report *out) {
+    int length = (int)strnlen(shared->cause, sizeof shared->cause - 1);
+    const char *line_end = memchr(shared->cause, '\n', (size_t)length);
+    int first = line_end ? (int)(line_end - shared->cause) : length;
+    out->end = shared->stop == STOP_REFUSED ? WORKER_REFUSED : WORKER_CRASHED;
+    out->cause = out->end == WORKER_REFUSED ? string_format("%.*s", length, shared->cause)
+                                            : string_format("the game %.*s in %s%.*s", first,
+                                                            shared->cause, call_name(shared->call),
+                                                            length - first, shared->cause + first);
 }
 
 static void judge(const worker *self, int status, worker_report *out) {
@@ -132,6 +144,8 @@ static void judge(const worker *self, int status, worker_report *out) {
     } else if (said == REFUSED) {
         out->end = WORKER_REFUSED;
         out->cause = text_take(&out->reply);
+    } else if (self->trail->stop) {
+        judge_stop(self->trail, out);
     } else if (self->hung) {
         out->end = WORKER_HUNG;
         out->cause = string_format("the game did not return from %s within %s s", call_name(call),

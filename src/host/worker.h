@@ -10,7 +10,7 @@
 typedef enum worker_end {
     WORKER_FAULT, /* the process died outside the game's code */
     WORKER_DONE,
-    WORKER_REFUSED, /* the game would not load, or would not start the level */
+    WORKER_REFUSED, /* the game would not load, or would not start the level, or cannot be held */
     WORKER_CRASHED, /* the game died or exited */
     WORKER_HUNG,
     WORKER_OUT_OF_MEMORY

@@ -1,0 +1,17 @@
+/* A stretch of memory that is part of a game's state. */
+#ifndef HOST_REGION_H
+#define HOST_REGION_H
+
+#include <stdbool.h>
+
+#include "base/memory.h"
+
+typedef struct region {
+    char *start; /* a multiple of 8, as is the size */
+    size_t size;
+    bool owns_pages; /* nothing else lies in the pages that it touches */
+} region;
+
+typedef LIST(region) region_list;
+
+#endif

@@ -1,0 +1,103 @@
+/* The C library's generators, with their state where a snapshot holds it. They give the sequences
+ * that the game gets outside the checker. The system's entropy follows the seed. */
+#include <string.h>
+#include <sys/random.h>
+#include <unistd.h>
+
+#include "base/random.h"
+#include "host/sandbox/inner.h"
+
+void chance_open(uint64_t seed) {
+    virtual_state *saved = sandbox.saved;
+    initstate_r((unsigned)seed, (char *)saved->random_table, sizeof saved->random_table,
+                &saved->random);
+    saved->entropy = seed;
+}
+
+/* NOLINTBEGIN(cert-msc30-c, cert-msc50-cpp, cert-msc32-c, cert-msc51-cpp) */
+
+REPLACES long random(void) {
+    FIND_REAL(random);
+    if (!sandbox_is_virtual()) return real();
+    int32_t value;
+    random_r(&sandbox.saved->random, &value);
+    return value;
+}
+
+REPLACES void srandom(unsigned seed) {
+    FIND_REAL(srandom);
+    if (sandbox_is_virtual()) {
+        srandom_r(seed, &sandbox.saved->random);
+    } else {
+        real(seed);
+    }
+}
+
+REPLACES int rand(void) {
+    return (int)random();
+}
+
+REPLACES void srand(unsigned seed) {
+    srandom(seed);
+}
+
+/* NOLINTEND(cert-msc30-c, cert-msc50-cpp, cert-msc32-c, cert-msc51-cpp) */
+
+#define RAND48(type, name)                                                                         \
+    REPLACES type name(void) {                                                                     \
+        FIND_REAL(name);                                                                           \
+        if (!sandbox_is_virtual()) return real();                                                  \
+        type value;                                                                                \
+        name##_r(&sandbox.saved->rand48, &value);                                                  \
+        return value;                                                                              \
+    }
+
+RAND48(double, drand48)
+RAND48(long, lrand48)
+RAND48(long, mrand48)
+
+REPLACES void srand48(long seed) {
+    FIND_REAL(srand48);
+    if (sandbox_is_virtual()) {
+        srand48_r(seed, &sandbox.saved->rand48);
+    } else {
+        real(seed);
+    }
+}
+
+static void fill(void *bytes, size_t size) {
+    rng source = {sandbox.saved->entropy};
+    for (size_t i = 0; i < size; i++)
+        ((unsigned char *)bytes)[i] = (unsigned char)rng_next(&source);
+    sandbox.saved->entropy = source.state;
+}
+
+REPLACES ssize_t getrandom(void *bytes, size_t size, unsigned flags) {
+    FIND_REAL(getrandom);
+    if (!sandbox_is_virtual()) return real(bytes, size, flags);
+    fill(bytes, size);
+    return (ssize_t)size;
+}
+
+REPLACES int getentropy(void *bytes, size_t size) {
+    FIND_REAL(getentropy);
+    if (!sandbox_is_virtual()) return real(bytes, size);
+    fill(bytes, size);
+    return 0;
+}
+
+/* libstdc++'s std::random_device::operator(), which would ask the processor. */
+REPLACES unsigned device_value(void *device) __asm__("_ZNSt13random_device9_M_getvalEv");
+
+unsigned device_value(void *device) {
+    (void)device;
+    unsigned value = 0;
+    return getentropy(&value, sizeof value) == 0 ? value : 0;
+}
+
+/* Not chance, but the one other thing that games leave with the C library between calls. */
+REPLACES char *strtok(char *restrict string, const char *restrict separators) {
+    FIND_REAL(strtok);
+    if (!sandbox_is_virtual()) return real(string, separators);
+    return strtok_r(string, separators, &sandbox.saved->strtok_rest);
+}

@@ -1,0 +1,57 @@
+/* What a game's code meets in place of the C library's hidden state.
+ *
+ * This program defines malloc, rand, the clocks and some more, so those calls come here from every
+ * library in a worker. Outside the game's entries they pass straight on. Inside them the heap is an
+ * arena at a fixed address, and for a game with automatic snapshots, time and chance are virtual.
+ * All of that is plain memory, which a snapshot can hold. What cannot be held stops the worker with
+ * a message, so that it never becomes a wrong verdict.
+ *
+ * AddressSanitizer needs the same calls for itself, so a build with it has no sandbox. */
+#ifndef HOST_SANDBOX_SANDBOX_H
+#define HOST_SANDBOX_SANDBOX_H
+
+#include <stdint.h>
+
+#include "base/error.h"
+#include "host/region.h"
+
+typedef struct heap_use {
+    int64_t live;       /* bytes */
+    uint64_t allocated; /* ever */
+} heap_use;
+
+typedef struct sandbox_options {
+    uint64_t seed;
+    /* Not zero: blocks come from elsewhere, in another order, and filled with junk. */
+    uint64_t scramble;
+    const uint32_t *ticks; /* since the level's start, which is what the clocks count */
+} sandbox_options;
+
+/* Whether this thread is running the game's code, and how often that has read a clock in this
+ * entry. The host sets both. */
+extern _Thread_local bool sandbox_inside;
+extern unsigned sandbox_clock_reads;
+
+extern const bool sandbox_exists;
+
+/* Before the game is loaded. */
+void sandbox_open(const sandbox_options *options);
+
+/* Once it is. Without `automatic`, the clocks and chance are the real ones from here on. */
+void sandbox_loaded(bool automatic, double tick_hz);
+
+/* Once the level has started. Appends the memory that an automatic snapshot must hold. */
+void sandbox_started(region_list *state);
+
+/* Moves the clocks to the time of a frame. */
+void sandbox_set_frame_time(double now);
+
+/* Whether the game has read a clock since its start, so that time is part of its state. */
+bool sandbox_clock_was_read(void);
+
+/* Stops the worker if the game now holds something that a snapshot would miss. */
+void sandbox_check_escapes(void);
+
+heap_use sandbox_heap(void);
+
+#endif
