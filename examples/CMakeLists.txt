@@ -2,3 +2,4 @@
 add_subdirectory(tiled-info)
 add_subdirectory(puff)
 add_subdirectory(billboard)
+add_subdirectory(cave)
