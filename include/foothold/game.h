@@ -88,7 +88,10 @@ typedef struct fh_game {
     const fh_param *params;     /* ended by {0} */
 
     /* The bytes that the checker allocates, zeroes, copies and restores. They keep one address,
-     * and must hold everything that `tick` changes. */
+     * and must hold everything that `tick` changes.
+     *
+     * With 0, `state` is NULL and the checker snapshots the module's globals and heap instead. The
+     * clocks and rand() are then virtual, and the game must not start threads. */
     size_t state_size;
 
     /* Begins `level`, and returns NULL or why it could not. It runs once in a process, so it may
@@ -125,16 +128,16 @@ FH_EXPORT const fh_game *foothold_game(void);
 } /* extern "C" */
 
 extern "C++" {
-constexpr fh_param_type fh_param_type_of(double *) {
+constexpr fh_param_type fh_param_type_of(double *) noexcept {
     return FH_PARAM_DOUBLE;
 }
-constexpr fh_param_type fh_param_type_of(float *) {
+constexpr fh_param_type fh_param_type_of(float *) noexcept {
     return FH_PARAM_FLOAT;
 }
-constexpr fh_param_type fh_param_type_of(int *) {
+constexpr fh_param_type fh_param_type_of(int *) noexcept {
     return FH_PARAM_INT;
 }
-constexpr fh_param_type fh_param_type_of(bool *) {
+constexpr fh_param_type fh_param_type_of(bool *) noexcept {
     return FH_PARAM_BOOL;
 }
 }
