@@ -43,12 +43,28 @@ tidy() {
     printf '%s\0' "$@" | xargs -0 -n 1 -P "$at_once" bash -c 'tidy_one "$@"' tidy "$folder"
 }
 
+# type_check FILE...: runs tsc once for each tsconfig.json that is the nearest to one of them.
+type_check() {
+    local file folder status=0
+    local -A folders=()
+    for file in "$@"; do
+        folder=$(dirname "$file")
+        until [[ -f $folder/tsconfig.json || $folder == . ]]; do folder=$(dirname "$folder"); done
+        folders[$folder]=1
+    done
+    for folder in "${!folders[@]}"; do
+        node_modules/.bin/tsc --project "$folder" || status=1
+    done
+    return "$status"
+}
+
 # lint BUILD_FOLDER JOBS [PATH...]
 lint() {
-    local folder=$1 at_once=$2 file code=() units=() scripts=() failed=()
+    local folder=$1 at_once=$2 file code=() units=() scripts=() javascript=() typed=() failed=()
     shift 2
     while IFS= read -r -d '' file; do
         [[ -f $file ]] || continue
+        file=${file#./}
         case $file in
         *.c | *.cc | *.cpp) code+=("$file") units+=("$file") ;;
         *.h | *.hpp)
@@ -56,6 +72,9 @@ lint() {
             # Otherwise clang-tidy reads a header through the files that include it.
             if [[ " $* " == *" $file "* ]]; then units+=("$file"); fi
             ;;
+        src/*.js | examples/*.js) javascript+=("$file") typed+=("$file") ;;
+        src/*.d.ts | include/*.d.ts) typed+=("$file") ;;
+        *.js | *.mjs) javascript+=("$file") ;;
         *) if is_shell_script "$file"; then scripts+=("$file"); fi ;;
         esac
     done < <(files_under "$@")
@@ -67,10 +86,17 @@ lint() {
     if ((${#scripts[@]})); then
         shellcheck --external-sources "${scripts[@]}" || failed+=(shellcheck)
     fi
+    if ((${#javascript[@]} + ${#typed[@]})); then set_up_node || exit 2; fi
+    if ((${#javascript[@]})); then
+        node_modules/.bin/eslint --max-warnings 0 --no-warn-ignored "${javascript[@]}" ||
+            failed+=(eslint)
+    fi
+    if ((${#typed[@]})); then type_check "${typed[@]}" || failed+=(tsc); fi
 
     if ((${#failed[@]})); then
         echo "lint: failed: ${failed[*]}" >&2
         return 1
     fi
-    echo "lint: clean (C and C++ files: ${#code[@]}, shell scripts: ${#scripts[@]})"
+    echo "lint: clean (C and C++ files: ${#code[@]}, JavaScript files: ${#javascript[@]}," \
+        "shell scripts: ${#scripts[@]})"
 }

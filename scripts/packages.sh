@@ -2,7 +2,8 @@
 # The system packages that ./dev needs, and how it gets them.
 
 # One row a package: what needs it, its Debian name, and how to spot it however it was installed
-# (a program on the PATH, a library known to pkg-config, or a header).
+# (a program on the PATH, a library known to pkg-config, a header or a file). A system may do
+# without the groups after lint.
 packages='
 build  gcc             program  cc
 build  libc6-dev       header   stdio.h
@@ -21,6 +22,12 @@ test   clang           program  clang
 lint   clang-format    program  clang-format
 lint   clang-tidy      program  clang-tidy
 lint   shellcheck      program  shellcheck
+node   nodejs          program  node
+node   npm             program  npm
+js     libquickjs      header   quickjs/quickjs.h
+extra  chromium        program  chromium
+extra  libclang-rt-dev package  -
+extra  locales         file     /usr/share/i18n/locales/de_DE
 '
 
 # seems_present KIND NAME
@@ -29,6 +36,7 @@ seems_present() {
     program) command -v "$2" ;;
     library) pkg-config --exists "$2" ;;
     header) echo "#include <$2>" | cc -E -x c - ;;
+    file) [[ -e $2 ]] ;;
     *) false ;;
     esac >/dev/null 2>&1
 }
@@ -41,44 +49,70 @@ is_installed() {
     [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$1" 2>/dev/null) == installed* ]]
 }
 
-install_packages() {
+# Whether apt's lists, which may be absent, have a package to fetch. A virtual one does not count.
+is_offered() {
+    [[ $(apt-cache show "$1" 2>/dev/null) == *$'\n'Filename:* ]]
+}
+
+apt_get() {
     local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -q -o DPkg::Lock::Timeout=120)
+    if [[ $(id -u) != 0 ]]; then apt=(sudo "${apt[@]}"); fi
+    "${apt[@]}" "$@"
+}
+
+can_be_root() {
+    [[ $(id -u) == 0 ]] || command -v sudo >/dev/null
+}
+
+install_packages() {
     local install=(install -y --no-install-recommends "$@")
-    if [[ $(id -u) != 0 ]]; then
-        if ! command -v sudo >/dev/null; then
-            echo "dev: there is no sudo. As root, run: apt-get update && apt-get install $*" >&2
-            exit 2
-        fi
-        apt=(sudo "${apt[@]}")
+    if ! can_be_root; then
+        echo "dev: there is no sudo. As root, run: apt-get update && apt-get install $*" >&2
+        return 1
     fi
     echo "dev: installing with apt-get: $*"
     # The lists of packages may be absent, which shows at once, or stale, which shows on fetching.
-    if apt-get --simulate "${install[@]}" >/dev/null 2>&1 && "${apt[@]}" "${install[@]}"; then
+    if apt-get --simulate "${install[@]}" >/dev/null 2>&1 && apt_get "${install[@]}"; then
         return
     fi
     # One broken source makes the update fail, though the others may have all that we need.
-    "${apt[@]}" update || true
-    if ! "${apt[@]}" "${install[@]}"; then
+    apt_get update || true
+    if ! apt_get "${install[@]}"; then
         echo "dev: could not install $*" >&2
-        exit 2
+        return 1
     fi
+}
+
+# missing_packages GROUP...: prints their names, one a line.
+missing_packages() {
+    local group package kind name
+    while read -r group package kind name; do
+        [[ -n $group && " $* " == *" $group "* ]] || continue
+        seems_present "$kind" "$name" || is_installed "$package" || echo "$package"
+    done <<<"$packages"
 }
 
 # need_packages GROUP...: returns once the packages of these groups are there, or exits.
 need_packages() {
-    local group package kind name needed=() missing=()
-    while read -r group package kind name; do
-        [[ -n $group && " $* " == *" $group "* ]] || continue
-        needed+=("$package")
-        seems_present "$kind" "$name" || is_installed "$package" || missing+=("$package")
-    done <<<"$packages"
+    local missing
+    mapfile -t missing < <(missing_packages "$@")
+    ((${#missing[@]})) || return 0
     if is_debian_like; then
-        if ((${#missing[@]})); then install_packages "${missing[@]}"; fi
-        return
-    fi
-    echo "dev: this needs your system's equivalents of these Debian packages: ${needed[*]}"
-    if ((${#missing[@]})); then
-        echo "dev: install those that seem to be missing: ${missing[*]}" >&2
+        install_packages "${missing[@]}" || exit 2
+    else
+        echo "dev: install your system's equivalents of these Debian packages: ${missing[*]}" >&2
         exit 2
     fi
+}
+
+# want_packages GROUP...: installs those that the distribution has, and goes on without the rest.
+want_packages() {
+    local package missing offered=()
+    mapfile -t missing < <(missing_packages "$@")
+    if ((${#missing[@]} == 0)) || ! is_debian_like; then return; fi
+    if ! is_offered bash && can_be_root; then apt_get update || true; fi
+    for package in "${missing[@]}"; do
+        if is_offered "$package"; then offered+=("$package"); fi
+    done
+    if ((${#offered[@]})); then install_packages "${offered[@]}" || true; fi
 }

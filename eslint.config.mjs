@@ -1,0 +1,27 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+    { ignores: ["build/", "**/foothold-out/"] },
+    js.configs.recommended,
+    {
+        rules: {
+            "eqeqeq": ["error", "always", { null: "ignore" }],
+            "max-len": ["error", { code: 100 }],
+            "max-lines-per-function": ["error", { max: 100 }],
+            "no-var": "error",
+            "prefer-const": "error",
+            "semi": "error",
+        },
+    },
+    { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
+    {
+        // Scripts share their top-level names, which eslint cannot see from one file. tsc can.
+        files: ["**/*.js"],
+        rules: {
+            "no-undef": "off",
+            "no-unused-vars": ["error", { vars: "local", argsIgnorePattern: "^_" }],
+        },
+        languageOptions: { sourceType: "script" },
+    },
+];

@@ -1,0 +1,61 @@
+# shellcheck shell=bash
+# What JavaScript needs: QuickJS to run games, and Node.js for the linters and the browser tests.
+
+# cmake/QuickJS.cmake looks here.
+quickjs_folder=build/deps/quickjs
+warnings=()
+
+warn() {
+    warnings+=("$*")
+    echo "dev: WARNING: $*" >&2
+}
+
+# For the end of a long run, by when they have scrolled away.
+repeat_warnings() {
+    if ((${#warnings[@]})); then printf 'dev: WARNING: %s\n' "${warnings[@]}" >&2; fi
+}
+
+has_quickjs() {
+    [[ -f $quickjs_folder/include/quickjs/quickjs.h ]] || seems_present header quickjs/quickjs.h
+}
+
+quickjs_from_conda() {
+    local tool
+    tool=$(command -v micromamba || command -v mamba || command -v conda) || return 0
+    echo "dev: installing conda-forge's quickjs into $quickjs_folder with $tool"
+    # Half an environment would make the next try fail.
+    rm -rf "$quickjs_folder"
+    "$tool" create --yes --quiet --prefix "$PWD/$quickjs_folder" \
+        --override-channels --channel conda-forge quickjs || rm -rf "$quickjs_folder"
+}
+
+set_up_quickjs() {
+    has_quickjs || want_packages js
+    has_quickjs || quickjs_from_conda
+    has_quickjs || warn "going on without JavaScript games, because QuickJS is missing." \
+        "Install your distribution's libquickjs, or put micromamba, mamba or conda on the PATH" \
+        "for ./dev to fetch conda-forge's quickjs. Then run this again."
+}
+
+# Installs Node.js and what package-lock.json lists, or says why not and fails.
+set_up_node() {
+    local version
+    want_packages node
+    version=$(node --print 'parseInt(process.versions.node)' 2>/dev/null) || version=0
+    if ((version < 18)) || ! command -v npm >/dev/null; then
+        echo "dev: install Node.js 18 or later, and npm" >&2
+        return 1
+    fi
+    if [[ node_modules/.package-lock.json -nt package-lock.json ]]; then return; fi
+    echo "dev: installing with npm: what package-lock.json lists"
+    npm ci --include=dev --ignore-scripts --no-audit --no-fund
+}
+
+set_up_browser() {
+    if ! set_up_node; then
+        warn "the browser tests are skipped, because Node.js or its packages are missing."
+    elif ! node --input-type=module --eval \
+        'process.exit((await import("./tests/support/browser.mjs")).findChromium() ? 0 : 1)'; then
+        warn "the browser tests are skipped. Put Chromium on the PATH, or set FOOTHOLD_CHROMIUM."
+    fi
+}
