@@ -135,7 +135,8 @@ void atlas_offer(atlas *map, walker *walk) {
     const pose *now = &walk->now;
     if (now->grounded && now->x < in->left) in->left = now->x;
     if (now->grounded && now->x > in->right) in->right = now->x;
-    if (now->facts > map->most_facts) map->most_facts = now->facts;
+    spot *square = &map->spots.items[in->spot];
+    if (now->facts > square->most_facts) square->most_facts = now->facts;
     uint32_t kind = kind_of(walk, in), number = in->cells[kind];
     bool arriving = number != map->here_cell;
     map->here_cell = number;

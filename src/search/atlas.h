@@ -21,7 +21,7 @@ typedef struct address {
 typedef struct spot {
     uint32_t picks;
     uint32_t places;
-    uint32_t most_mode_bits;
+    uint32_t most_mode_bits, most_facts;
     bool ground;
 } spot;
 
@@ -56,7 +56,7 @@ typedef struct atlas {
     uint32_t here, here_cell; /* where the last visit was, or ATLAS_NONE */
     uint64_t style;           /* given to the cells that are found */
     uint64_t ground_found;    /* places with ground, echoes aside */
-    uint32_t echoes, most_facts;
+    uint32_t echoes;
 } atlas;
 
 static inline address atlas_address(const walker *walk, const pose *at) {

@@ -27,7 +27,8 @@ typedef struct flight {
 typedef struct record {
     double best;
     flight *flight;
-    uint32_t tick; /* of the flight, when it set the record */
+    uint32_t tick;    /* of the flight, when it set the record */
+    uint32_t takeoff; /* the last tick before that on the ground */
     uint32_t tries, improvements;
 } record;
 
@@ -37,9 +38,10 @@ typedef struct attacker {
     LIST(uint32_t) open; /* records with tries left */
     size_t next_cell;
     uint64_t flights;
+    unsigned renewals;
 
     flight *flying;
-    uint32_t tick, place;
+    uint32_t tick, takeoff, place;
     bool unvisited[SIDE_RESOURCE];
 } attacker;
 
@@ -75,6 +77,7 @@ static void offer(survey *land, attacker *work, side which, int64_t column, int6
     held->flight = work->flying;
     held->best = value;
     held->tick = work->tick;
+    held->takeoff = work->takeoff;
 }
 
 static void look_around(const atlas *map, attacker *work) {
@@ -95,15 +98,17 @@ static void watch(survey *land, void *memory) {
     attacker *work = memory;
     const walker *walk = &land->walk;
     work->tick++;
+    if (walk->now.grounded) work->takeoff = work->tick;
     if (land->map.here != work->place) look_around(&land->map, work);
     const address *in = &land->map.places.items[work->place].address;
     double x = walk->now.x / walk->unit_x, height = walk->now.height / walk->unit_y;
+    double strips = STRIPS << work->renewals;
     if (work->unvisited[SIDE_UP])
         offer(land, work, SIDE_UP, grid_index(x * STRIPS), in->row, height);
     if (work->unvisited[SIDE_LEFT])
-        offer(land, work, SIDE_LEFT, in->column, grid_index(height * STRIPS), -x);
+        offer(land, work, SIDE_LEFT, in->column, grid_index(height * strips), -x);
     if (work->unvisited[SIDE_RIGHT])
-        offer(land, work, SIDE_RIGHT, in->column, grid_index(height * STRIPS), x);
+        offer(land, work, SIDE_RIGHT, in->column, grid_index(height * strips), x);
     double range = walk->most_resource - walk->least_resource;
     if (range > 0 && walk->now.grounded && walk->now.dy < 0)
         offer(land, work, SIDE_RESOURCE, in->column, in->row, walk->now.resource / range);
@@ -117,7 +122,7 @@ static flight *begin_flight(const mark *base, seed_class class) {
 
 static void fly(survey *land, attacker *work, flight *trial) {
     work->flying = trial;
-    work->tick = 0;
+    work->tick = work->takeoff = 0;
     work->place = ATLAS_NONE;
     work->flights++;
     flight_play(land, &trial->base, &trial->moves, watch, work);
@@ -138,11 +143,35 @@ static void fly_from_next_cell(survey *land, attacker *work) {
     }
 }
 
+/* Flights grow as they are varied. Only the run-up and the last jump are worth playing again. */
+static void trim(survey *land, record *held) {
+    walker *walk = &land->walk;
+    uint32_t run_up = walker_ticks_in(walk, 0.5);
+    if (held->takeoff < 2 * run_up) return;
+    uint32_t cut = held->takeoff - run_up;
+    inputs dropped = {0};
+    inputs_add_slice(&dropped, &held->flight->moves, 0, cut);
+    survey_return(land, &held->flight->base);
+    for (size_t i = 0; i < dropped.count; i++)
+        for (uint32_t left = dropped.items[i].ticks; left; left--)
+            survey_step(land, dropped.items[i].held);
+    LIST_FREE(&dropped);
+    mark base = walker_mark(walk);
+    flight *rest = begin_flight(&base, held->flight->class);
+    walker_release(walk, &base);
+    inputs_add_slice(&rest->moves, &held->flight->moves, cut, UINT64_MAX);
+    release(land, held->flight);
+    held->flight = rest;
+    held->tick -= cut;
+    held->takeoff -= cut;
+}
+
 static void vary_a_record(survey *land, attacker *work) {
     walker *walk = &land->walk;
     uint32_t slot = rng_below(&walk->random, (uint32_t)work->open.count);
     record *held = &work->records.items[work->open.items[slot]];
     if (!--held->tries) work->open.items[slot] = work->open.items[--work->open.count];
+    trim(land, held);
     flight *trial = begin_flight(&held->flight->base, held->flight->class);
     bool new_ending = rng_one_in(&walk->random, 8);
     uint32_t kept = new_ending ? rng_below(&walk->random, held->tick + 1)
@@ -191,4 +220,12 @@ static void close_work(survey *land, void *memory) {
     LIST_FREE(&work->open);
 }
 
-const rung attack_rung = {sizeof(attacker), take_turn, bytes, describe, close_work};
+/* Narrower strips tell apart flights that only just miss. */
+static void renew(survey *land, void *memory) {
+    attacker *work = memory;
+    close_work(land, work);
+    work->next_cell = 0;
+    work->renewals++;
+}
+
+const rung attack_rung = {sizeof(attacker), take_turn, bytes, describe, close_work, renew};

@@ -125,4 +125,4 @@ static void describe(const survey *land, const void *memory, const char *unit, s
     }
 }
 
-const rung exhaust_rung = {sizeof(exhauster), take_turn, bytes, describe, close_work};
+const rung exhaust_rung = {sizeof(exhauster), take_turn, bytes, describe, close_work, NULL};

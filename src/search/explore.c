@@ -122,4 +122,13 @@ static void close_work(survey *land, void *memory) {
     LIST_FREE(&work->queued);
 }
 
-const rung explore_rung = {sizeof(explorer), take_turn, bytes, describe, close_work};
+static void renew(survey *land, void *memory) {
+    (void)memory;
+    atlas *map = &land->map;
+    for (uint32_t number = 0; number < map->places.count; number++) {
+        map->places.items[number].picks = 0;
+        LIST_PUSH(&map->news, number);
+    }
+}
+
+const rung explore_rung = {sizeof(explorer), take_turn, bytes, describe, close_work, renew};

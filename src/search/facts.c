@@ -2,8 +2,10 @@
 
 enum {
     MOST_FACTS = 250,
+    MOST_SETS = 32,
     MOST_VALUES = 12,     /* a byte that takes more is a number, not a fact */
     BUSY_ONE_IN = 250,    /* a byte that changes in this share of ticks is not one either */
+    LOCAL_ONE_IN = 25,    /* or in this share, if it changes in few spots */
     IDLE_CHANGE = 1 << 20 /* changes while idling are counted in the high bits */
 };
 
@@ -16,12 +18,15 @@ static uint64_t *busy_word(facts *known, uint32_t word) {
     return &known->busy.items[word];
 }
 
-static void count_changes(facts *known, uint32_t word, uint64_t flipped, bool idling) {
+static void count_changes(facts *known, uint32_t word, uint64_t flipped, uint32_t spot,
+                          bool idling) {
     busy_word(known, word);
     for (unsigned byte = 0; flipped; byte++, flipped >>= 8) {
         if (!(flipped & 0xFF)) continue;
         uint32_t *count = table_put(&known->changes, byte_key(word, byte), NULL);
         if (*count < UINT32_MAX / 2) *count += idling ? IDLE_CHANGE : 1;
+        if (table_add(&known->sightings, hash_add(byte_key(word, byte), spot)))
+            ++*table_put(&known->spread, byte_key(word, byte), NULL);
     }
 }
 
@@ -29,7 +34,8 @@ void facts_begin_run(facts *known, walker *walk) {
     host_changes(walk->host, &known->before);
 }
 
-void facts_watch(facts *known, walker *walk, bool idling) {
+void facts_watch(facts *known, walker *walk, uint32_t spot, bool idling) {
+    if (walk->now.grounded) table_add(&known->ground, hash_add(0, spot));
     host_changes(walk->host, &known->after);
     state_changes old = known->before, new = known->after;
     for (size_t i = 0, j = 0; i < old.count || j < new.count;) {
@@ -38,7 +44,7 @@ void facts_watch(facts *known, walker *walk, bool idling) {
         uint32_t word = old_word < new_word ? old_word : new_word;
         uint64_t flipped = old_word == word ? old.items[i++].flipped : 0;
         flipped ^= new_word == word ? new.items[j++].flipped : 0;
-        if (flipped) count_changes(known, word, flipped, idling);
+        if (flipped) count_changes(known, word, flipped, spot, idling);
     }
     known->before = new;
     known->after = old;
@@ -47,15 +53,24 @@ void facts_watch(facts *known, walker *walk, bool idling) {
 
 static bool is_busy(const facts *known, uint32_t word, unsigned byte) {
     const uint32_t *count = table_find(&known->changes, byte_key(word, byte));
-    return count && (*count / IDLE_CHANGE > 2 ||
-                     (uint64_t)(*count % IDLE_CHANGE) * BUSY_ONE_IN > known->watched);
+    if (!count) return false;
+    bool local = *table_find(&known->spread, byte_key(word, byte)) <= known->ground.count / 2;
+    uint64_t one_in = local ? LOCAL_ONE_IN : BUSY_ONE_IN;
+    return *count / IDLE_CHANGE > 2 || *count % IDLE_CHANGE * one_in > known->watched;
+}
+
+static void forget_watching(facts *known) {
+    table_free(&known->changes);
+    table_free(&known->sightings);
+    table_free(&known->spread);
+    table_free(&known->ground);
 }
 
 void facts_finish_learning(facts *known) {
     for (uint32_t word = 0; word < known->busy.count; word++)
         for (unsigned byte = 0; byte < 8; byte++)
             if (is_busy(known, word, byte)) known->busy.items[word] |= (uint64_t)0xFF << byte * 8;
-    table_free(&known->changes);
+    forget_watching(known);
     known->in_use = true;
 }
 
@@ -73,22 +88,34 @@ static uint32_t number_of(facts *known, uint32_t word, unsigned byte, uint64_t v
     return *table_put(&known->numbers, key, NULL) = next;
 }
 
+static uint32_t layer_of(facts *known, uint64_t set, uint32_t newest) {
+    if (!newest) return 0;
+    const uint32_t *layer = table_find(&known->sets, set);
+    if (layer) return *layer;
+    if (known->sets.count == MOST_SETS) return newest;
+    uint32_t next = MOST_FACTS + 1 + (uint32_t)known->sets.count;
+    return *table_put(&known->sets, set, NULL) = next;
+}
+
 void facts_read(facts *known, walker *walk) {
     if (!known->in_use) return;
     host_changes(walk->host, &known->after);
     uint32_t newest = 0, count = 0;
+    uint64_t set = 0;
     for (size_t i = 0; i < known->after.count; i++) {
         uint32_t word = known->after.items[i].word;
         uint64_t flipped = known->after.items[i].flipped;
         if (word < known->busy.count) flipped &= ~known->busy.items[word];
         for (unsigned byte = 0; flipped; byte++, flipped >>= 8) {
             uint32_t number = flipped & 0xFF ? number_of(known, word, byte, flipped & 0xFF) : 0;
-            if (number) count += (uint32_t)__builtin_popcount(flipped & 0xFF);
+            if (!number) continue;
+            set = hash_add(set, number);
+            count += (uint32_t)__builtin_popcount(flipped & 0xFF);
             if (number > newest) newest = number;
         }
     }
     walk->now.timers = timers_running(&known->timers, &known->after);
-    walk->now.layer = (uint16_t)newest;
+    walk->now.layer = (uint16_t)layer_of(known, set, newest);
     walk->now.facts = (uint16_t)(count < UINT16_MAX ? count : UINT16_MAX);
 }
 
@@ -96,7 +123,8 @@ void facts_free(facts *known) {
     LIST_FREE(&known->busy);
     LIST_FREE(&known->before);
     LIST_FREE(&known->after);
-    table_free(&known->changes);
+    forget_watching(known);
+    table_free(&known->sets);
     table_free(&known->values);
     table_free(&known->numbers);
     timers_free(&known->timers);

@@ -12,7 +12,10 @@ enum {
      * an endless floor would starve the other rungs. */
     FRUITFUL_DISCOUNT = 8,
     /* A gap is named even when the budget is spent, from this share of it. */
-    NAMING_DIVISOR = 16
+    NAMING_DIVISOR = 16,
+    /* A search that dries up within this share of the budget can afford to try again. */
+    RENEWAL_DIVISOR = 25,
+    MOST_RENEWALS = 4
 };
 
 static const struct {
@@ -28,7 +31,9 @@ typedef struct ladder {
     const search_options *options;
     void *work[RUNGS];
     uint64_t charged[RUNGS];
+    uint64_t first_tick;
     uint64_t stalled; /* ticks of exploring since the last new ground */
+    unsigned renewals;
     bool idle[RUNGS];
 } ladder;
 
@@ -69,11 +74,25 @@ static turn take_turn(ladder *self, size_t which) {
     return taken;
 }
 
+static bool renew(ladder *self) {
+    const walker *walk = &self->land.walk;
+    uint64_t spent = host_ticks(walk->host) - self->first_tick;
+    if (self->renewals == MOST_RENEWALS || spent > walk->options.budget / RENEWAL_DIVISOR)
+        return false;
+    self->renewals++;
+    for (size_t i = 0; i < RUNGS; i++) {
+        if (rungs[i].rung->renew) rungs[i].rung->renew(&self->land, self->work[i]);
+        self->idle[i] = false;
+    }
+    return true;
+}
+
 static verdict climb(ladder *self) {
     const walker *walk = &self->land.walk;
     while (!walk->halt) {
         if (memory_in_use(self) > self->options->memory_bytes) return VERDICT_MEMORY;
         size_t which = next_rung(self);
+        if (which == RUNGS && renew(self)) continue;
         if (which == RUNGS) return VERDICT_DRY;
         if (take_turn(self, which) == TURN_EXHAUSTED && !walk->halt) return VERDICT_EXHAUSTED;
     }
@@ -125,7 +144,7 @@ static verdict find(ladder *self, search_result *out) {
 
 void search_run(host *running, const search_options *options, search_result *out) {
     *out = (search_result){0};
-    ladder self = {.options = options};
+    ladder self = {.options = options, .first_tick = host_ticks(running)};
     walker *walk = &self.land.walk;
     survey_open(&self.land, running, &options->walk);
     for (size_t i = 0; i < RUNGS; i++) self.work[i] = memory_new(1, rungs[i].rung->size);

@@ -16,6 +16,10 @@ static const mark *any_mark(survey *land) {
                 .at;
 }
 
+static uint32_t spot_here(const survey *land) {
+    return land->map.places.items[land->map.here].spot;
+}
+
 static void watch_play(survey *land) {
     walker *walk = &land->walk;
     survey_return(land, any_mark(land));
@@ -25,7 +29,7 @@ static void watch_play(survey *land) {
     for (uint32_t left = walker_ticks_in(walk, RUN_SECONDS); left; left--, run.ticks--) {
         if (!run.ticks) run = style_next(walk, style);
         if (survey_step(land, run.held) != STEP_MAPPED) return;
-        facts_watch(&land->facts, walk, false);
+        facts_watch(&land->facts, walk, spot_here(land), false);
     }
 }
 
@@ -35,7 +39,7 @@ static void watch_rest(survey *land, const mark *from) {
     facts_begin_run(&land->facts, &land->walk);
     for (uint32_t left = walker_ticks_in(&land->walk, IDLE_SECONDS); left; left--) {
         if (!rollout_idle(land, 1)) return;
-        facts_watch(&land->facts, &land->walk, true);
+        facts_watch(&land->facts, &land->walk, spot_here(land), true);
     }
 }
 
@@ -81,4 +85,4 @@ static void describe(const survey *land, const void *memory, const char *unit, s
                                    count, count == 1 ? "" : "s", count == 1 ? "" : "s"));
 }
 
-const rung facts_rung = {sizeof(learner), take_turn, NULL, describe, NULL};
+const rung facts_rung = {sizeof(learner), take_turn, NULL, describe, NULL, NULL};

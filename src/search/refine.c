@@ -26,6 +26,7 @@ typedef struct refiner {
     double per_x, per_y, per_dx, per_dy; /* cells in one unit of each */
     table resources; /* cell -> the most resource seen in it, as a float's bits */
     repertoire moves;
+    table rule_breakers; /* inputs; see try_inputs */
     heap queue;
     LIST(pending) slots;
     LIST(uint32_t) free_slots;
@@ -74,15 +75,46 @@ static void enqueue(walker *walk, refiner *work, uint64_t key, seed_class class)
     heap_push(&work->queue, host_depth(walk->host), slot);
 }
 
-static void try_input(survey *land, refiner *work, const pending *from, uint32_t held) {
+/* Returns a hash of where the input led. */
+static uint64_t try_input(survey *land, refiner *work, const pending *from, uint32_t held) {
     walker *walk = &land->walk;
     survey_return(land, &from->at);
     for (uint32_t left = walker_ticks_in(walk, 0.25); left; left--) {
-        if (survey_step(land, held) != STEP_MAPPED) return;
+        if (survey_step(land, held) != STEP_MAPPED) break;
         uint64_t key = key_of(work, &walk->now, held, from->class);
         if (key == from->key && left > 1) continue;
         enqueue(walk, work, key, from->class);
-        return;
+        break;
+    }
+    const pose *end = &walk->now;
+    return hash_add_double(hash_add_double(hash_add_double(end->mode, end->x), end->height),
+                           end->resource);
+}
+
+static bool is_among(const uint64_t *ends, size_t count, uint64_t end) {
+    while (count--)
+        if (ends[count] == end) return true;
+    return false;
+}
+
+/* In the air most buttons do nothing, and then as a rule they add nothing to other buttons either.
+ * A large sweep passes over most such inputs, except those ever seen to break the rule. */
+static void try_inputs(survey *land, refiner *work, const pending *from) {
+    walker *walk = &land->walk;
+    bool thrifty = work->divisions > FIRST_DIVISIONS && work->ticks > CHEAP_SWEEP;
+    uint64_t ends[REPERTOIRE_MOST_TRIES];
+    size_t count = 0;
+    uint32_t inert = 0;
+    for (size_t i = 0; i < work->moves.tries; i++) {
+        uint32_t held = repertoire_input(&work->moves, walk, i);
+        bool needless = held & inert && !table_find(&work->rule_breakers, hash_add(0, held));
+        if (needless && thrifty && !rng_one_in(&walk->random, 16)) continue;
+        uint64_t end = try_input(land, work, from, held);
+        if (needless && !is_among(ends, count, end))
+            table_add(&work->rule_breakers, hash_add(0, held));
+        bool one_button = !(held & (held - 1));
+        if (count && one_button && end == ends[0] && !from->at.pose.grounded) inert |= held;
+        ends[count++] = end;
     }
 }
 
@@ -95,8 +127,7 @@ static void expand_next(survey *land, refiner *work) {
     bool outdone =
         stored_resource(table_find(&work->resources, from.key)) > (float)from.at.pose.resource;
     uint64_t began = host_ticks(walk->host);
-    for (size_t i = 0; !outdone && i < work->moves.tries; i++)
-        try_input(land, work, &from, repertoire_input(&work->moves, walk, i));
+    if (!outdone) try_inputs(land, work, &from);
     work->ticks += host_ticks(walk->host) - began;
     walker_release(walk, &from.at);
 }
@@ -157,7 +188,7 @@ static void describe(const survey *land, const void *memory, const char *unit, s
     if (!work->divisions) return;
     char *tried = work->moves.tries < land->walk.options.mask_count
                       ? string_format("%zu of the inputs", work->moves.tries)
-                      : string_copy("every input");
+                      : string_copy("every input that acts");
     LIST_PUSH(lines, string_format("resolution: %s from each of %s cells of %s by %s %s; "
                                    "states of like speed in one cell were merged",
                                    tried, number_brief(work->resources.count).digits,
@@ -171,10 +202,11 @@ static void close_work(survey *land, void *memory) {
     for (size_t i = 0; i < work->slots.count; i++)
         walker_release(&land->walk, &work->slots.items[i].at);
     table_free(&work->resources);
+    table_free(&work->rule_breakers);
     LIST_FREE(&work->moves.masks);
     LIST_FREE(&work->queue);
     LIST_FREE(&work->slots);
     LIST_FREE(&work->free_slots);
 }
 
-const rung refine_rung = {sizeof(refiner), take_turn, bytes, describe, close_work};
+const rung refine_rung = {sizeof(refiner), take_turn, bytes, describe, close_work, NULL};

@@ -1,6 +1,6 @@
 #include "search/repertoire.h"
 
-enum { FEW_INPUTS = 36, CLASSES = 8, TRIALS = 128 /* of each button */ };
+enum { FEW_INPUTS = REPERTOIRE_MOST_TRIES - 1, CLASSES = 8, TRIALS = 128 /* of each button */ };
 
 /* A hash of what is seen while `held` is held for a moment. */
 static uint64_t effect_of(walker *walk, const mark *from, uint32_t held) {

@@ -5,6 +5,8 @@
 
 #include "search/survey.h"
 
+enum { REPERTOIRE_MOST_TRIES = 37 };
+
 typedef struct repertoire {
     uint32_t lively;      /* the buttons seen to change the view; all, if there are few inputs */
     LIST(uint32_t) masks; /* the inputs that hold no others */

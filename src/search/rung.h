@@ -26,6 +26,9 @@ typedef struct rung {
 
     /* Optional. */
     void (*close)(survey *land, void *work);
+
+    /* Optional: makes ready to go over the same ground again, with other luck. */
+    void (*renew)(survey *land, void *work);
 } rung;
 
 extern const rung explore_rung; /* rollouts from the least tried places */

@@ -121,6 +121,8 @@ step_result survey_step(survey *land, uint32_t held) {
 }
 
 seed_class survey_seed_class(const survey *land, const cell *candidate) {
-    if (!land->map.places.items[candidate->place].echo) return SEED_PLAIN;
-    return candidate->at.pose.facts == land->map.most_facts ? SEED_RICH : SEED_NOT;
+    const place *in = &land->map.places.items[candidate->place];
+    if (!in->echo) return SEED_PLAIN;
+    return candidate->at.pose.facts == land->map.spots.items[in->spot].most_facts ? SEED_RICH
+                                                                                  : SEED_NOT;
 }

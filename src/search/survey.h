@@ -38,7 +38,7 @@ step_result survey_note(survey *land);
 void survey_remap(survey *land);
 
 /* The costly rungs cannot afford every layer. They work in two classes: from the first state to
- * reach each spot, and from the states that hold the most facts. */
+ * reach each spot, and from the states that hold the most facts there. */
 typedef enum seed_class { SEED_PLAIN, SEED_RICH, SEED_NOT } seed_class;
 
 seed_class survey_seed_class(const survey *land, const cell *candidate);

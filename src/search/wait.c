@@ -54,7 +54,8 @@ static bool wait_at_next(survey *land, waiter *work, unsigned pass) {
         const pose *at = &candidate->at.pose;
         if (!at->grounded || class == SEED_NOT || !is_worth_waiting_at(map, in)) continue;
         /* A state in motion may slide off the edge, so one at rest gets a turn of its own. */
-        uint64_t key = hash_add(hash_add(in->spot, at->mode), class * 2u + (at->dx == 0));
+        uint64_t key = hash_add(hash_add(in->spot, pose_mode(at)),
+                                (class == SEED_RICH ? 2u + at->facts * 2u : 0) + (at->dx == 0));
         if ((pass == PASSES - 1 && at->dx != 0) || !table_add(&work->done[pass], key)) continue;
         wait_from(land, &candidate->at,
                   (uint32_t)(share_of_longest[pass] * land->walk.longest_wait));
@@ -81,4 +82,9 @@ static void close_work(survey *land, void *memory) {
     for (unsigned pass = 0; pass < PASSES; pass++) table_free(&work->done[pass]);
 }
 
-const rung wait_rung = {sizeof(waiter), take_turn, NULL, describe, close_work};
+static void renew(survey *land, void *memory) {
+    close_work(land, memory);
+    *(waiter *)memory = (waiter){0};
+}
+
+const rung wait_rung = {sizeof(waiter), take_turn, NULL, describe, close_work, renew};

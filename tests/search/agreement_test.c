@@ -28,6 +28,7 @@ static void compare(const char *series, unsigned count, const char *changes, ver
                                           .level = level,
                                           .settings = changes,
                                           .seed = i,
+                                          .budget = 5000000,
                                           .wait_seconds = 2});
         finishable += truth;
         if (seen.verdict == (truth ? VERDICT_FOUND : unfinishable) && seen.route_wins == truth)

@@ -28,6 +28,8 @@ static const obstacle obstacles[] = {
     {"backtracking", backtrack, "HIDES_MODE=true", "JUMP_SPEED=2", "yard"},
     {"switches", switches, "", "JUMP_SPEED=2", "yard"},
     {"hidden switches", switches, "HIDES_MODE=true", "JUMP_SPEED=2", "yard"},
+    {"switches in passing", "40#/8.#.#.#9.20#/8.x.y.z..S..X.Q.Z18.G/40#/", "HIDES_MODE=true",
+     "JUMP_SPEED=2", "yard"},
     {"one-tick jumps", "S18.G/3#.2#.2#.2#.2#.4#/", "DEADLY_ROOF=-7", "DEADLY_ROOF=-1", "yard"},
     {"pixel-perfect jump", long_gap, "RUN=1.95", "RUN=1.94", "yard"},
     {"glide", glide, "METER=290", "METER=240", "yard"},
@@ -35,6 +37,8 @@ static const obstacle obstacles[] = {
     {"wall jumps", "4.G/#3.#*20/#.S.#/5#/", "WALL_JUMPS=true", "WALL_JUMPS=false", "yard"},
     {"ferry", ferry, "FERRY_REST=200", "FERRY_RANGE=150", "yard"},
     {"late ferry", "G26.S/4#F19.4#/", "FERRY_REST=1200", "FERRY_RANGE=150", "yard"},
+    {"key by ferry", "2#*4/GA.S26.a/7#F19.4#/", "FERRY_REST=300 HIDES_MODE=true", "FERRY_RANGE=150",
+     "yard"},
     {"timed door", "27.4#/t..S23.T..G/8#3.6#3.11#/", "DOOR_TICKS=222", "DOOR_TICKS=190", "yard"},
     {"hidden timer", "27.4#/t..S23.T..G/8#3.6#3.11#/", "DOOR_TICKS=222 HIDES_MODE=true",
      "DOOR_TICKS=190", "yard"},
@@ -91,7 +95,7 @@ static void is_passed_and_its_twin_is_not(void **state) {
         assert_true(sound.route_wins);
     }
     bool settles = settles_in_time(which);
-    outcome twin = try_level(which, true, 1, settles ? 0 : 300000);
+    outcome twin = try_level(which, true, 1, !settles ? 300000 : thorough ? 0 : 10000000);
     assert_false(twin.route_wins);
     assert_true(twin.verdict == VERDICT_DRY || (!settles && twin.verdict == VERDICT_BUDGET));
 }
