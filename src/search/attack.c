@@ -12,7 +12,8 @@ enum {
     SEED_FLIGHTS = 4, /* from each cell on the ground */
     TRIES = 32,       /* after each improvement of a record */
     MOST_IMPROVEMENTS = 40,
-    STRIPS = 2 /* records along one side of a place */
+    MOST_OPEN = 512, /* records being varied, before no more cells are flown from */
+    STRIPS = 2       /* records along one side of a place */
 };
 
 typedef enum side { SIDE_UP, SIDE_LEFT, SIDE_RIGHT, SIDE_RESOURCE } side;
@@ -187,7 +188,8 @@ static void vary_a_record(survey *land, attacker *work) {
 
 static turn take_turn(survey *land, void *memory) {
     attacker *work = memory;
-    if (work->next_cell < land->map.cells.count) {
+    /* An endless floor always has another cell, and the records must not wait for the last. */
+    if (work->next_cell < land->map.cells.count && work->open.count < MOST_OPEN) {
         fly_from_next_cell(land, work);
     } else if (work->open.count) {
         vary_a_record(land, work);

@@ -54,7 +54,8 @@ void facts_watch(facts *known, walker *walk, uint32_t spot, bool idling) {
 static bool is_busy(const facts *known, uint32_t word, unsigned byte) {
     const uint32_t *count = table_find(&known->changes, byte_key(word, byte));
     if (!count) return false;
-    bool local = *table_find(&known->spread, byte_key(word, byte)) <= known->ground.count / 2;
+    size_t few_spots = known->ground.count * (1 + known->lessons) / 2;
+    bool local = *table_find(&known->spread, byte_key(word, byte)) <= few_spots;
     uint64_t one_in = local ? LOCAL_ONE_IN : BUSY_ONE_IN;
     return *count / IDLE_CHANGE > 2 || *count % IDLE_CHANGE * one_in > known->watched;
 }
@@ -72,6 +73,12 @@ void facts_finish_learning(facts *known) {
             if (is_busy(known, word, byte)) known->busy.items[word] |= (uint64_t)0xFF << byte * 8;
     forget_watching(known);
     known->in_use = true;
+}
+
+void facts_relearn(facts *known) {
+    known->in_use = false;
+    known->busy.count = known->watched = 0;
+    known->lessons++;
 }
 
 /* The number of this fact, or 0 if it turns out to be none. */

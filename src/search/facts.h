@@ -20,6 +20,7 @@ typedef struct facts {
     table sightings;     /* byte and spot, where it was seen to change */
     table spread;        /* byte -> in how many spots */
     table ground;        /* spots in which the player was seen to stand */
+    uint32_t lessons;    /* times that learning has begun again */
     uint64_t watched;    /* ticks */
     timers timers;
     state_changes before, after;
@@ -30,6 +31,9 @@ typedef struct facts {
 void facts_begin_run(facts *known, walker *walk);
 void facts_watch(facts *known, walker *walk, uint32_t spot, bool idling);
 void facts_finish_learning(facts *known);
+
+/* Begins learning again, and this time takes busier bytes for facts. */
+void facts_relearn(facts *known);
 
 /* Sets the layer, the count of facts and the running timers in the walker's pose. */
 void facts_read(facts *known, walker *walk);

@@ -85,4 +85,10 @@ static void describe(const survey *land, const void *memory, const char *unit, s
                                    count, count == 1 ? "" : "s", count == 1 ? "" : "s"));
 }
 
-const rung facts_rung = {sizeof(learner), take_turn, NULL, describe, NULL, NULL};
+static void renew(survey *land, void *memory) {
+    ((learner *)memory)->runs = 0;
+    ((learner *)memory)->remapped = 0;
+    facts_relearn(&land->facts);
+}
+
+const rung facts_rung = {sizeof(learner), take_turn, NULL, describe, NULL, renew};
