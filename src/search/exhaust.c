@@ -17,6 +17,7 @@ typedef struct exhauster {
     marks layer, next_layer;
     size_t next, states;
     uint64_t ticks;
+    bool counted_time; /* when the proof began */
 } exhauster;
 
 static void close_work(survey *land, void *memory) {
@@ -74,7 +75,11 @@ static bool is_too_large(const survey *land, const exhauster *work) {
 }
 
 static void advance(survey *land, exhauster *work) {
-    if (is_too_large(land, work)) {
+    if (host_counts_time(land->walk.host) != work->counted_time) {
+        /* The game has begun to read its clock, so states that were merged may differ. */
+        work->progress = NEVER_REPEATS;
+        close_work(land, work);
+    } else if (is_too_large(land, work)) {
         work->progress = TOO_LARGE;
         close_work(land, work);
     } else if (work->next < work->layer.count) {
@@ -92,6 +97,7 @@ static void advance(survey *land, exhauster *work) {
 static turn take_turn(survey *land, void *memory) {
     exhauster *work = memory;
     if (work->progress == NOT_BEGUN) {
+        work->counted_time = host_counts_time(land->walk.host);
         work->progress = idling_closes(land) ? UNDER_WAY : NEVER_REPEATS;
         survey_return(land, &land->walk.start);
         add_if_new(land, work);
