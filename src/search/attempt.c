@@ -14,6 +14,7 @@ typedef struct trial {
     inputs moves;
     double score;
     uint32_t tick; /* at which it scored that */
+    double height; /* and where */
 } trial;
 
 typedef struct attempt {
@@ -24,6 +25,7 @@ typedef struct attempt {
     uint32_t tick;
     bool fell;          /* to ground below the ledge, on which no distance counts */
     double good_enough; /* while shortening */
+    double high_enough; /* or a hop along a floor far below would do */
 } attempt;
 
 /* How near the present state is to the other side. Height below the ledge counts against it, or a
@@ -50,6 +52,7 @@ static void watch(survey *land, void *context) {
     if (self->fell || score <= self->flying.score) return;
     self->flying.score = score;
     self->flying.tick = self->tick;
+    self->flying.height = land->walk.now.height;
 }
 
 /* Flies `self->flying.moves` from `base`, and copies it to `best` if it is no worse. */
@@ -62,7 +65,8 @@ static bool fly(attempt *self, const mark *base, trial *best) {
     bool better = self->flying.score > best->score;
     if (self->flying.score >= best->score) {
         walker_release(&self->land->walk, &best->base);
-        *best = (trial){mark_share(&from), best->moves, self->flying.score, self->flying.tick};
+        *best = (trial){mark_share(&from), best->moves, self->flying.score, self->flying.tick,
+                        self->flying.height};
         inputs_copy(&best->moves, &self->flying.moves);
     }
     walker_release(&self->land->walk, &from);
@@ -117,6 +121,7 @@ static void climb(attempt *self, trial *best) {
 static bool is_good_enough(void *context, const fh_view *view) {
     const attempt *self = context;
     bool fell = self->land->walk.now.grounded && is_below_ledge(self);
+    if (self->land->walk.now.height < self->high_enough) return false;
     return view->status == FH_PLAYING && !fell && score_of(self) >= self->good_enough;
 }
 
@@ -159,6 +164,7 @@ static void write_up(attempt *self, const trial *best, inputs *route, gap *named
     walker_return(walk, &best->base);
     host_inputs(walk->host, route);
     inputs_add_slice(route, &best->moves, 0, best->tick);
+    self->high_enough = best->height - walk->unit_y / 2;
     self->good_enough = best->score - walk->speed_x / 2;
     uint64_t last_tick = walk->last_tick,
              to_measure = inputs_ticks(route) + walker_ticks_in(walk, 4);
