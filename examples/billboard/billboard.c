@@ -52,8 +52,8 @@ void integrate(billboard *game, double seconds) {
     fh_tween_move(&game->shown, game->figure.box);
 
     if (game->anim.state != MOONWALKING) return;
-    if (game->figure.box.x <= MARGIN) game->sides_touched |= LEFT;
-    if (game->figure.box.x >= BOARD_W - MARGIN - FIGURE_W) game->sides_touched |= RIGHT;
+    if (game->figure.box.x < MARGIN + 0.5) game->sides_touched |= LEFT;
+    if (game->figure.box.x > BOARD_W - MARGIN - FIGURE_W - 0.5) game->sides_touched |= RIGHT;
 }
 
 void tick(void *state, uint32_t held) {

@@ -7,6 +7,7 @@
 
 const check *const all_checks[] = {
     &reach_check,
+    &displays_check,
 };
 
 const size_t check_count = COUNT_OF(all_checks);

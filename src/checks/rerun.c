@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "checks/displays/showing.h"
+
 enum { SHOWN_LOG_LINES = 5 };
 
 static position position_of(const replay_step *step) {
@@ -100,7 +102,24 @@ static void note_last_lines(text *log, result *made) {
     string_list_free(&lines);
 }
 
+static void rerun_on_display(const launch *wanted, const game_info *game, const showing *shown,
+                             recording *again, result *made) {
+    trace seen;
+    showing_record(wanted, game, shown, again, &seen);
+    if (seen.breach.kind) {
+        char *what = breach_describe(&seen.breach);
+        result_note(made, "%s", what);
+        free(what);
+    }
+    trace_free(&seen);
+}
+
 void rerun_compare(const setup *ready, const replay *recorded, const char *path, result *made) {
+    if (recorded->display.hz != 0 && !ready->game.traits.has_frame) {
+        result_judge(made, OUTCOME_UNKNOWN, KIND_REFUSED,
+                     "the replay is for a display, but the game has no `frame` entry");
+        return;
+    }
     inputs steps = {0};
     for (size_t i = 0; i < recorded->steps.count; i++)
         LIST_PUSH(&steps,
@@ -109,7 +128,12 @@ void rerun_compare(const setup *ready, const replay *recorded, const char *path,
     launch wanted = setup_launch(ready, recorded->level);
     wanted.log = &log;
     recording again;
-    recorder_play_steps(&wanted, &ready->game, &steps, &again);
+    if (recorded->display.hz != 0) {
+        rerun_on_display(&wanted, &ready->game,
+                         &(showing){.display = recorded->display, .script = &steps}, &again, made);
+    } else {
+        recorder_play_steps(&wanted, &ready->game, &steps, &again);
+    }
     made->ticks += again.ticks;
     if (again.worker == WORKER_REFUSED) {
         result_judge(made, OUTCOME_UNKNOWN, KIND_REFUSED, "%s", again.cause);

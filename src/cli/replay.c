@@ -1,6 +1,7 @@
 /* foothold replay */
 #include <inttypes.h>
 
+#include "checks/displays/display.h"
 #include "checks/rerun.h"
 #include "cli/command.h"
 
@@ -15,8 +16,10 @@ static int rerun_and_say(const char *path, const replay *recorded, const setup *
     } else {
         terminal screen = terminal_open();
         char *changes = setup_describe_changes(ready);
-        terminal_say(&screen, "%s: seed %" PRIu64 "%s%s", ready->game.name, recorded->seed,
-                     *changes ? ", with " : "", changes);
+        bool shown = recorded->display.hz != 0;
+        terminal_say(&screen, "%s: seed %" PRIu64 "%s%s%s%s", ready->game.name, recorded->seed,
+                     *changes ? ", with " : "", changes, shown ? ", at " : "",
+                     shown ? display_describe(&recorded->display).words : "");
         terminal_result(&screen, made, ".");
         free(changes);
     }

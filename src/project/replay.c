@@ -13,6 +13,16 @@
 
 enum { POSITION_COLUMN = 24 };
 
+const replay_display_key replay_display_keys[REPLAY_DISPLAY_KEYS] = {
+    {"down_to", offsetof(replay_display, down_to), REPLAY_MOST_HZ},
+    {"noise_ms", offsetof(replay_display, noise_ms), 1000},
+    {"pause_ms", offsetof(replay_display, pause_ms), 1000},
+    {"stall_ms", offsetof(replay_display, stall_ms), 1e6},
+    {"back_ms", offsetof(replay_display, back_ms), 1e6},
+    {"at", offsetof(replay_display, at), REPLAY_MOST_TICKS},
+    {"seed", offsetof(replay_display, seed), UINT32_MAX},
+};
+
 double replay_round(double coordinate) {
     char digits[32];
     snprintf(digits, sizeof digits, "%.7g", coordinate);
@@ -32,6 +42,19 @@ static void add_named_line(text *out, const char *key, const char *name) {
 
 static void add_number(text *out, double value) {
     text_printf(out, " %s", isnan(value) ? "nan" : number_exact(value).digits);
+}
+
+static void add_display(text *out, const replay_display *display) {
+    text_printf(out, "display");
+    add_number(out, display->hz);
+    for (size_t i = 0; i < REPLAY_DISPLAY_KEYS; i++) {
+        double value;
+        memcpy(&value, (const char *)display + replay_display_keys[i].offset, sizeof value);
+        if (value == 0) continue;
+        text_printf(out, " %s", replay_display_keys[i].name);
+        add_number(out, value);
+    }
+    text_printf(out, "\n");
 }
 
 static void add_step(text *out, const replay_step *step, const string_list *buttons) {
@@ -61,6 +84,7 @@ void replay_format(const replay *recorded, text *out) {
         add_number(out, recorded->params.items[i].value);
         text_printf(out, "\n");
     }
+    if (recorded->display.hz != 0) add_display(out, &recorded->display);
     text_printf(out, "inputs\n");
     uint64_t ticks = 0;
     for (size_t i = 0; i < recorded->steps.count; i++) {

@@ -38,6 +38,28 @@ typedef struct replay_step {
     int line; /* in the file that it was read from */
 } replay_step;
 
+/* A simulated display, on which a run goes through the game's `frame` and `draw`. */
+typedef struct replay_display {
+    double hz;       /* 0: there is none, and the run goes through `tick` */
+    double down_to;  /* variable refresh: the least rate; or 0 */
+    double noise_ms; /* the deviation of timestamps, and of frames' lengths */
+    double pause_ms; /* added to a frame about twice a second */
+    double stall_ms; /* with no frame, from `at` */
+    double back_ms;  /* that the clock steps back, at `at` */
+    double at;       /* seconds */
+    double seed;     /* a whole number, for all that is random in it */
+} replay_display;
+
+/* The optional words of a "display" line, each with a number from 0 to `most`. */
+typedef struct replay_display_key {
+    const char *name;
+    size_t offset;
+    double most;
+} replay_display_key;
+
+enum { REPLAY_DISPLAY_KEYS = 7, REPLAY_MOST_HZ = 20000 };
+extern const replay_display_key replay_display_keys[REPLAY_DISPLAY_KEYS];
+
 /* Empty when zeroed. Owns everything that it points to. */
 typedef struct replay {
     char *game;
@@ -45,6 +67,7 @@ typedef struct replay {
     char *level;
     uint64_t seed;
     settings params;
+    replay_display display;
     string_list buttons; /* once read, only those that are pressed, until replay_bind */
     LIST(replay_step) steps;
     replay_end end;

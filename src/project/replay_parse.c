@@ -96,6 +96,38 @@ static bool read_param(reader *r) {
     return true;
 }
 
+static bool read_within(reader *r, const char *what, double least, double most, double *out) {
+    return read_number(r, what, out) &&
+           ((*out >= least && *out <= most) ||
+            FAIL(r->why, "%s must be from %.0f to %.0f", what, least, most));
+}
+
+/* Bit i of `*seen` stands for replay_display_keys[i]. */
+static bool read_display_key(reader *r, uint32_t *seen) {
+    const char *names[REPLAY_DISPLAY_KEYS];
+    for (size_t i = 0; i < REPLAY_DISPLAY_KEYS; i++) {
+        const replay_display_key *key = &replay_display_keys[i];
+        names[i] = key->name;
+        if (!take(r, key->name)) continue;
+        if (*seen >> i & 1) return FAIL(r->why, "\"%s\" is given twice", key->name);
+        *seen |= 1u << i;
+        double value;
+        if (!read_within(r, key->name, 0, key->most, &value)) return false;
+        memcpy((char *)&r->out->display + key->offset, &value, sizeof value);
+        return true;
+    }
+    return suggest_unknown(r->why, "display key", r->next->spelled, names, COUNT_OF(names));
+}
+
+static bool read_display(reader *r) {
+    replay_display *display = &r->out->display;
+    if (!read_within(r, "the display's rate", 1, REPLAY_MOST_HZ, &display->hz)) return false;
+    for (uint32_t seen = 0; r->next < r->end;)
+        if (!read_display_key(r, &seen)) return false;
+    return display->down_to == 0 || (display->down_to >= 1 && display->down_to <= display->hz) ||
+           FAIL(r->why, "down_to must be from 1 to the display's rate");
+}
+
 static bool read_inputs(reader *r);
 
 /* A new kind of header line is a row here, and a line in replay_format. */
@@ -109,6 +141,7 @@ static const struct {
     {.key = "level", .read = read_level, .required = true},
     {.key = "seed", .read = read_seed, .required = true},
     {.key = "param", .read = read_param, .repeats = true},
+    {.key = "display", .read = read_display},
     {.key = "inputs", .read = read_inputs},
 };
 

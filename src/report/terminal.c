@@ -5,6 +5,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "base/number.h"
 #include "base/path.h"
 
 enum { STATUS_WIDTH = 7, CHECK_WIDTH = 8, WIDEST_LEVEL = 40 };
@@ -103,6 +104,43 @@ static void say_detail(terminal *screen, const char *label, const char *line) {
     terminal_say(screen, "%*s %s%s", STATUS_WIDTH + 2, "", label, line);
 }
 
+/* A dash stands for a figure that there is none of. */
+static number_text figure_at(const json_t *row, const char *key, int decimals, const char *unit) {
+    const json_t *value = json_object_get(row, key);
+    number_text shown = {"-"};
+    if (json_is_number(value))
+        snprintf(shown.digits, sizeof shown.digits, "%.*f%s", decimals, json_number_value(value),
+                 unit);
+    return shown;
+}
+
+static void say_displays(terminal *screen, const json_t *rows) {
+#define DISPLAY_ROW "%*s %-21s %8s %12s %14s %11s  %s"
+    terminal_say(screen, DISPLAY_ROW, STATUS_WIDTH + 2, "", "display", "ticks/s", "drift/frame",
+                 "leaves bounds", "bytes/tick", "found");
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const json_t *row = json_array_get(rows, i);
+        const char *name = json_string_value(json_object_get(row, "display"));
+        const char *found = json_string_value(json_object_get(row, "found"));
+        terminal_say(screen, DISPLAY_ROW, STATUS_WIDTH + 2, "", name ? name : "",
+                     figure_at(row, "ticks_per_second", 1, "").digits,
+                     figure_at(row, "drift_per_frame", 2, "").digits,
+                     figure_at(row, "seconds_to_leave_bounds", 2, " s").digits,
+                     figure_at(row, "bytes_per_tick", 1, "").digits, found ? found : "-");
+    }
+#undef DISPLAY_ROW
+}
+
+/* Levels share a loop, so their tables say much the same: one is shown, and one more if a later
+ * level is the first to fail. */
+static void say_displays_once(terminal *screen, const result *made) {
+    const json_t *rows = json_object_get(made->details, "displays");
+    if (!rows || screen->displays_shown[OUTCOME_FAIL] || screen->displays_shown[made->outcome])
+        return;
+    screen->displays_shown[made->outcome] = true;
+    say_displays(screen, rows);
+}
+
 void terminal_result(terminal *screen, const result *made, const char *folder) {
     char *level = string_printable(made->level ? made->level : "");
     size_t width = string_width(level);
@@ -111,6 +149,7 @@ void terminal_result(terminal *screen, const result *made, const char *folder) {
                     padding, "", made->message);
     free(level);
     for (size_t i = 0; i < made->notes.count; i++) say_detail(screen, "", made->notes.items[i]);
+    say_displays_once(screen, made);
     if (made->outcome == OUTCOME_PASS) return;
     for (size_t i = 0; i < made->approximated.count; i++)
         say_detail(screen, "~ ", made->approximated.items[i]);

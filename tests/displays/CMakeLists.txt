@@ -1,0 +1,4 @@
+foothold_test_game(toy SOURCES toy.c toy_loops.c USES Foothold::runtime)
+foothold_test_game(frameless SOURCES toy.c toy_loops.c USES Foothold::runtime DEFINES FRAMELESS)
+
+foothold_cli_test(displays SOURCES displays_test.c GAMES toy frameless billboard puff)

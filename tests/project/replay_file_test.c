@@ -64,6 +64,27 @@ static void a_typed_replay_is_read_as_it_was_meant(void **state) {
     replay_free(&read);
 }
 
+static void a_display_is_read_back_and_held_to_its_limits(void **state) {
+    (void)state;
+    static const char whole[] = HEADER "display 59.94 down_to 48 noise_ms 0.5 pause_ms 12 stall_ms "
+                                       "500 back_ms 250 at 1.25 seed 7\ninputs\nend playing 0\n";
+    replay read = parsed(whole, strlen(whole));
+    assert_near(read.display.stall_ms, 500, 0);
+    assert_string_equal(formatted(&read), whole);
+    replay_free(&read);
+    static const char *const bad[][2] = {
+        {HEADER "display 0\n", "f:5: the display's rate must be from 1 to 20000"},
+        {HEADER "display nan\n", "must be from 1"},
+        {HEADER "display 60 at -1\n", "at must be from 0"},
+        {HEADER "display 60 at\n", "the line ends before at"},
+        {HEADER "display 60 at 1 at 2\n", "given twice"},
+        {HEADER "display 60 stal_ms 5\n", "stall_ms"},
+        {HEADER "display 60 down_to 90\n", "down_to must be"},
+    };
+    for (size_t i = 0; i < COUNT_OF(bad); i++)
+        assert_contains(refusal(bad[i][0], strlen(bad[i][0])), bad[i][1]);
+}
+
 /* Ends in `index`, unless that is 0, to keep names apart. */
 static char *random_name(rng *random, uint32_t index) {
     static const char *const pieces[] = {"-",      "@",      "#", ";",   "=",    "\"",
@@ -240,6 +261,7 @@ static void only_a_replay_that_will_open_is_written(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(version_1_opens_however_it_was_saved),
+        cmocka_unit_test(a_display_is_read_back_and_held_to_its_limits),
         cmocka_unit_test(a_typed_replay_is_read_as_it_was_meant),
         cmocka_unit_test(any_replay_reads_back_the_same),
         cmocka_unit_test(a_replay_that_is_cut_short_or_loses_a_line_is_refused),

@@ -1,0 +1,61 @@
+/* All that a sound loop could make of a script.
+ *
+ * Such a loop runs the game's ticks on time, but it may hand them each change of a button a frame
+ * early or late, show them late or interpolated, and drop the time of a stall. So the script is
+ * played through `tick` many times, with its changes moved about, and a run on a display must stay
+ * between the least and the most that those runs reach at about the same time.
+ *
+ * An envelope starts with a few runs and grows only to acquit, so a sound game costs little. */
+#ifndef CHECKS_DISPLAYS_ENVELOPE_H
+#define CHECKS_DISPLAYS_ENVELOPE_H
+
+#include "checks/displays/stage.h"
+
+/* How far a game's speed may be from its tick_hz. A step of 16 ms for 60 Hz is inside it. */
+#define SPEED_TOLERANCE 0.05
+
+typedef enum rigor {
+    RIGOR_FINE,   /* a hair counts, and so does a peak that falls short */
+    RIGOR_COARSE, /* only a gap wider than the player, and than the runs' own spread */
+    RIGOR_LOOSE   /* the same, and only for as long as the runs stay together */
+} rigor;
+
+typedef struct band {
+    double least[CHANNELS], most[CHANNELS];
+} band;
+
+/* Set the first four, and zero the rest. */
+typedef struct envelope {
+    const inputs *script;
+    double period;    /* the longest frame that it allows for */
+    bool loses_input; /* the script has presses so short that a sound loop may miss them */
+    bool draw_is_idle; /* it changed nothing under this script, so the first runs spare it */
+
+    LIST(trace) runs; /* the first has the script's own timing */
+    LIST(band) bands; /* by tick, until the first run ends */
+} envelope;
+
+typedef enum departure_kind {
+    DEPARTURE_NONE,
+    DEPARTURE_VALUE,
+    DEPARTURE_PEAK,
+    DEPARTURE_MODE, /* or room */
+    DEPARTURE_SAME_MODE,
+    DEPARTURE_ENDING
+} departure_kind;
+
+typedef struct departure {
+    departure_kind kind;
+    sample at;
+    int channel;     /* for a value or a peak */
+    double expected; /* the nearest that a sound loop comes */
+    double drift;    /* the farthest that the player strays, over the frames that it took */
+} departure;
+
+/* Where a run on `display` leaves the envelope. Nowhere, if the stage has stopped. */
+departure envelope_judge(envelope *self, stage *on, const replay_display *display,
+                         const trace *seen, rigor how);
+
+void envelope_free(envelope *self);
+
+#endif

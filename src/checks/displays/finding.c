@@ -1,0 +1,106 @@
+#include "checks/displays/finding.h"
+
+#include <math.h>
+
+#include "checks/json.h"
+
+static const char *const kinds[] = {NULL,    "differs", "stall",  "arc",    "doubled-press", "lost-press",
+                                    "speed", "draw",    "broken", "bounds", "leak"};
+
+/* A replay goes on this many seconds past its finding. */
+static const double aftermath = 0.25;
+
+static void finding_free(finding *found) {
+    free(found->what);
+    free(found->probe);
+    LIST_FREE(&found->script);
+}
+
+void finding_offer(finding *kept, fault kind, char *what, const sample *at, const char *name,
+                   const showing *shown) {
+    if (kind <= kept->fault) {
+        free(what);
+        return;
+    }
+    finding_free(kept);
+    *kept = (finding){kind, what, *at, string_copy(name), shown->display, {0}};
+    inputs_copy(&kept->script, shown->script);
+}
+
+void findings_count(row_record *row, const char *name, const showing *shown, const trace *seen) {
+    row->allocated += (double)seen->allocated;
+    row->seconds += LIST_LAST(&seen->samples).time;
+    const breach *found = &seen->breach;
+    if (!found->kind) return;
+    bool left = found->kind == BREACH_BOUNDS;
+    if (left && row->found.fault != FAULT_BOUNDS) row->leaves_bounds = found->at.time;
+    finding_offer(&row->found, left ? FAULT_BOUNDS : FAULT_INVARIANT, breach_describe(found),
+                  &found->at, name, shown);
+}
+
+/* A loop that is wrong on ordinary displays will be wrong in a stall too, so those come first. */
+static int weight(const findings *all, size_t row) {
+    int sort = (int)all->rows[row].found.fault, rank = display_rows[row].rank;
+    return sort ? (rank ? 1000 : 0) + 10 * sort + rank : 0;
+}
+
+/* Of one sort, or with FAULT_NONE of any. */
+static const finding *best_of(const findings *all, fault sort) {
+    const finding *best = NULL;
+    int most = 0;
+    for (size_t row = 0; row < ROWS; row++) {
+        if (weight(all, row) <= most || (sort && all->rows[row].found.fault != sort)) continue;
+        most = weight(all, row);
+        best = &all->rows[row].found;
+    }
+    return best;
+}
+
+const finding *findings_best(const findings *all) {
+    return best_of(all, FAULT_NONE);
+}
+
+void finding_report(const finding *found, stage *on, result *made) {
+    result_judge(made, OUTCOME_FAIL, kinds[found->fault], "at %s, %s",
+                 display_describe(&found->display).words, found->what);
+    result_note(made, "inputs: %s", found->probe);
+    made->at = sample_position(&found->at);
+    result_detail(made, "display_hz", json_of_number(found->display.hz));
+    result_detail(made, "moment", json_of_figure(found->at.time));
+    stage_attach_replay(on, &(showing){.display = found->display, .script = &found->script},
+                        found->at.time + aftermath, made);
+}
+
+static json_t *row_to_json(const row_record *row, const char *name, double tick_hz) {
+    double rate = row->idle_ticks > 0 ? row->idle_ticks / row->idle_seconds : NAN;
+    return json_pack("{ss so so so so so}", "display", name, "ticks_per_second",
+                     json_of_figure(rate), "drift_per_frame", json_of_figure(row->drift),
+                     "seconds_to_leave_bounds",
+                     json_of_figure(row->found.fault == FAULT_BOUNDS ? row->leaves_bounds : NAN),
+                     "bytes_per_tick", json_of_figure(row->allocated / (row->seconds * tick_hz)),
+                     "found", json_of_text(kinds[row->found.fault]));
+}
+
+void findings_tabulate(const findings *all, const finding *told, double tick_hz, result *made) {
+    for (int sort = FAULT_BOUNDS; told && sort > FAULT_STALL; sort--) {
+        const finding *other = sort == (int)told->fault ? NULL : best_of(all, (fault)sort);
+        if (other)
+            result_note(made, "also, at %s, %s", display_describe(&other->display).words, other->what);
+    }
+    json_t *rows = json_array();
+    for (size_t i = 0; i < ROWS; i++)
+        if (all->rows[i].seconds > 0) json_array_append_new(rows, row_to_json(&all->rows[i], display_rows[i].name, tick_hz));
+    result_detail(made, "displays", rows);
+}
+
+size_t findings_displays(const findings *all) {
+    size_t shown = 0;
+    for (size_t row = 0; row < ROWS; row++) shown += all->rows[row].seconds > 0;
+    return shown;
+}
+
+void findings_free(findings *all) {
+    for (size_t row = 0; row < ROWS; row++) finding_free(&all->rows[row].found);
+    finding_free(&all->leak);
+    *all = (findings){0};
+}

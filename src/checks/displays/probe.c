@@ -1,0 +1,169 @@
+#include "checks/displays/probe.h"
+
+#include <math.h>
+
+/* In seconds. The second tap is for a player who cannot act at first. */
+static const double first_press = 0.25, second_press = 1.5, long_wait = 8;
+static const double hold_seconds = 5, watch_seconds = 2, mash_seconds = 15, most_route = 120;
+
+enum { MOST_FOLLOWERS = 6, MOST_CHORDS = 12, MASHES = 2 };
+
+typedef LIST(uint32_t) mask_list;
+
+/* For each button, the fewest buttons that it may be held with. */
+static mask_list single_presses(const stage *on) {
+    const input_set *allowed = &on->level->setup->inputs;
+    mask_list presses = {0};
+    uint32_t covered = 0;
+    for (int size = 1; size <= PROJECT_MOST_BUTTONS; size++) {
+        for (size_t i = 0; i < allowed->masks.count; i++) {
+            uint32_t mask = allowed->masks.items[i];
+            if (__builtin_popcount(mask) != size || !(mask & ~covered)) continue;
+            LIST_PUSH(&presses, mask);
+            covered |= mask;
+        }
+    }
+    return presses;
+}
+
+/* Long enough that a loop which reads input once a frame must see it, on the slowest display. */
+static uint32_t tap_ticks(const stage *on) {
+    return stage_ticks(on, 0.085) + 2;
+}
+
+/* "a tap of jump at 0.25 s". For free(). */
+static char *name_press(const stage *on, const char *how, uint32_t held, uint32_t tick) {
+    const string_list *buttons = &on->level->setup->game.buttons;
+    text name = {0};
+    text_printf(&name, "%s", how);
+    const char *joint = " ";
+    for (size_t i = 0; i < buttons->count; i++) {
+        if (!(held >> i & 1)) continue;
+        text_printf(&name, "%s%s", joint, buttons->items[i]);
+        joint = "+";
+    }
+    text_printf(&name, " at %.2f s", tick / on->tick_hz);
+    return text_take(&name);
+}
+
+static probe press(const stage *on, probe_kind kind, uint32_t held, double at, uint32_t ticks) {
+    probe made = {.kind = kind, .held = held, .begin = stage_ticks(on, at)};
+    bool is_tap = kind == PROBE_TAP || kind == PROBE_BLIP;
+    made.name = name_press(on, is_tap ? "a tap of" : "a hold of", held, made.begin);
+    inputs_add(&made.script, 0, made.begin);
+    inputs_add(&made.script, held, ticks);
+    if (is_tap) inputs_add(&made.script, 0, stage_ticks(on, watch_seconds));
+    return made;
+}
+
+static probe tap_then_hold(const stage *on, uint32_t tapped, uint32_t held) {
+    probe made = {.kind = PROBE_SEQUENCE, .held = held};
+    uint32_t first = stage_ticks(on, first_press);
+    inputs_add(&made.script, 0, first);
+    inputs_add(&made.script, tapped, tap_ticks(on));
+    inputs_add(&made.script, 0, 2 * tap_ticks(on));
+    made.begin = (uint32_t)inputs_ticks(&made.script);
+    inputs_add(&made.script, held, stage_ticks(on, watch_seconds));
+    char *tap = name_press(on, "a tap of", tapped, first);
+    char *hold = name_press(on, "a hold of", held, made.begin);
+    made.name = string_format("%s, then %s", tap, hold);
+    free(hold);
+    free(tap);
+    return made;
+}
+
+static void add_singles(const stage *on, const mask_list *presses, probe_list *out) {
+    for (size_t i = 0; i < presses->count; i++)
+        LIST_PUSH(out, press(on, PROBE_HOLD, presses->items[i], first_press, stage_ticks(on, hold_seconds)));
+    for (size_t i = 0; i < presses->count; i++) {
+        uint32_t held = presses->items[i];
+        LIST_PUSH(out, press(on, PROBE_TAP, held, first_press, tap_ticks(on)));
+        LIST_PUSH(out, press(on, PROBE_TAP, held, second_press, tap_ticks(on)));
+        LIST_PUSH(out, press(on, PROBE_BLIP, held, 2 * first_press, stage_ticks(on, 0.03)));
+        LIST_PUSH(out, press(on, PROBE_BLIP, held, second_press, stage_ticks(on, 0.03)));
+    }
+}
+
+static void add_sequences(const stage *on, const mask_list *presses, probe_list *out) {
+    for (size_t held = 0; held < presses->count && held < MOST_FOLLOWERS; held++) {
+        for (size_t tapped = 0; tapped < presses->count; tapped++)
+            LIST_PUSH(out, tap_then_hold(on, presses->items[tapped], presses->items[held]));
+        LIST_PUSH(out, press(on, PROBE_SEQUENCE, presses->items[held], long_wait, stage_ticks(on, hold_seconds)));
+    }
+    const input_set *allowed = &on->level->setup->inputs;
+    for (size_t i = 0, chords = 0; i < allowed->masks.count && chords < MOST_CHORDS; i++) {
+        uint32_t held = allowed->masks.items[i];
+        if (__builtin_popcount(held) != 2) continue;
+        LIST_PUSH(out, press(on, PROBE_SEQUENCE, held, first_press, stage_ticks(on, hold_seconds)));
+        chords++;
+    }
+}
+
+/* Its last buttons stay down for a while, as a run on a display may be a little behind. */
+static void add_route(const stage *on, probe_list *out) {
+    const subject *level = on->level;
+    inputs route = {0};
+    inputs_copy(&route, &level->route);
+    if (!route.count && level->level->saved) replay_inputs(level->level->saved, &route);
+    if (route.count) {
+        probe made = {.kind = PROBE_ROUTE, .name = string_copy("the level's route")};
+        inputs_add_slice(&made.script, &route, 0, stage_ticks(on, most_route));
+        inputs_add(&made.script, LIST_LAST(&made.script).held, stage_ticks(on, hold_seconds));
+        LIST_PUSH(out, made);
+    }
+    LIST_FREE(&route);
+}
+
+static void add_mashes(const stage *on, probe_list *out) {
+    const input_set *allowed = &on->level->setup->inputs;
+    rng random = {on->level->launch.seed};
+    for (int i = 0; i < MASHES && allowed->masks.count; i++) {
+        probe made = {.kind = PROBE_MASH, .name = string_copy("random inputs")};
+        while (inputs_ticks(&made.script) < stage_ticks(on, mash_seconds)) {
+            uint32_t held = allowed->masks.items[rng_below(&random, (uint32_t)allowed->masks.count)];
+            inputs_add(&made.script, held, tap_ticks(on) + rng_span(&random, stage_ticks(on, 1)));
+        }
+        LIST_PUSH(out, made);
+    }
+}
+
+void probes_make(const stage *on, probe_list *out) {
+    probe idle = {.kind = PROBE_IDLE, .name = string_copy("no input")};
+    inputs_add(&idle.script, 0, stage_ticks(on, long_wait));
+    LIST_PUSH(out, idle);
+    mask_list presses = single_presses(on);
+    add_singles(on, &presses, out);
+    add_sequences(on, &presses, out);
+    add_route(on, out);
+    add_mashes(on, out);
+    LIST_FREE(&presses);
+}
+
+void probes_free(probe_list *list) {
+    for (size_t i = 0; i < list->count; i++) {
+        free(list->items[i].name);
+        LIST_FREE(&list->items[i].script);
+    }
+    LIST_FREE(list);
+}
+
+void probe_fidget(const stage *on, double seconds, inputs *out) {
+    mask_list presses = single_presses(on);
+    uint32_t tap = tap_ticks(on);
+    for (uint32_t i = 0; (double)i * 3 * tap < seconds * on->tick_hz; i++) {
+        inputs_add(out, 0, 2 * tap);
+        inputs_add(out, presses.count ? presses.items[i % presses.count] : 0, tap);
+    }
+    LIST_FREE(&presses);
+}
+
+void probe_vary_press(const probe *tried, uint32_t ticks, unsigned count, inputs *out) {
+    out->count = 0;
+    inputs_add(out, 0, tried->begin);
+    for (unsigned i = 0; i < count; i++) {
+        inputs_add(out, tried->held, ticks);
+        inputs_add(out, 0, 1);
+    }
+    uint64_t whole = inputs_ticks(&tried->script), used = inputs_ticks(out);
+    if (whole > used) inputs_add(out, 0, (uint32_t)(whole - used));
+}

@@ -1,0 +1,146 @@
+/* The displays check catches each planted fault, with a replay that holds, and passes its twin. */
+#include <stdio.h>
+
+#include "base/text.h"
+#include "support/cli.h"
+
+#define FORMAT(...) scratch_keep(string_format(__VA_ARGS__))
+#define BILLBOARD SOURCE_DIR "/examples/billboard", "--module", BUILD_DIR "/billboard.so"
+
+/* The first level gets the long soak. */
+static const char *toy_project(const char *levels) {
+    return scratch_write("toy/foothold.ini",
+                         FORMAT("[game]\nmodule = %s\nlevels = %s\n", TEST_GAME("toy"), levels));
+}
+
+static const cli_run *check_toy(const char *levels) {
+    return FOOTHOLD("check", toy_project(levels), "--only", "displays");
+}
+
+static const char *replay_of(const cli_run *run, const json_t *result) {
+    return cli_file(run, json_text(result, "replay"));
+}
+
+static const json_t *row_of(const json_t *result, const char *display) {
+    const json_t *rows = json_object_get(result, "displays");
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        if (strcmp(json_text(json_array_get(rows, i), "display"), display) == 0)
+            return json_array_get(rows, i);
+    fail_msg("the table has no row for %s", display);
+    return NULL;
+}
+
+static void each_fault_is_caught_once_and_its_twin_passes(void **state) {
+    (void)state;
+    static const struct {
+        const char *faulty, *twin, *kind, *words;
+    } rows[] = {
+        {"jumper variable euler", "jumper variable counts", "arc", "arc differs"},
+        {"dot per_frame", "dot plain", "speed", "at 120 Hz, the game runs at 2 times its speed"},
+        {"restarter registers_twice", "restarter latching", "speed", "2 times its speed"},
+        {"restarter registers_twice counts", "restarter counts", "speed", "ticks a second"},
+        {"door fades_in_draw", "door latching", "draw", "`draw` changes the game"},
+        {"jumper frame_press", "jumper latching euler", "lost-press", "a press is lost"},
+        {"jumper plain", "jumper runtime", "lost-press", "ms stall at"},
+        {"gunner shared_press", "gunner latching", "doubled-press", "more than once"},
+        {"faller variable unbounded", "faller variable", "stall", "500 ms stall"},
+        {"faller variable unbounded asserts", "faller variable asserts", "broken", "under the floor"},
+        {"dot unsigned_clock", "dot clamped", "stall", "clock 250 ms back"},
+        {"dot leaks", "dot caches", "leak", "keeps growing"},
+        {"dot crashes", "dot crashes clamped", "crash", "SIGABRT"},
+    };
+    const char *levels = "dot churns";
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        levels = FORMAT("%s, %s, %s", levels, rows[i].faulty, rows[i].twin);
+    const cli_run *run = check_toy(levels);
+    assert_status(run, 1);
+    assert_int_equal(json_array_size(json_object_get(run->json, "results")), 1 + 2 * COUNT_OF(rows));
+    const json_t *churn = assert_result(run, "displays", "dot churns", "pass", "same");
+    assert_near(json_number(churn, "soak_seconds"), 1800, 0);
+    assert_true(json_number(row_of(churn, "120 Hz"), "bytes_per_tick") >= 47);
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        assert_result(run, "displays", rows[i].twin, "pass", "same");
+        const json_t *found = assert_result(run, "displays", rows[i].faulty, "fail", rows[i].kind);
+        assert_contains(json_text(found, "message"), rows[i].words);
+        assert_contains(scratch_read(replay_of(run, found)), "\ndisplay ");
+        assert_status(FOOTHOLD("replay", replay_of(run, found)), 0);
+    }
+}
+
+static void sound_loops_pass_however_they_are_built(void **state) {
+    (void)state;
+    assert_status(check_toy("jumper clamped counts, jumper snapping, jumper interpolated, "
+                            "jumper statics, jumper statics from_zero, dot plain from_zero"),
+                  0);
+    const char *project = toy_project("jumper interpolated counts, gunner runtime, dot plain");
+    cli_options slow = {.environment = WORDS("TOY_HZ=30")};
+    assert_status(cli_wait(cli_start(WORDS("check", project, "--only", "displays"), slow)), 0);
+}
+
+static void a_leak_is_reported_beside_another_fault(void **state) {
+    (void)state;
+    const cli_run *run = check_toy("dot per_frame leaks");
+    const json_t *results = json_object_get(run->json, "results");
+    assert_int_equal(json_array_size(results), 2);
+    assert_string_equal(json_text(json_array_get(results, 0), "kind"), "speed");
+    assert_string_equal(json_text(json_array_get(results, 1), "kind"), "leak");
+}
+
+static void a_game_without_frame_is_skipped(void **state) {
+    (void)state;
+    const cli_run *run = FOOTHOLD("check", toy_project("dot"), "--module", TEST_GAME("frameless"),
+                                  "--only", "displays");
+    const json_t *skipped = assert_result(run, "displays", NULL, "skipped", "inapplicable");
+    assert_contains(json_text(skipped, "message"), "`frame`");
+}
+
+static void the_examples_pass(void **state) {
+    (void)state;
+    const cli_run *run = FOOTHOLD("check", BILLBOARD, "--only", "reach,displays");
+    assert_status(run, 0);
+    const json_t *same = assert_result(run, "displays", "billboard", "pass", "same");
+    assert_near(json_number(row_of(same, "360 Hz"), "ticks_per_second"), 60, 0.2);
+    assert_contains(run->out, "ticks/s");
+    assert_status(FOOTHOLD("check", SOURCE_DIR "/examples/puff", "--module", BUILD_DIR "/puff.so",
+                           "--only", "displays"),
+                  0);
+}
+
+static void the_double_dispatch_leaves_the_billboard_at_120_hz(void **state) {
+    (void)state;
+    const cli_run *run = FOOTHOLD("check", BILLBOARD, "--only", "displays", "--set", "LOOP=1");
+    const json_t *found = assert_result(run, "displays", "billboard", "fail", "bounds");
+    assert_contains(json_text(found, "message"), "at 120 Hz, the player leaves the bounds at 0.7");
+    assert_true(json_is_null(json_object_get(row_of(found, "60 Hz, steady"), "found")));
+    assert_near(json_number(row_of(found, "120 Hz"), "ticks_per_second"), 120, 1);
+
+    const cli_run *again = FOOTHOLD("replay", replay_of(run, found), "--module", BUILD_DIR "/billboard.so");
+    assert_status(again, 0);
+    assert_contains(again->out, "at 120 Hz");
+    assert_contains(again->out, "leaves the bounds at 0.7");
+    const cli_run *mended = FOOTHOLD("replay", replay_of(run, found), "--module",
+                                     BUILD_DIR "/billboard.so", "--set", "LOOP=0");
+    assert_status(mended, 1);
+    assert_contains(mended->out, "stops matching");
+}
+
+static void capped_steps_run_slow_at_30_hz(void **state) {
+    (void)state;
+    const cli_run *run = FOOTHOLD("check", BILLBOARD, "--only", "displays", "--set", "LOOP=2");
+    const json_t *found = assert_result(run, "displays", "billboard", "fail", "speed");
+    assert_contains(json_text(found, "message"), "at 30 Hz");
+    assert_near(json_number(row_of(found, "30 Hz"), "ticks_per_second"), 30, 1);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_fault_is_caught_once_and_its_twin_passes),
+        cmocka_unit_test(sound_loops_pass_however_they_are_built),
+        cmocka_unit_test(a_leak_is_reported_beside_another_fault),
+        cmocka_unit_test(a_game_without_frame_is_skipped),
+        cmocka_unit_test(the_examples_pass),
+        cmocka_unit_test(the_double_dispatch_leaves_the_billboard_at_120_hz),
+        cmocka_unit_test(capped_steps_run_slow_at_30_hz),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
