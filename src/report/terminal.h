@@ -10,7 +10,7 @@ typedef struct terminal {
     bool color; /* live, and NO_COLOR is not set */
     bool progress_shown;
     bool displays_shown[OUTCOMES]; /* a table by display, under a result with that outcome */
-    size_t level_width; /* of the column of levels */
+    size_t level_width;            /* of the column of levels */
 } terminal;
 
 terminal terminal_open(void);

@@ -5,7 +5,9 @@
 #include "support/cli.h"
 
 #define FORMAT(...) scratch_keep(string_format(__VA_ARGS__))
-#define BILLBOARD SOURCE_DIR "/examples/billboard", "--module", BUILD_DIR "/billboard.so"
+#define BILLBOARD SOURCE_DIR "/examples/billboard", "--module", billboard_module
+
+static const char billboard_module[] = BUILD_DIR "/billboard.so";
 
 /* The first level gets the long soak. */
 static const char *toy_project(const char *levels) {
@@ -44,7 +46,8 @@ static void each_fault_is_caught_once_and_its_twin_passes(void **state) {
         {"jumper plain", "jumper runtime", "lost-press", "ms stall at"},
         {"gunner shared_press", "gunner latching", "doubled-press", "more than once"},
         {"faller variable unbounded", "faller variable", "stall", "500 ms stall"},
-        {"faller variable unbounded asserts", "faller variable asserts", "broken", "under the floor"},
+        {"faller variable unbounded asserts", "faller variable asserts", "broken",
+         "under the floor"},
         {"dot unsigned_clock", "dot clamped", "stall", "clock 250 ms back"},
         {"dot leaks", "dot caches", "leak", "keeps growing"},
         {"dot crashes", "dot crashes clamped", "crash", "SIGABRT"},
@@ -54,7 +57,8 @@ static void each_fault_is_caught_once_and_its_twin_passes(void **state) {
         levels = FORMAT("%s, %s, %s", levels, rows[i].faulty, rows[i].twin);
     const cli_run *run = check_toy(levels);
     assert_status(run, 1);
-    assert_int_equal(json_array_size(json_object_get(run->json, "results")), 1 + 2 * COUNT_OF(rows));
+    assert_int_equal(json_array_size(json_object_get(run->json, "results")),
+                     1 + 2 * COUNT_OF(rows));
     const json_t *churn = assert_result(run, "displays", "dot churns", "pass", "same");
     assert_near(json_number(churn, "soak_seconds"), 1800, 0);
     assert_true(json_number(row_of(churn, "120 Hz"), "bytes_per_tick") >= 47);
@@ -114,12 +118,12 @@ static void the_double_dispatch_leaves_the_billboard_at_120_hz(void **state) {
     assert_true(json_is_null(json_object_get(row_of(found, "60 Hz, steady"), "found")));
     assert_near(json_number(row_of(found, "120 Hz"), "ticks_per_second"), 120, 1);
 
-    const cli_run *again = FOOTHOLD("replay", replay_of(run, found), "--module", BUILD_DIR "/billboard.so");
+    const cli_run *again = FOOTHOLD("replay", replay_of(run, found), "--module", billboard_module);
     assert_status(again, 0);
     assert_contains(again->out, "at 120 Hz");
     assert_contains(again->out, "leaves the bounds at 0.7");
-    const cli_run *mended = FOOTHOLD("replay", replay_of(run, found), "--module",
-                                     BUILD_DIR "/billboard.so", "--set", "LOOP=0");
+    const cli_run *mended =
+        FOOTHOLD("replay", replay_of(run, found), "--module", billboard_module, "--set", "LOOP=0");
     assert_status(mended, 1);
     assert_contains(mended->out, "stops matching");
 }

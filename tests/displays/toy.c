@@ -71,8 +71,8 @@ static void draw(void *state, fh_canvas *canvas) {
 static const char *start(void *state, const char *level, uint64_t seed) {
     (void)seed;
 #define WORD(name) is.name = strstr(level, #name) != NULL
-    WORD(dot), WORD(jumper), WORD(gunner), WORD(door), WORD(restarter), WORD(faller);
-    WORD(plain), WORD(latching), WORD(clamped), WORD(snapping), WORD(interpolated), WORD(runtime);
+    WORD(jumper), WORD(gunner), WORD(door), WORD(restarter), WORD(faller);
+    WORD(plain), WORD(clamped), WORD(snapping), WORD(interpolated), WORD(runtime);
     WORD(statics), WORD(from_zero), WORD(per_frame), WORD(variable), WORD(unbounded);
     WORD(frame_press), WORD(shared_press), WORD(unsigned_clock), WORD(euler), WORD(fades_in_draw);
     WORD(registers_twice), WORD(leaks), WORD(churns), WORD(caches), WORD(crashes), WORD(counts);

@@ -1,5 +1,5 @@
 /* Tiny games for the displays check. A level's name is a list of words, which pick the game's rules
- * and its loop: "jumper latching", "dot per-frame". */
+ * and its loop. With none, it is a "dot" that walks, on a "latching" accumulator. */
 #ifndef DISPLAYS_TOY_H
 #define DISPLAYS_TOY_H
 
@@ -25,8 +25,8 @@ typedef struct toy {
 
 /* The words of the level's name. */
 typedef struct toy_words {
-    bool dot, jumper, gunner, door, restarter, faller;
-    bool plain, latching, clamped, snapping, interpolated, runtime, statics, from_zero;
+    bool jumper, gunner, door, restarter, faller;
+    bool plain, clamped, snapping, interpolated, runtime, statics, from_zero;
     bool per_frame, variable, unbounded, frame_press, shared_press, unsigned_clock;
     bool euler, fades_in_draw, registers_twice, leaks, churns, caches, crashes, counts, asserts;
 } toy_words;

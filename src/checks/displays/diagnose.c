@@ -10,9 +10,11 @@ static char *departure_describe(const departure *found) {
         return string_format("the player %s at %.2f s, but not by ticks alone",
                              at->status == FH_WON ? "wins" : "dies", at->time);
     if (found->kind == DEPARTURE_SAME_MODE)
-        return string_format("the mode has not changed by %.2f s, as it does by ticks alone", at->time);
+        return string_format("the mode has not changed by %.2f s, as it does by ticks alone",
+                             at->time);
     if (found->kind == DEPARTURE_MODE)
-        return string_format("the mode is %" PRIu64 " in room %" PRIu32 " at %.2f s, but not by ticks alone",
+        return string_format("the mode is %" PRIu64 " in room %" PRIu32
+                             " at %.2f s, but not by ticks alone",
                              at->mode, at->room, at->time);
     return string_format("%s %s %.4g at %.2f s, where ticks alone give %.4g at the nearest",
                          names[found->channel], found->kind == DEPARTURE_PEAK ? "peaks at" : "is",

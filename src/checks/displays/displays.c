@@ -10,29 +10,22 @@ static const double rehearsal_seconds = 4;
 
 static void rehearse(stage *on) {
     inputs script = {0};
-    probe_fidget(on, rehearsal_seconds, &script);
+    probe_fidget(on, UINT32_MAX, rehearsal_seconds, &script);
     stage_rehearse(on, &script);
     LIST_FREE(&script);
-}
-
-/* Returns the seconds of the soak. */
-static double examine(stage *on, const probe_list *probes, findings *all) {
-    double rate = trials_run(on, probes, all);
-    /* A rehearsal can miss something that outlives a restore, so a finding must come twice. */
-    if (findings_best(all) && (on->shares_frames || on->shares_ticks)) {
-        on->wary = true;
-        findings_free(all);
-        rate = trials_run(on, probes, all);
-    }
-    return soak_run(on, rate, all);
 }
 
 static void describe_coverage(const probe_list *probes, double soaked, result *made) {
     result_detail(made, "probes", json_integer((json_int_t)probes->count));
     result_detail(made, "soak_seconds", json_of_figure(soaked));
-    result_approximate(made, "%zu probes from the level's start, judged by the view alone", probes->count);
-    result_approximate(made, "allowed: %.0f%% in speed, a frame in the timing of input, and the time of a stall",
-                       100 * SPEED_TOLERANCE);
+    if (soaked < SOAK_LEAST_SECONDS)
+        result_note(made,
+                    "the level ends too soon, even with no input, to tell whether the heap grows");
+    result_approximate(made, "%zu probes from the level's start, judged by the view alone",
+                       probes->count);
+    result_approximate(
+        made, "allowed: %.0f%% in speed, a frame in the timing of input, and the time of a stall",
+        100 * SPEED_TOLERANCE);
 }
 
 static void judge(stage *on, const probe_list *probes, const findings *all, double soaked,
@@ -43,8 +36,10 @@ static void judge(stage *on, const probe_list *probes, const findings *all, doub
         finding_report(best, on, made);
     } else if (!all->leak.fault) {
         bool is_long = soaked >= 120;
-        result_judge(made, OUTCOME_PASS, "same", "the same on %zu displays, in %zu probes and a soak of %.0f %s",
-                     findings_displays(all), probes->count, is_long ? soaked / 60 : soaked, is_long ? "min" : "s");
+        result_judge(made, OUTCOME_PASS, "same",
+                     "the same on %zu displays, in %zu probes and a soak of %.0f %s",
+                     findings_displays(all), probes->count, is_long ? soaked / 60 : soaked,
+                     is_long ? "min" : "s");
     }
     if (all->leak.fault)
         finding_report(&all->leak, on, best ? results_add(out, made->check, made->level) : made);
@@ -60,7 +55,7 @@ static void run(subject *level, results *out) {
     probes_make(&on, &probes);
     rehearse(&on);
     findings all = {0};
-    double soaked = examine(&on, &probes, &all);
+    double soaked = soak_run(&on, trials_run(&on, &probes, &all), &all);
     if (!on.stopped) judge(&on, &probes, &all, soaked, out);
     findings_free(&all);
     probes_free(&probes);

@@ -108,7 +108,8 @@ static bool move_window(comparison *self, double time) {
     double lost = time >= display->at - display_period(display) ? display_disruption(display) : 0;
     double earliest = time * (1 - SPEED_TOLERANCE) - 2.5 * display_period(display) - lost;
     size_t first = (size_t)fmax(0, earliest * self->tick_hz - 2);
-    size_t last = (size_t)((time * (1 + SPEED_TOLERANCE) + display_period(display)) * self->tick_hz + 2);
+    size_t last =
+        (size_t)((time * (1 + SPEED_TOLERANCE) + display_period(display)) * self->tick_hz + 2);
     if (last >= self->against->bands.count) return false;
     if (first == self->first && last == self->last) return true;
     const band *bands = self->against->bands.items;
@@ -184,7 +185,8 @@ static double sure_peak(const comparison *self, int channel, double sign) {
         for (size_t i = 0; i + span <= self->first; i++) {
             double lowest = INFINITY;
             for (size_t j = i; j <= i + span && lowest > peak; j++)
-                if (sign * ticks[j].value[channel] < lowest) lowest = sign * ticks[j].value[channel];
+                if (sign * ticks[j].value[channel] < lowest)
+                    lowest = sign * ticks[j].value[channel];
             if (lowest > peak) peak = lowest;
         }
         if (peak < sure) sure = peak;
@@ -192,7 +194,8 @@ static double sure_peak(const comparison *self, int channel, double sign) {
     return sure;
 }
 
-/* Near its peak a low jump passes for a high one that is early or late, so peaks are compared too. */
+/* Near its peak a low jump passes for a high one that is early or late, so peaks are compared too.
+ */
 static departure judge_peak(const comparison *self, size_t count, int channel, double sign) {
     const sample *samples = self->seen->samples.items, *peak = samples;
     for (size_t i = 1; i < count; i++)
@@ -236,13 +239,15 @@ static departure compare(comparison self) {
     size_t i = 1;
     for (; i < self.seen->samples.count; i++) {
         const sample *at = &self.seen->samples.items[i];
-        if (!move_window(&self, at->time) || (self.how == RIGOR_LOOSE && has_scattered(&self))) break;
+        if (!move_window(&self, at->time) || (self.how == RIGOR_LOOSE && has_scattered(&self)))
+            break;
         /* Until its first ticks, a loop may have nothing to interpolate from. */
         if (at->time < 2 * (display_period(self.display) + 1 / self.tick_hz)) continue;
         departure here = judge_sample(&self, at);
         double stray = fabs(at->value[here.channel] - here.expected);
         if (!found.kind) found = here;
-        if (here.kind != DEPARTURE_VALUE || here.channel != found.channel || stray <= farthest) continue;
+        if (here.kind != DEPARTURE_VALUE || here.channel != found.channel || stray <= farthest)
+            continue;
         farthest = stray;
         found = here;
         if (here.channel != CHANNEL_RESOURCE) found.drift = stray / (double)i;
@@ -257,7 +262,8 @@ departure envelope_judge(envelope *self, stage *on, const replay_display *displa
         if (self->runs.count > sizes[i]) continue;
         if (self->runs.count < sizes[i]) grow(self, on, sizes[i]);
         if (on->stopped) return (departure){0};
-        found = compare((comparison){.against = self, .display = display, .seen = seen, .how = how, .tick_hz = on->tick_hz});
+        found = compare((comparison){
+            .against = self, .display = display, .seen = seen, .how = how, .tick_hz = on->tick_hz});
         if (!found.kind) break;
     }
     return found;

@@ -27,8 +27,8 @@ typedef struct band {
 /* Set the first four, and zero the rest. */
 typedef struct envelope {
     const inputs *script;
-    double period;    /* the longest frame that it allows for */
-    bool loses_input; /* the script has presses so short that a sound loop may miss them */
+    double period;     /* the longest frame that it allows for */
+    bool loses_input;  /* the script has presses so short that a sound loop may miss them */
     bool draw_is_idle; /* it changed nothing under this script, so the first runs spare it */
 
     LIST(trace) runs; /* the first has the script's own timing */

@@ -4,8 +4,9 @@
 
 #include "checks/json.h"
 
-static const char *const kinds[] = {NULL,    "differs", "stall",  "arc",    "doubled-press", "lost-press",
-                                    "speed", "draw",    "broken", "bounds", "leak"};
+static const char *const kinds[] = {NULL,         "differs", "stall", "arc",    "doubled-press",
+                                    "lost-press", "speed",   "draw",  "broken", "bounds",
+                                    "leak"};
 
 /* A replay goes on this many seconds past its finding. */
 static const double aftermath = 0.25;
@@ -85,11 +86,13 @@ void findings_tabulate(const findings *all, const finding *told, double tick_hz,
     for (int sort = FAULT_BOUNDS; told && sort > FAULT_STALL; sort--) {
         const finding *other = sort == (int)told->fault ? NULL : best_of(all, (fault)sort);
         if (other)
-            result_note(made, "also, at %s, %s", display_describe(&other->display).words, other->what);
+            result_note(made, "also, at %s, %s", display_describe(&other->display).words,
+                        other->what);
     }
     json_t *rows = json_array();
     for (size_t i = 0; i < ROWS; i++)
-        if (all->rows[i].seconds > 0) json_array_append_new(rows, row_to_json(&all->rows[i], display_rows[i].name, tick_hz));
+        if (all->rows[i].seconds > 0)
+            json_array_append_new(rows, row_to_json(&all->rows[i], display_rows[i].name, tick_hz));
     result_detail(made, "displays", rows);
 }
 

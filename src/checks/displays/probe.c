@@ -74,7 +74,8 @@ static probe tap_then_hold(const stage *on, uint32_t tapped, uint32_t held) {
 
 static void add_singles(const stage *on, const mask_list *presses, probe_list *out) {
     for (size_t i = 0; i < presses->count; i++)
-        LIST_PUSH(out, press(on, PROBE_HOLD, presses->items[i], first_press, stage_ticks(on, hold_seconds)));
+        LIST_PUSH(out, press(on, PROBE_HOLD, presses->items[i], first_press,
+                             stage_ticks(on, hold_seconds)));
     for (size_t i = 0; i < presses->count; i++) {
         uint32_t held = presses->items[i];
         LIST_PUSH(out, press(on, PROBE_TAP, held, first_press, tap_ticks(on)));
@@ -88,7 +89,8 @@ static void add_sequences(const stage *on, const mask_list *presses, probe_list 
     for (size_t held = 0; held < presses->count && held < MOST_FOLLOWERS; held++) {
         for (size_t tapped = 0; tapped < presses->count; tapped++)
             LIST_PUSH(out, tap_then_hold(on, presses->items[tapped], presses->items[held]));
-        LIST_PUSH(out, press(on, PROBE_SEQUENCE, presses->items[held], long_wait, stage_ticks(on, hold_seconds)));
+        LIST_PUSH(out, press(on, PROBE_SEQUENCE, presses->items[held], long_wait,
+                             stage_ticks(on, hold_seconds)));
     }
     const input_set *allowed = &on->level->setup->inputs;
     for (size_t i = 0, chords = 0; i < allowed->masks.count && chords < MOST_CHORDS; i++) {
@@ -120,7 +122,8 @@ static void add_mashes(const stage *on, probe_list *out) {
     for (int i = 0; i < MASHES && allowed->masks.count; i++) {
         probe made = {.kind = PROBE_MASH, .name = string_copy("random inputs")};
         while (inputs_ticks(&made.script) < stage_ticks(on, mash_seconds)) {
-            uint32_t held = allowed->masks.items[rng_below(&random, (uint32_t)allowed->masks.count)];
+            uint32_t held =
+                allowed->masks.items[rng_below(&random, (uint32_t)allowed->masks.count)];
             inputs_add(&made.script, held, tap_ticks(on) + rng_span(&random, stage_ticks(on, 1)));
         }
         LIST_PUSH(out, made);
@@ -139,22 +142,42 @@ void probes_make(const stage *on, probe_list *out) {
     LIST_FREE(&presses);
 }
 
+static void probe_free(probe *one) {
+    free(one->name);
+    LIST_FREE(&one->script);
+}
+
 void probes_free(probe_list *list) {
-    for (size_t i = 0; i < list->count; i++) {
-        free(list->items[i].name);
-        LIST_FREE(&list->items[i].script);
-    }
+    for (size_t i = 0; i < list->count; i++) probe_free(&list->items[i]);
     LIST_FREE(list);
 }
 
-void probe_fidget(const stage *on, double seconds, inputs *out) {
+void probe_fidget(const stage *on, uint32_t buttons, double seconds, inputs *out) {
     mask_list presses = single_presses(on);
     uint32_t tap = tap_ticks(on);
     for (uint32_t i = 0; (double)i * 3 * tap < seconds * on->tick_hz; i++) {
         inputs_add(out, 0, 2 * tap);
-        inputs_add(out, presses.count ? presses.items[i % presses.count] : 0, tap);
+        uint32_t held = presses.count ? presses.items[i % presses.count] : 0;
+        inputs_add(out, held & ~buttons ? 0 : held, tap);
     }
     LIST_FREE(&presses);
+}
+
+uint32_t probe_calm_buttons(stage *on) {
+    mask_list presses = single_presses(on);
+    uint32_t calm = 0;
+    for (size_t i = 0; i < presses.count; i++) {
+        probe tap = press(on, PROBE_TAP, presses.items[i], first_press, tap_ticks(on));
+        trace *seen = stage_play(on, &(showing){.script = &tap.script}, 1);
+        const sample *last = seen ? &LIST_LAST(&seen->samples) : NULL;
+        if (last && last->status == FH_PLAYING &&
+            last->value[CHANNEL_X] == seen->samples.items[0].value[CHANNEL_X])
+            calm |= tap.held;
+        traces_free(seen, 1);
+        probe_free(&tap);
+    }
+    LIST_FREE(&presses);
+    return calm;
 }
 
 void probe_vary_press(const probe *tried, uint32_t ticks, unsigned count, inputs *out) {

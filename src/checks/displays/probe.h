@@ -30,8 +30,11 @@ typedef LIST(probe) probe_list;
 void probes_make(const stage *on, probe_list *out);
 void probes_free(probe_list *list);
 
-/* Appends taps of each button in turn, which tend to leave the player where it was. */
-void probe_fidget(const stage *on, double seconds, inputs *out);
+/* Appends taps of each of `buttons` in turn, which tend to leave the player where it was. */
+void probe_fidget(const stage *on, uint32_t buttons, double seconds, inputs *out);
+
+/* The buttons after a tap of which the player is still playing, and at the same x. */
+uint32_t probe_calm_buttons(stage *on);
 
 /* Replaces `out` with the probe's press, made `count` times for `ticks` ticks, a tick apart. */
 void probe_vary_press(const probe *tried, uint32_t ticks, unsigned count, inputs *out);

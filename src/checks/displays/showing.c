@@ -21,7 +21,8 @@ static bool samples_agree(const sample *one, const sample *other) {
 }
 
 size_t trace_difference(const trace *one, const trace *other) {
-    size_t both = one->samples.count < other->samples.count ? one->samples.count : other->samples.count;
+    size_t both =
+        one->samples.count < other->samples.count ? one->samples.count : other->samples.count;
     for (size_t i = 0; i < both; i++)
         if (!samples_agree(&one->samples.items[i], &other->samples.items[i])) return i;
     return SIZE_MAX;
@@ -73,7 +74,8 @@ static bool is_outside(fh_box box, fh_box bounds) {
 static void look_for_breach(player *self, const fh_view *view, bool after_draw) {
     breach *found = &self->seen.breach;
     const char *broken = view->broken;
-    if (!broken && !isfinite(view->player.x + view->player.y)) broken = "the position is not finite";
+    if (!broken && !isfinite(view->player.x + view->player.y))
+        broken = "the position is not finite";
     if (found->kind) return;
     if (!broken && !(view->status == FH_PLAYING && is_outside(view->player, view->bounds))) return;
     *found = (breach){broken ? BREACH_INVARIANT : BREACH_BOUNDS, after_draw, self->now, ""};

@@ -14,7 +14,7 @@ typedef struct showing {
     replay_display display; /* with no rate: through `tick` */
     const inputs *script;   /* on a display, a tick stands for 1 / tick_hz seconds */
     drawing drawing;
-    bool sparse;            /* keeps one sample a second */
+    bool sparse; /* keeps one sample a second */
 } showing;
 
 enum { CHANNEL_X, CHANNEL_Y, CHANNEL_RESOURCE, CHANNELS };

@@ -6,9 +6,6 @@
 
 static const size_t rows[] = {ROW_60, ROW_144};
 
-/* A heap that is watched for less than this many seconds may only be warming up. */
-static const double least_watch = 20;
-
 enum { LEAST_GROWTH = 256 /* bytes */, DOUBLINGS = 3 };
 
 /* How long a soak is, in frames of both displays together. The first level gets a thorough one. */
@@ -35,13 +32,13 @@ static double floor_from(const trace *seen, double time) {
  * that keeps doubling does. */
 static double heap_growth(const trace *seen) {
     double end = LIST_LAST(&seen->samples).time, rise = 0;
-    if (end < least_watch) return 0;
+    if (end < SOAK_LEAST_SECONDS) return 0;
     for (int i = DOUBLINGS; i > 0; i--) {
         double next = floor_from(seen, ldexp(end, 1 - i)) - floor_from(seen, ldexp(end, -i));
         if (next <= 0 || next < rise) return 0;
         rise = next;
     }
-    return rise >= LEAST_GROWTH ? rise / (end / 2) : 0;
+    return rise / (end / 2);
 }
 
 typedef struct soak {
@@ -51,7 +48,8 @@ typedef struct soak {
     size_t row;
 } soak;
 
-static void offer_leak(const soak *self, const char *name, const showing *shown, const trace *seen) {
+static void offer_leak(const soak *self, const char *name, const showing *shown,
+                       const trace *seen) {
     const sample *last = &LIST_LAST(&seen->samples);
     finding_offer(&self->out->leak, FAULT_LEAK,
                   string_format("the live heap keeps growing, by %s bytes a second: it holds %s "
@@ -62,14 +60,11 @@ static void offer_leak(const soak *self, const char *name, const showing *shown,
 }
 
 /* Returns the seconds that the game lasted. `*grows` is whether the heap did. */
-static double soak_once(const soak *self, bool fidgets, double seconds, bool decides, bool *grows) {
+static double soak_once(const soak *self, uint32_t buttons, double seconds, bool decides,
+                        bool *grows) {
     inputs script = {0};
-    if (fidgets) {
-        probe_fidget(self->on, seconds, &script);
-    } else {
-        inputs_add(&script, 0, stage_ticks(self->on, seconds));
-    }
-    const char *name = fidgets ? "a tap of each button in turn" : "no input";
+    probe_fidget(self->on, buttons, seconds, &script);
+    const char *name = buttons ? "taps of the buttons in turn" : "no input";
     showing shown = {.display = display_rows[self->row].display, .script = &script, .sparse = true};
     trace *seen = stage_play(self->on, &shown, 1);
     double lasted = 0;
@@ -80,7 +75,8 @@ static double soak_once(const soak *self, bool fidgets, double seconds, bool dec
         const sample *last = &LIST_LAST(&seen->samples);
         lasted = last->status == FH_PLAYING ? seconds : last->time;
         *grows = heap_growth(seen) > 0;
-        if (*grows && decides) offer_leak(self, name, &shown, seen);
+        if (decides && heap_growth(seen) * last->time / 2 >= LEAST_GROWTH)
+            offer_leak(self, name, &shown, seen);
     }
     traces_free(seen, 1);
     LIST_FREE(&script);
@@ -89,24 +85,26 @@ static double soak_once(const soak *self, bool fidgets, double seconds, bool dec
 
 /* A heap that grows through a short soak is given a thorough one, in which to level off. A fast
  * leak is given only as long as memory allows. */
-static double soak_script(const soak *self, bool fidgets) {
+static double soak_script(const soak *self, uint32_t buttons) {
     bool grows = false;
     double before = self->out->rows[self->row].allocated, seconds = soak_seconds(false);
-    double lasted = soak_once(self, fidgets, seconds, false, &grows);
+    double lasted = soak_once(self, buttons, seconds, false, &grows);
     if (!grows && (lasted < seconds || !self->on->level->is_first)) return lasted;
     double room = (double)(self->on->level->setup->project.memory_mb << 20) / 4;
     double bytes = self->out->rows[self->row].allocated - before;
     double longest = grows ? fmax(seconds, seconds * room / bytes) : INFINITY;
-    return soak_once(self, fidgets, fmin(soak_seconds(true), longest), true, &grows);
+    return soak_once(self, buttons, fmin(soak_seconds(true), longest), true, &grows);
 }
 
 double soak_run(stage *on, double rate, findings *out) {
     double least = INFINITY, wanted = soak_seconds(on->level->is_first);
     for (size_t i = 0; i < COUNT_OF(rows) && !out->leak.fault; i++) {
         soak self = {on, rate, out, rows[i]};
-        double lasted = soak_script(&self, true);
+        double lasted = soak_script(&self, UINT32_MAX);
         /* Taps may walk the player into a pit. */
-        if (lasted < wanted && !out->leak.fault) lasted = fmax(lasted, soak_script(&self, false));
+        uint32_t calm = lasted < wanted && !out->leak.fault ? probe_calm_buttons(on) : 0;
+        if (calm) lasted = fmax(lasted, soak_script(&self, calm));
+        if (lasted < wanted && !out->leak.fault) lasted = fmax(lasted, soak_script(&self, 0));
         least = fmin(least, lasted);
     }
     return least;

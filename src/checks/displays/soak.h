@@ -5,6 +5,9 @@
 
 #include "checks/displays/finding.h"
 
+/* A heap that is watched for less long may only be warming up, and is not judged. */
+enum { SOAK_LEAST_SECONDS = 20 };
+
 /* `rate` is what trials_run returned. Returns the seconds that the game lasted on both displays. */
 double soak_run(stage *on, double rate, findings *out);
 

@@ -49,7 +49,8 @@ static void judge_death(stage *self, showing shown, const worker_report *report)
         made->at = sample_position(&last);
     } else {
         result_judge(made, OUTCOME_FAIL, kind, "%s", report->cause);
-        result_note(made, "the same inputs did not do that at %s in a fresh process", display.words);
+        result_note(made, "the same inputs did not do that at %s in a fresh process",
+                    display.words);
     }
 }
 
@@ -126,6 +127,7 @@ static bool rehearse(stage *self, showing shown) {
 }
 
 void stage_rehearse(stage *self, const inputs *script) {
-    self->shares_frames = rehearse(self, (showing){.display = display_rows[ROW_144].display, .script = script});
+    self->shares_frames =
+        rehearse(self, (showing){.display = display_rows[ROW_144].display, .script = script});
     self->shares_ticks = rehearse(self, (showing){.script = script});
 }

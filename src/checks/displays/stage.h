@@ -20,7 +20,8 @@ typedef struct stage {
  * does not repeat itself even in fresh processes. */
 void stage_rehearse(stage *self, const inputs *script);
 
-/* The traces of showings that are all of one sort, for traces_free. NULL if the stage has stopped. */
+/* The traces of showings that are all of one sort, for traces_free. NULL if the stage has stopped.
+ */
 trace *stage_play(stage *self, const showing *list, size_t count);
 void traces_free(trace *list, size_t count);
 

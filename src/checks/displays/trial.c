@@ -14,8 +14,8 @@ typedef struct trials {
     stage *on;
     findings *out;
     envelope idle;
-    double rate;      /* as trials_run returns it */
-    bool idle_counts; /* the view counts ticks while no button is down */
+    double rate;       /* as trials_run returns it */
+    bool idle_counts;  /* the view counts ticks while no button is down */
     bool draw_is_idle; /* under the present probe */
 } trials;
 
@@ -63,7 +63,8 @@ static void book_probe(const stage *on, schedule *plan, const probe *tried, rng 
     if (tried->kind == PROBE_BLIP) {
         replay_display *display = book(plan, tried, ROW_STALLS, random);
         display->at = fmax(0, to_milliseconds(tried->begin / on->tick_hz - blip_margin) / 1000);
-        display->stall_ms = to_milliseconds(tried->script.items[1].ticks / on->tick_hz + 2 * blip_margin);
+        display->stall_ms =
+            to_milliseconds(tried->script.items[1].ticks / on->tick_hz + 2 * blip_margin);
         display->stall_ms += on->tick_hz < 30 ? to_milliseconds(1 / on->tick_hz) : 0;
         return;
     }
@@ -115,28 +116,33 @@ static void count_idle_ticks(const trials *self, const showing *shown, const tra
     double least = (seconds * (1 - SPEED_TOLERANCE) - 0.1) * self->rate - 3;
     if (self->idle_counts && ticks < least && display_disruption(&shown->display) == 0)
         finding_offer(&row->found, FAULT_SPEED,
-                      string_format("the game runs %.0f ticks a second, not %.4g", ticks / seconds, self->rate),
+                      string_format("the game runs %.0f ticks a second, not %.4g", ticks / seconds,
+                                    self->rate),
                       last, "no input", shown);
 }
 
 static rigor rigor_of(const probe *tried, const replay_display *display) {
     if (tried->kind == PROBE_ROUTE) return RIGOR_LOOSE;
     if (tried->kind == PROBE_BLIP) return RIGOR_FINE;
-    return tried->kind == PROBE_SEQUENCE || display_disruption(display) != 0 ? RIGOR_COARSE : RIGOR_FINE;
+    return tried->kind == PROBE_SEQUENCE || display_disruption(display) != 0 ? RIGOR_COARSE
+                                                                             : RIGOR_FINE;
 }
 
 static void judge_path(trials *self, symptom *sick, envelope *envelopes, row_record *row) {
     const probe *tried = sick->tried;
     const replay_display *display = &sick->shown->display;
     size_t which = 0;
-    while (which + 1 < COUNT_OF(periods) && display_period(display) > 1.01 * periods[which]) which++;
+    while (which + 1 < COUNT_OF(periods) && display_period(display) > 1.01 * periods[which])
+        which++;
     envelope *against = &envelopes[which];
     against->script = &tried->script;
-    against->period = tried->kind == PROBE_BLIP ? display_disruption(display) + periods[which] : periods[which];
+    against->period =
+        tried->kind == PROBE_BLIP ? display_disruption(display) + periods[which] : periods[which];
     against->loses_input = tried->kind == PROBE_ROUTE;
     against->draw_is_idle = self->draw_is_idle;
     sick->left = against;
-    sick->departure = envelope_judge(against, self->on, display, sick->seen, rigor_of(tried, display));
+    sick->departure =
+        envelope_judge(against, self->on, display, sick->seen, rigor_of(tried, display));
     if (!sick->departure.kind) return;
     row->departed = true;
     row->drift = sick->departure.drift;
@@ -149,10 +155,14 @@ static void try_displays(trials *self, const probe *tried, rng *random) {
     trace *seen = stage_play(self->on, plan.showings.items, plan.showings.count);
     envelope envelopes[COUNT_OF(periods)] = {0};
     /* Once a simple probe has shown a fault, the involved ones would only blur it. */
-    bool follows = tried->kind <= PROBE_BLIP || (tried->kind != PROBE_MASH && !findings_best(self->out));
+    bool follows =
+        tried->kind <= PROBE_BLIP || (tried->kind != PROBE_MASH && !findings_best(self->out));
     for (size_t i = 0; seen && i < plan.showings.count; i++) {
         row_record *row = &self->out->rows[plan.rows.items[i]];
-        symptom sick = {.tried = tried, .shown = &plan.showings.items[i], .seen = &seen[i], .idle = &self->idle};
+        symptom sick = {.tried = tried,
+                        .shown = &plan.showings.items[i],
+                        .seen = &seen[i],
+                        .idle = &self->idle};
         findings_count(row, tried->name, sick.shown, sick.seen);
         if (tried->kind == PROBE_IDLE) count_idle_ticks(self, sick.shown, sick.seen, row);
         trial_judge_haste(self->rate, tried->name, sick.shown, sick.seen, &row->found);
@@ -166,7 +176,8 @@ static void try_displays(trials *self, const probe *tried, rng *random) {
 
 /* The first tick on which twice the draws differ from `other`, or SIZE_MAX. */
 static size_t compare_drawing(stage *on, const inputs *script, drawing other, sample *at) {
-    showing pair[] = {{.script = script, .drawing = other}, {.script = script, .drawing = DRAW_TWICE}};
+    showing pair[] = {{.script = script, .drawing = other},
+                      {.script = script, .drawing = DRAW_TWICE}};
     trace *seen = stage_play(on, pair, 2);
     size_t tick = seen ? trace_difference(&seen[0], &seen[1]) : SIZE_MAX;
     if (tick != SIZE_MAX) *at = seen[1].samples.items[tick];
@@ -188,8 +199,10 @@ static bool try_drawing(trials *self, const probe *tried) {
     if (!idle && compare_drawing(on, &script, DRAW_ONCE, &at) != SIZE_MAX)
         finding_offer(kept, FAULT_DRAW,
                       string_format("`draw` changes the game: two draws a tick and one give "
-                                    "different views from %.2f s", at.time),
-                      &at, tried->name, &(showing){.display.hz = 2 * on->tick_hz, .script = &script});
+                                    "different views from %.2f s",
+                                    at.time),
+                      &at, tried->name,
+                      &(showing){.display.hz = 2 * on->tick_hz, .script = &script});
     LIST_FREE(&script);
     return idle;
 }
@@ -210,7 +223,8 @@ static void learn_rate(trials *self, const probe_list *probes) {
     stage *on = self->on;
     const inputs *idle = &probes->items[0].script;
     trace *ticked = stage_play(on, &(showing){.script = idle}, 1);
-    trace *shown = stage_play(on, &(showing){.display = display_rows[ROW_360].display, .script = idle}, 1);
+    trace *shown =
+        stage_play(on, &(showing){.display = display_rows[ROW_360].display, .script = idle}, 1);
     if (ticked && shown && ticked->frames) {
         double each = (double)LIST_LAST(&ticked->samples).ticks / (double)ticked->frames;
         self->idle_counts = each > 0;
@@ -224,16 +238,30 @@ static void learn_rate(trials *self, const probe_list *probes) {
     traces_free(ticked, 1);
 }
 
+static void try_probe(trials *self, const probe_list *probes, size_t index) {
+    const probe *tried = &probes->items[index];
+    if (tried->kind == PROBE_BLIP && !acts_at_once(self->on, tried)) return;
+    rng random = {hash_add(self->on->level->launch.seed, index)};
+    self->draw_is_idle = try_drawing(self, tried);
+    try_displays(self, tried, &random);
+}
+
 double trials_run(stage *on, const probe_list *probes, findings *out) {
     trials self = {.on = on, .out = out};
     self.idle = (envelope){.script = &probes->items[0].script, .period = periods[0]};
     learn_rate(&self, probes);
-    rng random = {on->level->launch.seed};
     for (size_t i = 0; i < probes->count && !on->stopped; i++) {
-        const probe *tried = &probes->items[i];
-        if (tried->kind == PROBE_BLIP && !acts_at_once(on, tried)) continue;
-        self.draw_is_idle = try_drawing(&self, tried);
-        try_displays(&self, tried, &random);
+        bool was_clean = !findings_best(out);
+        findings before = was_clean ? *out : (findings){0};
+        try_probe(&self, probes, i);
+        if (!was_clean || !findings_best(out)) continue;
+        /* A rehearsal can miss something that outlives a restore, so a first finding must come
+         * again under a closer watch. */
+        findings_free(out);
+        *out = before;
+        on->wary = true;
+        try_probe(&self, probes, i);
+        on->wary = false;
     }
     envelope_free(&self.idle);
     return self.rate;
