@@ -5,8 +5,9 @@
 #include "support/cli.h"
 
 #define FORMAT(...) scratch_keep(string_format(__VA_ARGS__))
-#define BILLBOARD SOURCE_DIR "/examples/billboard", "--module", billboard_module
+#define BILLBOARD billboard_folder, "--module", billboard_module
 
+static const char billboard_folder[] = SOURCE_DIR "/examples/billboard";
 static const char billboard_module[] = BUILD_DIR "/billboard.so";
 
 /* The first level gets the long soak. */

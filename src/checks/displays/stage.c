@@ -39,11 +39,14 @@ static void judge_death(stage *self, showing shown, const worker_report *report)
     result *made = self->made;
     bool by_ticks = shown.display.hz == 0;
     if (by_ticks) shown.display.hz = self->tick_hz * (shown.drawing == DRAW_TWICE ? 2 : 1);
-    sample last = {.value = {NAN}};
+    sample last = {.time = -1};
     bool again = record(self, &shown, INFINITY, made, &last) == report->end;
     const char *kind = report->end == WORKER_HUNG ? "hang" : "crash";
     display_text display = display_describe(&shown.display);
-    if (again) {
+    if (last.time < 0) { /* before any frame, so no display is to blame */
+        self->level->stopped_in = made->check;
+        result_judge(made, OUTCOME_FAIL, kind, "%s", report->cause);
+    } else if (again) {
         result_judge(made, OUTCOME_FAIL, kind, "at %s, after %.2f s, %s", display.words, last.time,
                      report->cause);
         made->at = sample_position(&last);
