@@ -72,7 +72,9 @@ lint() {
             # Otherwise clang-tidy reads a header through the files that include it.
             if [[ " $* " == *" $file "* ]]; then units+=("$file"); fi
             ;;
-        src/*.js | examples/*.js) javascript+=("$file") typed+=("$file") ;;
+        src/*.js | src/*.mjs | examples/*.js | examples/*.mjs)
+            javascript+=("$file") typed+=("$file")
+            ;;
         src/*.d.ts | include/*.d.ts) typed+=("$file") ;;
         *.js | *.mjs) javascript+=("$file") ;;
         *) if is_shell_script "$file"; then scripts+=("$file"); fi ;;
