@@ -20,6 +20,7 @@ target_include_directories(foothold_game INTERFACE
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 
 include(cmake/Targets.cmake)
+include(cmake/QuickJS.cmake)
 
 # What games link.
 add_subdirectory(src/runtime)
@@ -33,6 +34,9 @@ add_subdirectory(src/search)
 add_subdirectory(src/checks)
 add_subdirectory(src/report)
 add_subdirectory(src/cli)
+
+# The module that the checker loads for a JavaScript game.
+add_subdirectory(src/script)
 
 if(FOOTHOLD_DEVELOP)
     enable_testing()

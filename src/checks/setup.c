@@ -8,7 +8,9 @@
 #include "base/path.h"
 #include "base/suggest.h"
 
-enum { DEFAULT_BUDGET = 200 * 1000 * 1000 };
+/* Ticks. A costlier kind of game gets fewer, so that a level which never settles takes minutes. */
+static const uint64_t default_budgets[] = {
+    [GAME_DECLARED] = 200000000, [GAME_AUTOMATIC] = 60000000, [GAME_SCRIPT] = 10000000};
 
 static void apply_options(const setup_options *options, project *opened) {
     if (options->has_seed) opened->seed = options->seed;
@@ -109,7 +111,7 @@ void setup_free(setup *ready) {
 }
 
 uint64_t setup_budget(const setup *ready) {
-    return ready->project.budget ? ready->project.budget : DEFAULT_BUDGET;
+    return ready->project.budget ? ready->project.budget : default_budgets[ready->game.traits.kind];
 }
 
 launch setup_launch(const setup *ready, const char *level) {

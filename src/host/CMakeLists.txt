@@ -8,7 +8,7 @@ list(TRANSFORM sandbox PREPEND sandbox/)
 set_source_files_properties(${sandbox} PROPERTIES COMPILE_OPTIONS "-U_FORTIFY_SOURCE;-fno-builtin")
 
 foothold_layer(host
-    SOURCES game_info.c host.c module.c recorder.c
+    SOURCES game_info.c host.c module.c recorder.c script.c
         delta.c image.c libraries.c pages.c trail.c
         pool.c process.c stop.c worker.c
         ${sandbox}

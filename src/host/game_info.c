@@ -10,6 +10,7 @@
 #include "base/suggest.h"
 #include "base/wire.h"
 #include "host/module.h"
+#include "host/script.h"
 #include "host/worker.h"
 
 static void put_names(text *out, const char *const *names) {
@@ -30,14 +31,20 @@ static double as_written(float value) {
     return value;
 }
 
-static void describe(host *running, const void *context) {
-    (void)context;
+static game_kind kind_of(const project *opened, const fh_game *game) {
+    if (!opened->module) return GAME_SCRIPT;
+    return game->state_size ? GAME_DECLARED : GAME_AUTOMATIC;
+}
+
+static void describe(host *running, const void *opened) {
     const fh_game *game = host_game(running);
-    game_traits traits = {game->tick_hz,     game->state_size,    game->y_up,
-                          game->key != NULL, game->frame != NULL, game->draw != NULL};
+    game_traits traits = {kind_of(opened, game), game->tick_hz,       game->state_size,  game->y_up,
+                          game->key != NULL,     game->frame != NULL, game->draw != NULL};
     text reply = {0};
     wire_put_string(&reply, game->name);
     WIRE_PUT(&reply, traits);
+    uint64_t scripts = script_files_hash();
+    WIRE_PUT(&reply, scripts);
     put_names(&reply, game->buttons);
     put_names(&reply, game->levels);
     for (const fh_param *param = game->params; param->name; param++) {
@@ -54,6 +61,9 @@ static void read_description(const text *reply, game_info *out) {
     wire in = wire_open(reply);
     out->name = wire_get_string(&in);
     WIRE_GET(&in, out->traits);
+    uint64_t scripts;
+    WIRE_GET(&in, scripts);
+    if (out->traits.kind == GAME_SCRIPT) out->build = scripts;
     wire_get_strings(&in, &out->buttons);
     wire_get_strings(&in, &out->levels);
     while (in.left && !in.cut_short) {
@@ -82,7 +92,7 @@ bool game_info_read(const project *opened, game_info *out, error *why) {
     worker_report report;
     text printed = {0};
     worker_run(&(launch){.project = opened, .log = &printed, .keep_last_line = true}, describe,
-               NULL, &report);
+               opened, &report);
     bool ok = report.end == WORKER_DONE;
     if (ok) {
         read_description(&report.reply, out);
@@ -90,8 +100,8 @@ bool game_info_read(const project *opened, game_info *out, error *why) {
         error_set(why, "%s", report.cause);
     } else {
         const char *said = last_line(&printed);
-        error_set(why, "%s: %s%s%.300s", opened->module, report.cause,
-                  *said ? ", after printing: " : "", said);
+        error_set(why, "%s: %s%s%.300s", opened->module ? opened->module : opened->target,
+                  report.cause, *said ? ", after printing: " : "", said);
     }
     LIST_FREE(&printed);
     worker_report_free(&report);

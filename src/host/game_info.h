@@ -7,7 +7,11 @@
 #include "project/project.h"
 #include "project/setting.h"
 
+/* How a game's state is kept, from the cheapest to tick and restore to the costliest. */
+typedef enum game_kind { GAME_DECLARED, GAME_AUTOMATIC, GAME_SCRIPT } game_kind;
+
 typedef struct game_traits {
+    game_kind kind;
     double tick_hz;
     size_t state_size;
     bool y_up, has_key, has_frame, has_draw;

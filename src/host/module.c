@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "host/sandbox/sandbox.h"
+#include "host/script.h"
 
 enum { MOST_BUTTONS = 32, MOST_LEVELS = 100000, MOST_PARAMS = 10000, MOST_STATE_MB = 256 };
 
@@ -70,7 +71,15 @@ static bool adopt(const fh_game *exported, fh_game *game, error *why) {
            check_names(game->levels, "level", MOST_LEVELS, why) && check_params(game->params, why);
 }
 
+static bool inspect_script(const project *opened, error *why) {
+    char *engine = script_engine(opened, why);
+    bool found = engine != NULL;
+    free(engine);
+    return found;
+}
+
 bool module_inspect(const project *opened, uint64_t *build, error *why) {
+    if (!opened->module) return inspect_script(opened, why);
     static const char asan_mark[] = "\0__asan_init";
     if (!file_exists(opened->module))
         return FAIL(why, "%s%sthe module %s does not exist; build the game first",
@@ -88,18 +97,38 @@ bool module_inspect(const project *opened, uint64_t *build, error *why) {
     return ok;
 }
 
-bool module_load(const project *opened, fh_game *game, error *why) {
-    const char *path = opened->module;
+/* Stores the address of the function `name` in `*entry`. */
+static bool find_entry(const char *path, const char *name, void *entry, error *why) {
     sandbox_inside = true; /* its constructors are its code too */
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     sandbox_inside = false;
     if (!library) return FAIL(why, "cannot load the module: %s", dlerror());
-    void *symbol = dlsym(library, "foothold_game");
+    void *symbol = dlsym(library, name);
     if (!symbol)
-        return FAIL(why, "%s: does not export foothold_game; define it as foothold/game.h declares",
-                    path);
+        return FAIL(why, "%s: does not export %s; define it as foothold/game.h declares", path,
+                    name);
+    memcpy(entry, (const void *)&symbol, sizeof symbol);
+    return true;
+}
+
+static bool load_script(const project *opened, fh_game *game, error *why) {
+    char *path = script_engine(opened, why);
+    const fh_game *(*entry)(const script_link *);
+    bool found = path && find_entry(path, "foothold_script_game", (void *)&entry, why);
+    free(path);
+    if (!found) return false;
+    sandbox_inside = true;
+    const fh_game *exported = entry(script_link_to(opened));
+    sandbox_inside = false;
+    if (!exported) return FAIL(why, "foothold-js.so is from another version of Foothold");
+    return adopt(exported, game, why) || FAIL(why, "%s: %s", opened->adapter, why->message);
+}
+
+bool module_load(const project *opened, fh_game *game, error *why) {
+    const char *path = opened->module;
+    if (!path) return load_script(opened, game, why);
     const fh_game *(*entry)(void);
-    memcpy((void *)&entry, (const void *)&symbol, sizeof entry);
+    if (!find_entry(path, "foothold_game", (void *)&entry, why)) return false;
     sandbox_inside = true;
     const fh_game *exported = entry();
     sandbox_inside = false;

@@ -7,8 +7,8 @@
 #include "project/project.h"
 #include "project/setting.h"
 
-/* Looks at the game's files without running any of it, so any process may. `*build` is their hash.
- */
+/* Looks at the game's files without running any of it, so any process may. `*build` is the hash
+ * of a module. It is left alone for a JavaScript game, whose files are known only once it loads. */
 bool module_inspect(const project *opened, uint64_t *build, error *why);
 
 /* Loads the project's game and checks it against the contract. `*game` is a copy in today's

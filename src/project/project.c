@@ -19,17 +19,45 @@ static bool read_version(const config_value *value, error *why) {
 }
 
 /* A path from the project's folder. It may have been typed on Windows. */
-static bool read_path(const config_value *value, error *why) {
-    (void)why;
+static char *absolute_path(const config_value *value) {
     const project *opened = value->record;
-    char *typed = string_copy(value->typed), **field = value->field;
+    char *typed = string_copy(value->typed);
     for (char *slash = typed; (slash = strchr(slash, '\\'));) *slash = '/';
-    char *joined = path_join(opened->folder, typed);
-    free(*field);
-    *field = path_absolute(joined);
+    char *joined = path_join(opened->folder, typed), *absolute = path_absolute(joined);
     free(joined);
     free(typed);
+    return absolute;
+}
+
+static bool read_path(const config_value *value, error *why) {
+    (void)why;
+    char **field = value->field;
+    free(*field);
+    *field = absolute_path(value);
     return true;
+}
+
+/* One of a JavaScript game's files, which are never built and so must be there. */
+static bool find_source(const config_value *value, char **relative, error *why) {
+    const project *opened = value->record;
+    char *absolute = absolute_path(value);
+    bool exists = file_exists(absolute);
+    *relative = path_relative(opened->folder, absolute);
+    free(absolute);
+    if (strncmp(*relative, "../", 3) == 0)
+        return FAIL(why, "%s is outside this file's folder, which is all that the game may read",
+                    value->typed);
+    return exists || FAIL(why, "there is no file %s", value->typed);
+}
+
+static bool read_source(const config_value *value, error *why) {
+    return find_source(value, value->field, why);
+}
+
+static bool read_script(const config_value *value, error *why) {
+    project *opened = value->record;
+    LIST_PUSH(&opened->scripts, NULL);
+    return find_source(value, &LIST_LAST(&opened->scripts), why);
 }
 
 static bool read_module(const config_value *value, error *why) {
@@ -56,6 +84,9 @@ static bool read_input(const config_value *value, error *why) {
 static const config_key game_keys[] = {
     {.name = "version", .read = read_version},
     {FIELD(module), .read = read_module},
+    {FIELD(page), .read = read_source},
+    {FIELD(scripts), .read = read_script, .list = true},
+    {FIELD(adapter), .read = read_source},
     {FIELD(levels), .read = read_level, .list = true},
     {FIELD(inputs), .read = read_input, .list = true},
     {FIELD(routes), .read = read_path},
@@ -88,12 +119,26 @@ static project with_defaults(const char *target) {
                      .wait_seconds = 60};
 }
 
+static bool check_game(const char *path, const project *opened, error *why) {
+    bool has_scripts = opened->page || opened->scripts.count;
+    if (opened->module && (has_scripts || opened->adapter))
+        return FAIL(why,
+                    "%s: a game has a module, or else a page, scripts and an adapter; not both",
+                    opened->module_from);
+    if (!opened->module && !has_scripts)
+        return FAIL(why,
+                    "%s: names no game; add \"module = PATH.so\" or \"page = index.html\" under "
+                    "[game]",
+                    path);
+    return opened->module || opened->adapter ||
+           FAIL(why, "%s: a JavaScript game needs \"adapter = FILE.js\" under [game]", path);
+}
+
 bool project_parse(const char *path, const char *bytes, size_t size, project *out, error *why) {
     *out = with_defaults(path);
     out->routes = path_join(out->folder, "routes");
     if (!config_parse(path, bytes, size, sections, COUNT_OF(sections), out, why)) return false;
-    return out->module ||
-           FAIL(why, "%s: names no game; add \"module = PATH.so\" under [game]", path);
+    return check_game(path, out, why);
 }
 
 static void open_module(const char *path, project *out) {
@@ -141,6 +186,9 @@ void project_free(project *opened) {
     free(opened->folder);
     free(opened->module);
     free(opened->module_from);
+    free(opened->page);
+    string_list_free(&opened->scripts);
+    free(opened->adapter);
     free(opened->routes);
     string_list_free(&opened->levels);
     string_list_free(&opened->inputs);

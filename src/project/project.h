@@ -15,13 +15,18 @@ enum { PROJECT_MOST_BUTTONS = 32 };
 typedef struct project {
     char *target;       /* absolute: the foothold.ini, or the bare module */
     char *folder;       /* absolute: where the game runs; the current folder for a bare module */
-    char *module;       /* absolute: the game's shared object, which may not exist */
+    char *module;       /* absolute: the game's shared object, which may not exist; or NULL */
     char *module_from;  /* "FILE:LINE" that named it, for errors; NULL for a bare module */
     char *routes;       /* absolute: the folder of saved routes, which may not exist */
     string_list levels; /* with patterns expanded; empty: those that the game lists */
     string_list inputs; /* button combinations to try, as typed; empty: the default */
     char *inputs_from;  /* "FILE:LINE" that listed them */
     char *unit;         /* what to call the game's lengths in messages */
+
+    /* A game with no module is in JavaScript. These paths lead from `folder`, and stay in it. */
+    char *page; /* may be NULL */
+    string_list scripts;
+    char *adapter;
 
     uint64_t seed;
     uint64_t budget;     /* ticks for one check of one level; 0: the default */

@@ -1,0 +1,141 @@
+// Virtual time, and the event loop: tasks, timers and animation frames.
+import { fail } from "./lacks.mjs";
+import { native, window } from "./native.mjs";
+
+const FIRST_DATE = 1700000000000;
+const PATIENT_READS = 100000;
+
+/** In milliseconds since the page began to load. Loading itself takes none. */
+let now = 0;
+let reads = 0;
+let period = 0;
+let lastId = 0;
+
+/** @typedef {{id: number, from: number, delay: number, repeats: boolean, run: () => void}} Timer */
+/** @type {Timer[]} */
+const timers = [];
+/** @type {{id: number, run: (time: number) => void}[]} */
+const frames = [];
+/** @type {(() => void)[]} */
+const tasks = [];
+/** Promises that were rejected and have no handler yet. @type {Map<object, unknown>} */
+export const rejections = new Map();
+
+/**
+ * A tick is a hair longer than 1000 / hz, and a sum of powers of two. Rounding then never leaves a
+ * game's accumulator just short of a step, and every frame's length is exactly the same.
+ * @param {number} hz
+ */
+export function setTickRate(hz) {
+    period = Math.ceil((1000 / hz) * 2 ** 20 + 0.5) / 2 ** 20;
+}
+setTickRate(60);
+
+export const time = () => now;
+export const hasLoop = () => frames.length + timers.length > 0;
+
+/** Runs `task` soon, at no cost in time: a file has arrived, say. @param {() => void} task */
+export function later(task) {
+    tasks.push(task);
+}
+
+/** Runs promise callbacks and tasks until there are none. */
+export function settle() {
+    native.runJobs();
+    while (tasks.length) {
+        tasks.shift()?.();
+        native.runJobs();
+    }
+    if (rejections.size) fail([...rejections.values()][0]);
+}
+
+/**
+ * In a tick, a timer of about a tick's length is the game's loop, and must fire exactly once.
+ * @param {Timer} timer @param {boolean} inTick
+ */
+function dueTime(timer, inTick) {
+    if (inTick && Math.abs(timer.delay - period) < 1) return timer.from + period;
+    return timer.from + Math.max(Math.trunc(timer.delay), 1);
+}
+
+/** Moves the clock on, and fires timers on the way. @param {number} until @param {boolean} inTick */
+export function advance(until, inTick) {
+    reads = 0;
+    while (timers.length) {
+        let first = timers[0];
+        for (let i = 1; i < timers.length; i++)
+            if (dueTime(timers[i], inTick) < dueTime(first, inTick)) first = timers[i];
+        const due = dueTime(first, inTick);
+        if (due > until) break;
+        if (due > now) now = due;
+        if (first.repeats) first.from = now;
+        else cancel(timers, first.id);
+        first.run();
+        settle();
+    }
+    if (until > now) now = until;
+}
+
+export function animate() {
+    const newest = lastId;
+    while (frames.length && frames[0].id <= newest) {
+        const { run } = frames[0];
+        frames.shift();
+        run(now);
+        settle();
+    }
+}
+
+export function runTick() {
+    advance(now + period, true);
+    animate();
+}
+
+/** @param {{id: number}[]} list @param {number} id */
+function cancel(list, id) {
+    const at = list.findIndex((item) => item.id === id);
+    if (at >= 0) list.splice(at, 1);
+}
+
+/** @param {boolean} repeats */
+function timerSetter(repeats) {
+    return (/** @type {any} */ action, /** @type {any} */ delay, /** @type {any[]} */ ...rest) => {
+        const run =
+            typeof action === "function"
+                ? () => action.apply(window, rest)
+                : () => native.evaluate("timer", String(action), false);
+        timers.push({ id: ++lastId, from: now, delay: Number(delay) || 0, repeats, run });
+        return lastId;
+    };
+}
+
+/** A game that spins until the clock moves would never return, so time gives way to it. */
+export function readClock() {
+    if (++reads > PATIENT_READS) now += 0.125;
+    return now;
+}
+
+/** Rounded up, so that whole milliseconds never fall behind the ticks. */
+const readDate = () => FIRST_DATE + Math.ceil(readClock());
+
+Date.now = readDate;
+window.Date = new Proxy(Date, {
+    construct: (real, parts, target) =>
+        Reflect.construct(real, parts.length ? parts : [readDate()], target),
+    apply: (Real) => String(new Real(readDate())),
+});
+
+Object.assign(window, {
+    setTimeout: timerSetter(false),
+    setInterval: timerSetter(true),
+    clearTimeout: (/** @type {number} */ id) => cancel(timers, id),
+    clearInterval: (/** @type {number} */ id) => cancel(timers, id),
+    requestAnimationFrame(/** @type {(time: number) => void} */ run) {
+        if (typeof run !== "function")
+            throw new TypeError("requestAnimationFrame needs a function");
+        frames.push({ id: ++lastId, run });
+        return lastId;
+    },
+    cancelAnimationFrame: (/** @type {number} */ id) => cancel(frames, id),
+    queueMicrotask: (/** @type {() => void} */ run) => void Promise.resolve().then(run),
+});
