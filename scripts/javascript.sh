@@ -15,8 +15,21 @@ repeat_warnings() {
     if ((${#warnings[@]})); then printf 'dev: WARNING: %s\n' "${warnings[@]}" >&2; fi
 }
 
+# Some distributions have a QuickJS too old for top-level await, or compiled for executables only.
+system_quickjs_suits() {
+    local output status=0
+    output=$(mktemp)
+    cc -shared -fPIC -o "$output" -Wl,--exclude-libs,ALL -x c - \
+        -x none "$(cc -print-file-name=quickjs/libquickjs.a)" 2>/dev/null <<'C' || status=1
+#include <quickjs/quickjs.h>
+void *needed[] = {JS_PromiseState};
+C
+    rm -f "$output"
+    return "$status"
+}
+
 has_quickjs() {
-    [[ -f $quickjs_folder/include/quickjs/quickjs.h ]] || seems_present header quickjs/quickjs.h
+    [[ -f $quickjs_folder/include/quickjs/quickjs.h ]] || system_quickjs_suits
 }
 
 quickjs_from_conda() {
@@ -32,9 +45,9 @@ quickjs_from_conda() {
 set_up_quickjs() {
     has_quickjs || want_packages js
     has_quickjs || quickjs_from_conda
-    has_quickjs || warn "going on without JavaScript games, because QuickJS is missing." \
-        "Install your distribution's libquickjs, or put micromamba, mamba or conda on the PATH" \
-        "for ./dev to fetch conda-forge's quickjs. Then run this again."
+    has_quickjs || warn "JavaScript games need QuickJS of 2024 or later, which is missing." \
+        "Install your distribution's package, or put micromamba, mamba or conda on the PATH" \
+        "for ./dev to fetch conda-forge's quickjs. Going on without it."
 }
 
 # Installs Node.js and what package-lock.json lists, or says why not and fails.
