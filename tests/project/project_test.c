@@ -110,6 +110,10 @@ static void wrong_values_say_what_was_meant(void **state) {
     static const char *const cases[][2] = {
         {"", "foothold.ini: names no game"},
         {"[game]\nversion = 2\nnovelty = 1", "ini:2: version: 2 needs a newer Foothold"},
+        {"[game]\npage = absent.html", "ini:2: page: there is no file absent.html"},
+        {"[game]\nscripts = ../a.js", "ini:2: scripts: ../a.js is outside this file's folder"},
+        {"[game]\npage = foothold.ini", "needs \"adapter = FILE.js\""},
+        {"[game]\nmodule = a.so\nadapter = foothold.ini", "ini:2: a game has a module, or else"},
         {"[game]\nseed = 2", "ini:2: \"seed\" belongs under [check]"},
         {"[game]\nlevel = a", "did you mean \"levels\"?"},
         {"[game]\nlevels = a,\n  maps/*.tmx", "ini:3: levels: \"maps/*.tmx\" matches nothing"},

@@ -37,7 +37,10 @@ class Gradient {
     setTransform() {}
 }
 
-/** An outline that is ready to paint, in the canvas's pixels. @typedef {{points: number[][], whole?: Shape}} Subpath */
+/**
+ * An outline that is ready to paint, in the canvas's pixels.
+ * @typedef {{points: number[][], whole?: Shape}} Subpath
+ */
 
 class Context {
     /** @type {string | Gradient} */
@@ -117,13 +120,20 @@ class Context {
     createConicGradient() {
         return new Gradient();
     }
+    /** @param {number} width @param {number} height */
+    createImageData(width, height) {
+        return { width, height, data: new Uint8ClampedArray(4 * width * height) };
+    }
     createPattern() {
         return new Gradient();
     }
     _fontSize() {
         return Number(/([\d.]+)p[xt]/.exec(this.font)?.[1] ?? 10);
     }
-    /** There are no fonts, so this is an estimate. @param {unknown} text */
+    /**
+     * There are no fonts, so this is an estimate.
+     * @param {unknown} text
+     */
     measureText(text) {
         const size = this._fontSize();
         return watched(
@@ -169,10 +179,14 @@ Object.assign(Context.prototype, {
     filter: "none",
     lineDashOffset: 0,
     clip: native.nothing,
+    putImageData: native.nothing,
     setLineDash: native.nothing,
 });
 
-/** The calls that only paint. @type {Record<string, (this: Context, ...given: any[]) => void>} */
+/**
+ * The calls that only paint.
+ * @type {Record<string, (this: Context, ...given: any[]) => void>}
+ */
 const painting = {
     clearRect(...box) {
         const cleared = boxAround(this._matrix, box);
@@ -285,20 +299,43 @@ const painting = {
                 this._matrix,
             );
     },
-    fill() {
+    fill(path) {
         const color = this._color(this.fillStyle);
-        for (const { points, whole } of this._path)
+        for (const { points, whole } of outlines(this, path))
             this._add(
                 whole
                     ? [[whole[0], color, "", .../** @type {number[]} */ (whole.slice(3))]]
                     : polygon(points, color),
             );
     },
-    stroke() {
-        for (const { points } of this._path)
+    stroke(path) {
+        for (const { points } of outlines(this, path))
             this._add(line(points, this.lineWidth, this._color(this.strokeStyle)));
     },
 };
+
+/** It keeps the calls that made it. One that is made from SVG's text paints nothing. */
+class Path2D {
+    /** @type {[string, unknown[]][]} */
+    _calls = [];
+}
+for (const name of `moveTo lineTo closePath rect roundRect arc arcTo ellipse quadraticCurveTo
+    bezierCurveTo`.split(/\s+/))
+    Reflect.set(
+        Path2D.prototype,
+        name,
+        /** @this {Path2D} @param {unknown[]} given */ function (...given) {
+            this._calls.push([name, given]);
+        },
+    );
+
+/** @param {Context} context @param {unknown} path @returns {Subpath[]} */
+function outlines(context, path) {
+    if (!(path instanceof Path2D)) return context._path;
+    const scratch = Object.assign(new Context(context.canvas), { _matrix: context._matrix });
+    for (const [name, given] of path._calls) painting[name].apply(scratch, given);
+    return scratch._path;
+}
 
 /** @param {boolean} on */
 export function record(on) {
@@ -346,7 +383,10 @@ class Canvas extends Element {
     }
 }
 
-/** Every canvas that is in the page and as large as the largest, laid on the world. @param {any} game @returns {Shape[]} */
+/**
+ * Every canvas that is in the page and as large as the largest, laid on the world.
+ * @param {any} game @returns {Shape[]}
+ */
 export function picture(game) {
     /** @type {Canvas[]} */
     const all = document.querySelectorAll("canvas").filter((canvas) => canvas._shapes.length);
@@ -371,5 +411,6 @@ elementClasses.canvas = Canvas;
 Object.assign(window, {
     HTMLCanvasElement: Canvas,
     OffscreenCanvas: Canvas,
+    Path2D,
     CanvasRenderingContext2D: Context,
 });

@@ -18,7 +18,10 @@ const timers = [];
 const frames = [];
 /** @type {(() => void)[]} */
 const tasks = [];
-/** Promises that were rejected and have no handler yet. @type {Map<object, unknown>} */
+/**
+ * Promises that were rejected and have no handler yet.
+ * @type {Map<object, unknown>}
+ */
 export const rejections = new Map();
 
 /**
@@ -34,7 +37,10 @@ setTickRate(60);
 export const time = () => now;
 export const hasLoop = () => frames.length + timers.length > 0;
 
-/** Runs `task` soon, at no cost in time: a file has arrived, say. @param {() => void} task */
+/**
+ * Runs `task` soon, at no cost in time: a file has arrived, say.
+ * @param {() => void} task
+ */
 export function later(task) {
     tasks.push(task);
 }
@@ -58,7 +64,10 @@ function dueTime(timer, inTick) {
     return timer.from + Math.max(Math.trunc(timer.delay), 1);
 }
 
-/** Moves the clock on, and fires timers on the way. @param {number} until @param {boolean} inTick */
+/**
+ * Moves the clock on, and fires timers on the way.
+ * @param {number} until @param {boolean} inTick
+ */
 export function advance(until, inTick) {
     reads = 0;
     while (timers.length) {

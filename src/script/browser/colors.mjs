@@ -2,7 +2,10 @@
 
 export const GREY = 0x808080ff;
 
-/** The commoner names; the rest are grey. @type {Record<string, string>} */
+/**
+ * The commoner names; the rest are grey.
+ * @type {Record<string, string>}
+ */
 const NAMED = {
     black: "000",
     white: "fff",

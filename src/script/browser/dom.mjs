@@ -5,7 +5,10 @@ import { native, window } from "./native.mjs";
 
 export const VIEWPORT = { width: 1280, height: 720 };
 
-/** The classes of elements that do more than hold others. @type {Record<string, any>} */
+/**
+ * The classes of elements that do more than hold others.
+ * @type {Record<string, any>}
+ */
 export const elementClasses = Object.create(null);
 
 /** @template T @param {T[]} list */
@@ -13,7 +16,10 @@ const nodeList = (list) =>
     Object.defineProperty(list, "item", { value: (/** @type {number} */ i) => list[i] ?? null });
 
 export class Node extends EventTarget {
-    /** Where its events bubble to. @type {any} */
+    /**
+     * Where its events bubble to.
+     * @type {any}
+     */
     _above = null;
     /** @type {any[]} */
     _children = [];
@@ -35,6 +41,7 @@ export class Node extends EventTarget {
     get parentNode() {
         return this._above === window ? null : this._above;
     }
+    /** @returns {Element | null} */
     get parentElement() {
         return this._above instanceof Element ? this._above : null;
     }
@@ -176,9 +183,8 @@ class Style {
         Reflect.deleteProperty(this, name);
     }
 }
-for (const name of "cssText display visibility opacity position left top width height transform color".split(
-    " ",
-))
+for (const name of `cssText display visibility opacity position left top width height transform
+    color`.split(/\s+/))
     Reflect.set(Style.prototype, name, "");
 
 /** @param {Element} element */
@@ -299,7 +305,10 @@ export class Element extends Node {
         if (deep) copy.innerHTML = this.innerHTML;
         return copy;
     }
-    /** Its size in pixels if that was given, or else the window's. @param {"width" | "height"} side */
+    /**
+     * Its size in pixels if that was given, or else the window's.
+     * @param {"width" | "height"} side
+     */
     _size(side) {
         const styled = /^([\d.]+)px$/.exec(Reflect.get(this.style, side));
         if (styled) return Number(styled[1]);

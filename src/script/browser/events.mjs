@@ -38,6 +38,10 @@ Object.assign(Event.prototype, {
     isComposing: false,
     cancelable: true,
 });
+// Assigning a member that no prototype has would go through the watcher, which is slow.
+for (const name of `type bubbles defaultPrevented cancelBubble _halted timeStamp target
+    currentTarget code key keyCode which charCode detail`.split(/\s+/))
+    Reflect.set(Event.prototype, name, undefined);
 watched(Event.prototype, "event");
 
 /** @typedef {{callback: any, capture: boolean, once: boolean}} Listener */
@@ -63,7 +67,10 @@ function deliver(target, event, capture) {
 
 export class EventTarget {
     constructor() {
-        /** Lists are replaced and never changed, since one may be in use. @type {Record<string, Listener[]>} */
+        /**
+         * Lists are replaced and never changed, since one may be in use.
+         * @type {Record<string, Listener[]>}
+         */
         this._listeners = Object.create(null);
     }
     /** @param {string} type @param {any} callback @param {any} [options] */

@@ -17,11 +17,15 @@ export const address = (path) => `${ORIGIN}/${encodeURI(path)}`;
 export const isRemote = (url) =>
     /^([a-z][\w+.-]*:|\/\/)/i.test(url) && !url.startsWith(`${ORIGIN}/`);
 
-/** The path in the project that `url` means in the file `from`. @param {string} url */
+/**
+ * The path in the project that `url` means in the file `from`.
+ * @param {string} url
+ */
 export function resolve(url, from = site.page) {
     if (isRemote(url))
         native.refuse(
-            `the game loads ${url.slice(0, 200)}, and the sandbox has no network; put a copy in the project`,
+            `the game loads ${url.slice(0, 200)}, and the sandbox has no network; ` +
+                "put a copy in the project",
         );
     const typed = url
         .replace(ORIGIN, "")
@@ -55,7 +59,10 @@ function btoa(plain) {
     });
 }
 
-/** A string or an ArrayBuffer; null if there is no such file. @param {string} url @param {boolean} binary */
+/**
+ * A string or an ArrayBuffer; null if there is no such file.
+ * @param {string} url @param {boolean} binary
+ */
 export function download(url, binary) {
     const [, kind, data] = /^data:([^,]*),(.*)/s.exec(url) ?? [];
     if (data !== undefined) {
@@ -72,9 +79,7 @@ export function download(url, binary) {
 /** @param {string} method @param {string} url */
 function checkMethod(method, url) {
     if (!/^(get|head)$/i.test(method))
-        native.refuse(
-            `the game sends ${method} ${url}, and the sandbox only reads the project's files`,
-        );
+        native.refuse(`the game sends ${method} ${url}, and the sandbox only reads files`);
 }
 
 /** @param {unknown} wanted @param {{method?: string}} [options] */
@@ -154,6 +159,11 @@ class URLSearchParams extends Map {
 }
 
 export class URL {
+    origin = "";
+    protocol = "";
+    host = "";
+    pathname = "";
+
     /** @param {unknown} url @param {unknown} [base] */
     constructor(url, base) {
         const typed = String(url);

@@ -17,7 +17,10 @@ function readAttributes(text, element) {
         element.setAttribute(name, decode(a ?? b ?? c ?? ""));
 }
 
-/** Appends the nodes that `html` describes to `root`. @param {string} html @param {any} root @param {any} document */
+/**
+ * Appends the nodes that `html` describes to `root`.
+ * @param {string} html @param {any} root @param {any} document
+ */
 export function parseHtml(html, root, document) {
     const piece =
         /<!--[^]*?-->|<[!?][^>]*>|<(\/?)([a-z][\w:-]*)((?:"[^"]*"|'[^']*'|[^>])*)>|([^][^<]*)/giy;

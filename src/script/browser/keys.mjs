@@ -3,7 +3,10 @@ import { settle } from "./clock.mjs";
 import { document } from "./dom.mjs";
 import { fire } from "./events.mjs";
 
-/** The `key` and `keyCode` of each `code`. @type {Map<string, [string, number]>} */
+/**
+ * The `key` and `keyCode` of each `code`.
+ * @type {Map<string, [string, number]>}
+ */
 const KEYS = new Map();
 
 const NAMED = {
@@ -46,7 +49,10 @@ KEYS.set("Space", [" ", 32]).set("NumpadEnter", ["Enter", 13]);
 /** @type {Record<string, boolean>} */
 const modifiers = { Shift: false, Control: false, Alt: false, Meta: false };
 
-/** What is wrong with a code, or "". @param {unknown} code */
+/**
+ * What is wrong with a code, or "".
+ * @param {unknown} code
+ */
 export function checkCode(code) {
     if (typeof code === "string" && KEYS.has(code)) return "";
     const meant = [...KEYS].find(

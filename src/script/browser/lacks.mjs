@@ -11,16 +11,25 @@ const LACKING_GLOBALS = `BroadcastChannel Blob CSS DOMMatrix DOMParser DOMPoint 
     XMLSerializer caches confirm customElements history indexedDB postMessage prompt
     speechSynthesis visualViewport`.split(/\s+/);
 
-/** The full name of each member that was read in vain. @type {Map<string, string>} */
+/**
+ * The full name of each member that was read in vain.
+ * @type {Map<string, string>}
+ */
 const missed = new Map();
 
-/** Each file's text, for quoting. @type {Map<string, string>} */
+/**
+ * Each file's text, for quoting.
+ * @type {Map<string, string>}
+ */
 export const texts = new Map();
 
 /** @type {Set<string>} */
 const said = new Set();
 
-/** Puts a line in the game's log, once. @param {string} words */
+/**
+ * Puts a line in the game's log, once.
+ * @param {string} words
+ */
 export function note(words) {
     if (!said.has(words)) native.print(`foothold: ${words}`);
     said.add(words);
@@ -51,7 +60,10 @@ export function watched(object, label) {
     return object;
 }
 
-/** The code around a frame of a stack. @param {string} frame */
+/**
+ * The code around a frame of a stack.
+ * @param {string} frame
+ */
 function codeAt(frame) {
     const [, file, line, column] =
         /([^(]*?):(\d+)(?::(\d+))?\)?$/.exec(frame.replace(/^\s*at /, "")) ?? [];
@@ -76,7 +88,10 @@ function lackBehind(error, code) {
     return undefined;
 }
 
-/** Ends the run for an exception that nothing caught. @param {any} thrown @returns {never} */
+/**
+ * Ends the run for an exception that nothing caught.
+ * @param {any} thrown @returns {never}
+ */
 export function fail(thrown) {
     const frames = String(thrown?.stack ?? "")
         .split("\n")

@@ -45,13 +45,22 @@ const FIELDS = {
 };
 
 let adapterFile = "";
-/** What the adapter described. @type {any} */
+/**
+ * What the adapter described.
+ * @type {any}
+ */
 let game = null;
-/** Each button's name and key. @type {string[][]} */
+/**
+ * Each button's name and key.
+ * @type {string[][]}
+ */
 let [names, codes] = [[], []];
 /** The buttons whose keys are down, as bits. */
 let down = 0;
-/** What to add to a display's time to get the page's. @type {number | null} */
+/**
+ * What to add to a display's time to get the page's.
+ * @type {number | null}
+ */
 let displayOffset = null;
 
 /** @param {string} why */
@@ -146,7 +155,12 @@ window.foothold = Object.freeze({
     },
 });
 
-/** @param {string | null} page @param {string[]} listed @param {string} file @param {Record<string, number>} changes */
+/**
+ * @param {string | null} page
+ * @param {string[]} listed
+ * @param {string} file
+ * @param {Record<string, number>} changes
+ */
 function load(page, listed, file, changes) {
     adapterFile = file;
     const adapter = readSource(file) ?? refuse("cannot be read");
@@ -184,9 +198,7 @@ function start(level, seed) {
     const limit = time() + LONGEST_START_MS;
     for (settle(); !started; runTick())
         if (time() > limit)
-            refuse(
-                `the promise from start() had not settled after ${LONGEST_START_MS / 1000} s of frames`,
-            );
+            refuse(`start() had not finished after ${LONGEST_START_MS / 1000} s of frames`);
     focusCanvas();
     record(false);
 }
@@ -205,7 +217,10 @@ function tick(bits) {
     }
 }
 
-/** Runs timers up to a time on the display's clock. @param {number} frame The frame's time. @param {number} until */
+/**
+ * Runs timers up to a time on the display's clock.
+ * @param {number} frame The frame's time. @param {number} until
+ */
 function catchUp(frame, until) {
     displayOffset ??= time() - frame * 1000;
     advance(until * 1000 + displayOffset, false);

@@ -35,7 +35,10 @@ function svgSize(tag) {
     );
 }
 
-/** Width and height, or null if it is not an image. @param {ArrayBuffer} file */
+/**
+ * Width and height, or null if it is not an image.
+ * @param {ArrayBuffer} file
+ */
 function imageSize(file) {
     const bytes = new DataView(file);
     const head = String.fromCharCode(...new Uint8Array(file.slice(0, 1024)));
@@ -153,8 +156,8 @@ class Audio extends Element {
 class AudioParam {
     value = 0;
 }
-for (const name of `setValueAtTime linearRampToValueAtTime exponentialRampToValueAtTime setTargetAtTime
-    setValueCurveAtTime cancelScheduledValues cancelAndHoldAtTime`.split(/\s+/))
+for (const name of `setValueAtTime linearRampToValueAtTime exponentialRampToValueAtTime
+    setTargetAtTime setValueCurveAtTime cancelScheduledValues cancelAndHoldAtTime`.split(/\s+/))
     Reflect.set(
         AudioParam.prototype,
         name,
@@ -171,9 +174,8 @@ class AudioNode extends EventTarget {
 }
 for (const name of ["disconnect", "start", "stop", "setPeriodicWave", "setPosition"])
     Reflect.set(AudioNode.prototype, name, native.nothing);
-for (const name of "gain frequency detune Q pan playbackRate delayTime threshold knee ratio attack release".split(
-    " ",
-))
+for (const name of `gain frequency detune Q pan playbackRate delayTime threshold knee ratio attack
+    release`.split(/\s+/))
     Reflect.set(AudioNode.prototype, name, new AudioParam());
 
 class AudioContext extends EventTarget {
@@ -207,8 +209,9 @@ class AudioContext extends EventTarget {
         return buffer;
     }
 }
-for (const kind of `Gain Oscillator BufferSource BiquadFilter StereoPanner Panner Delay Convolver WaveShaper
-    DynamicsCompressor MediaElementSource PeriodicWave ChannelMerger ChannelSplitter`.split(/\s+/))
+for (const kind of `Gain Oscillator BufferSource BiquadFilter StereoPanner Panner Delay
+    Convolver WaveShaper DynamicsCompressor MediaElementSource PeriodicWave ChannelMerger
+    ChannelSplitter`.split(/\s+/))
     Reflect.set(AudioContext.prototype, `create${kind}`, () => new AudioNode());
 
 Object.assign(elementClasses, { img: Image, audio: Audio });

@@ -18,9 +18,13 @@ import { endsValue, isName, tokenize } from "./tokens.mjs";
  * @property {Scope} scope
  * @property {number} at Its offset.
  * @property {string} keyword Such as const, or "" for a function's parameter.
+ * @property {number} [keywordAt] The offset of var, let or const.
  */
 
-/** A name whose value is made of numbers alone. @typedef {Declaration & {from: number, to: number}} Constant */
+/**
+ * A name whose value is made of numbers alone.
+ * @typedef {Declaration & {from: number, to: number}} Constant
+ */
 
 const ASSIGNS = /^(\+\+|--|(\*\*|<<|>>>?|&&|\|\||\?\?|[-+*/%&|^])?=)$/;
 const ARITHMETIC = /^(\.?\d.*(?<!n)|[-+*/%()|]|\*\*|<<|>>)$/;
@@ -30,19 +34,34 @@ export class Outline {
     declarations = [];
     /** @type {Constant[]} */
     constants = [];
-    /** Variables, and ".member"s, that change after they are declared. @type {Set<string>} */
+    /**
+     * Variables, and ".member"s, that change after they are declared.
+     * @type {Set<string>}
+     */
     assigned = new Set();
-    /** Variables that it uses. @type {Set<string>} */
+    /**
+     * Variables that it uses.
+     * @type {Set<string>}
+     */
     mentioned = new Set();
-    /** Members that it uses. @type {Set<string>} */
+    /**
+     * Members that it uses.
+     * @type {Set<string>}
+     */
     members = new Set();
     /** @type {string[]} */
     imports = [];
-    /** The indexes of names where they are declared. @type {Set<number>} */
+    /**
+     * The indexes of names where they are declared.
+     * @type {Set<number>}
+     */
     _declared = new Set();
+    /** The name of the class that was declared last. */
+    _class = "";
 
     /** @param {string} source */
     constructor(source) {
+        /** @type {Token[]} */
         this._tokens = tokenize(source);
         /** @type {Scope[]} */
         this._scopes = [
@@ -63,7 +82,10 @@ export class Outline {
         return this._tokens[i]?.text ?? "";
     }
 
-    /** "use strict" must stay first. @param {number} i @param {number} otherwise */
+    /**
+     * "use strict" must stay first.
+     * @param {number} i @param {number} otherwise
+     */
     _afterDirective(i, otherwise) {
         return /^.use strict.$/.test(this._text(i))
             ? this._tokens[i].at + this._text(i).length
@@ -78,6 +100,7 @@ export class Outline {
         if (text === "{") this._open(i);
         else if (before === "." || before === "?.") this._noteMember(i);
         else if (text === "var" || text === "let" || text === "const") this._readDeclarators(i);
+        else if (text === "static" && this._text(i + 2) === "=") this._readStatic(i + 1);
         else if (text === "function" || text === "class") this._readNamed(i);
         else if (text[0] === '"' || text[0] === "'") this._noteString(i);
         else if (after === "=>" && this._text(i + 2) !== "{")
@@ -110,7 +133,10 @@ export class Outline {
             this.imports.push(this._text(i).slice(1, -1));
     }
 
-    /** Opens a scope, if the brace begins a function or a block. @param {number} i */
+    /**
+     * Opens a scope, if the brace begins a function or a block.
+     * @param {number} i
+     */
     _open(i) {
         const { at, pair: end } = this._tokens[i];
         const before = this._text(i - 1);
@@ -139,7 +165,8 @@ export class Outline {
 
     /**
      * Declares the names in a name, a parameter list or a destructuring pattern.
-     * @param {number} i @param {Scope | null} scope Null if no statement can see them. @param {string} keyword
+     * @param {number} i @param {Scope | null} scope Null if no statement can see them.
+     * @param {string} keyword
      */
     _readPattern(i, scope, keyword) {
         for (let j = i; j <= (this._tokens[i]?.pair ?? -1); j++) {
@@ -156,7 +183,10 @@ export class Outline {
         }
     }
 
-    /** The index after an expression that has no comma. @param {number} start */
+    /**
+     * The index after an expression that has no comma.
+     * @param {number} start
+     */
     _endOfValue(start) {
         let i = start;
         for (; i < this._tokens.length; i++) {
@@ -184,7 +214,10 @@ export class Outline {
         const scope = inLoopHead && keyword !== "var" ? null : around[around.length - 1];
         for (let i = start + 1; isName(this._text(i)) || /^[[{]$/.test(this._text(i)); i++) {
             const { text: name, at } = this._tokens[i];
+            const earlier = this.declarations.length;
             this._readPattern(i, scope, keyword);
+            for (const made of this.declarations.slice(earlier))
+                made.keywordAt = this._tokens[start].at;
             i = this._tokens[i].pair + 1;
             if (this._text(i) === "=") {
                 const end = this._endOfValue(i + 1);
@@ -198,6 +231,7 @@ export class Outline {
 
     /** @param {number} i The index of function or class. */
     _readNamed(i) {
+        if (this._text(i) === "class") this._class = this._text(i + 1);
         const name = this._text(i + 1) === "*" ? i + 2 : i + 1;
         const first = this._text(i - 1) === "async" ? i - 1 : i;
         const before = this._text(first - 1);
@@ -208,7 +242,23 @@ export class Outline {
             this._readPattern(name, this._scopes[this._scopes.length - 1], this._text(i));
     }
 
-    /** Notes a value that is a number, or the numbers in an object. @param {Declaration} declared @param {number} start @param {number} end */
+    /** @param {number} i The index of a static field's name. */
+    _readStatic(i) {
+        const { text, at } = this._tokens[i];
+        const scope = this._scopes[this._scopes.length - 1];
+        this._declared.add(i);
+        if (isName(this._class))
+            this._readConstant(
+                { name: `${this._class}.${text}`, scope, at, keyword: "const" },
+                i + 2,
+                this._endOfValue(i + 2),
+            );
+    }
+
+    /**
+     * Notes a value that is a number, or the numbers in an object.
+     * @param {Declaration} declared @param {number} start @param {number} end
+     */
     _readConstant(declared, start, end) {
         const frozen = this._text(start) === "Object" && this._text(start + 2) === "freeze";
         const brace = frozen ? start + 4 : start;

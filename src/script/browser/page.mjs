@@ -8,7 +8,10 @@ import { fail, texts } from "./lacks.mjs";
 import { native, window } from "./native.mjs";
 import { addSource, editedText, findModule, importMap, readSource } from "./sources.mjs";
 
-/** @typedef {{source: import("./sources.mjs").Source, element: Element | null, deferred: boolean}} Script */
+/**
+ * @typedef {{source: import("./sources.mjs").Source, element: Element | null, deferred: boolean}}
+ *     Script
+ */
 
 class ScriptElement extends Element {
     src = "";
@@ -39,7 +42,10 @@ function sourceOf(file, isModule) {
     return (asModule && findModule(file)) || addSource(file, text, false);
 }
 
-/** None or one. @param {ScriptElement} element @returns {Script[]} */
+/**
+ * None or one.
+ * @param {ScriptElement} element @returns {Script[]}
+ */
 function scriptOf(element) {
     const { src, type } = element;
     const isModule = type === "module";
@@ -47,8 +53,9 @@ function scriptOf(element) {
         return [];
     if (isRemote(src))
         native.refuse(
-            `${site.page} loads ${src}, and the sandbox has no network; list the scripts that the game needs ` +
-                'as "scripts = ..." in foothold.ini, with a copy of this one if it is among them',
+            `${site.page} loads ${src}, and the sandbox has no network; list the scripts that ` +
+                'the game needs as "scripts = ..." in foothold.ini, with a copy of this one if ' +
+                "it is among them",
         );
     const source = src
         ? sourceOf(resolve(src), isModule)
@@ -89,7 +96,10 @@ function buildDocument(page) {
     if ("onload" in document.body) window.onload = document.body.onload;
 }
 
-/** Reads the page and its scripts, and runs nothing. @param {string | null} page @param {string[]} listed @returns {Script[]} */
+/**
+ * Reads the page and its scripts, and runs nothing.
+ * @param {string | null} page @param {string[]} listed @returns {Script[]}
+ */
 export function readPage(page, listed) {
     if (page) buildDocument(page);
     document._invents = !page;

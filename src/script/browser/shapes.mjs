@@ -13,7 +13,10 @@ export const TEXT = 4;
 /** @param {Matrix} m @param {number} x @param {number} y @returns {Point} */
 export const apply = (m, x, y) => [m[0] * x + m[2] * y + m[4], m[1] * x + m[3] * y + m[5]];
 
-/** `n` and then `m`. @param {Matrix} m @param {Matrix} n @returns {Matrix} */
+/**
+ * `n` and then `m`.
+ * @param {Matrix} m @param {Matrix} n @returns {Matrix}
+ */
 export const multiply = (m, n) => [
     m[0] * n[0] + m[2] * n[1],
     m[1] * n[0] + m[3] * n[1],
@@ -31,7 +34,10 @@ export const corners = ([x, y, w, h]) => [
     [x, y + h],
 ];
 
-/** The upright box around a box once it is transformed. @param {Matrix} m @param {number[]} box */
+/**
+ * The upright box around a box once it is transformed.
+ * @param {Matrix} m @param {number[]} box
+ */
 export function boxAround(m, [x, y, w, h]) {
     const { abs, min } = Math;
     const [left, top] = apply(m, x, y);
@@ -44,7 +50,10 @@ export function boxAround(m, [x, y, w, h]) {
     ];
 }
 
-/** A fan of triangles, which is exact for a convex polygon. @param {Point[]} points @param {number} color @returns {Shape[]} */
+/**
+ * A fan of triangles, which is exact for a convex polygon.
+ * @param {Point[]} points @param {number} color @returns {Shape[]}
+ */
 export const polygon = (points, color) =>
     points
         .slice(2)
@@ -84,6 +93,9 @@ export function transformed([kind, color, text, ...n], m) {
     return [[kind, color, "", ...boxAround(m, n)]];
 }
 
-/** Whether a shape begins within a box. @param {Shape} shape @param {number[]} box */
+/**
+ * Whether a shape begins within a box.
+ * @param {Shape} shape @param {number[]} box
+ */
 export const beginsIn = (shape, [x, y, w, h]) =>
     shape[3] >= x && shape[3] < x + w && shape[4] >= y && shape[4] < y + h;

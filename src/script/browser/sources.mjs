@@ -1,8 +1,8 @@
 // The game's scripts, as they are changed in memory before they run. Lines keep their numbers.
 //
 // A constant that is overridden has its value replaced. A variable that the adapter mentions gets
-// a getter and a setter, made first thing in the scope that declares it. Nothing else is touched,
-// so the game runs at its own speed.
+// a getter and a setter, made first thing in the scope that declares it, and if the adapter assigns
+// it, it is no longer const. Nothing else is touched, so the game runs at its own speed.
 import { isRemote, resolve, site } from "./files.mjs";
 import { texts } from "./lacks.mjs";
 import { native, window } from "./native.mjs";
@@ -20,14 +20,23 @@ import { Outline } from "./outline.mjs";
 /** @type {Source[]} */
 const sources = [];
 
-/** What the page's import map says. @type {Record<string, string>} */
+/**
+ * What the page's import map says.
+ * @type {Record<string, string>}
+ */
 export const importMap = {};
 
-/** The getter and setter of each exposed variable, once its scope has run. @type {Function[][]} */
+/**
+ * The getter and setter of each exposed variable, once its scope has run.
+ * @type {Function[][]}
+ */
 const links = [];
 Object.defineProperty(window, "__foothold", { value: links });
 
-/** The variables of each file. @type {Map<string, object>} */
+/**
+ * The variables of each file.
+ * @type {Map<string, object>}
+ */
 const fileScopes = new Map();
 
 /** @param {string} file */
@@ -36,7 +45,10 @@ export function readSource(file) {
     return text === null ? null : String(text).replace(/^\ufeff?(#!.*)?/, "");
 }
 
-/** The file that an import means. @param {string} typed @param {string} from */
+/**
+ * The file that an import means.
+ * @param {string} typed @param {string} from
+ */
 export function moduleName(typed, from) {
     const mapped = Object.keys(importMap).find(
         (name) => name === typed || (name.endsWith("/") && typed.startsWith(name)),
@@ -44,12 +56,16 @@ export function moduleName(typed, from) {
     if (mapped) return resolve(importMap[mapped] + typed.slice(mapped.length), site.page);
     if (!/^\.{0,2}\//.test(typed) && !typed.includes(":"))
         native.refuse(
-            `${from} imports "${typed}", which only a bundler could find; check the built game, or add an import map`,
+            `${from} imports "${typed}", which only a bundler could find; ` +
+                "check the built game, or add an import map",
         );
     return resolve(typed, from);
 }
 
-/** Takes in a script, and the modules that it imports. @param {string} file @param {string} text @param {boolean} isModule */
+/**
+ * Takes in a script, and the modules that it imports.
+ * @param {string} file @param {string} text @param {boolean} isModule
+ */
 export function addSource(file, text, isModule) {
     const isLibrary = /[.-]min\.js$/.test(file);
     /** @type {Source} */
@@ -73,7 +89,7 @@ export function findModule(file) {
 
 /** @param {Source} source */
 export function editedText({ text, edits }) {
-    const latestFirst = [...edits].sort((a, b) => b.from - a.from);
+    const latestFirst = [...edits].sort((a, b) => b.from - a.from || b.to - a.to);
     return latestFirst.reduce(
         (all, edit) => all.slice(0, edit.from) + edit.text + all.slice(edit.to),
         text,
@@ -96,14 +112,17 @@ function isParameter(source, { name, keyword, scope }) {
     );
 }
 
-/** The value of each numeric constant, once `changes` have been made. @param {Record<string, number>} changes */
+/**
+ * The value of each numeric constant, once `changes` have been made.
+ * @param {Record<string, number>} changes
+ */
 export function overrideConstants(changes) {
     const all = sources.flatMap((source) =>
         source.outline.constants
             .filter((one) => isParameter(source, one))
             .map((one) => ({ source, ...one })),
     );
-    /** @type {Map<string, number>} */
+    /** @type {Map<string, number>[]} */
     const [counts, values] = [new Map(), new Map()];
     for (const { name } of all) counts.set(name, (counts.get(name) ?? 0) + 1);
     for (const { source, name, from, to } of all) {
@@ -128,7 +147,10 @@ export function overrideConstants(changes) {
 
 /** @typedef {import("./outline.mjs").Declaration & {source: Source}} Place */
 
-/** The outermost declarations of a name, one to a scope. @param {Source[]} some @param {string} name @returns {Place[]} */
+/**
+ * The outermost declarations of a name, one to a scope.
+ * @param {Source[]} some @param {string} name @returns {Place[]}
+ */
 function outermost(some, name) {
     const all = some.flatMap((source) =>
         source.outline.declarations
@@ -143,66 +165,85 @@ function outermost(some, name) {
         .filter((one, i, list) => list.findIndex((other) => other.scope === one.scope) === i);
 }
 
-/** @param {object} scope @param {string} name @param {Place[]} places */
-function expose(scope, name, places) {
-    const where = places
-        .map((place) => `${place.source.file}:${lineOf(place.source, place.at)}`)
-        .join(", ");
-    if (places.length > 1) {
-        const refuse = () =>
+/**
+ * The getter and setter of a variable. In a function that runs often, they follow its last call.
+ * @param {string} name @param {Place[]} places @returns {() => Function[]}
+ */
+function link(name, places) {
+    const where = places.map(({ source, at }) => `${source.file}:${lineOf(source, at)}`).join(", ");
+    if (places.length > 1)
+        return () =>
             native.refuse(
-                `the adapter uses "${name}", which is declared at each of ${where}; say which with foothold.scope("FILE").${name}`,
+                `the adapter uses "${name}", which is declared at each of ${where}; ` +
+                    `say which with foothold.scope("FILE").${name}`,
             );
-        Object.defineProperty(scope, name, { get: refuse, set: refuse });
-    } else if (places.length) {
-        const [
-            {
-                source,
-                scope: { at },
-            },
-        ] = places;
-        const unborn = () => {
-            throw new ReferenceError(
-                `"${name}" does not exist yet: the code around ${where} has not run`,
-            );
-        };
-        const id = links.push([unborn, unborn]) - 1;
-        source.edits.push({
-            from: at,
-            to: at,
-            text: `;__foothold[${id}]=[()=>${name},$0=>{${name}=$0}];`,
-        });
-        Object.defineProperty(scope, name, {
-            get: () => links[id][0](),
-            set: (value) => links[id][1](value),
-        });
-    }
+    const [{ source, scope }] = places;
+    const unborn = () => {
+        throw new ReferenceError(`"${name}" does not exist yet: ${where} has not run`);
+    };
+    const id = links.push([unborn, unborn]) - 1;
+    const text = `;__foothold[${id}]=[()=>${name},$0=>{${name}=$0}];`;
+    source.edits.push({ from: scope.at, to: scope.at, text });
+    return () => links[id];
 }
 
-/** An object with the game's variables that the adapter mentions, other than globals. @param {string} adapter Its text. */
+/** @param {object} object @param {string} name @param {() => Function[]} find */
+function expose(object, name, find) {
+    Object.defineProperty(object, name, {
+        get: () => find()[0](),
+        set: (value) => {
+            find()[1](value);
+        },
+    });
+}
+
+/** @param {Place[]} places */
+function makeAssignable(places) {
+    for (const { source, keyword, keywordAt: from } of places)
+        if (keyword === "const" && from !== undefined)
+            source.edits.push({ from, to: from + "const".length, text: "let  " });
+}
+
+/** @param {object} variables @param {string} name @param {Place[]} places */
+function exposeByName(variables, name, places) {
+    const [{ scope, keyword }] = places;
+    const isGlobal = places.some((place) => !place.scope.depth && !place.source.isModule);
+    if (isGlobal || (name in window && !keyword)) return;
+    const local = link(name, places);
+    if (scope.isWrapper || name in window) return expose(variables, name, local);
+    // A global that the game makes by assignment is likelier to be meant than some function's own.
+    const global = [() => window[name], (/** @type {unknown} */ value) => (window[name] = value)];
+    expose(variables, name, () =>
+        Object.prototype.hasOwnProperty.call(window, name) ? global : local(),
+    );
+}
+
+/**
+ * An object with the game's variables that the adapter mentions, other than globals.
+ * @param {string} adapter Its text.
+ */
 export function exposeVariables(adapter) {
-    const { mentioned, members, declarations } = new Outline(adapter);
-    const scope = Object.create(null);
-    for (const { name } of declarations) mentioned.delete(name);
+    const { mentioned, members, assigned, declarations } = new Outline(adapter);
+    const variables = Object.create(null);
+    mentioned.delete("foothold");
+    for (const { name, scope } of declarations) if (!scope.depth) mentioned.delete(name);
     for (const name of mentioned) {
         const places = outermost(sources, name);
-        const isGlobal = places.some((place) => !place.scope.depth && !place.source.isModule);
-        const shadowsBrowser = name in window && places.every((place) => !place.keyword);
-        if (!isGlobal && !shadowsBrowser && name !== "foothold") expose(scope, name, places);
+        if (assigned.has(name)) makeAssignable(places);
+        if (places.length) exposeByName(variables, name, places);
     }
     for (const [, , file] of adapter.matchAll(/\bscope\(\s*(["'`])(.*?)\1/g)) {
         const some = sources.filter((source) => source.file === resolve(file, ""));
         if (!some.length || fileScopes.has(file)) continue;
         const own = {};
-        for (const name of members)
-            expose(
-                own,
-                name,
-                outermost(some, name).filter((place) => place.keyword),
-            );
+        for (const name of members) {
+            const places = outermost(some, name);
+            if (assigned.has(`.${name}`)) makeAssignable(places);
+            if (places.length) expose(own, name, link(name, places));
+        }
         fileScopes.set(file, own);
     }
-    return scope;
+    return variables;
 }
 
 /** @param {string} file */
@@ -210,7 +251,8 @@ export function scopeOf(file) {
     return (
         fileScopes.get(file) ??
         native.refuse(
-            `foothold.scope("${file}"): the game has no such script; give its path from the project's folder, in quotes`,
+            `foothold.scope("${file}"): the game has no such script; ` +
+                "give its path from the project's folder, in quotes",
         )
     );
 }

@@ -19,15 +19,18 @@ const OPERATOR =
 
 export const KEYWORDS = new Set(
     `await break case catch class const continue default delete do else export extends false
-    finally for function if import in instanceof let new null of return super switch this throw true try typeof
-    var void while with yield`.split(/\s+/),
+    finally for function if import in instanceof let new null of return super switch this throw
+    true try typeof var void while with yield`.split(/\s+/),
 );
 
 /** @param {string | undefined} text */
 export const isName = (text) =>
     text !== undefined && /^[a-z_$\u0080-\uffff]/i.test(text) && !KEYWORDS.has(text);
 
-/** Whether an expression can end with this token. @param {string} text */
+/**
+ * Whether an expression can end with this token.
+ * @param {string} text
+ */
 export const endsValue = (text) =>
     /^(this|true|false|null|\+\+|--|[)\]}]|["'\d].*|\.\d.*|\/.+\/\w*|.+`)$/s.test(text) ||
     isName(text);

@@ -1,0 +1,237 @@
+/* JavaScript games. */
+#include <string.h>
+#include <unistd.h>
+
+#include "checks/subject.h"
+#include "support/cli.h"
+
+/* A walk to the right, over a pit. Line 9 calls whatever a test has put in window.onStep. */
+#define HOP                                                                                        \
+    "(function () {\n"                                                                             \
+    "  const JUMP = 2 * 3, TUNING = {speed: 2, fall: {gravity: 1}}, HALF = JUMP / 2;\n"            \
+    "  let x = 0, y = 0, vy = 0, keys = {}, pit = 16; class Goal { static X = 60 }\n"              \
+    "  onkeydown = onkeyup = (e) => { keys[e.code] = e.type == 'keydown' };\n"                     \
+    "  window.update = function () {\n"                                                            \
+    "    if (keys.ArrowRight) x += TUNING.speed;\n"                                                \
+    "    if (keys.Space && y == 0 && vy == 0) vy = -JUMP;\n"                                       \
+    "    y += vy += TUNING.fall.gravity; if (y > 0 && (x < 20 || x > 20 + pit)) y = vy = 0;\n"     \
+    "    window.onStep?.(x);\n"                                                                    \
+    "  };\n"                                                                                       \
+    "})();\n"
+
+#define EVERY_FRAME "(function loop() { requestAnimationFrame(loop); update() })();"
+
+#define ADAPTER(more)                                                                              \
+    "foothold.game({buttons: {right: 'ArrowRight', jump: 'Space'}, key: () => [x, y, vy],\n"       \
+    "  observe: () => ({status: y > 0 ? 'dead' : x >= Goal.X ? 'won' : 'playing',\n"               \
+    "                   player: {x, y, w: 4, h: 4}, ticks: window.count}), " more "});"
+
+static const char *write_game(const char *main_script, const char *adapter) {
+    scratch_write("game/hop.js", HOP);
+    scratch_write("game/main.js", main_script);
+    scratch_write("game/adapter.js", adapter);
+    return scratch_write("game/foothold.ini", "[game]\nscripts = hop.js, main.js\n"
+                                              "adapter = adapter.js\n[check]\nhang_seconds = 1\n");
+}
+
+static const cli_run *reach(const char *main_script, const char *adapter) {
+    return FOOTHOLD("check", write_game(main_script, adapter), "--only", "reach");
+}
+
+#ifdef HAS_ENGINE
+
+static void open_game(const char *target, setup *ready) {
+    error why;
+    if (!setup_open_game(&(setup_options){.target = target}, ready, &why))
+        fail_msg("%s", why.message);
+}
+
+static const char *run_job(const char *target, worker_job *job) {
+    setup ready;
+    open_game(target, &ready);
+    launch wanted = setup_launch(&ready, "game");
+    worker_report report;
+    worker_run(&wanted, job, NULL, &report);
+    if (report.end != WORKER_DONE) fail_msg("%s", report.cause);
+    const char *reply = scratch_keep(text_take(&report.reply));
+    worker_report_free(&report);
+    setup_free(&ready);
+    return reply;
+}
+
+static void the_sandbox_behaves_as_a_browser(void **state) {
+    (void)state;
+    const cli_run *run = FOOTHOLD("check", (SOURCE_DIR "/tests/script/site"), "--only", "reach");
+    assert_status(run, 0);
+    assert_contains(run->out, "7 passed");
+}
+
+static void constants_are_overridden_in_memory(void **state) {
+    (void)state;
+    const char *game = write_game(EVERY_FRAME, ADAPTER(""));
+    assert_result(FOOTHOLD("check", game, "--only", "reach"), "reach", "game", "pass", "finished");
+    static const char *const faults[] = {"JUMP=3", "TUNING.fall.gravity=3", "pit=40"};
+    for (size_t i = 0; i < COUNT_OF(faults); i++)
+        assert_result(FOOTHOLD("check", game, "--only", "reach", "--set", faults[i], "--set",
+                               "Goal.X=70", "--budget", "300k"),
+                      "reach", "game", "fail", "impossible");
+    assert_refused(FOOTHOLD("check", game, "--set", "HALF=1"), "unknown parameter");
+    assert_refused(FOOTHOLD("check", game, "--set", "vy=1"), "unknown parameter");
+    assert_string_equal(scratch_read(scratch_path("game/hop.js")), HOP);
+}
+
+static void the_build_follows_the_scripts(void **state) {
+    (void)state;
+    static const char *const scripts[] = {"// one", "// two", "// one"};
+    uint64_t builds[COUNT_OF(scripts)];
+    for (size_t i = 0; i < COUNT_OF(scripts); i++) {
+        setup ready;
+        open_game(write_game(scripts[i], ADAPTER("")), &ready);
+        builds[i] = ready.game.build;
+        setup_free(&ready);
+    }
+    assert_true(builds[0] != builds[1] && builds[0] == builds[2]);
+}
+
+static void count_uneven_ticks(host *running, const void *context) {
+    (void)context;
+    uint64_t before = host_step(running, 0)->ticks, uneven = 0;
+    for (int tick = 0; tick < 7200; tick++) {
+        uint64_t now = host_step(running, 0)->ticks;
+        uneven += now != before + 1;
+        before = now;
+    }
+    text reply = {0};
+    text_printf(&reply, "%d uneven", (int)uneven);
+    worker_reply(&reply);
+}
+
+static void each_kind_of_loop_updates_once_a_tick(void **state) {
+    (void)state;
+    static const char *const loops[] = {
+        "let last, sum = 0; requestAnimationFrame(function f(t) { sum += (t - (last ?? t)) / 1000;"
+        "last = t; for (; sum > 1 / 60; sum -= 1 / 60) count++; requestAnimationFrame(f) })",
+        "let last = Date.now(), sum = 0; (function f() { sum += Date.now() - last; last = "
+        "Date.now();"
+        "for (; sum >= 1000 / 60; sum -= 1000 / 60) count++; requestAnimationFrame(f) })()",
+        "let last = 0; (function f(t) { requestAnimationFrame(f);"
+        "if (t - last >= 1000 / 60) { last = t; count++ } })(0)",
+        "setInterval(() => count++, 1000 / 60)", "(function f() { count++; setTimeout(f, 16) })()"};
+    for (size_t i = 0; i < COUNT_OF(loops); i++) {
+        const char *script = scratch_keep(string_format("var count = 0; %s", loops[i]));
+        assert_string_equal(run_job(write_game(script, ADAPTER("")), count_uneven_ticks),
+                            "0 uneven");
+    }
+}
+
+static void frames_show_a_game_that_follows_the_display(void **state) {
+    (void)state;
+    const char *game = write_game(EVERY_FRAME, ADAPTER(""));
+    assert_result(FOOTHOLD("check", game, "--only", "displays"), "displays", NULL, "fail", NULL);
+}
+
+static void replay_a_branch(host *running, const void *context) {
+    (void)context;
+    snapshot *start = host_save(running);
+    uint64_t sums[2];
+    for (int run = 0; run < 2; run++) {
+        host_restore(running, start);
+        for (int tick = 0; tick < 3000; tick++) sums[run] = host_step(running, 0)->ticks;
+    }
+    text reply = {0};
+    text_printf(&reply, "%s, %s", sums[0] && sums[0] == sums[1] ? "same" : "different",
+                host_heap(running).live < 8 << 20 ? "small" : "large");
+    worker_reply(&reply);
+}
+
+static void chance_and_garbage_are_in_the_snapshot(void **state) {
+    (void)state;
+    const char *game =
+        write_game("var count = 0; onStep = () => { count += Math.floor(Math.random() * 1e6);"
+                   "const cycle = new Array(500).fill(0); cycle[0] = cycle };" EVERY_FRAME,
+                   ADAPTER(""));
+    assert_string_equal(run_job(game, replay_a_branch), "same, small");
+}
+
+static const cli_run *reach_with_fault(const char *fault) {
+    char *script = string_format("onStep = (x) => { if (x > 10) {\n%s } };\n" EVERY_FRAME, fault);
+    return reach(scratch_keep(script), ADAPTER(""));
+}
+
+static void faults_are_findings(void **state) {
+    (void)state;
+    static const char *const cases[][3] = {
+        {"null.x", "crash", "main.js:2"},
+        {"speeed++", "crash", "speeed"},
+        {"(async () => { throw new Error('late') })()", "crash", "Error: late"},
+        {"(function deeper() { deeper(); deeper() })()", "crash", "stack overflow"},
+        {"for (;;);", "hang", "did not return"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const cli_run *run = reach_with_fault(cases[i][0]);
+        assert_result(run, "reach", "game", "fail", cases[i][1]);
+        assert_contains(run->out, cases[i][2]);
+    }
+    assert_status(reach_with_fault("Promise.reject(1).catch(() => {})"), 0);
+}
+
+static void what_the_sandbox_lacks_is_named(void **state) {
+    (void)state;
+    scratch_write("outside.txt", "not the game's");
+    write_game("", "");
+    assert_int_equal(symlink("../outside.txt", scratch_path("game/link.txt")), 0);
+    static const char *const cases[][2] = {
+        {"new Worker('a.js')", "uses Worker, which the sandbox lacks"},
+        {"new window.Blob([])", "uses Blob, which the sandbox lacks"},
+        {"document.querySelector('canvas').getContext('2d').getImageData(0, 0, 1, 1)",
+         "CanvasRenderingContext2D.getImageData"},
+        {"fetch('https://example.invalid/a')", "has no network"},
+        {"fetch('a', {method: 'POST'})", "only reads files"},
+        {"fetch('link.txt')", "outside the project's folder"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_refused(reach(cases[i][0], ADAPTER("")), cases[i][1]);
+}
+
+static void a_wrong_adapter_is_explained(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"", "adapter.js: it never calls foothold.game"},
+        {"\nfoothold.game({", "adapter.js:"},
+        {ADAPTER("tickrate: 30"), "has no field \"tickrate\""},
+        {ADAPTER("buttons: {left: 'a'}"), "buttons.left: \"a\" is not a KeyboardEvent.code; did "
+                                          "you mean \"KeyA\"?"},
+        {ADAPTER("observe: () => ({status: 'alive'})"), "observe().status is \"alive\""},
+        {ADAPTER("observe: () => ({status: 'playing', player: {x, y, width: 1}})"),
+         "observe().player.w is undefined"},
+        {"pit;" ADAPTER(""), "declared at each of hop.js:3, main.js:1"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_refused(reach("(() => { let pit })();" EVERY_FRAME, cases[i][0]), cases[i][1]);
+}
+
+#else
+
+static void a_build_without_the_engine_says_why(void **state) {
+    (void)state;
+    assert_refused(reach(EVERY_FRAME, ADAPTER("")),
+                   sandbox_exists ? "needs QuickJS" : "AddressSanitizer");
+}
+
+#endif
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+#ifdef HAS_ENGINE
+        cmocka_unit_test(the_sandbox_behaves_as_a_browser),
+        cmocka_unit_test(constants_are_overridden_in_memory),
+        cmocka_unit_test(the_build_follows_the_scripts),
+        cmocka_unit_test(each_kind_of_loop_updates_once_a_tick),
+        cmocka_unit_test(frames_show_a_game_that_follows_the_display),
+        cmocka_unit_test(chance_and_garbage_are_in_the_snapshot),
+        cmocka_unit_test(faults_are_findings),
+        cmocka_unit_test(what_the_sandbox_lacks_is_named),
+        cmocka_unit_test(a_wrong_adapter_is_explained),
+#else
+        cmocka_unit_test(a_build_without_the_engine_says_why),
+#endif
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
