@@ -39,3 +39,27 @@ uint64_t inputs_presses(const inputs *list) {
     }
     return presses;
 }
+
+void inputs_truncate(inputs *list, uint64_t ticks) {
+    size_t kept = 0;
+    for (; kept < list->count && ticks; ticks -= list->items[kept++].ticks)
+        if (list->items[kept].ticks > ticks) list->items[kept].ticks = (uint32_t)ticks;
+    list->count = kept;
+}
+
+char *inputs_describe(const inputs *list, const string_list *buttons) {
+    enum { MOST_RUNS = 12 };
+    text out = {0};
+    for (size_t i = 0; i < list->count && i < MOST_RUNS; i++) {
+        uint32_t held = list->items[i].held;
+        text_printf(&out, "%s%s", i ? ", " : "", held ? "" : "nothing");
+        for (size_t button = 0; button < buttons->count; button++)
+            if (held >> button & 1)
+                text_printf(&out, "%s%s", held & ((1u << button) - 1) ? "+" : "",
+                            buttons->items[button]);
+        text_printf(&out, " for %u", list->items[i].ticks);
+    }
+    if (list->count > MOST_RUNS) text_printf(&out, " and %zu more", list->count - MOST_RUNS);
+    if (!list->count) text_printf(&out, "no ticks at all");
+    return text_take(&out);
+}

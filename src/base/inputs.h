@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "base/memory.h"
+#include "base/text.h"
 
 typedef struct input_run {
     uint32_t held; /* bit i is button i */
@@ -20,6 +20,9 @@ void inputs_add(inputs *list, uint32_t held, uint32_t ticks);
 /* Appends the ticks of `source` from `first` up to, but not including, `end`. */
 void inputs_add_slice(inputs *list, const inputs *source, uint64_t first, uint64_t end);
 
+/* Drops everything after the first `ticks`. */
+void inputs_truncate(inputs *list, uint64_t ticks);
+
 /* Makes `list` a copy of `source`. */
 void inputs_copy(inputs *list, const inputs *source);
 
@@ -27,5 +30,8 @@ uint64_t inputs_ticks(const inputs *list);
 
 /* How many times a button goes down. */
 uint64_t inputs_presses(const inputs *list);
+
+/* "right for 12, right+jump for 3", cut short if it is long. For free(). */
+char *inputs_describe(const inputs *list, const string_list *buttons);
 
 #endif

@@ -17,7 +17,8 @@ typedef struct relay {
 
 struct host {
     fh_game game;
-    void *state; /* NULL: snapshots are automatic */
+    void *state;
+    bool automatic; /* snapshots hold the globals and the heap */
     trail *trail;
     size_t trail_bytes;
     uint32_t depth;
@@ -58,7 +59,7 @@ static bool start_level(host *running, const launch *wanted, size_t own_librarie
     sandbox_inside = false;
     bool ok = !refusal || FAIL(why, "the game would not start this level: %s", refusal);
     if (ok) {
-        if (!game->state_size) libraries_add_globals(own_libraries, &state);
+        if (running->automatic) libraries_add_globals(own_libraries, &state);
         sandbox_started(&state);
         image_open(&running->memory, &state);
     }
@@ -75,11 +76,12 @@ host *host_open(const launch *wanted, trail *shared, size_t trail_bytes, error *
         return NULL;
     }
     stop_reports_to(shared);
-    sandbox_open(&(sandbox_options){wanted->seed, wanted->scramble, &only.depth});
+    sandbox_open(&(sandbox_options){wanted->seed, wanted->conditions, &only.depth});
     size_t own_libraries = libraries_count();
     shared->call = CALL_LOAD;
     if (!module_load(wanted->project, &only.game, why)) return NULL;
-    sandbox_loaded(!only.game.state_size, only.game.tick_hz);
+    only.automatic = !only.game.state_size || (wanted->conditions.hold_all && sandbox_exists);
+    sandbox_loaded(only.game.state_size != 0, only.game.tick_hz);
     if (wanted->level && !start_level(&only, wanted, own_libraries, why)) return NULL;
     leave(&only);
     return &only;
@@ -168,6 +170,27 @@ void host_changes(host *running, state_changes *out) {
     image_changes(&running->memory, out);
 }
 
+void state_changes_between(const state_changes *first, const state_changes *second,
+                           state_changes *out) {
+    out->count = 0;
+    for (size_t i = 0, j = 0; i < first->count || j < second->count;) {
+        uint32_t first_word = i < first->count ? first->items[i].word : UINT32_MAX;
+        uint32_t second_word = j < second->count ? second->items[j].word : UINT32_MAX;
+        uint32_t word = first_word < second_word ? first_word : second_word;
+        uint64_t flipped = first_word == word ? first->items[i++].flipped : 0;
+        flipped ^= second_word == word ? second->items[j++].flipped : 0;
+        if (flipped) LIST_PUSH(out, (state_change){word, flipped});
+    }
+}
+
+void *host_word_address(const host *running, uint32_t word) {
+    return image_word_address(&running->memory, word);
+}
+
+region host_declared_state(const host *running) {
+    return (region){running->state, running->game.state_size, true};
+}
+
 static size_t snapshot_size(size_t words) {
     return sizeof(snapshot) + words * sizeof(uint64_t);
 }
@@ -178,7 +201,7 @@ static size_t snapshot_cost(size_t words) {
 }
 
 snapshot *host_save(host *running) {
-    if (!running->state) sandbox_check_escapes();
+    if (running->automatic) sandbox_check_escapes();
     packed state = image_pack(&running->memory);
     snapshot *saved = malloc(snapshot_size(state.count));
     if (!saved) memory_exhausted();
@@ -192,7 +215,7 @@ snapshot *host_save(host *running) {
 }
 
 void host_restore(host *running, const snapshot *saved) {
-    if (!running->state) sandbox_check_escapes();
+    if (running->automatic) sandbox_check_escapes();
     image_unpack(&running->memory, (packed){saved->words, saved->count});
     trail_return(running->trail, saved->tip);
     running->depth = saved->depth;

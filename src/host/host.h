@@ -25,7 +25,7 @@ typedef struct launch {
     const settings *settings;
     text *log;           /* gains what the game prints, up to a cap; may be NULL */
     bool keep_last_line; /* print line by line, which is slow, so that a crash loses nothing */
-    uint64_t scramble;   /* not zero: a heap with other addresses, in another order, full of junk */
+    conditions conditions;
 } launch;
 
 /* Loads the game, sets its parameters and starts the level. For host/worker.c. */
@@ -71,6 +71,16 @@ typedef LIST(state_change) state_changes;
 
 /* Replaces `out` with every such word, in order. */
 void host_changes(host *running, state_changes *out);
+
+/* Replaces `out` with the words in which two states differ, given the changes of each. */
+void state_changes_between(const state_changes *first, const state_changes *second,
+                           state_changes *out);
+
+/* Where a word that has been listed as changed lies in memory. */
+void *host_word_address(const host *running, uint32_t word);
+
+/* Empty if the game declares none. */
+region host_declared_state(const host *running);
 
 /* Snapshots never change. Each host_save and snapshot_share needs one host_release. */
 snapshot *host_save(host *running);

@@ -80,3 +80,12 @@ void image_changes(const image *memory, state_changes *out) {
         }
     }
 }
+
+void *image_word_address(const image *memory, uint32_t word) {
+    for (size_t number = 0; number < memory->hot->count; number++) {
+        const hot_page *page = &memory->hot->items[number];
+        uint32_t within = word - page->first_block * DELTA_BLOCK_WORDS;
+        if (within < page->words) return page->live + within;
+    }
+    return NULL;
+}

@@ -29,5 +29,6 @@ packed image_pack(image *memory);
 void image_unpack(image *memory, packed state);
 
 void image_changes(const image *memory, state_changes *out);
+void *image_word_address(const image *memory, uint32_t word);
 
 #endif

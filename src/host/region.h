@@ -3,6 +3,7 @@
 #define HOST_REGION_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #include "base/memory.h"
 
@@ -13,5 +14,9 @@ typedef struct region {
 } region;
 
 typedef LIST(region) region_list;
+
+static inline bool region_holds(region whole, const void *address) {
+    return (uintptr_t)address - (uintptr_t)whole.start < whole.size;
+}
 
 #endif

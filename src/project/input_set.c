@@ -129,3 +129,12 @@ void input_set_free(input_set *set) {
     free(set->description);
     set->description = NULL;
 }
+
+bool input_set_allows(const input_set *set, const inputs *route) {
+    for (size_t i = 0; i < route->count; i++) {
+        size_t mask = 0;
+        while (mask < set->masks.count && set->masks.items[mask] != route->items[i].held) mask++;
+        if (mask == set->masks.count) return false;
+    }
+    return true;
+}

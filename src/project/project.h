@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "base/error.h"
+#include "base/inputs.h"
 #include "base/text.h"
 
 #define PROJECT_FILE "foothold.ini"
@@ -53,6 +54,8 @@ typedef struct input_set {
 /* Resolves the project's `inputs` against a game's buttons. Release `*out` with input_set_free,
  * whether or not this succeeds. */
 bool input_set_make(const project *opened, const string_list *buttons, input_set *out, error *why);
+
+bool input_set_allows(const input_set *set, const inputs *route);
 
 void input_set_free(input_set *set);
 

@@ -32,8 +32,8 @@ heap_use sandbox_heap(void) {
     return heap;
 }
 
-void sandbox_loaded(bool automatic, double tick_hz) {
-    (void)automatic, (void)tick_hz;
+void sandbox_loaded(bool declares_state, double tick_hz) {
+    (void)declares_state, (void)tick_hz;
 }
 
 void sandbox_started(region_list *state) {
@@ -46,6 +46,14 @@ void sandbox_set_frame_time(double now) {
 
 bool sandbox_clock_was_read(void) {
     return false;
+}
+
+region sandbox_chance_region(void) {
+    return (region){0};
+}
+
+region sandbox_heap_region(void) {
+    return (region){0};
 }
 
 void sandbox_check_escapes(void) {

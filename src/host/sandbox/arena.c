@@ -8,7 +8,7 @@
 #include "base/random.h"
 #include "host/stop.h"
 
-enum { GRAIN = 16, FINE_CLASSES = 32, CLASSES = FINE_CLASSES + 4 * 24, SCRAMBLED_BATCH = 8 };
+enum { GRAIN = 16, FINE_CLASSES = 32, CLASSES = FINE_CLASSES + 4 * 24, SHUFFLED_BATCH = 8 };
 enum { IN_USE = 0xB10C, FREE = 0xDEAD, INSET = 0x1257 };
 
 static const uintptr_t wanted_address = (uintptr_t)1 << 36;
@@ -25,20 +25,20 @@ typedef struct arena_head {
     int64_t live;
     rng random;
     void *free_lists[CLASSES];
+    bool carved[CLASSES];
 } arena_head;
 
 static arena_head *arena;
-static bool scrambled;
+static conditions changed;
 static uint64_t allocated; /* a figure, and not state */
 
-void arena_open(uint64_t scramble) {
-    uintptr_t address = wanted_address + (scramble ? (1 + scramble % 61) * arena_bytes : 0);
+void arena_open(conditions wanted) {
+    uintptr_t address = wanted_address + (wanted.moved ? 3 * arena_bytes + 0x5A7000 : 0);
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): a hint, which the system may pass over. */
     arena = mmap((void *)address, arena_bytes, PROT_READ | PROT_WRITE,
                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (arena == MAP_FAILED) memory_exhausted();
-    scrambled = scramble != 0;
-    arena->random.state = scramble;
+    changed = wanted;
     arena->top = (sizeof *arena / GRAIN + 2) * GRAIN - sizeof(header);
 }
 
@@ -76,24 +76,26 @@ static void push_free(void *block) {
     *list = block;
 }
 
+/* The first batch of a size comes out backward, so that any two neighbours swap. */
 static void carve_shuffled(unsigned class) {
-    void *blocks[SCRAMBLED_BATCH];
+    void *blocks[SHUFFLED_BATCH];
     uint32_t count = 0;
-    while (count < (class < 2 * FINE_CLASSES ? SCRAMBLED_BATCH : 1) &&
+    while (count < (class < 2 * FINE_CLASSES ? SHUFFLED_BATCH : 1) &&
            (blocks[count] = carve(class)))
         count++;
     for (; count; count--) {
-        uint32_t chosen = rng_below(&arena->random, count);
+        uint32_t chosen = arena->carved[class] ? rng_below(&arena->random, count) : 0;
         push_free(blocks[chosen]);
-        blocks[chosen] = blocks[count - 1];
+        memmove(blocks + chosen, blocks + chosen + 1, (count - 1 - chosen) * sizeof *blocks);
     }
+    arena->carved[class] = true;
 }
 
 /* `*fresh` says whether the block has never been written, and so is still zero. */
 static void *take(size_t size, bool *fresh) {
     if (size > arena_bytes / 2) return NULL;
     unsigned class = class_for(size);
-    if (scrambled && !arena->free_lists[class]) carve_shuffled(class);
+    if (changed.moved && !arena->free_lists[class]) carve_shuffled(class);
     void *block = arena->free_lists[class];
     *fresh = !block;
     if (block) {
@@ -122,7 +124,8 @@ static void *take_aligned(size_t size, size_t alignment, bool *fresh) {
 void *arena_allocate(size_t size, size_t alignment) {
     bool fresh;
     void *block = take_aligned(size, alignment, &fresh);
-    if (block && scrambled) memset(block, 0xA5, size);
+    /* Even a used block is filled, so that its content never depends on where it lies. */
+    if (block && (changed.junk || !fresh)) memset(block, changed.junk ? 0xA5 : 0, size);
     return block;
 }
 

@@ -5,8 +5,7 @@
 
 #include "host/sandbox/sandbox.h"
 
-/* `scramble` is as in sandbox_options. */
-void arena_open(uint64_t scramble);
+void arena_open(conditions wanted);
 
 /* `alignment` is a power of two, or 0 for that of malloc. NULL if there is no room. */
 void *arena_allocate(size_t size, size_t alignment);

@@ -1,5 +1,6 @@
 #include <dlfcn.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "host/sandbox/arena.h"
 #include "host/sandbox/inner.h"
@@ -23,8 +24,17 @@ void sandbox_refuse(const char *what, const char *advice) {
     stop_refused("the game %s, which a snapshot cannot hold; %s", what, advice);
 }
 
+/* Takes the addresses that the system would give out next. */
+static void displace_mappings(void) {
+    for (int i = 0; i < 64; i++)
+        if (mmap(NULL, (size_t)4096 << i % 8, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) ==
+            MAP_FAILED)
+            return;
+}
+
 void sandbox_open(const sandbox_options *options) {
-    arena_open(options->scramble);
+    if (options->conditions.moved) displace_mappings();
+    arena_open(options->conditions);
     allocator_open();
     sandbox = (sandbox_state){.options = *options,
                               .phase = PHASE_LOADING,
@@ -35,8 +45,9 @@ void sandbox_open(const sandbox_options *options) {
     chance_open(options->seed);
 }
 
-void sandbox_loaded(bool automatic, double tick_hz) {
-    sandbox.automatic = automatic;
+void sandbox_loaded(bool declares_state, double tick_hz) {
+    sandbox.automatic = !declares_state || sandbox.options.conditions.hold_all;
+    if (declares_state) chance_open(1); /* as the real generator stands */
     sandbox.tick_hz = tick_hz;
     sandbox.phase = PHASE_STARTING;
     sandbox_check_escapes();
@@ -52,6 +63,15 @@ void sandbox_started(region_list *state) {
 
 bool sandbox_clock_was_read(void) {
     return sandbox.clock_was_read;
+}
+
+region sandbox_chance_region(void) {
+    return (region){(char *)&sandbox.saved->random,
+                    offsetof(virtual_state, strtok_rest) - offsetof(virtual_state, random), false};
+}
+
+region sandbox_heap_region(void) {
+    return arena_region();
 }
 
 heap_use sandbox_heap(void) {

@@ -20,10 +20,17 @@ typedef struct heap_use {
     uint64_t allocated; /* ever */
 } heap_use;
 
+/* Changes to a game's surroundings that should make no difference to it. */
+typedef struct conditions {
+    bool moved;    /* its code, state and heap have other addresses, and its blocks another order */
+    bool junk;     /* new blocks are full of junk, instead of zeros */
+    bool hold_all; /* it gets automatic snapshots, virtual time and chance, although it has a state
+                    */
+} conditions;
+
 typedef struct sandbox_options {
     uint64_t seed;
-    /* Not zero: blocks come from elsewhere, in another order, and filled with junk. */
-    uint64_t scramble;
+    conditions conditions;
     const uint32_t *ticks; /* since the level's start, which is what the clocks count */
 } sandbox_options;
 
@@ -37,8 +44,8 @@ extern const bool sandbox_exists;
 /* Before the game is loaded. */
 void sandbox_open(const sandbox_options *options);
 
-/* Once it is. Without `automatic`, the clocks and chance are the real ones from here on. */
-void sandbox_loaded(bool automatic, double tick_hz);
+/* Once it is. If it declares a state, the clocks and chance are the real ones from here on. */
+void sandbox_loaded(bool declares_state, double tick_hz);
 
 /* Once the level has started. Appends the memory that an automatic snapshot must hold. */
 void sandbox_started(region_list *state);
@@ -48,6 +55,10 @@ void sandbox_set_frame_time(double now);
 
 /* Whether the game has read a clock since its start, so that time is part of its state. */
 bool sandbox_clock_was_read(void);
+
+/* The memory of the virtual generators, and of the heap. Empty in a build with no sandbox. */
+region sandbox_chance_region(void);
+region sandbox_heap_region(void);
 
 /* Stops the worker if the game now holds something that a snapshot would miss. */
 void sandbox_check_escapes(void);
