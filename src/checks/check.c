@@ -7,6 +7,7 @@
 
 const check *const all_checks[] = {
     &reach_check,
+    &doctor_check,
     &displays_check,
 };
 

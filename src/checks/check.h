@@ -18,6 +18,7 @@ typedef struct check {
 } check;
 
 extern const check reach_check;
+extern const check doctor_check;
 extern const check displays_check;
 
 /* In the order that they run on a level, so each may use what the earlier ones left. */

@@ -2,18 +2,9 @@
 #include <inttypes.h>
 
 #include "checks/check.h"
+#include "checks/doctor/doctor.h"
 #include "checks/gap_words.h"
 #include "checks/json.h"
-
-static bool is_allowed(const input_set *allowed, const inputs *route) {
-    for (size_t i = 0; i < route->count; i++) {
-        size_t mask = 0;
-        while (mask < allowed->masks.count && allowed->masks.items[mask] != route->items[i].held)
-            mask++;
-        if (mask == allowed->masks.count) return false;
-    }
-    return true;
-}
 
 /* `origin` is for results.json, and `how` for the message. */
 static void pass(subject *level, const replay *won, const char *origin, const char *how,
@@ -34,7 +25,7 @@ static bool try_saved_route(subject *level, result *made) {
     replay_inputs(level->level->saved, &route);
     replay today = {0};
     bool settled = false;
-    if (!is_allowed(&level->setup->inputs, &route)) {
+    if (!input_set_allows(&level->setup->inputs, &route)) {
         result_note(made, "the saved route holds buttons in a way that `inputs` does not list");
     } else if (!subject_record(level, &route, &today, made)) {
         settled = true;
@@ -84,7 +75,8 @@ static void judge(subject *level, const search_result *found, const replay *agai
                      "depends on something outside its state");
     } else {
         inputs_copy(&level->route, &found->route);
-        judge_unfinished(level, found, made);
+        bool settled = found->verdict == VERDICT_EXHAUSTED || found->verdict == VERDICT_DRY;
+        if (!settled || doctor_vouches(level, made)) judge_unfinished(level, found, made);
     }
 }
 

@@ -1,11 +1,20 @@
 #include "checks/subject.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "checks/shrink.h"
+
 void subject_free(subject *self) {
     LIST_FREE(&self->route);
+    free(self->distrust);
+}
+
+void subject_recall_route(subject *self) {
+    if (!self->route.count && self->level->saved) replay_inputs(self->level->saved, &self->route);
+    if (!input_set_allows(&self->setup->inputs, &self->route)) self->route.count = 0;
 }
 
 static position last_position(const replay *recorded) {
@@ -32,6 +41,33 @@ static void judge_trouble(subject *self, worker_end end, const char *cause, resu
              line += 1 + strcspn(line + 1, "\n"))
             result_note(made, "%.*s", (int)strcspn(line + 1, "\n"), line + 1);
     }
+}
+
+typedef struct inquest {
+    const subject *level;
+    const char *cause;
+    result *made;
+} inquest;
+
+static bool still_crashes(void *context, inputs *trial) {
+    const inquest *self = context;
+    launch wanted = self->level->launch;
+    wanted.log = NULL;
+    recording run;
+    recorder_play_steps(&wanted, &self->level->setup->game, trial, &run);
+    self->made->ticks += run.ticks;
+    bool same = run.worker == WORKER_CRASHED && strcmp(run.cause, self->cause) == 0;
+    if (same) inputs_truncate(trial, run.ticks);
+    recording_free(&run);
+    return same;
+}
+
+/* A hang is left as it is, since each try would take hang_seconds. */
+static void shrink_crash(const subject *self, worker_report *report, result *made) {
+    inquest asked = {self, report->cause, made};
+    if (report->end == WORKER_CRASHED && report->inputs.count &&
+        still_crashes(&asked, &report->inputs))
+        shrink(self, &report->inputs, still_crashes, &asked, subject_shrink_tries(self), made);
 }
 
 /* The last tick gets a step of its own, so that the replay knows where the player was before it. */
@@ -70,6 +106,7 @@ bool subject_work(subject *self, worker_job *job, const void *context, text *rep
         report.reply = (text){0};
     } else {
         judge_trouble(self, report.end, report.cause, made);
+        shrink_crash(self, &report, made);
         if (made->outcome == OUTCOME_FAIL) record_fatal_inputs(self, &report, made);
     }
     worker_report_free(&report);
@@ -87,6 +124,21 @@ bool subject_record(subject *self, const inputs *played, replay *out, result *ma
     *out = run.replay;
     free(run.cause);
     return done;
+}
+
+static uint64_t default_budget(const subject *self) {
+    setup plain = *self->setup;
+    plain.project.budget = 0;
+    return setup_budget(&plain);
+}
+
+uint64_t subject_effort(const subject *self) {
+    uint64_t usual = default_budget(self), chosen = setup_budget(self->setup);
+    return chosen < usual ? chosen : usual;
+}
+
+unsigned subject_shrink_tries(const subject *self) {
+    return (unsigned)(sqrt((double)default_budget(self)) / 50);
 }
 
 search_options subject_search_options(const subject *self) {

@@ -20,9 +20,14 @@ typedef struct subject {
     const char *stopped_in; /* the check that found that the level cannot be run, or NULL */
     bool finished;          /* `route` has won in a fresh process */
     inputs route;           /* else the best attempt, or nothing */
+    bool examined;          /* by doctor */
+    char *distrust;         /* what it found wrong, or NULL */
 } subject;
 
 void subject_free(subject *self);
+
+/* If reach has not run, makes the saved route the level's `route`, to explore from. */
+void subject_recall_route(subject *self);
 
 /* Runs `job` in a fresh process. True if it finished, and then `*reply` is what it sent, for
  * LIST_FREE. Otherwise `made` has been judged. */
@@ -31,6 +36,13 @@ bool subject_work(subject *self, worker_job *job, const void *context, text *rep
 /* Plays `played` in a fresh process, and makes that the replay of `made`. True if the game lived
  * through it, and otherwise `made` has been judged. Release `*out` with replay_free either way. */
 bool subject_record(subject *self, const inputs *played, replay *out, result *made);
+
+/* The ticks that a whole search gets by default in this kind of game, or the budget if that is
+ * less. A check that covers a level, rather than settling it, takes a share of this. */
+uint64_t subject_effort(const subject *self);
+
+/* How many fresh processes are worth spending to shrink a finding. */
+unsigned subject_shrink_tries(const subject *self);
 
 /* The project's inputs, seed, budget and limits, as options for a search for a win. */
 search_options subject_search_options(const subject *self);

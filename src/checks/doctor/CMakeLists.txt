@@ -1,0 +1,1 @@
+target_sources(checker_checks PRIVATE doctor.c keys.c leak.c sight.c symbols.c tour.c trial.c)

@@ -1,0 +1,299 @@
+#include "checks/doctor/doctor.h"
+
+#include <inttypes.h>
+
+#include "checks/check.h"
+#include "checks/doctor/leak.h"
+#include "checks/doctor/tour.h"
+#include "checks/json.h"
+#include "checks/shrink.h"
+
+enum { TOUR_DIVISOR = 1000, TICKS_FOR_EACH_OF_ROUTE = 10, MOST_NAMES = 4 };
+
+/* In the order in which they are blamed. */
+typedef enum fault {
+    FAULT_RANDOM,
+    FAULT_DRAW,
+    FAULT_MEMORY,
+    FAULT_ADDRESS,
+    FAULT_CLOCK,
+    FAULT_RESTORE,
+    FAULTS
+} fault;
+
+static const struct {
+    const char *kind, *run, *cause;
+    variation varied;
+} faults[FAULTS] = {
+    {"random",
+     "a second fresh process",
+     "the game draws on something that changes from run to run, such as the clock, the process id "
+     "or the system's entropy",
+     {.drawn = false}},
+    {"draw",
+     "a run that draws",
+     "drawing changes the game: a rule, a clamp or the simulation's random generator is in draw",
+     {.drawn = true}},
+    {"uninitialized",
+     "a run with junk in new memory",
+     "the game reads a local variable, or a part of a malloc'd block, that it never set",
+     {.conditions.junk = true}},
+    {"address",
+     "a run at other addresses",
+     "the game orders or hashes things by their pointers",
+     {.conditions.moved = true}},
+    {"clock",
+     "a run whose clocks keep to the ticks",
+     "the game reads the system's clock, where it should count ticks",
+     {.conditions.hold_all = true}},
+    {"restore",
+     "a run that is saved and restored",
+     "something outside the state changes during tick",
+     {.rewound = true}},
+};
+
+typedef struct case_notes {
+    subject *level;
+    result *made;
+    fault fault;
+    variation varied;
+    inputs route, prelude;
+    difference seen;
+    key_findings *keys;
+    char *culprit;
+} case_notes;
+
+static bool still_differs(void *context, inputs *route) {
+    case_notes *self = context;
+    if (!trial_differs(self->level, &self->varied, route, &self->seen, self->made)) return false;
+    /* A rewind looks ahead, so the ticks after the difference may have caused it. */
+    if (!self->varied.rewound) inputs_truncate(route, self->seen.tick);
+    return true;
+}
+
+static bool shows(case_notes *self, fault which, variation varied, const inputs *route) {
+    self->fault = which;
+    self->varied = varied;
+    inputs_copy(&self->route, route);
+    return still_differs(self, &self->route);
+}
+
+static bool shows_after(case_notes *self, const inputs *prelude, const inputs *route) {
+    inputs_copy(&self->prelude, prelude);
+    return shows(self, FAULT_RESTORE, (variation){.preludes = &self->prelude, .prelude_count = 1},
+                 route);
+}
+
+static bool applies(const subject *level, const tour *taken, fault which) {
+    const game_traits *traits = &level->setup->game.traits;
+    if (which == FAULT_DRAW) return traits->has_draw;
+    return which != FAULT_CLOCK || (traits->state_size && sandbox_exists && !taken->not_held);
+}
+
+/* Finds the one variation that makes the route of the parting differ in a fresh process. */
+static bool isolate(case_notes *self, const tour *taken) {
+    for (fault which = 0; which < FAULT_RESTORE; which++)
+        if (applies(self->level, taken, which) &&
+            shows(self, which, faults[which].varied, &taken->parting))
+            return true;
+    if (shows_after(self, &taken->parting, &taken->parting)) return true;
+    for (size_t i = 0; i < taken->suspects.count; i++)
+        if (shows_after(self, &taken->suspects.items[i], &taken->parting)) return true;
+    return shows(self, FAULT_RESTORE, faults[FAULT_RESTORE].varied, &taken->parting);
+}
+
+/* The two tours cannot differ in what no snapshot holds, such as a file. Restoring on a route can.
+ */
+static bool fails_to_restore(case_notes *self, const inputs *route) {
+    if (!route->count || !shows(self, FAULT_RESTORE, faults[FAULT_RESTORE].varied, route))
+        return false;
+    return shows(self, FAULT_RANDOM, faults[FAULT_RANDOM].varied, route) ||
+           shows(self, FAULT_RESTORE, faults[FAULT_RESTORE].varied, route);
+}
+
+static bool prelude_still_matters(void *context, inputs *prelude) {
+    case_notes *self = context;
+    variation varied = {.preludes = prelude, .prelude_count = 1};
+    return trial_differs(self->level, &varied, &self->route, &self->seen, self->made);
+}
+
+static void note_inputs(case_notes *self, const char *lead, const inputs *moves) {
+    char *words = inputs_describe(moves, &self->level->setup->game.buttons);
+    result_note(self->made, "%s: %s", lead, words);
+    free(words);
+}
+
+static void attach_replay(case_notes *self) {
+    replay recorded;
+    if (subject_record(self->level, &self->route, &recorded, self->made))
+        self->made->at = self->seen.at;
+    replay_free(&recorded);
+}
+
+static void report_fault(case_notes *self, unsigned tries) {
+    shrink(self->level, &self->route, still_differs, self, tries, self->made);
+    bool twice = self->varied.prelude_count && prelude_still_matters(self, &self->route);
+    if (twice) {
+        inputs_copy(&self->prelude, &self->route);
+    } else if (self->varied.prelude_count) {
+        shrink(self->level, &self->prelude, prelude_still_matters, self, tries / 2, self->made);
+    }
+    if (self->fault == FAULT_RESTORE)
+        self->culprit = leak_find(self->level, &self->varied, &self->route, self->made);
+    char *cause = self->culprit ? string_format("%s changes during tick but lies outside the state",
+                                                self->culprit)
+                                : string_copy(faults[self->fault].cause);
+    result_judge(self->made, OUTCOME_FAIL, faults[self->fault].kind,
+                 "%s differs on tick %" PRIu64 ": %s", faults[self->fault].run, self->seen.tick,
+                 cause);
+    result_note(self->made, "there, %s", self->seen.words);
+    if (twice) {
+        result_note(self->made,
+                    "that run had played the same inputs before, and been restored to its start");
+    } else if (self->varied.prelude_count) {
+        note_inputs(self, "before it was restored to its start, that run played", &self->prelude);
+    }
+    result_detail(self->made, "tick", json_integer((json_int_t)self->seen.tick));
+    result_detail(self->made, "cause", json_of_text(cause));
+    attach_replay(self);
+    free(cause);
+}
+
+static bool confirm_keys(case_notes *self, key_findings *trial) {
+    return key_findings_confirm(self->level, trial, &self->seen, &self->culprit, self->made);
+}
+
+static bool future_still_tells(void *context, inputs *future) {
+    case_notes *self = context;
+    key_findings trial = *self->keys;
+    trial.future = *future;
+    bool tells = confirm_keys(self, &trial);
+    *future = trial.future;
+    return tells;
+}
+
+/* The two ways take turns in the first place. */
+static bool way_still_tells(void *context, inputs *way) {
+    case_notes *self = context;
+    key_findings trial = {.ways = {*way, self->keys->ways[1]}};
+    inputs_copy(&trial.future, &self->keys->future);
+    bool tells = confirm_keys(self, &trial);
+    LIST_FREE(&trial.future);
+    return tells;
+}
+
+static void report_key(case_notes *self, unsigned tries) {
+    key_findings *keys = self->keys;
+    shrink(self->level, &keys->future, future_still_tells, self, tries / 4, self->made);
+    for (int turn = 0; turn < 2; turn++) {
+        shrink(self->level, &keys->ways[0], way_still_tells, self, tries / 2, self->made);
+        inputs first = keys->ways[0];
+        keys->ways[0] = keys->ways[1];
+        keys->ways[1] = first;
+    }
+    confirm_keys(self, keys);
+    char *cause = *self->culprit ? string_format("the key leaves out %s", self->culprit)
+                                 : string_copy("the key leaves out something that matters");
+    inputs_copy(&self->route, &keys->ways[1]);
+    uint64_t meeting = inputs_ticks(&self->route);
+    inputs_add_slice(&self->route, &keys->future, 0, UINT64_MAX);
+    result_judge(self->made, OUTCOME_FAIL, "key",
+                 "two states have the same key on tick %" PRIu64 " and differ on tick %" PRIu64
+                 ": %s",
+                 meeting, meeting + self->seen.tick, cause);
+    result_note(self->made, "there, %s", self->seen.words);
+    note_inputs(self, "the replay shows one; the other comes of", &keys->ways[0]);
+    result_detail(self->made, "tick", json_integer((json_int_t)(meeting + self->seen.tick)));
+    result_detail(self->made, "cause", json_of_text(cause));
+    attach_replay(self);
+    free(cause);
+}
+
+static void note_outside(const tour *taken, const char *ending, result *made) {
+    text names = {0};
+    for (size_t i = 0; i < taken->outside.count && i < MOST_NAMES; i++)
+        text_printf(&names, "%s%s", i ? ", " : "", taken->outside.items[i]);
+    if (names.count)
+        result_note(made, "outside the state, these change%s: %s%s", ending, names.items,
+                    taken->outside.count > MOST_NAMES ? " and more" : "");
+    LIST_FREE(&names);
+}
+
+static void report_health(const subject *level, const tour *taken, result *made) {
+    if (taken->parted) {
+        result_judge(made, OUTCOME_UNKNOWN, "unconfirmed",
+                     "two explorations parted on tick %" PRIu64
+                     " of a route, but no one change makes that route differ in a fresh process",
+                     inputs_ticks(&taken->parting));
+        note_outside(taken, "", made);
+        return;
+    }
+    result_judge(made, OUTCOME_PASS, "deterministic", "the same on each of %s ticks in %s places",
+                 number_brief(taken->ticks).digits, number_brief(taken->places).digits);
+    if (level->setup->game.traits.has_key)
+        result_judge(made, made->outcome, made->kind, "%s, and from %s pairs with equal keys",
+                     made->message, number_brief(taken->keys.tested).digits);
+    result_approximate(made, "coverage: the known route, and random play from where it leads");
+    if (taken->not_held)
+        result_approximate(made, "globals and clocks were tested on two routes only: %s",
+                           taken->not_held);
+    if (!sandbox_exists)
+        result_approximate(
+            made, "this foothold has AddressSanitizer, so the heap and the clocks were not varied");
+}
+
+static void examine(subject *level, unsigned tries, result *made) {
+    uint64_t ticks = subject_effort(level) / TOUR_DIVISOR +
+                     TICKS_FOR_EACH_OF_ROUTE * inputs_ticks(&level->route);
+    tour taken;
+    case_notes self = {.level = level, .made = made, .keys = &taken.keys};
+    if (!tour_take(level, ticks, &taken, made)) {
+        tour_free(&taken);
+        return;
+    }
+    if ((taken.parted && isolate(&self, &taken)) || fails_to_restore(&self, &level->route) ||
+        fails_to_restore(&self, &taken.deepest)) {
+        report_fault(&self, tries);
+    } else if (taken.keys.broken && confirm_keys(&self, &taken.keys)) {
+        report_key(&self, tries);
+    } else {
+        report_health(level, &taken, made);
+    }
+    LIST_FREE(&self.route);
+    LIST_FREE(&self.prelude);
+    free(self.seen.words);
+    free(self.culprit);
+    tour_free(&taken);
+}
+
+static void remember(subject *level, const result *found) {
+    level->examined = true;
+    free(level->distrust);
+    level->distrust = found->outcome == OUTCOME_PASS ? NULL : string_copy(found->message);
+}
+
+bool doctor_vouches(subject *level, result *made) {
+    if (!level->examined) {
+        results own = {0};
+        result *found = results_add(&own, made->check, made->level);
+        const char *stopped_in = level->stopped_in;
+        examine(level, 0, found);
+        level->stopped_in = stopped_in;
+        made->ticks += found->ticks;
+        remember(level, found);
+        results_free(&own);
+    }
+    if (level->distrust)
+        result_judge(made, OUTCOME_UNKNOWN, "nondeterministic",
+                     "not settled, because the game fails doctor: %s", level->distrust);
+    return !level->distrust;
+}
+
+static void run(subject *level, results *out) {
+    result *made = results_add(out, "doctor", level->level->name);
+    subject_recall_route(level);
+    examine(level, subject_shrink_tries(level), made);
+    remember(level, made);
+}
+
+const check doctor_check = {.name = "doctor", .run = run};

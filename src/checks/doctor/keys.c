@@ -1,0 +1,208 @@
+#include "checks/doctor/keys.h"
+
+#include <string.h>
+
+#include "checks/doctor/symbols.h"
+
+enum {
+    MOST_HOLDERS = 60000,
+    MOST_PAIRS = 3000,
+    MOST_MB = 128,
+    FUTURE_TICKS = 90,
+    MOST_SUSPECTS = 64
+};
+
+void key_watch_look(key_watch *watch, host *running) {
+    if (!host_game(running)->key || host_memory(running) > (size_t)MOST_MB << 20) return;
+    uint64_t key = host_identity(running);
+    const uint32_t *number = table_find(&watch->numbers, key);
+    if (!number && watch->holders.count < MOST_HOLDERS) {
+        *table_put(&watch->numbers, key, NULL) = (uint32_t)watch->holders.count;
+        LIST_PUSH(&watch->holders, (key_holder){host_save(running), watch->on_route});
+    }
+    if (!number) return;
+    /* An even sample of all the pairs met. */
+    uint64_t slot = watch->met < MOST_PAIRS ? watch->met : rng_next(&watch->random) % watch->met;
+    watch->met++;
+    if (slot >= MOST_PAIRS) return;
+    if (slot == watch->pairs.count) LIST_PUSH(&watch->pairs, (key_pair){0});
+    host_release(running, watch->pairs.items[slot].second);
+    watch->pairs.items[slot] = (key_pair){*number, host_save(running)};
+}
+
+/* Replaces `out` with the words in which two states differ. The second is left restored. */
+static void compare_states(host *running, const snapshot *first, const snapshot *second,
+                           state_changes *out) {
+    state_changes a = {0}, b = {0};
+    host_restore(running, first);
+    host_changes(running, &a);
+    host_restore(running, second);
+    host_changes(running, &b);
+    state_changes_between(&a, &b, out);
+    LIST_FREE(&a);
+    LIST_FREE(&b);
+}
+
+/* Most pairs differ in the same few counters. Each other way of differing gets its share of tests.
+ */
+static bool is_worth_testing(table *kinds, const state_changes *differing) {
+    bool worth = false;
+    for (size_t i = 0; i < differing->count; i++) {
+        uint64_t flipped = differing->items[i].flipped;
+        for (uint32_t byte = 0; flipped; byte++, flipped >>= 8) {
+            if (!(flipped & 0xFF)) continue;
+            uint32_t met = ++*table_put(kinds, hash_add(differing->items[i].word, byte), NULL);
+            worth |= met <= 16 || met % 16 == 0;
+        }
+    }
+    return worth;
+}
+
+static void follow(host *running, const input_set *allowed, const inputs *future, trace *out) {
+    static const variation none;
+    trial_play(running, &none, allowed, future, (region){0}, out);
+}
+
+/* The first tick of the future that differs, or 0. Before any tick, only the key has to agree. */
+static size_t parting_tick(const trace *a, const trace *b) {
+    for (size_t tick = 1; tick < a->count && tick < b->count; tick++)
+        if (sight_compare(&a->sights[tick], &b->sights[tick], PLAY_FIELDS) >= 0) return tick;
+    return 0;
+}
+
+static bool futures_differ(host *running, const input_set *allowed, snapshot *const pair[2],
+                           const inputs *future) {
+    trace *traces[2];
+    for (int i = 0; i < 2; i++) {
+        traces[i] = memory_new(1, sizeof(trace) + (inputs_ticks(future) + 1) * sizeof(sight));
+        host_restore(running, pair[i]);
+        follow(running, allowed, future, traces[i]);
+    }
+    bool differ = parting_tick(traces[0], traces[1]) != 0;
+    free(traces[0]);
+    free(traces[1]);
+    return differ;
+}
+
+void key_watch_test(const key_watch *watch, host *running, const input_set *allowed,
+                    const inputs *route, uint64_t ticks, key_findings *out) {
+    uint64_t last_tick = host_ticks(running) + ticks;
+    rng random = {1};
+    table kinds = {0};
+    state_changes differing = {0};
+    for (size_t i = 0; i < watch->pairs.count && !out->broken && host_ticks(running) < last_tick;
+         i++) {
+        const key_holder *holder = &watch->holders.items[watch->pairs.items[i].first];
+        snapshot *pair[] = {holder->state, watch->pairs.items[i].second};
+        compare_states(running, pair[0], pair[1], &differing);
+        if (!is_worth_testing(&kinds, &differing)) continue;
+        /* What is left out may matter only far ahead, as a key does at its door. */
+        out->future.count = 0;
+        if (holder->on_route && rng_one_in(&random, 2))
+            inputs_add_slice(&out->future, route, snapshot_depth(pair[0]), UINT64_MAX);
+        while (inputs_ticks(&out->future) < FUTURE_TICKS)
+            inputs_add(&out->future,
+                       allowed->masks.items[rng_below(&random, (uint32_t)allowed->masks.count)],
+                       rng_span(&random, FUTURE_TICKS / 2));
+        out->tested++;
+        out->broken = futures_differ(running, allowed, pair, &out->future);
+        for (int way = 0; way < 2 && out->broken; way++) {
+            host_restore(running, pair[way]);
+            host_inputs(running, &out->ways[way]);
+        }
+    }
+    LIST_FREE(&differing);
+    table_free(&kinds);
+}
+
+typedef struct retest {
+    const key_findings *found;
+    const input_set *allowed;
+    trace *traces[2];
+} retest;
+
+/* Names the first byte that, copied alone from the first state to the second, mends its future. */
+static char *name_left_out(host *running, const retest *self, snapshot *const pair[2]) {
+    state_changes differing = {0};
+    compare_states(running, pair[0], pair[1], &differing);
+    trace *patched = trace_new(&self->found->future);
+    char *name = NULL;
+    for (size_t i = 0; i < differing.count && i < MOST_SUSPECTS && !name; i++) {
+        char *address = host_word_address(running, differing.items[i].word);
+        uint64_t word;
+        host_restore(running, pair[0]);
+        memcpy(&word, address, sizeof word);
+        host_restore(running, pair[1]);
+        memcpy(address, &word, sizeof word);
+        follow(running, self->allowed, &self->found->future, patched);
+        if (!parting_tick(self->traces[0], patched))
+            name = symbols_describe(running,
+                                    address + __builtin_ctzll(differing.items[i].flipped) / 8);
+    }
+    LIST_FREE(&differing);
+    return name;
+}
+
+static void retest_job(host *running, const void *context) {
+    const retest *self = context;
+    snapshot *start = host_save(running), *pair[2];
+    uint64_t keys[2];
+    for (int way = 0; way < 2; way++) {
+        const inputs *moves = &self->found->ways[way];
+        host_restore(running, start);
+        for (size_t i = 0; i < moves->count; i++)
+            for (uint32_t tick = 0; tick < moves->items[i].ticks; tick++)
+                if (host_step(running, moves->items[i].held)->status != FH_PLAYING) return;
+        keys[way] = host_identity(running);
+        pair[way] = host_save(running);
+        if (keys[way] == keys[0])
+            follow(running, self->allowed, &self->found->future, self->traces[way]);
+    }
+    /* Patching bytes can crash a game, so the answer is in the traces before that. */
+    char *name =
+        parting_tick(self->traces[0], self->traces[1]) ? name_left_out(running, self, pair) : NULL;
+    text reply = {0};
+    text_printf(&reply, "%s", name ? name : "");
+    worker_reply(&reply);
+    free(name);
+}
+
+bool key_findings_confirm(const subject *level, key_findings *found, difference *out,
+                          char **left_out, result *made) {
+    retest self = {
+        found, &level->setup->inputs, {trace_new(&found->future), trace_new(&found->future)}};
+    worker_report report;
+    trial_run_job(level, (conditions){0}, retest_job, &self, &report, made);
+    size_t tick = parting_tick(self.traces[0], self.traces[1]);
+    if (tick) {
+        const sight *was = &self.traces[0]->sights[tick], *is = &self.traces[1]->sights[tick];
+        free(out->words);
+        *out = (difference){tick, sight_position(&self.traces[1]->sights[0]),
+                            sight_describe(sight_compare(was, is, PLAY_FIELDS), is, was)};
+        free(*left_out);
+        *left_out = text_take(&report.reply);
+    }
+    worker_report_free(&report);
+    for (int way = 0; way < 2; way++) trace_free(self.traces[way], &found->future);
+    if (tick) inputs_truncate(&found->future, tick);
+    return tick != 0;
+}
+
+void wire_put_key_findings(text *out, const key_findings *found) {
+    WIRE_PUT(out, found->tested);
+    WIRE_PUT(out, found->broken);
+    for (int way = 0; way < 2; way++) wire_put_inputs(out, &found->ways[way]);
+    wire_put_inputs(out, &found->future);
+}
+
+void wire_get_key_findings(wire *in, key_findings *found) {
+    WIRE_GET(in, found->tested);
+    WIRE_GET(in, found->broken);
+    for (int way = 0; way < 2; way++) wire_get_inputs(in, &found->ways[way]);
+    wire_get_inputs(in, &found->future);
+}
+
+void key_findings_free(key_findings *found) {
+    for (int way = 0; way < 2; way++) LIST_FREE(&found->ways[way]);
+    LIST_FREE(&found->future);
+}

@@ -1,0 +1,49 @@
+/* Tests the promise of fh_game.key: states whose keys are equal have equal futures. */
+#ifndef CHECKS_DOCTOR_KEYS_H
+#define CHECKS_DOCTOR_KEYS_H
+
+#include "checks/doctor/trial.h"
+
+typedef struct key_holder {
+    snapshot *state;
+    bool on_route;
+} key_holder;
+
+typedef struct key_pair {
+    uint32_t first;
+    snapshot *second;
+} key_pair;
+
+/* Collects pairs of states with equal keys, in a worker that it lasts as long as. */
+typedef struct key_watch {
+    bool on_route; /* the states that it is shown are those of the level's known route */
+    table numbers;
+    LIST(key_holder) holders;
+    LIST(key_pair) pairs;
+    uint64_t met;
+    rng random;
+} key_watch;
+
+/* Empty when zeroed. */
+typedef struct key_findings {
+    uint64_t tested;
+    bool broken;
+    inputs ways[2], future; /* the two ways to one key, and the inputs that tell them apart */
+} key_findings;
+
+void key_watch_look(key_watch *watch, host *running);
+
+/* Plays the same futures from both states of a pair, for about `ticks` in all. */
+void key_watch_test(const key_watch *watch, host *running, const input_set *allowed,
+                    const inputs *route, uint64_t ticks, key_findings *out);
+
+/* Plays the findings again in a fresh process. If they hold, cuts `future` at the first difference,
+ * and replaces `*out` and `*left_out`, which names the memory in which the two states differ. */
+bool key_findings_confirm(const subject *level, key_findings *found, difference *out,
+                          char **left_out, result *made);
+
+void wire_put_key_findings(text *out, const key_findings *found);
+void wire_get_key_findings(wire *in, key_findings *found);
+void key_findings_free(key_findings *found);
+
+#endif

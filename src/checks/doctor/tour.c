@@ -1,0 +1,201 @@
+#include "checks/doctor/tour.h"
+
+#include "checks/doctor/leak.h"
+#include "search/rung.h"
+
+enum { DRAW_PERIOD = 128, DRAW_BURST = 8, MOST_SUSPECTS = 12, SUSPECT_EVERY = 4 };
+
+typedef LIST(uint32_t) fingerprints;
+
+typedef struct guide {
+    const subject *level;
+    uint64_t ticks;
+    variation varied;
+    const text *expected; /* the first tour's fingerprints; NULL on that tour */
+
+    host *running;
+    fingerprints seen;
+    uint64_t route_ticks;
+    bool draw_changes;
+    key_watch keys;
+    leak_watch leaks;
+    tour found;
+} guide;
+
+static bool sees_something_else(guide *self, const fh_view *view) {
+    sight now = sight_of(view);
+    uint32_t print = (uint32_t)hash_bytes(&now, sizeof now);
+    size_t at = self->seen.count * sizeof print;
+    LIST_PUSH(&self->seen, print);
+    return self->expected && (at >= self->expected->count ||
+                              memcmp(self->expected->items + at, &print, sizeof print) != 0);
+}
+
+static void note_suspect(guide *self) {
+    if (self->found.suspects.count == MOST_SUSPECTS ||
+        !leak_watch_look(&self->leaks, self->running, &self->found.outside))
+        return;
+    LIST_PUSH(&self->found.suspects, (inputs){0});
+    host_inputs(self->running, &LIST_LAST(&self->found.suspects));
+}
+
+/* Drawing is slow, so after the known route it comes in bursts, until it is seen to change memory.
+ */
+static void draw_now_and_then(guide *self, size_t tick) {
+    if (self->draw_changes || tick % DRAW_PERIOD) {
+        if (self->draw_changes || tick < self->route_ticks || tick % DRAW_PERIOD < DRAW_BURST)
+            host_draw(self->running, NULL);
+        return;
+    }
+    state_changes before = {0}, after = {0}, between = {0};
+    host_changes(self->running, &before);
+    host_draw(self->running, NULL);
+    host_changes(self->running, &after);
+    state_changes_between(&before, &after, &between);
+    self->draw_changes = between.count > 0;
+    LIST_FREE(&before);
+    LIST_FREE(&after);
+    LIST_FREE(&between);
+}
+
+/* The walker calls this after every tick, as its quest. */
+static bool on_tick(void *context, const fh_view *view) {
+    guide *self = context;
+    size_t tick = self->seen.count;
+    if (sees_something_else(self, view)) return self->found.parted = true;
+    if (!self->expected && view->status == FH_PLAYING) key_watch_look(&self->keys, self->running);
+    if (self->varied.conditions.hold_all && tick % SUSPECT_EVERY == 0) note_suspect(self);
+    if (self->varied.drawn) draw_now_and_then(self, tick);
+    trial_between_ticks(self->running, &(variation){.conditions = self->varied.conditions});
+    return false;
+}
+
+static void explore(guide *self, survey *land) {
+    const inputs *route = &self->level->route;
+    self->route_ticks = self->seen.count + inputs_ticks(route);
+    self->keys.on_route = true;
+    bool going = land->walk.view->status == FH_PLAYING;
+    for (size_t i = 0; i < route->count; i++)
+        for (uint32_t tick = 0; going && tick < route->items[i].ticks; tick++)
+            going = survey_step(land, route->items[i].held) != STEP_ENDED;
+    self->keys.on_route = false;
+    void *work = memory_new(1, explore_rung.size);
+    while (!land->walk.halt && explore_rung.take_turn(land, work) != TURN_IDLE) continue;
+    explore_rung.close(land, work);
+    free(work);
+}
+
+static void find_deepest(survey *land, inputs *out) {
+    const mark *deepest = &land->walk.start;
+    for (size_t i = 0; i < land->map.cells.count; i++)
+        if (snapshot_depth(land->map.cells.items[i].at.state) > snapshot_depth(deepest->state))
+            deepest = &land->map.cells.items[i].at;
+    survey_return(land, deepest);
+    host_inputs(land->walk.host, out);
+}
+
+static void send_tour(const guide *self) {
+    const tour *found = &self->found;
+    text reply = {0};
+    WIRE_PUT(&reply, found->ticks);
+    WIRE_PUT(&reply, found->places);
+    wire_put_inputs(&reply, &found->deepest);
+    wire_put_key_findings(&reply, &found->keys);
+    WIRE_PUT(&reply, found->parted);
+    wire_put_inputs(&reply, &found->parting);
+    wire_put_strings(&reply, &found->outside);
+    WIRE_PUT(&reply, found->suspects.count);
+    for (size_t i = 0; i < found->suspects.count; i++)
+        wire_put_inputs(&reply, &found->suspects.items[i]);
+    if (!self->expected)
+        text_add(&reply, self->seen.items, self->seen.count * sizeof *self->seen.items);
+    worker_reply(&reply);
+}
+
+/* Leaves `in` at the fingerprints. */
+static void read_tour(wire *in, tour *out) {
+    WIRE_GET(in, out->ticks);
+    WIRE_GET(in, out->places);
+    wire_get_inputs(in, &out->deepest);
+    wire_get_key_findings(in, &out->keys);
+    WIRE_GET(in, out->parted);
+    wire_get_inputs(in, &out->parting);
+    wire_get_strings(in, &out->outside);
+    size_t count;
+    WIRE_GET(in, count);
+    while (count--) {
+        LIST_PUSH(&out->suspects, (inputs){0});
+        wire_get_inputs(in, &LIST_LAST(&out->suspects));
+    }
+}
+
+static void tour_job(host *running, const void *context) {
+    static guide self; /* all of it ends with the worker */
+    static survey land;
+    self = *(const guide *)context;
+    self.running = running;
+    walk_options options = subject_search_options(self.level).walk;
+    options.budget = self.ticks;
+    options.quest = (quest){on_tick, &self};
+    survey_open(&land, running, &options);
+    explore(&self, &land);
+    self.found.ticks = host_ticks(running);
+    self.found.places = land.map.places.count;
+    if (self.found.parted) inputs_copy(&self.found.parting, &land.walk.route);
+    if (!self.expected) {
+        find_deepest(&land, &self.found.deepest);
+        key_watch_test(&self.keys, running, &self.level->setup->inputs, &self.level->route,
+                       self.ticks / 2, &self.found.keys);
+    }
+    send_tour(&self);
+}
+
+static void take_second_tour(subject *level, guide plan, tour *out, result *made) {
+    worker_report report;
+    trial_run_job(level, plan.varied.conditions, tour_job, &plan, &report, made);
+    if (report.end == WORKER_DONE) {
+        tour second = {0};
+        wire in = wire_open(&report.reply);
+        read_tour(&in, &second);
+        out->parted = second.parted;
+        out->parting = second.parting;
+        out->suspects = second.suspects;
+        out->outside = second.outside;
+    } else if (report.end == WORKER_REFUSED && plan.varied.conditions.hold_all) {
+        out->not_held = string_copy(report.cause);
+        plan.varied.conditions.hold_all = false;
+        take_second_tour(level, plan, out, made);
+    } else {
+        out->parted = true;
+        inputs_copy(&out->parting, &report.inputs);
+    }
+    worker_report_free(&report);
+}
+
+bool tour_take(subject *level, uint64_t ticks, tour *out, result *made) {
+    *out = (tour){0};
+    guide plan = {.level = level, .ticks = ticks};
+    text reply = {0};
+    if (!subject_work(level, tour_job, &plan, &reply, made)) return false;
+    wire in = wire_open(&reply);
+    read_tour(&in, out);
+
+    const game_traits *traits = &level->setup->game.traits;
+    plan.expected = &(text){(char *)in.next, in.left, 0};
+    plan.varied = (variation){.conditions = {.moved = true,
+                                             .junk = true,
+                                             .hold_all = traits->state_size && sandbox_exists},
+                              .drawn = traits->has_draw};
+    take_second_tour(level, plan, out, made);
+    LIST_FREE(&reply);
+    return true;
+}
+
+void tour_free(tour *taken) {
+    LIST_FREE(&taken->deepest);
+    key_findings_free(&taken->keys);
+    LIST_FREE(&taken->parting);
+    input_lists_free(&taken->suspects);
+    string_list_free(&taken->outside);
+    free(taken->not_held);
+}

@@ -1,0 +1,28 @@
+/* Explores a level twice: once plainly, and once with every variation at the same time. Exploring
+ * depends on nothing but the views, so the two tours are the same on every tick unless the game is
+ * not. That tests every explored route for the price of two. */
+#ifndef CHECKS_DOCTOR_TOUR_H
+#define CHECKS_DOCTOR_TOUR_H
+
+#include "checks/doctor/keys.h"
+
+/* Empty when zeroed. */
+typedef struct tour {
+    uint64_t ticks, places;
+    inputs deepest; /* the longest route to anywhere */
+    key_findings keys;
+
+    bool parted;
+    inputs parting;       /* the route on which the second tour saw something else */
+    input_lists suspects; /* routes that changed memory outside a declared state */
+    string_list outside;  /* what they changed */
+    char *not_held;       /* why the second tour could not have automatic snapshots, or NULL */
+} tour;
+
+/* False if the game crashed or the like, and then `made` has been judged. Release `*out` with
+ * tour_free either way. */
+bool tour_take(subject *level, uint64_t ticks, tour *out, result *made);
+
+void tour_free(tour *taken);
+
+#endif

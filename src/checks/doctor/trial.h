@@ -1,0 +1,52 @@
+/* Plays the same inputs in two fresh processes, once plainly and once with a variation that should
+ * make no difference, and finds where the views part. */
+#ifndef CHECKS_DOCTOR_TRIAL_H
+#define CHECKS_DOCTOR_TRIAL_H
+
+#include "checks/doctor/sight.h"
+#include "checks/subject.h"
+
+typedef LIST(inputs) input_lists;
+
+void input_lists_free(input_lists *lists);
+
+typedef struct variation {
+    conditions conditions;  /* with `junk`, the stack is full of it too */
+    bool drawn;             /* after every tick */
+    bool rewound;           /* again and again, the game plays on a little and is restored */
+    const inputs *preludes; /* each is played first, and the start restored after it */
+    size_t prelude_count;
+} variation;
+
+/* The views of one run, from before its first tick. They survive the worker's death. */
+typedef struct trace {
+    size_t count;
+    sight sights[];
+} trace;
+
+trace *trace_new(const inputs *route);
+void trace_free(trace *old, const inputs *route);
+
+/* In a worker: what comes between two ticks under these conditions. */
+void trial_between_ticks(host *running, const variation *varied);
+
+/* In a worker. `unrestored` is memory that keeps its content through each restore. */
+void trial_play(host *running, const variation *varied, const input_set *allowed,
+                const inputs *route, region unrestored, trace *out);
+
+typedef struct difference {
+    uint64_t tick; /* the first after which the runs differ; 0 is the level's start */
+    position at;
+    char *words; /* what differs; for free() */
+} difference;
+
+/* If the runs differ, replaces `*out`. The
+ * ticks spent are added to `made`. */
+bool trial_differs(const subject *level, const variation *varied, const inputs *route,
+                   difference *out, result *made);
+
+/* Runs a job under a variation's conditions. What the game prints there is not logged. */
+void trial_run_job(const subject *level, conditions changed, worker_job *job, const void *context,
+                   worker_report *out, result *made);
+
+#endif

@@ -1,0 +1,16 @@
+/* Cuts inputs down to those that a finding needs, when only a fresh process can tell whether it is
+ * still there. Where snapshots can be trusted, search/shorten.h does better. */
+#ifndef CHECKS_SHRINK_H
+#define CHECKS_SHRINK_H
+
+#include "checks/subject.h"
+
+/* Returns whether `trial` still shows the finding. If so, it may cut off the ticks after that. */
+typedef bool shrink_test(void *context, inputs *trial);
+
+/* `route` shows the finding, and is replaced by a simpler one that does. `test` is called at most
+ * `tries` times, and only with the project's inputs. Ticks spent here are added to `made`. */
+void shrink(const subject *level, inputs *route, shrink_test *test, void *context, unsigned tries,
+            result *made);
+
+#endif

@@ -1,0 +1,110 @@
+#include <stdio.h>
+
+#include "host/sandbox/sandbox.h"
+#include "support/cli.h"
+
+enum { SEEDS = 10 };
+
+static const char *const patient = TEST_GAME("patient");
+
+static const struct {
+    const char *level, *kind, *cause;
+    bool needs_sandbox;
+} faults[] = {
+    {"generator", "restore", "`wind_random` changes during tick but lies outside the state", true},
+    {"rand", "restore", "rand()", true},
+    {"dash", "restore", "`dash_used` changes during tick but lies outside the state", true},
+    {"gate", "restore", "the heap behind `gate_open`", true},
+    {"message", "clock", "the system's clock", true},
+    {"order", "address", "by their pointers", true},
+    {"unset", "uninitialized", "never set", true},
+    {"stack", "uninitialized", "never set", true},
+    {"sparkles", "draw", "drawing changes the game", false},
+    {"fade", "draw", "drawing changes the game", false},
+    {"pid", "random", "from run to run", false},
+    {"key", "key", "the key leaves out byte 43 of the state", false},
+};
+
+static const cli_run *examine(int seed, const char *sound) {
+    char digits[16];
+    snprintf(digits, sizeof digits, "%d", seed);
+    if (sandbox_exists)
+        return FOOTHOLD("check", patient, "--only", "doctor", "--seed", digits, "--set", sound,
+                        "--budget", "60M");
+    return FOOTHOLD("check", patient, "--only", "doctor", "--set", sound, "--budget", "60M",
+                    "--level", "sparkles", "--level", "fade", "--level", "pid", "--level", "key");
+}
+
+static int seed_count(void) {
+    return SANITIZED ? 1 : SEEDS;
+}
+
+static void each_fault_is_caught_and_named(void **state) {
+    (void)state;
+    for (int seed = 1; seed <= seed_count(); seed++) {
+        const cli_run *run = examine(seed, "SOUND=0");
+        for (size_t i = 0; i < COUNT_OF(faults); i++) {
+            if (faults[i].needs_sandbox && !sandbox_exists) continue;
+            const json_t *found =
+                assert_result(run, "doctor", faults[i].level, "fail", faults[i].kind);
+            assert_contains(json_text(found, "message"), faults[i].cause);
+            assert_true(json_number(found, "tick") > 70);
+        }
+    }
+}
+
+static void each_sound_twin_passes(void **state) {
+    (void)state;
+    for (int seed = 1; seed <= seed_count(); seed++) assert_status(examine(seed, "SOUND=1"), 0);
+}
+
+static void a_finding_has_a_short_replay_that_ends_on_its_tick(void **state) {
+    (void)state;
+    const cli_run *run = FOOTHOLD("check", patient, "--only", "doctor", "--level", "sparkles");
+    const json_t *found = assert_result(run, "doctor", "sparkles", "fail", "draw");
+    const char *path = cli_file(run, json_text(found, "replay")), *content = scratch_read(path);
+    char ending[64];
+    snprintf(ending, sizeof ending, "end playing %.0f\n", json_number(found, "tick"));
+    assert_contains(content, ending);
+    int steps = 0;
+    for (const char *at = content; (at = strchr(at + 1, '@'));) steps++;
+    assert_in_range(steps, 4, 14);
+    assert_true(json_number(json_object_get(found, "at"), "x") > 300);
+    assert_status(FOOTHOLD("replay", path), 0);
+}
+
+static void reach_does_not_call_a_level_of_an_unsound_game_blocked(void **state) {
+    (void)state;
+    const cli_run *run = FOOTHOLD("check", patient, "--only", "reach", "--level", "fade");
+    assert_status(run, 3);
+    assert_contains(
+        json_text(assert_result(run, "reach", "fade", "unknown", "nondeterministic"), "message"),
+        "drawing changes the game");
+    run = FOOTHOLD("check", patient, "--only", "reach", "--level", "dash", "--set", "SOUND=1",
+                   "--set", "LAST_PIT=300");
+    assert_result(run, "reach", "dash", "fail", "impossible");
+}
+
+static void automatic_snapshots_cure_some_faults_and_not_others(void **state) {
+    (void)state;
+    if (!sandbox_exists) skip();
+    const cli_run *run =
+        FOOTHOLD("check", TEST_GAME("patient_automatic"), "--only", "doctor", "--level", "message",
+                 "--level", "order", "--level", "unset", "--level", "dash");
+    assert_result(run, "doctor", "message", "pass", "deterministic");
+    assert_result(run, "doctor", "order", "fail", "address");
+    assert_result(run, "doctor", "unset", "fail", "uninitialized");
+    assert_contains(json_text(assert_result(run, "doctor", "dash", "fail", "key"), "message"),
+                    "the key leaves out `dash_used`");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_fault_is_caught_and_named),
+        cmocka_unit_test(each_sound_twin_passes),
+        cmocka_unit_test(a_finding_has_a_short_replay_that_ends_on_its_tick),
+        cmocka_unit_test(reach_does_not_call_a_level_of_an_unsound_game_blocked),
+        cmocka_unit_test(automatic_snapshots_cure_some_faults_and_not_others),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
