@@ -203,7 +203,7 @@ static void report_key(case_notes *self, unsigned tries) {
                  meeting, meeting + self->seen.tick, cause);
     result_note(self->made, "there, %s", self->seen.words);
     note_inputs(self, "the replay shows one; the other comes of", &keys->ways[0]);
-    result_detail(self->made, "tick", json_integer((json_int_t)(meeting + self->seen.tick)));
+    result_detail(self->made, "tick", json_of_number((double)(meeting + self->seen.tick)));
     result_detail(self->made, "cause", json_of_text(cause));
     attach_replay(self);
     free(cause);

@@ -58,13 +58,13 @@ static bool is_worth_testing(table *kinds, const state_changes *differing) {
     return worth;
 }
 
-static void follow(host *running, const input_set *allowed, const inputs *future, trace *out) {
+static void follow(host *running, const input_set *allowed, const inputs *future, sightings *out) {
     static const variation none;
     trial_play(running, &none, allowed, future, (region){0}, out);
 }
 
 /* The first tick of the future that differs, or 0. Before any tick, only the key has to agree. */
-static size_t parting_tick(const trace *a, const trace *b) {
+static size_t parting_tick(const sightings *a, const sightings *b) {
     for (size_t tick = 1; tick < a->count && tick < b->count; tick++)
         if (sight_compare(&a->sights[tick], &b->sights[tick], PLAY_FIELDS) >= 0) return tick;
     return 0;
@@ -72,15 +72,15 @@ static size_t parting_tick(const trace *a, const trace *b) {
 
 static bool futures_differ(host *running, const input_set *allowed, snapshot *const pair[2],
                            const inputs *future) {
-    trace *traces[2];
+    sightings *seen[2];
     for (int i = 0; i < 2; i++) {
-        traces[i] = memory_new(1, sizeof(trace) + (inputs_ticks(future) + 1) * sizeof(sight));
+        seen[i] = memory_new(1, sizeof(sightings) + (inputs_ticks(future) + 1) * sizeof(sight));
         host_restore(running, pair[i]);
-        follow(running, allowed, future, traces[i]);
+        follow(running, allowed, future, seen[i]);
     }
-    bool differ = parting_tick(traces[0], traces[1]) != 0;
-    free(traces[0]);
-    free(traces[1]);
+    bool differ = parting_tick(seen[0], seen[1]) != 0;
+    free(seen[0]);
+    free(seen[1]);
     return differ;
 }
 
@@ -118,14 +118,14 @@ void key_watch_test(const key_watch *watch, host *running, const input_set *allo
 typedef struct retest {
     const key_findings *found;
     const input_set *allowed;
-    trace *traces[2];
+    sightings *seen[2];
 } retest;
 
 /* Names the first byte that, copied alone from the first state to the second, mends its future. */
 static char *name_left_out(host *running, const retest *self, snapshot *const pair[2]) {
     state_changes differing = {0};
     compare_states(running, pair[0], pair[1], &differing);
-    trace *patched = trace_new(&self->found->future);
+    sightings *patched = sightings_new(&self->found->future);
     char *name = NULL;
     for (size_t i = 0; i < differing.count && i < MOST_SUSPECTS && !name; i++) {
         char *address = host_word_address(running, differing.items[i].word);
@@ -135,7 +135,7 @@ static char *name_left_out(host *running, const retest *self, snapshot *const pa
         host_restore(running, pair[1]);
         memcpy(address, &word, sizeof word);
         follow(running, self->allowed, &self->found->future, patched);
-        if (!parting_tick(self->traces[0], patched))
+        if (!parting_tick(self->seen[0], patched))
             name = symbols_describe(running,
                                     address + __builtin_ctzll(differing.items[i].flipped) / 8);
     }
@@ -156,11 +156,11 @@ static void retest_job(host *running, const void *context) {
         keys[way] = host_identity(running);
         pair[way] = host_save(running);
         if (keys[way] == keys[0])
-            follow(running, self->allowed, &self->found->future, self->traces[way]);
+            follow(running, self->allowed, &self->found->future, self->seen[way]);
     }
-    /* Patching bytes can crash a game, so the answer is in the traces before that. */
+    /* Patching bytes can crash a game, so the answer is in `seen` before that. */
     char *name =
-        parting_tick(self->traces[0], self->traces[1]) ? name_left_out(running, self, pair) : NULL;
+        parting_tick(self->seen[0], self->seen[1]) ? name_left_out(running, self, pair) : NULL;
     text reply = {0};
     text_printf(&reply, "%s", name ? name : "");
     worker_reply(&reply);
@@ -169,21 +169,22 @@ static void retest_job(host *running, const void *context) {
 
 bool key_findings_confirm(const subject *level, key_findings *found, difference *out,
                           char **left_out, result *made) {
-    retest self = {
-        found, &level->setup->inputs, {trace_new(&found->future), trace_new(&found->future)}};
+    retest self = {found,
+                   &level->setup->inputs,
+                   {sightings_new(&found->future), sightings_new(&found->future)}};
     worker_report report;
     trial_run_job(level, (conditions){0}, retest_job, &self, &report, made);
-    size_t tick = parting_tick(self.traces[0], self.traces[1]);
+    size_t tick = parting_tick(self.seen[0], self.seen[1]);
     if (tick) {
-        const sight *was = &self.traces[0]->sights[tick], *is = &self.traces[1]->sights[tick];
+        const sight *was = &self.seen[0]->sights[tick], *is = &self.seen[1]->sights[tick];
         free(out->words);
-        *out = (difference){tick, sight_position(&self.traces[1]->sights[0]),
+        *out = (difference){tick, sight_position(&self.seen[1]->sights[0]),
                             sight_describe(sight_compare(was, is, PLAY_FIELDS), is, was)};
         free(*left_out);
         *left_out = text_take(&report.reply);
     }
     worker_report_free(&report);
-    for (int way = 0; way < 2; way++) trace_free(self.traces[way], &found->future);
+    for (int way = 0; way < 2; way++) sightings_free(self.seen[way], &found->future);
     if (tick) inputs_truncate(&found->future, tick);
     return tick != 0;
 }

@@ -70,7 +70,7 @@ static void inquire(host *running, const void *context) {
                     &(inputs){&(input_run){self->allowed->masks.items[i], 8}, 1, 1}, &names);
 
     snapshot *start = host_save(running);
-    trace *sound = trace_new(self->route), *leaky = trace_new(self->route);
+    sightings *sound = sightings_new(self->route), *leaky = sightings_new(self->route);
     trial_play(running, self->varied, self->allowed, self->route, (region){0}, sound);
     for (size_t i = 0; i < watch.leaks.count; i++) {
         host_restore(running, start);

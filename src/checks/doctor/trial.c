@@ -10,19 +10,19 @@ void input_lists_free(input_lists *lists) {
     LIST_FREE(lists);
 }
 
-static size_t trace_bytes(const inputs *route) {
-    return sizeof(trace) + (inputs_ticks(route) + 1) * sizeof(sight);
+static size_t sightings_bytes(const inputs *route) {
+    return sizeof(sightings) + (inputs_ticks(route) + 1) * sizeof(sight);
 }
 
-trace *trace_new(const inputs *route) {
-    trace *made =
-        mmap(NULL, trace_bytes(route), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+sightings *sightings_new(const inputs *route) {
+    sightings *made = mmap(NULL, sightings_bytes(route), PROT_READ | PROT_WRITE,
+                           MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (made == MAP_FAILED) memory_exhausted();
     return made;
 }
 
-void trace_free(trace *old, const inputs *route) {
-    munmap(old, trace_bytes(route));
+void sightings_free(sightings *old, const inputs *route) {
+    munmap(old, sightings_bytes(route));
 }
 
 /* Where the game's own local variables are about to lie. */
@@ -68,7 +68,7 @@ static void rewind_once(host *running, const input_set *allowed, const inputs *r
 }
 
 void trial_play(host *running, const variation *varied, const input_set *allowed,
-                const inputs *route, region unrestored, trace *out) {
+                const inputs *route, region unrestored, sightings *out) {
     out->count = 0;
     for (size_t i = 0; i < varied->prelude_count; i++)
         play_and_undo(running, &varied->preludes[i], unrestored);
@@ -101,7 +101,7 @@ typedef struct run {
     const variation *varied;
     const input_set *allowed;
     const inputs *route;
-    trace *seen;
+    sightings *seen;
     worker_report report;
 } run;
 
@@ -112,7 +112,7 @@ static void play_job(host *running, const void *context) {
 
 static run play_fresh(const subject *level, const variation *varied, const inputs *route,
                       result *made) {
-    run self = {varied, &level->setup->inputs, route, trace_new(route), {0}};
+    run self = {varied, &level->setup->inputs, route, sightings_new(route), {0}};
     trial_run_job(level, varied->conditions, play_job, &self, &self.report, made);
     size_t most = inputs_ticks(route) + 1; /* a crashing game may have written anywhere */
     if (self.seen->count > most) self.seen->count = most;
@@ -120,7 +120,7 @@ static run play_fresh(const subject *level, const variation *varied, const input
 }
 
 static bool find_difference(const run *plain, const run *varied, difference *out) {
-    const trace *was = plain->seen, *is = varied->seen;
+    const sightings *was = plain->seen, *is = varied->seen;
     size_t tick = 0;
     int field = -1;
     while (tick < was->count && tick < is->count &&
@@ -145,7 +145,7 @@ bool trial_differs(const subject *level, const variation *varied, const inputs *
     bool differs = find_difference(&runs[0], &runs[1], out);
     for (size_t i = 0; i < COUNT_OF(runs); i++) {
         worker_report_free(&runs[i].report);
-        trace_free(runs[i].seen, route);
+        sightings_free(runs[i].seen, route);
     }
     return differs;
 }

@@ -19,20 +19,20 @@ typedef struct variation {
 } variation;
 
 /* The views of one run, from before its first tick. They survive the worker's death. */
-typedef struct trace {
+typedef struct sightings {
     size_t count;
     sight sights[];
-} trace;
+} sightings;
 
-trace *trace_new(const inputs *route);
-void trace_free(trace *old, const inputs *route);
+sightings *sightings_new(const inputs *route);
+void sightings_free(sightings *old, const inputs *route);
 
 /* In a worker: what comes between two ticks under these conditions. */
 void trial_between_ticks(host *running, const variation *varied);
 
 /* In a worker. `unrestored` is memory that keeps its content through each restore. */
 void trial_play(host *running, const variation *varied, const input_set *allowed,
-                const inputs *route, region unrestored, trace *out);
+                const inputs *route, region unrestored, sightings *out);
 
 typedef struct difference {
     uint64_t tick; /* the first after which the runs differ; 0 is the level's start */
