@@ -48,7 +48,7 @@ static uint32_t wind_random = 1;
 static bool dash_used;
 static bool *gate_open;
 static enemy *enemies[ENEMIES];
-static uint64_t ticks_ever; /* outside the state in every level, and harmless */
+static uint64_t ticks_ever; /* outside the state, and harmless */
 
 static int next_random(uint32_t *state) {
     *state = *state * 1664525 + 1013904223;
@@ -126,7 +126,7 @@ static hero only;
 
 static void tick(void *state, uint32_t held) {
     hero *h = HERO(state);
-    ticks_ever++;
+    if (fault == DASH || fault == GATE) ticks_ever++;
     h->ticks++;
     if (fault == MESSAGE) held = unless_reading(h, held);
     walk(h, held);

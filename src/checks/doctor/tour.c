@@ -3,13 +3,13 @@
 #include "checks/doctor/leak.h"
 #include "search/rung.h"
 
-enum { DRAW_PERIOD = 128, DRAW_BURST = 8, MOST_SUSPECTS = 12, SUSPECT_EVERY = 4 };
+enum { DRAW_PERIOD = 128, DRAW_BURST = 8, MOST_ROUNDS = 3, MOST_SUSPECTS = 12, SUSPECT_EVERY = 4 };
 
 typedef LIST(uint32_t) fingerprints;
 
 typedef struct guide {
     const subject *level;
-    uint64_t ticks;
+    uint64_t ticks, round;
     variation varied;
     const text *expected; /* the first tour's fingerprints; NULL on that tour */
 
@@ -136,6 +136,7 @@ static void tour_job(host *running, const void *context) {
     self.running = running;
     walk_options options = subject_search_options(self.level).walk;
     options.budget = self.ticks;
+    options.seed += self.round << 32;
     options.quest = (quest){on_tick, &self};
     survey_open(&land, running, &options);
     explore(&self, &land);
@@ -172,9 +173,8 @@ static void take_second_tour(subject *level, guide plan, tour *out, result *made
     worker_report_free(&report);
 }
 
-bool tour_take(subject *level, uint64_t ticks, tour *out, result *made) {
+static bool take_both(subject *level, guide plan, tour *out, result *made) {
     *out = (tour){0};
-    guide plan = {.level = level, .ticks = ticks};
     text reply = {0};
     if (!subject_work(level, tour_job, &plan, &reply, made)) return false;
     wire in = wire_open(&reply);
@@ -189,6 +189,18 @@ bool tour_take(subject *level, uint64_t ticks, tour *out, result *made) {
     take_second_tour(level, plan, out, made);
     LIST_FREE(&reply);
     return true;
+}
+
+/* Memory that changes outside the state is suspicious, and whether a tour trips over it depends on
+ * the order in which things are found. So such a game gets more rounds. */
+bool tour_take(subject *level, uint64_t ticks, tour *out, result *made) {
+    for (uint64_t round = 0;; round++) {
+        if (!take_both(level, (guide){.level = level, .ticks = ticks, .round = round}, out, made))
+            return false;
+        if (out->parted || out->keys.broken || !out->outside.count || round + 1 == MOST_ROUNDS)
+            return true;
+        tour_free(out);
+    }
 }
 
 void tour_free(tour *taken) {
