@@ -31,7 +31,8 @@ static const char *write_game(const char *main_script, const char *adapter) {
     scratch_write("game/main.js", main_script);
     scratch_write("game/adapter.js", adapter);
     return scratch_write("game/foothold.ini", "[game]\nscripts = hop.js, main.js\n"
-                                              "adapter = adapter.js\n[check]\nhang_seconds = 1\n");
+                                              "adapter = adapter.js\n[check]\n"
+                                              "hang_seconds = 1\nwait_seconds = 1\n");
 }
 
 static const cli_run *reach(const char *main_script, const char *adapter) {
@@ -73,7 +74,7 @@ static void constants_are_overridden_in_memory(void **state) {
     static const char *const faults[] = {"JUMP=3", "TUNING.fall.gravity=3", "pit=40"};
     for (size_t i = 0; i < COUNT_OF(faults); i++)
         assert_result(FOOTHOLD("check", game, "--only", "reach", "--set", faults[i], "--set",
-                               "Goal.X=70", "--budget", "300k"),
+                               "Goal.X=70", "--budget", "100k"),
                       "reach", "game", "fail", "impossible");
     assert_refused(FOOTHOLD("check", game, "--set", "HALF=1"), "unknown parameter");
     assert_refused(FOOTHOLD("check", game, "--set", "vy=1"), "unknown parameter");
@@ -124,10 +125,22 @@ static void each_kind_of_loop_updates_once_a_tick(void **state) {
     }
 }
 
-static void frames_show_a_game_that_follows_the_display(void **state) {
+/* A second at 120 Hz, in which `right` goes down halfway. */
+static void show_frames(host *running, const void *context) {
+    (void)context;
+    const fh_event press = {.time = 10.499, .button = 0, .down = true, .value = 1};
+    for (int i = 0; i <= 120; i++)
+        host_frame(running, &(fh_frame){10 + i / 120.0, &press, i == 60});
+    text reply = {0};
+    text_printf(&reply, "x is %g", host_observe(running)->player.x);
+    worker_reply(&reply);
+}
+
+static void frames_run_callbacks_and_timers_at_their_own_rates(void **state) {
     (void)state;
-    const char *game = write_game(EVERY_FRAME, ADAPTER(""));
-    assert_result(FOOTHOLD("check", game, "--only", "displays"), "displays", NULL, "fail", NULL);
+    assert_string_equal(run_job(write_game(EVERY_FRAME, ADAPTER("")), show_frames), "x is 122");
+    assert_string_equal(run_job(write_game("setInterval(update, 30)", ADAPTER("")), show_frames),
+                        "x is 34");
 }
 
 static void replay_a_branch(host *running, const void *context) {
@@ -184,6 +197,7 @@ static void what_the_sandbox_lacks_is_named(void **state) {
         {"new window.Blob([])", "uses Blob, which the sandbox lacks"},
         {"document.querySelector('canvas').getContext('2d').getImageData(0, 0, 1, 1)",
          "CanvasRenderingContext2D.getImageData"},
+        {"new OffscreenCanvas(1, 1).getContext('webgl').clear()", "getContext(\"webgl\")"},
         {"fetch('https://example.invalid/a')", "has no network"},
         {"fetch('a', {method: 'POST'})", "only reads files"},
         {"fetch('link.txt')", "outside the project's folder"}};
@@ -224,7 +238,7 @@ int main(void) {
         cmocka_unit_test(constants_are_overridden_in_memory),
         cmocka_unit_test(the_build_follows_the_scripts),
         cmocka_unit_test(each_kind_of_loop_updates_once_a_tick),
-        cmocka_unit_test(frames_show_a_game_that_follows_the_display),
+        cmocka_unit_test(frames_run_callbacks_and_timers_at_their_own_rates),
         cmocka_unit_test(chance_and_garbage_are_in_the_snapshot),
         cmocka_unit_test(faults_are_findings),
         cmocka_unit_test(what_the_sandbox_lacks_is_named),

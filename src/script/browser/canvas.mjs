@@ -1,7 +1,7 @@
 // The 2D canvas. While nothing is recording, each call that paints is an empty C function.
 import { GREY, faded, parseColor } from "./colors.mjs";
 import { Element, document, elementClasses } from "./dom.mjs";
-import { noteLack, watched } from "./lacks.mjs";
+import { noteContext, watched } from "./lacks.mjs";
 import { native, window } from "./native.mjs";
 import {
     CAMERA,
@@ -377,9 +377,8 @@ class Canvas extends Element {
     }
     /** @param {string} kind */
     getContext(kind) {
-        if (kind === "2d") return (this._context ??= new Context(this));
-        noteLack("getContext", `canvas.getContext("${kind}")`);
-        return null;
+        noteContext(kind);
+        return kind === "2d" ? (this._context ??= new Context(this)) : null;
     }
 }
 

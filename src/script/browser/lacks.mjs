@@ -4,12 +4,20 @@
 // read is noted, and an exception from a line that names one is a refusal and not a finding.
 import { native } from "./native.mjs";
 
-const LACKING_GLOBALS = `BroadcastChannel Blob CSS DOMMatrix DOMParser DOMPoint DOMRect EventSource
-    File FileReader FormData Gamepad Headers ImageData IntersectionObserver Intl MessageChannel
-    MutationObserver Notification RTCPeerConnection Request SharedWorker SpeechSynthesisUtterance
-    TextEncoder WebAssembly WebGL2RenderingContext WebGLRenderingContext WebSocket Worker
-    XMLSerializer caches confirm customElements history indexedDB postMessage prompt
-    speechSynthesis visualViewport`.split(/\s+/);
+const LACKING_GLOBALS = `AbortSignal Animation BroadcastChannel Blob CSS CanvasGradient
+    CanvasPattern DeviceMotionEvent DeviceOrientationEvent ErrorEvent EventSource File FileReader
+    FocusEvent FontFace FormData Gamepad GamepadEvent Headers ImageBitmap ImageData InputEvent
+    IntersectionObserver Intl MessageChannel MessageEvent MutationObserver NodeList Notification
+    OfflineAudioContext Option PerformanceObserver ReadableStream Request Response SharedWorker
+    SpeechSynthesisUtterance Text TextDecoder TextEncoder Touch TouchEvent UIEvent WebAssembly
+    WebSocket WheelEvent Window Worker XMLSerializer caches cancelIdleCallback confirm
+    createImageBitmap customElements getSelection history indexedDB open postMessage prompt
+    requestIdleCallback resizeTo scroll scrollBy speechSynthesis visualViewport`.split(/\s+/);
+const LACKING_FAMILIES =
+    /^((HTML|SVG|CSS|DOM|WebGL2?|GPU|RTC|IDB)[A-Z]\w*|Audio(Buffer|Worklet)\w*|MediaRecorder)$/;
+
+/** @param {string} name */
+const isLacking = (name) => LACKING_GLOBALS.includes(name) || LACKING_FAMILIES.test(name);
 
 /**
  * The full name of each member that was read in vain.
@@ -36,9 +44,21 @@ export function note(words) {
 }
 
 /** @param {string} name @param {string} fullName */
-export function noteLack(name, fullName) {
+function noteLack(name, fullName) {
     missed.set(name, fullName);
     note(`the game read ${fullName}, which the sandbox lacks`);
+}
+
+const CONTEXT = "getContext()";
+let gotContext = false;
+
+/**
+ * Notes the kind of context that a canvas was last asked for.
+ * @param {string} kind
+ */
+export function noteContext(kind) {
+    gotContext = kind === "2d";
+    if (!gotContext) noteLack(CONTEXT, `canvas.getContext("${kind}")`);
 }
 
 /**
@@ -74,16 +94,13 @@ function codeAt(frame) {
 
 /** @param {Error} error @param {string} code */
 function lackBehind(error, code) {
-    if (error instanceof ReferenceError)
-        return LACKING_GLOBALS.find((name) => error.message.split(/\W+/).includes(name));
-    if (!(error instanceof TypeError) || /of null/.test(error.message)) return undefined;
-    for (const name of code.match(/[\w$]+/g) ?? []) {
-        if (missed.has(name) && code.includes(`.${name}`)) return missed.get(name);
-        if (
-            LACKING_GLOBALS.includes(name) &&
-            new RegExp(`(window|self|globalThis)\\.${name}`).test(code)
-        )
-            return name;
+    if (error instanceof ReferenceError) return error.message.split(/\W+/).find(isLacking);
+    if (!(error instanceof TypeError)) return undefined;
+    // The only thing lacking that is null, and not undefined, is a kind of context.
+    if (/of null/.test(error.message)) return gotContext ? undefined : missed.get(CONTEXT);
+    for (const [, owner, name] of code.matchAll(/([\w$]*)\.(?=([\w$]+))/g)) {
+        if (missed.has(name)) return missed.get(name);
+        if (isLacking(name) && /^(window|self|globalThis)$/.test(owner)) return name;
     }
     return undefined;
 }

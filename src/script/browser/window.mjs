@@ -87,6 +87,11 @@ for (const name of ["clear", "count", "group", "groupCollapsed", "groupEnd", "ti
 
 const { width, height } = VIEWPORT;
 Math.random = native.random;
+// Strict code may assign only to globals that exist.
+for (const type of `beforeunload blur click contextmenu dblclick error focus hashchange keydown
+    keypress keyup load message mousedown mousemove mouseout mouseover mouseup pointerdown
+    pointermove pointerup resize scroll unload wheel`.split(/\s+/))
+    window[`on${type}`] = null;
 Object.assign(window, {
     window,
     self: window,

@@ -2,4 +2,6 @@ import { bump } from "counter";
 
 const shared = "main";
 globalThis.order.push(`module ${bump()} ${shared}`);
+/* global onresize: writable */
+onresize = () => {};
 globalThis.bumpAgain = bump;
