@@ -22,9 +22,9 @@ typedef struct script_link {
     /* As file_read, but only within the project's folder. */
     bool (*read)(const char *path, text *content, error *why);
 
-    /* See host/stop.h. */
-    PRINTF_LIKE(1) __attribute__((noreturn)) void (*refused)(const char *format, ...);
-    PRINTF_LIKE(1) __attribute__((noreturn)) void (*crashed)(const char *format, ...);
+    /* See host/stop.h. Neither returns. */
+    PRINTF_LIKE(1) void (*refused)(const char *format, ...);
+    PRINTF_LIKE(1) void (*crashed)(const char *format, ...);
 } script_link;
 
 /* Loads the page and the adapter. `link` must last. NULL if its version is not the engine's. */

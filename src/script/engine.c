@@ -14,6 +14,16 @@ enum {
 
 script_engine engine;
 
+void engine_refuse(const char *why) {
+    engine.link->refused("%s", why);
+    abort();
+}
+
+void engine_crash(const char *what) {
+    engine.link->crashed("%s", what);
+    abort();
+}
+
 static bool is_own(const char *module) {
     return strncmp(module, OWN_PREFIX, strlen(OWN_PREFIX)) == 0;
 }
@@ -33,7 +43,7 @@ JSValue engine_check(JSValue value) {
     if (JS_IsObject(engine.entries))
         try_call("fail", 1, (JSValue[]){JS_DupValue(engine.context, thrown)});
     const char *words = JS_ToCString(engine.context, thrown);
-    engine.link->crashed("threw %s", words ? words : "an exception");
+    engine_crash(string_format("threw %s", words ? words : "an exception"));
 }
 
 JSValue engine_call(const char *entry, int count, JSValue *arguments) {

@@ -22,6 +22,10 @@ extern script_engine engine;
 /* Begins with a blank browser. Values from an earlier one must not be used again. */
 void engine_open(void);
 
+/* These end the worker, as stop_refused and stop_crashed do. */
+_Noreturn void engine_refuse(const char *why);
+_Noreturn void engine_crash(const char *what);
+
 /* Calls one of the entries. It releases the arguments, and the caller releases the result. */
 JSValue engine_call(const char *entry, int count, JSValue *arguments);
 

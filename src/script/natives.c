@@ -67,12 +67,12 @@ NATIVE(print_line) {
 }
 
 NATIVE(refuse) {
-    engine.link->refused("%s", string_of(context, arguments[0]));
+    engine_refuse(string_of(context, arguments[0]));
     return JS_UNDEFINED;
 }
 
 NATIVE(crash) {
-    engine.link->crashed("%s", string_of(context, arguments[0]));
+    engine_crash(string_of(context, arguments[0]));
     return JS_UNDEFINED;
 }
 

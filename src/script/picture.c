@@ -60,7 +60,8 @@ void picture_draw(void *state, fh_canvas *canvas) {
     (void)state;
     int ends[2];
     pid_t child = pipe(ends) == 0 ? fork() : -1;
-    if (child < 0) engine.link->refused("cannot fork to draw the game: %s", strerror(errno));
+    if (child < 0)
+        engine_refuse(string_format("cannot fork to draw the game: %s", strerror(errno)));
     if (child == 0) send_picture(ends[1]);
     close(ends[1]);
     for (sent_shape sent; receive_shape(ends[0], &sent);) canvas->add(canvas, &sent.shape);

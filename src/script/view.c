@@ -15,8 +15,8 @@ static bool is_absent(JSValueConst value) {
 static _Noreturn void refuse(const char *what, const char *part, JSValue value,
                              const char *wanted) {
     const char *quote = JS_IsString(value) ? "\"" : "";
-    engine.link->refused("%s: %s%s is %s%.80s%s; it must be %s", engine.link->adapter, what, part,
-                         quote, engine_string(value), quote, wanted);
+    engine_refuse(string_format("%s: %s%s is %s%.80s%s; it must be %s", engine.link->adapter, what,
+                                part, quote, engine_string(value), quote, wanted));
 }
 
 static double read_number(JSValueConst view, const char *name) {
