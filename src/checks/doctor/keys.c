@@ -8,6 +8,7 @@ enum {
     MOST_HOLDERS = 60000,
     MOST_PAIRS = 3000,
     MOST_MB = 128,
+    PASSES = 3,
     FUTURE_TICKS = 90,
     MOST_SUSPECTS = 64
 };
@@ -18,7 +19,7 @@ void key_watch_look(key_watch *watch, host *running) {
     const uint32_t *number = table_find(&watch->numbers, key);
     if (!number && watch->holders.count < MOST_HOLDERS) {
         *table_put(&watch->numbers, key, NULL) = (uint32_t)watch->holders.count;
-        LIST_PUSH(&watch->holders, (key_holder){host_save(running), watch->on_route});
+        LIST_PUSH(&watch->holders, (key_holder){host_save(running), 0});
     }
     if (!number) return;
     /* An even sample of all the pairs met. */
@@ -43,16 +44,18 @@ static void compare_states(host *running, const snapshot *first, const snapshot 
     LIST_FREE(&b);
 }
 
-/* Most pairs differ in the same few counters. Each other way of differing gets its share of tests.
- */
-static bool is_worth_testing(table *kinds, const state_changes *differing) {
+/* Most pairs differ in the same few counters. Each other byte that differs gets as many tests. */
+static bool is_worth_testing(table *tests, const state_changes *differing, uint32_t quota) {
     bool worth = false;
-    for (size_t i = 0; i < differing->count; i++) {
-        uint64_t flipped = differing->items[i].flipped;
-        for (uint32_t byte = 0; flipped; byte++, flipped >>= 8) {
-            if (!(flipped & 0xFF)) continue;
-            uint32_t met = ++*table_put(kinds, hash_add(differing->items[i].word, byte), NULL);
-            worth |= met <= 16 || met % 16 == 0;
+    for (int counting = 0; counting <= worth; counting++) {
+        for (size_t i = 0; i < differing->count; i++) {
+            uint64_t flipped = differing->items[i].flipped;
+            for (uint32_t byte = 0; flipped; byte++, flipped >>= 8) {
+                if (!(flipped & 0xFF)) continue;
+                uint32_t *count = table_put(tests, hash_add(differing->items[i].word, byte), NULL);
+                worth |= *count < quota;
+                *count += (uint32_t)counting;
+            }
         }
     }
     return worth;
@@ -84,26 +87,49 @@ static bool futures_differ(host *running, const input_set *allowed, snapshot *co
     return differ;
 }
 
-void key_watch_test(const key_watch *watch, host *running, const input_set *allowed,
-                    const inputs *route, uint64_t ticks, key_findings *out) {
+/* What a key leaves out may matter only far ahead, as a pickup does at its door. The route is the
+ * one future that is known to get there. */
+static void pair_with_route(key_watch *watch, host *running, const inputs *route) {
+    for (size_t i = 0; i < route->count; i++) {
+        for (uint32_t tick = 0; tick < route->items[i].ticks; tick++) {
+            if (host_step(running, route->items[i].held)->status != FH_PLAYING) return;
+            const uint32_t *number = table_find(&watch->numbers, host_identity(running));
+            if (!number) continue;
+            watch->holders.items[*number].route_tick = host_depth(running) + 1;
+            if (tick == 0) LIST_PUSH(&watch->pairs, (key_pair){*number, host_save(running)});
+        }
+    }
+}
+
+static void invent_future(key_watch *watch, const input_set *allowed, const inputs *route,
+                          uint32_t route_tick, inputs *out) {
+    rng *random = &watch->random;
+    out->count = 0;
+    if (route_tick && !rng_one_in(random, 3))
+        inputs_add_slice(out, route, route_tick - 1, UINT64_MAX);
+    while (inputs_ticks(out) < FUTURE_TICKS)
+        inputs_add(out, allowed->masks.items[rng_below(random, (uint32_t)allowed->masks.count)],
+                   rng_span(random, FUTURE_TICKS / 2));
+}
+
+void key_watch_test(key_watch *watch, host *running, const input_set *allowed, const inputs *route,
+                    uint64_t ticks, key_findings *out) {
+    if (!watch->holders.count) return;
+    pair_with_route(watch, running, route);
     uint64_t last_tick = host_ticks(running) + ticks;
-    rng random = {1};
-    table kinds = {0};
+    table tests = {0};
     state_changes differing = {0};
-    for (size_t i = 0; i < watch->pairs.count && !out->broken && host_ticks(running) < last_tick;
+    /* Every other pass keeps to pairs on the route, and each has twice the quota of the last. */
+    size_t count = watch->pairs.count;
+    for (size_t i = 0; i < 2 * PASSES * count && !out->broken && host_ticks(running) < last_tick;
          i++) {
-        const key_holder *holder = &watch->holders.items[watch->pairs.items[i].first];
-        snapshot *pair[] = {holder->state, watch->pairs.items[i].second};
+        key_pair met = watch->pairs.items[rng_below(&watch->random, (uint32_t)count)];
+        const key_holder *holder = &watch->holders.items[met.first];
+        if (i / count % 2 == 0 && !holder->route_tick) continue;
+        snapshot *pair[] = {holder->state, met.second};
         compare_states(running, pair[0], pair[1], &differing);
-        if (!is_worth_testing(&kinds, &differing)) continue;
-        /* What is left out may matter only far ahead, as a key does at its door. */
-        out->future.count = 0;
-        if (holder->on_route && rng_one_in(&random, 2))
-            inputs_add_slice(&out->future, route, snapshot_depth(pair[0]), UINT64_MAX);
-        while (inputs_ticks(&out->future) < FUTURE_TICKS)
-            inputs_add(&out->future,
-                       allowed->masks.items[rng_below(&random, (uint32_t)allowed->masks.count)],
-                       rng_span(&random, FUTURE_TICKS / 2));
+        if (!is_worth_testing(&tests, &differing, 6u << i / count)) continue;
+        invent_future(watch, allowed, route, holder->route_tick, &out->future);
         out->tested++;
         out->broken = futures_differ(running, allowed, pair, &out->future);
         for (int way = 0; way < 2 && out->broken; way++) {
@@ -112,7 +138,7 @@ void key_watch_test(const key_watch *watch, host *running, const input_set *allo
         }
     }
     LIST_FREE(&differing);
-    table_free(&kinds);
+    table_free(&tests);
 }
 
 typedef struct retest {

@@ -6,7 +6,7 @@
 
 typedef struct key_holder {
     snapshot *state;
-    bool on_route;
+    uint32_t route_tick; /* one more than the tick at which the route has this key; or 0 */
 } key_holder;
 
 typedef struct key_pair {
@@ -16,7 +16,6 @@ typedef struct key_pair {
 
 /* Collects pairs of states with equal keys, in a worker that it lasts as long as. */
 typedef struct key_watch {
-    bool on_route; /* the states that it is shown are those of the level's known route */
     table numbers;
     LIST(key_holder) holders;
     LIST(key_pair) pairs;
@@ -33,9 +32,10 @@ typedef struct key_findings {
 
 void key_watch_look(key_watch *watch, host *running);
 
-/* Plays the same futures from both states of a pair, for about `ticks` in all. */
-void key_watch_test(const key_watch *watch, host *running, const input_set *allowed,
-                    const inputs *route, uint64_t ticks, key_findings *out);
+/* Plays the same futures from both states of a pair, for about `ticks` in all. The host is at the
+ * level's start, from which `route` leads far in. */
+void key_watch_test(key_watch *watch, host *running, const input_set *allowed, const inputs *route,
+                    uint64_t ticks, key_findings *out);
 
 /* Plays the findings again in a fresh process. If they hold, cuts `future` at the first difference,
  * and replaces `*out` and `*left_out`, which names the memory in which the two states differ. */

@@ -73,12 +73,10 @@ static bool on_tick(void *context, const fh_view *view) {
 static void explore(guide *self, survey *land) {
     const inputs *route = &self->level->route;
     self->route_ticks = self->seen.count + inputs_ticks(route);
-    self->keys.on_route = true;
     bool going = land->walk.view->status == FH_PLAYING;
     for (size_t i = 0; i < route->count; i++)
         for (uint32_t tick = 0; going && tick < route->items[i].ticks; tick++)
             going = survey_step(land, route->items[i].held) != STEP_ENDED;
-    self->keys.on_route = false;
     void *work = memory_new(1, explore_rung.size);
     while (!land->walk.halt && explore_rung.take_turn(land, work) != TURN_IDLE) continue;
     explore_rung.close(land, work);
@@ -145,8 +143,10 @@ static void tour_job(host *running, const void *context) {
     if (self.found.parted) inputs_copy(&self.found.parting, &land.walk.route);
     if (!self.expected) {
         find_deepest(&land, &self.found.deepest);
-        key_watch_test(&self.keys, running, &self.level->setup->inputs, &self.level->route,
-                       self.ticks / 2, &self.found.keys);
+        survey_return(&land, &land.walk.start);
+        const inputs *route = self.level->route.count ? &self.level->route : &self.found.deepest;
+        key_watch_test(&self.keys, running, &self.level->setup->inputs, route, self.ticks / 2,
+                       &self.found.keys);
     }
     send_tour(&self);
 }
