@@ -32,6 +32,7 @@ add_subdirectory(src/project)
 add_subdirectory(src/host)
 add_subdirectory(src/search)
 add_subdirectory(src/checks)
+add_subdirectory(src/study)
 add_subdirectory(src/report)
 add_subdirectory(src/cli)
 

@@ -4,3 +4,4 @@ foothold_layer(base
     SOURCES error.c file.c heap.c inputs.c memory.c number.c path.c suggest.c table.c text.c
         wire.c
     USES PkgConfig::xxhash m)
+target_compile_definitions(checker_base PUBLIC FOOTHOLD_VERSION="${PROJECT_VERSION}")

@@ -10,9 +10,23 @@ typedef struct batch {
     size_t announced, done;
 } batch;
 
+void jobs_push(job_list *jobs, job added) {
+    added.number = jobs->count;
+    LIST_PUSH(jobs, added);
+}
+
 void jobs_add(job_list *jobs, const setup *ready, check_set checks) {
-    for (size_t i = 0; checks && i < ready->levels.count; i++)
-        LIST_PUSH(jobs, (job){.setup = ready, .level = &ready->levels.items[i], .checks = checks});
+    for (size_t i = 0; checks && i < ready->levels.count; i++) {
+        const level_entry *level = &ready->levels.items[i];
+        jobs_push(jobs,
+                  (job){.setup = ready, .level = level, .checks = checks, .label = level->name});
+    }
+}
+
+void jobs_keep_shard(job_list *jobs, size_t index, size_t count) {
+    size_t kept = 0;
+    for (size_t i = index - 1; i < jobs->count; i += count) jobs->items[kept++] = jobs->items[i];
+    jobs->count = kept;
 }
 
 static void run_check(const check *one, subject *level, results *out) {
@@ -27,7 +41,7 @@ static void run_check(const check *one, subject *level, results *out) {
     out->items[first]->seconds = clock_seconds() - began;
 }
 
-void job_run_here(job *wanted) {
+void job_check_level(job *wanted) {
     subject level = {.setup = wanted->setup,
                      .level = wanted->level,
                      .launch = setup_launch(wanted->setup, wanted->level->name),
@@ -35,21 +49,36 @@ void job_run_here(job *wanted) {
     level.launch.log = &wanted->log;
     for (size_t i = 0; i < check_count; i++)
         if (wanted->checks >> i & 1) run_check(all_checks[i], &level, &wanted->results);
-    wanted->done = true;
     subject_free(&level);
+}
+
+void job_write_answer(const job *ended, text *out) {
+    wire_put_results(out, &ended->results);
+    if (ended->log.count) text_add(out, ended->log.items, ended->log.count);
+}
+
+bool job_read_answer(job *ended, const text *answer) {
+    wire in = wire_open(answer);
+    wire_get_results(&in, &ended->results);
+    if (in.left && !in.cut_short) text_add(&ended->log, in.next, in.left);
+    return !in.cut_short;
 }
 
 static void run_task(void *context, size_t task, text *answer) {
     const batch *self = context;
     job *wanted = &self->jobs->items[self->pending.items[task]];
-    job_run_here(wanted);
-    wire_put_results(answer, &wanted->results);
-    if (wanted->log.count) text_add(answer, wanted->log.items, wanted->log.count);
+    double began = clock_seconds();
+    (wanted->work ? wanted->work : job_check_level)(wanted);
+    if (wanted->study) wanted->results.items[0]->seconds = clock_seconds() - began;
+    job_write_answer(wanted, answer);
 }
 
 static void give_up(job *wanted, const char *kind, const char *cause) {
     results_free(&wanted->results);
-    for (size_t i = 0; i < check_count; i++)
+    if (wanted->study)
+        result_judge(results_add(&wanted->results, wanted->study, NULL), OUTCOME_UNKNOWN, kind,
+                     "%s: %s", wanted->label, cause);
+    for (size_t i = 0; i < check_count && !wanted->study; i++)
         if (wanted->checks >> i & 1)
             result_judge(results_add(&wanted->results, all_checks[i]->name, wanted->level->name),
                          OUTCOME_UNKNOWN, kind, "%s", cause);
@@ -67,17 +96,14 @@ static void announce(batch *self) {
 static void task_finished(void *context, size_t task, const text *answer, const char *failure) {
     batch *self = context;
     job *ended = &self->jobs->items[self->pending.items[task]];
-    wire in = wire_open(answer);
-    wire_get_results(&in, &ended->results);
-    if (failure || in.cut_short) {
+    if (failure || !job_read_answer(ended, answer)) {
         char *cause =
             string_format("the process that checked it %s", failure ? failure : "gave no answer");
         give_up(ended, "error", cause);
         free(cause);
-    } else if (in.left) {
-        text_add(&ended->log, in.next, in.left);
     }
     ended->done = true;
+    if (!failure && self->watcher->answered) self->watcher->answered(self->watcher->context, ended);
     self->done++;
     announce(self);
 }

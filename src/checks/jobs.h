@@ -5,16 +5,25 @@
 
 #include "checks/check.h"
 
-typedef struct job {
+typedef struct job job;
+
+struct job {
     const setup *setup;
-    const level_entry *level; /* one of the setup's */
+    const level_entry *level; /* NULL for a study of the whole game */
     check_set checks;
+    const char *label; /* for showing progress */
+    size_t number;     /* among all the jobs of the run, which a shard has only some of */
+
+    /* Optional: does the job, in its own process, instead of job_check_level. */
+    void (*work)(job *self);
+    const void *context;
+    const char *study; /* if it has no level: what its one result has for a check */
 
     bool done;        /* `results` and `log` are filled in */
     bool interrupted; /* by a signal, so its results are all unknown */
     results results;
     text log; /* what the game printed */
-} job;
+};
 
 typedef LIST(job) job_list;
 
@@ -24,7 +33,12 @@ typedef struct job_watcher {
     void (*finished)(void *context, job *ended);
     /* Optional: called several times a second, with the oldest job that is running. */
     void (*waiting)(void *context, const job *oldest, size_t done, size_t count);
+    /* Optional: called as soon as a job has its results, in any order. */
+    void (*answered)(void *context, const job *ended);
 } job_watcher;
+
+/* Appends a job, and numbers it. */
+void jobs_push(job_list *jobs, job added);
 
 /* Appends a job for each of the setup's levels. */
 void jobs_add(job_list *jobs, const setup *ready, check_set checks);
@@ -33,8 +47,15 @@ void jobs_add(job_list *jobs, const setup *ready, check_set checks);
  * every job is then done. `watcher` may be NULL. */
 int jobs_run(job_list *jobs, unsigned cores, const job_watcher *watcher);
 
-/* Runs a job here and now. Only for a task of a pool (host/pool.h). */
-void job_run_here(job *wanted);
+/* Runs a job's checks on its level, here and now. Only for a task of a pool (host/pool.h). */
+void job_check_level(job *wanted);
+
+/* A job's results and log, as bytes for this program. Reading fails if they are cut short. */
+void job_write_answer(const job *ended, text *out);
+bool job_read_answer(job *ended, const text *answer);
+
+/* Keeps every `count`th job, from the one at `index`, which counts from 1. */
+void jobs_keep_shard(job_list *jobs, size_t index, size_t count);
 
 void jobs_free(job_list *jobs);
 

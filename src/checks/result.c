@@ -69,6 +69,13 @@ void result_set_replay(result *made, const replay *recorded) {
     made->replay_text = text_take(&content);
 }
 
+bool result_read_replay(const result *made, const string_list *buttons, replay *out, error *why) {
+    const char *name = made->replay_path ? made->replay_path : made->check,
+               *content = made->replay_text ? made->replay_text : "";
+    return replay_parse(name, content, strlen(content), out, why) &&
+           replay_bind(out, name, buttons, why);
+}
+
 void result_detail(result *made, const char *key, json_t *value) {
     json_object_set_new(made->details, key, value);
 }

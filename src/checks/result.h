@@ -56,6 +56,10 @@ PRINTF_LIKE(2) void result_note(result *made, const char *format, ...);
 PRINTF_LIKE(2) void result_approximate(result *made, const char *format, ...);
 void result_set_replay(result *made, const replay *recorded);
 
+/* Reads the result's replay, for a game with these buttons. Release `*out` with replay_free either
+ * way. */
+bool result_read_replay(const result *made, const string_list *buttons, replay *out, error *why);
+
 /* Takes `value`. */
 void result_detail(result *made, const char *key, json_t *value);
 

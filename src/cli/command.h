@@ -34,5 +34,9 @@ int command_refuse(const error *why);
 
 extern const command check_command;
 extern const command replay_command;
+extern const command sweep_command;
+extern const command mutate_command;
+extern const command margins_command;
+extern const command merge_command;
 
 #endif

@@ -1,12 +1,10 @@
 #include "cli/common.h"
 
-#include <signal.h>
-#include <stdio.h>
+#include <string.h>
 
-#include "base/clock.h"
 #include "host/process.h"
 
-enum { MOST_JOBS = 1024 };
+enum { MOST_JOBS = 1024, MOST_SHARDS = 100000 };
 
 bool flag_read_switch(const char *typed, void *field, error *why) {
     (void)typed, (void)why;
@@ -51,6 +49,17 @@ static bool read_jobs(const char *typed, void *field, error *why) {
     return true;
 }
 
+static bool read_shard(const char *typed, void *field, error *why) {
+    char *first = string_copy(typed), *second = strchr(first, '/');
+    if (second) *second++ = '\0';
+    uint64_t index = 0, count = 0;
+    bool ok = second && number_parse_count(second, 1, MOST_SHARDS, &count, why) &&
+              number_parse_count(first, 1, count, &index, why);
+    free(first);
+    *(shard *)field = (shard){index, count};
+    return ok || FAIL(why, "\"%s\" is not I/N with I from 1 to N, as in 2/4", typed);
+}
+
 #define AT(member) offsetof(common_options, member)
 
 const flag only_flag = {"--only", "CHECK,...", "Run only these checks", read_only, AT(only)};
@@ -73,6 +82,12 @@ const flag target_flag = {"--target", "TARGET", "The game, if the replay cannot 
                           flag_read_string, AT(setup.target)};
 const flag out_flag = {"--out", "DIR", "Write results and replays here (default: foothold-out)",
                        flag_read_string, AT(out)};
+const flag shard_flag = {"--shard", "I/N", "Do only the Ith of N shares, for foothold merge",
+                         read_shard, AT(shard)};
+const flag bot_flag = {"--bot", "NAME", "Use this bot of foothold.ini, or default; may be repeated",
+                       flag_read_list, AT(setup.bots)};
+const flag runs_flag = {"--runs", "N", "Play each level this often with each bot", flag_read_count,
+                        AT(setup.runs)};
 
 void common_options_init(common_options *options) {
     *options = (common_options){.jobs = process_cores(), .out = "foothold-out"};
@@ -83,8 +98,13 @@ void common_options_free(common_options *options) {
     setup_options_free(&options->setup);
 }
 
-bool common_open_setup(common_options *options, setup *out, error *why) {
+void common_begin(common_options *options) {
     if (options->operands.count) options->setup.target = options->operands.items[0];
+    report_withdraw(options->out);
+}
+
+bool common_open_setup(common_options *options, setup *out, error *why) {
+    common_begin(options);
     return setup_open(&options->setup, out, why);
 }
 
@@ -121,16 +141,6 @@ bool common_open_replay(common_options *options, replay *recorded, setup *out, e
     return ok;
 }
 
-void common_show_progress(void *context, const job *oldest, size_t done, size_t count) {
-    report *out = context;
-    terminal_progress(&out->screen, "%7s %zu of %zu done, %.0f s: %s", "...", done, count,
-                      clock_seconds() - out->began, oldest->level->name);
-}
-
-int common_finish(int status, int stopped_by) {
-    if (!stopped_by) return status;
-    fflush(NULL);
-    signal(stopped_by, SIG_DFL);
-    raise(stopped_by);
-    return 128 + stopped_by;
+check_set common_checks(const common_options *options, const setup *ready) {
+    return options->only ? options->only : check_set_default(ready);
 }

@@ -119,7 +119,7 @@ static bool check_value(const char *name, fh_param_type type, double value, erro
     return true;
 }
 
-static bool refuse_name(const game_info *game, const char *name, error *why) {
+bool game_info_refuse_param(const game_info *game, const char *name, error *why) {
     LIST(const char *) names = {0};
     for (size_t i = 0; i < game->defaults.count; i++)
         LIST_PUSH(&names, game->defaults.items[i].name);
@@ -131,7 +131,7 @@ static bool refuse_name(const game_info *game, const char *name, error *why) {
 bool game_info_settings(const game_info *game, const settings *changes, settings *out, error *why) {
     for (size_t i = 0; i < changes->count; i++)
         if (!settings_find(&game->defaults, changes->items[i].name))
-            return refuse_name(game, changes->items[i].name, why);
+            return game_info_refuse_param(game, changes->items[i].name, why);
     for (size_t i = 0; i < game->defaults.count; i++) {
         const setting *own = &game->defaults.items[i];
         const setting *changed = settings_find(changes, own->name);

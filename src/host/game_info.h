@@ -34,6 +34,9 @@ bool game_info_read(const project *opened, game_info *out, error *why);
  * on a name that the game lacks, or a value that its variable cannot hold. */
 bool game_info_settings(const game_info *game, const settings *changes, settings *out, error *why);
 
+/* Says that the game has no such parameter, and suggests one. Always false. */
+bool game_info_refuse_param(const game_info *game, const char *name, error *why);
+
 void game_info_free(game_info *game);
 
 #endif

@@ -101,11 +101,6 @@ static const config_key check_keys[] = {
     {FIELD(wait_seconds), .read = config_read_number, .least = 0, .most = 86400},
 };
 
-static const config_section sections[] = {
-    {.kind = "game", .keys = game_keys, .key_count = COUNT_OF(game_keys)},
-    {.kind = "check", .keys = check_keys, .key_count = COUNT_OF(check_keys)},
-};
-
 /* The target keeps its own name, so that a linked file means the place where the link is. */
 static project with_defaults(const char *target) {
     char *typed_folder = path_folder(target), *folder = path_absolute(typed_folder);
@@ -135,6 +130,11 @@ static bool check_game(const char *path, const project *opened, error *why) {
 }
 
 bool project_parse(const char *path, const char *bytes, size_t size, project *out, error *why) {
+    const config_section sections[] = {
+        {.kind = "game", .keys = game_keys, .key_count = COUNT_OF(game_keys)},
+        {.kind = "check", .keys = check_keys, .key_count = COUNT_OF(check_keys)},
+        mutant_section,
+    };
     *out = with_defaults(path);
     out->routes = path_join(out->folder, "routes");
     if (!config_parse(path, bytes, size, sections, COUNT_OF(sections), out, why)) return false;
@@ -194,5 +194,6 @@ void project_free(project *opened) {
     string_list_free(&opened->inputs);
     free(opened->inputs_from);
     free(opened->unit);
+    mutants_free(&opened->mutants);
     *opened = (project){0};
 }

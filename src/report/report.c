@@ -11,8 +11,7 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "checks/json.h"
-
-#define RESULTS_FILE "results.json"
+#include "report/sweep_table.h"
 
 static json_t *json_of_game(const setup *ready) {
     char *build = string_format("%016" PRIx64, ready->game.build);
@@ -40,9 +39,12 @@ static void introduce(report *out, const setup *ready) {
 }
 
 void report_withdraw(const char *folder) {
-    char *path = path_join(folder, RESULTS_FILE);
-    unlink(path);
-    free(path);
+    static const char *const verdicts[] = {RESULTS_FILE, SWEEP_FILE};
+    for (size_t i = 0; i < COUNT_OF(verdicts); i++) {
+        char *path = path_join(folder, verdicts[i]);
+        unlink(path);
+        free(path);
+    }
 }
 
 bool report_open(report *out, const char *command, const setup *ready, const char *folder,
@@ -92,11 +94,37 @@ void report_keep(report *out, results *made) {
     results_take(&out->results, made);
 }
 
+/* An earlier failure of the same check with the same `cause`, or NULL. */
+static const result *same_cause(const report *out, size_t number) {
+    const result *one = out->results.items[number];
+    const json_t *cause = json_object_get(one->details, "cause");
+    for (size_t i = 0; cause && one->outcome == OUTCOME_FAIL && i < number; i++) {
+        const result *earlier = out->results.items[i];
+        if (result_is(earlier, one->check, OUTCOME_FAIL) &&
+            json_equal(cause, json_object_get(earlier->details, "cause")))
+            return earlier;
+    }
+    return NULL;
+}
+
+static void print_result(report *out, size_t number) {
+    const result *one = out->results.items[number], *earlier = same_cause(out, number);
+    if (!earlier || !earlier->level) {
+        terminal_result(&out->screen, one, out->folder);
+        return;
+    }
+    result brief = {.check = one->check,
+                    .level = one->level,
+                    .outcome = one->outcome,
+                    .message = string_format("the same cause as in %s", earlier->level)};
+    terminal_result(&out->screen, &brief, out->folder);
+    free(brief.message);
+}
+
 void report_add(report *out, results *made) {
     size_t first = out->results.count;
     report_keep(out, made);
-    for (size_t i = first; i < out->results.count; i++)
-        terminal_result(&out->screen, out->results.items[i], out->folder);
+    for (size_t i = first; i < out->results.count; i++) print_result(out, i);
 }
 
 void report_log(report *out, const char *level, const text *log, results *made) {
@@ -139,6 +167,7 @@ static void explain_wrong_call(report *out) {
 
 int report_close(report *out) {
     double seconds = clock_seconds() - out->began;
+    if (json_object_get(out->document, "factors")) sweep_report(out);
     write_results(out, seconds);
     tally counted = tally_of(&out->results);
     int status = tally_status(&counted);

@@ -7,6 +7,8 @@
 #include "report/tally.h"
 #include "report/terminal.h"
 
+#define RESULTS_FILE "results.json"
+
 enum { RESULTS_SCHEMA = 1 };
 
 typedef struct report {

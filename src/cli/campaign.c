@@ -1,0 +1,107 @@
+#include "cli/campaign.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "report/shards.h"
+
+bool campaign_open(campaign *run, const char *command, const common_options *options,
+                   const setup *ready, error *why) {
+    run->options = options;
+    return report_open(&run->report, command, ready, options->out, why);
+}
+
+static void show_progress(void *context, const job *oldest, size_t done, size_t count) {
+    campaign *run = context;
+    terminal_progress(&run->report.screen, "%7s %zu of %zu done, %.0f s: %s", "...", done, count,
+                      clock_seconds() - run->report.began, oldest->label);
+}
+
+bool campaign_require_green(campaign *run, check_set checks) {
+    report *out = &run->report;
+    results all = {0}, red = {0};
+    job_list jobs = {0};
+    jobs_add(&jobs, out->setup, check_set_applicable(checks, out->setup, &all));
+    run->stopped_by =
+        jobs_run(&jobs, run->options->jobs, &(job_watcher){run, .waiting = show_progress});
+    for (size_t i = 0; i < jobs.count; i++) results_take(&all, &jobs.items[i].results);
+    jobs_free(&jobs);
+    size_t kept = 0;
+    for (size_t i = 0; i < all.count; i++) {
+        result *one = all.items[i];
+        if (one->outcome == OUTCOME_FAIL || one->outcome == OUTCOME_UNKNOWN) {
+            LIST_PUSH(&red, one);
+        } else {
+            all.items[kept++] = one;
+        }
+    }
+    all.count = kept;
+    bool green = !red.count;
+    (run->stopped_by ? report_keep : report_add)(out, &red);
+    if (green)
+        terminal_say(&out->screen, "the game as it is passes: %zu results",
+                     tally_of(&all).count[OUTCOME_PASS]);
+    if (!green && !run->stopped_by)
+        terminal_say(&out->screen, "the game must pass as it is, before anything is changed");
+    results_free(&all);
+    return green;
+}
+
+static void add_results(campaign *run, results *made, size_t job_number, bool silently) {
+    for (size_t i = 0; i < made->count; i++) {
+        if (run->on_result) run->on_result(run, made->items[i]);
+        if (run->options->shard.count) shard_mark(made->items[i], job_number);
+    }
+    (silently ? report_keep : report_add)(&run->report, made);
+}
+
+static void job_finished(void *context, job *ended) {
+    campaign *run = context;
+    if (ended->level && !ended->interrupted && !run->tabulated)
+        report_log(&run->report, ended->level->name, &ended->log, &ended->results);
+    bool trouble = false;
+    for (size_t i = 0; i < ended->results.count; i++)
+        trouble |= !strcmp(ended->results.items[i]->kind, "crash") ||
+                   !strcmp(ended->results.items[i]->kind, "hang");
+    add_results(run, &ended->results, ended->number,
+                ended->interrupted || (run->tabulated && !trouble));
+}
+
+static void job_answered(void *context, const job *ended) {
+    const campaign *run = context;
+    if (run->resumable) journal_note(&run->journal, ended);
+}
+
+void campaign_run(campaign *run, job_list *jobs) {
+    shard share = run->options->shard;
+    size_t total = jobs->count;
+    uint64_t plan = share.count || run->resumable ? jobs_plan(jobs) : 0;
+    if (share.count) {
+        jobs_keep_shard(jobs, share.index, share.count);
+        shard_describe(&run->report, share.index, share.count, plan);
+    }
+    size_t resumed =
+        run->resumable ? journal_open(&run->journal, run->options->out, plan, jobs) : 0;
+    if (resumed)
+        terminal_say(&run->report.screen, "resuming: %zu of %zu were done already", resumed,
+                     jobs->count);
+    run->stopped_by = jobs_run(jobs, run->options->jobs,
+                               &(job_watcher){run, job_finished, show_progress, job_answered});
+    if (run->resumable) journal_close(&run->journal, jobs, !run->stopped_by);
+    if (run->resumable && run->stopped_by)
+        terminal_say(&run->report.screen, "stopped; the same command goes on from here");
+    jobs_free(jobs);
+    if (share.index <= 1) add_results(run, &run->skipped, total, false);
+}
+
+int campaign_close(campaign *run) {
+    results_free(&run->skipped);
+    int status = report_close(&run->report);
+    if (!run->stopped_by) return status;
+    fflush(NULL);
+    signal(run->stopped_by, SIG_DFL);
+    raise(run->stopped_by);
+    return 128 + run->stopped_by;
+}

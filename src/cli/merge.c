@@ -1,0 +1,31 @@
+/* foothold merge */
+#include "cli/command.h"
+#include "report/shards.h"
+
+static int run(void *parsed, error *why) {
+    const common_options *options = parsed;
+    shard_list shards = {0};
+    report merged;
+    bool read = shards_read(&options->operands, &shards, why);
+    if (!shards_include(&options->operands, options->out)) report_withdraw(options->out);
+    int status = REFUSED;
+    if (read && report_open(&merged, "merge", NULL, options->out, why)) {
+        shards_join(&shards, &merged);
+        status = report_close(&merged);
+    }
+    shards_free(&shards);
+    return status;
+}
+
+const command merge_command = {
+    .name = "merge",
+    .operands = "DIR...",
+    .least_operands = 1,
+    .most_operands = SIZE_MAX,
+    .summary = "Join the output folders of a sharded run.",
+    .flags = (const flag *const[]){&out_flag, NULL},
+    .examples =
+        (const char *const[]){"After foothold check --shard I/4 --out shard-I, for I from 1 to 4",
+                              "foothold merge shard-*", NULL},
+    .options_size = sizeof(common_options),
+    .run = run};

@@ -1,0 +1,189 @@
+#include "report/scores.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/hash.h"
+#include "checks/json.h"
+#include "study/sweep.h"
+
+static const json_t *values_of(const scoreboard *board, size_t which) {
+    return json_object_get(json_array_get(board->factors, which), "values");
+}
+
+static size_t value_count(const scoreboard *board, size_t which) {
+    size_t count = json_array_size(values_of(board, which));
+    return count ? count : 1;
+}
+
+/* How far apart two cells are that differ by one in this factor. */
+static size_t stride_of(const scoreboard *board, size_t which) {
+    size_t stride = 1;
+    while (++which < json_array_size(board->factors)) stride *= value_count(board, which);
+    return stride;
+}
+
+static const char *or_empty(const json_t *string) {
+    return json_is_string(string) ? json_string_value(string) : "";
+}
+
+const char *factor_name(const scoreboard *board, size_t which) {
+    return or_empty(json_object_get(json_array_get(board->factors, which), "name"));
+}
+
+const char *factor_value(const scoreboard *board, size_t which, size_t cell) {
+    return or_empty(json_array_get(values_of(board, which),
+                                   cell / stride_of(board, which) % value_count(board, which)));
+}
+
+static size_t measure_number(scoreboard *board, const result *made) {
+    const char *bot = json_string_value(json_object_get(made->details, "bot")),
+               *name = bot ? bot : made->check;
+    for (size_t i = 0; i < board->measures.count; i++)
+        if (board->is_bot.items[i] == (bot != NULL) && strcmp(board->measures.items[i], name) == 0)
+            return i;
+    string_list_add(&board->measures, name);
+    LIST_PUSH(&board->is_bot, bot != NULL);
+    return board->measures.count - 1;
+}
+
+static size_t level_number(scoreboard *board, const result *made) {
+    bool added;
+    uint32_t *number =
+        table_put(&board->level_numbers, hash_bytes(made->level, strlen(made->level)), &added);
+    if (added) *number = (uint32_t)board->levels.count;
+    if (added) string_list_add(&board->levels, made->level);
+    return *number;
+}
+
+static size_t cell_of(const result *made) {
+    const json_t *cell = json_object_get(made->details, "cell");
+    return cell && made->level ? (size_t)json_integer_value(cell) : SIZE_MAX;
+}
+
+static size_t slot(const scoreboard *board, size_t measure, size_t cell, size_t level) {
+    return (measure * board->cells + cell) * board->levels.count + level;
+}
+
+/* A check may have several results for a level, which it passes only if they all do. */
+static void add_result(score *sum, const result *made) {
+    if (json_object_get(made->details, "runs")) {
+        sum->won += json_number_value(json_object_get(made->details, "wins"));
+        sum->tried += json_number_value(json_object_get(made->details, "runs"));
+    } else if (made->outcome != OUTCOME_SKIPPED) {
+        sum->won = made->outcome == OUTCOME_PASS && (sum->won == sum->tried);
+        sum->tried = 1;
+        sum->unknown = made->outcome == OUTCOME_UNKNOWN;
+    }
+}
+
+void scoreboard_fill(scoreboard *out, const json_t *varied, const results *list) {
+    *out = (scoreboard){.factors = varied, .cells = 1};
+    for (size_t i = 0; i < json_array_size(varied) && out->cells; i++)
+        out->cells = out->cells * value_count(out, i) <= SWEEP_MOST_JOBS
+                         ? out->cells * value_count(out, i)
+                         : 0;
+    for (size_t i = 0; i < list->count; i++)
+        if (cell_of(list->items[i]) < out->cells)
+            measure_number(out, list->items[i]), level_number(out, list->items[i]);
+    while (out->by_level.count < slot(out, out->measures.count, 0, 0))
+        LIST_PUSH(&out->by_level, (score){0});
+    for (size_t i = 0; i < list->count; i++) {
+        const result *made = list->items[i];
+        if (cell_of(made) < out->cells)
+            add_result(&out->by_level.items[slot(out, measure_number(out, made), cell_of(made),
+                                                 level_number(out, made))],
+                       made);
+    }
+}
+
+void scoreboard_free(scoreboard *board) {
+    string_list_free(&board->measures);
+    string_list_free(&board->levels);
+    table_free(&board->level_numbers);
+    LIST_FREE(&board->is_bot);
+    LIST_FREE(&board->by_level);
+}
+
+score scoreboard_at(const scoreboard *board, size_t measure, size_t cell, size_t level) {
+    return board->by_level.items[slot(board, measure, cell, level)];
+}
+
+score scoreboard_total(const scoreboard *board, size_t measure, size_t cell) {
+    score sum = {0};
+    for (size_t level = 0; level < board->levels.count; level++) {
+        score part = scoreboard_at(board, measure, cell, level);
+        sum = (score){sum.won + part.won, sum.tried + part.tried, sum.unknown + part.unknown};
+    }
+    return sum;
+}
+
+/* A factor is off at `default`, or failing that at its first value. */
+static size_t off_value(const scoreboard *board, size_t which) {
+    for (size_t i = 0; i < value_count(board, which); i++)
+        if (strcmp(or_empty(json_array_get(values_of(board, which), i)), FACTOR_DEFAULT) == 0)
+            return i;
+    return 0;
+}
+
+/* It is on at its last other value. */
+static size_t on_value(const scoreboard *board, size_t which) {
+    size_t last = value_count(board, which) - 1;
+    return last && off_value(board, which) == last ? last - 1 : last;
+}
+
+static size_t cell_with(const scoreboard *board, size_t which, size_t value, bool others_on) {
+    size_t cell = 0;
+    for (size_t i = 0; i < json_array_size(board->factors); i++)
+        cell += stride_of(board, i) * (i == which  ? value
+                                       : others_on ? on_value(board, i)
+                                                   : off_value(board, i));
+    return cell;
+}
+
+/* For a bot, the change must be more than chance would give, at 95%. Each level has its own rate.
+ */
+static bool is_clear(const scoreboard *board, size_t measure, size_t before, size_t after) {
+    double change = 0, variance = 0;
+    for (size_t level = 0; level < board->levels.count; level++) {
+        score from = scoreboard_at(board, measure, before, level),
+              to = scoreboard_at(board, measure, after, level);
+        double tried = from.tried + to.tried, rate = tried > 0 ? (from.won + to.won) / tried : 0;
+        change += to.won - from.won;
+        variance += board->is_bot.items[measure] ? tried * rate * (1 - rate) : 0;
+    }
+    return fabs(change) > 1.96 * sqrt(variance);
+}
+
+static json_t *change_of(const scoreboard *board, size_t measure, size_t which, size_t value,
+                         bool others_on) {
+    size_t before = cell_with(board, which, off_value(board, which), others_on),
+           after = cell_with(board, which, value, others_on);
+    score from = scoreboard_total(board, measure, before),
+          to = scoreboard_total(board, measure, after);
+    return json_pack("{so so so sb}", "from", json_of_number(from.won), "to",
+                     json_of_number(to.won), "of", json_of_number(fmax(from.tried, to.tried)),
+                     "clear", is_clear(board, measure, before, after));
+}
+
+json_t *scoreboard_effects(const scoreboard *board) {
+    json_t *effects = json_array();
+    for (size_t measure = 0; measure < board->measures.count; measure++) {
+        for (size_t which = 0; which < json_array_size(board->factors); which++) {
+            for (size_t value = 0; value < value_count(board, which); value++) {
+                if (value == off_value(board, which)) continue;
+                json_t *effect =
+                    json_pack("{so ss ss so}", board->is_bot.items[measure] ? "bot" : "check",
+                              json_of_text(board->measures.items[measure]), "factor",
+                              factor_name(board, which), "value",
+                              factor_value(board, which, cell_with(board, which, value, false)),
+                              "alone", change_of(board, measure, which, value, false));
+                if (json_array_size(board->factors) > 1)
+                    json_object_set_new(effect, "with_others",
+                                        change_of(board, measure, which, value, true));
+                json_array_append_new(effects, effect);
+            }
+        }
+    }
+    return effects;
+}

@@ -1,0 +1,39 @@
+/* A sweep's results, added up by cell, and the effect of each factor. Everything here comes from
+ * results.json, so merged shards give the same. */
+#ifndef REPORT_SCORES_H
+#define REPORT_SCORES_H
+
+#include "base/table.h"
+#include "checks/result.h"
+
+/* A bot's runs, or for any other check, levels. */
+typedef struct score {
+    double won, tried, unknown;
+} score;
+
+typedef struct scoreboard {
+    const json_t *factors;
+    size_t cells;
+    string_list measures; /* the bots' and checks' names */
+    string_list levels;
+    table level_numbers;
+    LIST(bool) is_bot;
+    LIST(score) by_level; /* by measure, then cell, then level */
+} scoreboard;
+
+void scoreboard_fill(scoreboard *out, const json_t *factors, const results *list);
+void scoreboard_free(scoreboard *board);
+
+score scoreboard_at(const scoreboard *board, size_t measure, size_t cell, size_t level);
+score scoreboard_total(const scoreboard *board, size_t measure, size_t cell);
+
+const char *factor_name(const scoreboard *board, size_t which);
+
+/* The value that a factor has in a cell, as it was typed. */
+const char *factor_value(const scoreboard *board, size_t which, size_t cell);
+
+/* For each measure and each value of each factor: its effect alone, and with the others on. The
+ * `effects` of results.json, as a new reference. */
+json_t *scoreboard_effects(const scoreboard *board);
+
+#endif

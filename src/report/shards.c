@@ -1,0 +1,197 @@
+#include "report/shards.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/heap.h"
+#include "base/path.h"
+
+enum { MOST_BYTES = 1 << 30, MOST_SHARDS = 100000 };
+
+void shard_describe(report *out, size_t index, size_t count, uint64_t plan) {
+    char *hash = string_format("%016" PRIx64, plan);
+    json_object_set_new(out->document, "shard",
+                        json_pack("{sI sI ss}", "index", (json_int_t)index, "count",
+                                  (json_int_t)count, "plan", hash));
+    free(hash);
+}
+
+void shard_mark(result *made, size_t job_number) {
+    result_detail(made, "job", json_integer((json_int_t)job_number));
+}
+
+static char *folder_of(const char *path) {
+    return path_ends_with(path, ".json") && !folder_exists(path) ? path_folder(path)
+                                                                 : string_copy(path);
+}
+
+/* A results.json may have come from anywhere, and names only files in its own subfolders. */
+static bool read_beside(const shard_folder *from, const char *subfolder, const char *name,
+                        text *out, error *why) {
+    size_t length = strlen(subfolder);
+    if (strncmp(name, subfolder, length) != 0 || strchr(name + length, '/'))
+        return FAIL(why, "%s/" RESULTS_FILE ": \"%s\" is not a file in %s", from->folder, name,
+                    subfolder);
+    char *path = path_join(from->folder, name);
+    bool ok = file_read(path, MOST_BYTES, out, why);
+    free(path);
+    return ok;
+}
+
+static bool read_results(shard_folder *from, const char *path, error *why) {
+    const json_t *list = json_object_get(from->document, "results");
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        result *made = results_add_json(&from->results, json_array_get(list, i));
+        if (!made || !json_is_integer(json_object_get(made->details, "job")))
+            return FAIL(why, "%s: result %zu is damaged", path, i + 1);
+        if (strcmp(made->kind, "interrupted") == 0)
+            return FAIL(why, "%s: this shard was stopped before it finished; run it again", path);
+        text content = {0};
+        bool ok =
+            !made->replay_path || read_beside(from, "replays/", made->replay_path, &content, why);
+        made->replay_text = content.items;
+        if (!ok) return false;
+    }
+    return json_is_array(list) || FAIL(why, "%s: has no list of results", path);
+}
+
+static bool parse(shard_folder *from, const char *path, const text *content, error *why) {
+    json_error_t problem;
+    from->document = json_loadb(content->items, content->count, 0, &problem);
+    if (!from->document) return FAIL(why, "%s:%d: %s", path, problem.line, problem.text);
+    json_int_t schema = json_integer_value(json_object_get(from->document, "schema"));
+    if (schema != RESULTS_SCHEMA)
+        return FAIL(why, "%s: has schema %lld, and this foothold reads %d", path, (long long)schema,
+                    RESULTS_SCHEMA);
+    if (!json_is_object(json_object_get(from->document, "shard")))
+        return FAIL(why, "%s: is not from a run with --shard, or that run stopped at its baseline",
+                    path);
+    return read_results(from, path, why);
+}
+
+static bool read_one(const char *typed, shard_list *out, error *why) {
+    LIST_PUSH(out, (shard_folder){.folder = folder_of(typed)});
+    shard_folder *from = &LIST_LAST(out);
+    char *path =
+        strcmp(from->folder, typed) == 0 ? path_join(typed, RESULTS_FILE) : string_copy(typed);
+    text content = {0};
+    bool ok = file_read(path, MOST_BYTES, &content, why) && parse(from, path, &content, why);
+    LIST_FREE(&content);
+    free(path);
+    return ok;
+}
+
+static const json_t *member(const shard_folder *from, const char *object, const char *key) {
+    return json_object_get(object ? json_object_get(from->document, object) : from->document, key);
+}
+
+static bool check_alike(const shard_folder *first, const shard_folder *other, error *why) {
+    static const struct {
+        const char *object, *key, *difference;
+    } parts[] = {{NULL, "command", "another command"},
+                 {NULL, "foothold", "another version of foothold"},
+                 {"game", "build", "another build of the game"},
+                 {"game", "params", "other parameter values"},
+                 {"game", "seed", "another seed"},
+                 {"shard", "count", "another number of shards"},
+                 {"shard", "plan", "other options, levels, saved routes, builds or config"}};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        if (!json_equal(member(first, parts[i].object, parts[i].key),
+                        member(other, parts[i].object, parts[i].key)))
+            return FAIL(why, "%s is from %s than %s", other->folder, parts[i].difference,
+                        first->folder);
+    return true;
+}
+
+static bool check_whole(const shard_list *shards, error *why) {
+    json_int_t count = json_integer_value(member(shards->items, "shard", "count"));
+    if (count < 1 || count > MOST_SHARDS)
+        return FAIL(why, "%s: its shard.count is damaged", shards->items[0].folder);
+    const char **holders = (const char **)memory_new((size_t)count + 1, sizeof *holders);
+    bool ok = true;
+    for (const shard_folder *each = shards->items; ok && each < shards->items + shards->count;
+         each++) {
+        json_int_t index = json_integer_value(member(each, "shard", "index"));
+        ok = check_alike(shards->items, each, why) &&
+             ((index >= 1 && index <= count) ||
+              FAIL(why, "%s: its shard.index is damaged", each->folder));
+        if (ok && holders[index])
+            ok = FAIL(why, "%s and %s are both shard %lld/%lld", holders[index], each->folder,
+                      (long long)index, (long long)count);
+        if (ok) holders[index] = each->folder;
+    }
+    text missing = {0};
+    for (json_int_t index = 1; ok && index <= count; index++)
+        if (!holders[index])
+            text_printf(&missing, "%s%lld/%lld", missing.count ? ", " : "", (long long)index,
+                        (long long)count);
+    if (missing.count) ok = FAIL(why, "shards are missing: %s", missing.items);
+    LIST_FREE(&missing);
+    free((void *)holders);
+    return ok;
+}
+
+bool shards_read(const string_list *paths, shard_list *out, error *why) {
+    for (size_t i = 0; i < paths->count; i++)
+        if (!read_one(paths->items[i], out, why)) return false;
+    return check_whole(out, why);
+}
+
+bool shards_include(const string_list *paths, const char *folder) {
+    char *wanted = path_absolute(folder);
+    bool found = false;
+    for (size_t i = 0; i < paths->count; i++) {
+        char *own = folder_of(paths->items[i]), *absolute = path_absolute(own);
+        found |= strcmp(absolute, wanted) == 0;
+        free(absolute);
+        free(own);
+    }
+    free(wanted);
+    return found;
+}
+
+static void copy_log(const shard_folder *from, const result *made, report *out) {
+    const char *name = json_string_value(json_object_get(made->details, "log"));
+    text content = {0};
+    error ignored;
+    if (name && read_beside(from, "logs/", name, &content, &ignored))
+        report_write(out, name, content.items, content.count);
+    LIST_FREE(&content);
+}
+
+void shards_join(shard_list *shards, report *out) {
+    json_object_update(out->document, shards->items[0].document);
+    static const char *const own[] = {"shard", "seconds", "results"};
+    for (size_t i = 0; i < COUNT_OF(own); i++) json_object_del(out->document, own[i]);
+    results all = {0};
+    heap order = {0};
+    for (shard_folder *each = shards->items; each < shards->items + shards->count; each++) {
+        for (size_t i = 0; i < each->results.count; i++) {
+            result *made = each->results.items[i];
+            uint32_t number = (uint32_t)(all.count + i);
+            heap_push(&order,
+                      (uint64_t)json_integer_value(json_object_get(made->details, "job")) << 32 |
+                          number,
+                      number);
+            json_object_del(made->details, "job");
+            copy_log(each, made, out);
+            if (made->level) terminal_fit_level(&out->screen, made->level);
+        }
+        results_take(&all, &each->results);
+    }
+    results ordered = {0};
+    while (order.count) LIST_PUSH(&ordered, all.items[heap_pop(&order).value]);
+    (json_object_get(out->document, "factors") ? report_keep : report_add)(out, &ordered);
+    LIST_FREE(&order);
+    LIST_FREE(&all);
+}
+
+void shards_free(shard_list *shards) {
+    for (size_t i = 0; i < shards->count; i++) {
+        free(shards->items[i].folder);
+        json_decref(shards->items[i].document);
+        results_free(&shards->items[i].results);
+    }
+    LIST_FREE(shards);
+}

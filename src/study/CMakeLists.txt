@@ -1,0 +1,3 @@
+foothold_layer(study
+    SOURCES blame.c factor.c journal.c margins.c mutate.c sweep.c variant.c
+    USES checker_checks)

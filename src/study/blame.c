@@ -1,0 +1,154 @@
+#include "study/blame.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "checks/json.h"
+#include "study/variant.h"
+
+enum {
+    MOST_CHANGES = 64,
+    MOST_SETS = 64,     /* tried one by one; past that, changes are ruled out instead */
+    QUICK_DIVISOR = 100 /* finding a route takes far less than showing that there is none */
+};
+
+/* Bit i stands for the inquiry's changed.items[i]. */
+typedef uint64_t change_set;
+
+typedef struct inquiry {
+    const job *failed;
+    result *made;
+    check_set check;
+    settings changed; /* with the values that were saved */
+} inquiry;
+
+static void find_changes(inquiry *self) {
+    const setup *today = self->failed->setup;
+    const settings *saved = &self->failed->level->saved->params;
+    for (size_t i = 0; i < saved->count && self->changed.count < MOST_CHANGES; i++) {
+        const setting *then = &saved->items[i], *now = settings_find(&today->settings, then->name);
+        if (now && now->value != then->value && !(isnan(now->value) && isnan(then->value)) &&
+            variant_allows(today, then->name, then->value))
+            settings_put(&self->changed, then->name, then->value);
+    }
+}
+
+/* Whether the check passes with these changes undone. Only a thorough no can be relied on. */
+static bool mends(const inquiry *self, change_set reverted, bool thorough) {
+    settings values = {0};
+    for (size_t i = 0; i < self->changed.count; i++)
+        if (reverted >> i & 1)
+            settings_put(&values, self->changed.items[i].name, self->changed.items[i].value);
+    bool quick = !thorough && self->check == check_set_of(&reach_check);
+    uint64_t budget = quick ? setup_budget(self->failed->setup) / QUICK_DIVISOR : 0;
+    results again = {0};
+    variant_check(self->failed->setup, &values, self->failed->level, self->check, budget, &again,
+                  &self->made->ticks);
+    bool mended = !results_worst(&again);
+    results_free(&again);
+    settings_free(&values);
+    return mended;
+}
+
+/* The next larger number with as many bits set. */
+static change_set next_of_size(change_set set) {
+    change_set lowest = set & -set, carried = set + lowest;
+    return carried ? carried | ((set ^ carried) >> 2) / lowest : 0;
+}
+
+typedef LIST(change_set) change_sets;
+
+/* Appends every smallest set that mends, of those that there is time to try. */
+static void try_small_sets(const inquiry *self, change_set all, change_sets *found) {
+    size_t tried = 0;
+    for (size_t size = 1; size < self->changed.count && !found->count; size++)
+        for (change_set set = ((change_set)1 << size) - 1; set && set <= all && tried++ < MOST_SETS;
+             set = next_of_size(set))
+            if (mends(self, set, false)) LIST_PUSH(found, set);
+}
+
+static change_set rule_out(const inquiry *self, change_set enough) {
+    for (change_set left = enough; left; left &= left - 1) {
+        change_set without = enough & ~(left & -left);
+        if (without && mends(self, without, true)) enough = without;
+    }
+    return enough;
+}
+
+static change_sets find_cures(const inquiry *self) {
+    change_set all = UINT64_MAX >> (MOST_CHANGES - self->changed.count);
+    change_sets found = {0};
+    try_small_sets(self, all, &found);
+    if (!found.count && mends(self, all, true)) LIST_PUSH(&found, all);
+    change_set least = found.count ? rule_out(self, found.items[0]) : 0;
+    if (found.count && least != found.items[0]) found.items[0] = least, found.count = 1;
+    return found;
+}
+
+static char *describe(const inquiry *self, change_set set, bool with_values) {
+    string_list names = {0};
+    for (size_t i = 0; i < self->changed.count; i++) {
+        const setting *then = &self->changed.items[i];
+        double now = settings_find(&self->failed->setup->settings, then->name)->value;
+        if (!(set >> i & 1)) continue;
+        LIST_PUSH(&names, with_values ? string_format("%s (%s, was %s)", then->name,
+                                                      number_exact(now).digits,
+                                                      number_exact(then->value).digits)
+                                      : string_copy(then->name));
+    }
+    char *joined = names_join(&names);
+    string_list_free(&names);
+    return joined;
+}
+
+static void report_cures(const inquiry *self, const change_sets *cures) {
+    change_set guilty = 0;
+    for (size_t i = 0; i < cures->count; i++) guilty |= cures->items[i];
+    json_t *names = json_array(), *saved = json_object();
+    for (size_t i = 0; i < self->changed.count; i++) {
+        if (!(guilty >> i & 1)) continue;
+        json_t *name = json_of_text(self->changed.items[i].name);
+        json_object_set_new(saved, json_string_value(name),
+                            json_of_number(self->changed.items[i].value));
+        json_array_append_new(names, name);
+    }
+    result_detail(self->made, "blame", json_pack("{so so}", "params", names, "saved", saved));
+    char *all = describe(self, guilty, true),
+         *first = cures->count ? describe(self, cures->items[0], false) : NULL;
+    if (!cures->count) {
+        result_note(self->made, "blame: %s, so the code or the level changed",
+                    self->changed.count ? "it fails with the saved route's parameter values too"
+                                        : "no parameter differs from the saved route's");
+    } else if (cures->count > 1) {
+        result_note(self->made, "blame: %s broke it together; putting back %s is enough", all,
+                    first);
+    } else {
+        result_note(self->made, "blame: %s broke it; with %s put back, it passes", all,
+                    guilty & (guilty - 1) ? "all of those" : "that");
+    }
+    free(first);
+    free(all);
+}
+
+static void blame(const job *failed, result *made) {
+    inquiry self = {.failed = failed, .made = made};
+    error ignored;
+    if (!check_set_parse(made->check, &self.check, &ignored)) return;
+    find_changes(&self);
+    change_sets cures = self.changed.count ? find_cures(&self) : (change_sets){0};
+    /* A saved route shows that reach once passed. It says nothing of the other checks. */
+    if (cures.count || self.check == check_set_of(&reach_check)) report_cures(&self, &cures);
+    LIST_FREE(&cures);
+    settings_free(&self.changed);
+}
+
+void blame_work(job *wanted) {
+    job_check_level(wanted);
+    const char *blamed = "";
+    for (size_t i = 0; wanted->level->saved && i < wanted->results.count; i++) {
+        result *made = wanted->results.items[i];
+        if (made->outcome != OUTCOME_FAIL || strcmp(made->check, blamed) == 0) continue;
+        blame(wanted, made);
+        blamed = made->check;
+    }
+}

@@ -1,0 +1,140 @@
+#include "study/mutate.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "checks/json.h"
+#include "study/variant.h"
+
+static bool add_named(const setup *ready, const mutant *declared, check_set checks, mutations *out,
+                      error *why) {
+    LIST_PUSH(out, (mutation){.name = string_copy(declared->name), .named = true});
+    mutation *made = &LIST_LAST(out);
+    for (size_t i = 0; i < declared->changes.count; i++)
+        settings_put(&made->changes, declared->changes.items[i].name,
+                     declared->changes.items[i].value);
+    if (!made->changes.count)
+        return FAIL(why, "%s: mutant %s changes nothing; add \"set = NAME=VALUE\"", declared->from,
+                    made->name);
+    settings accepted = {0};
+    bool ok = game_info_settings(&ready->game, &made->changes, &accepted, why) ||
+              FAIL(why, "%s: %s", declared->changes_from, why->message);
+    settings_free(&accepted);
+    for (size_t i = 0; ok && i < declared->caught_by.count; i++)
+        ok = check_set_parse(declared->caught_by.items[i], &made->checks, why) ||
+             FAIL(why, "%s: %s", declared->caught_by_from, why->message);
+    if (!made->checks) made->checks = checks;
+    return ok;
+}
+
+/* Half and double, or the nearest thing that the variable has to those. */
+static double mutated(double value, fh_param_type type, bool larger) {
+    if (type == FH_PARAM_BOOL) return !value;
+    if (value == 0) return larger ? 1 : -1;
+    return larger ? value * 2 : type == FH_PARAM_INT ? trunc(value / 2) : value / 2;
+}
+
+static void add_automatic(const setup *ready, const setting *param, check_set checks,
+                          mutations *out) {
+    fh_param_type type = variant_param_type(ready, param->name);
+    for (int larger = 0; larger < (type == FH_PARAM_BOOL ? 1 : 2); larger++) {
+        double value = mutated(param->value, type, larger);
+        if (!isfinite(value) || !variant_allows(ready, param->name, value)) continue;
+        LIST_PUSH(
+            out, (mutation){.name = string_format("%s=%s", param->name, number_exact(value).digits),
+                            .checks = checks});
+        settings_put(&LIST_LAST(out).changes, param->name, value);
+    }
+}
+
+bool mutations_make(const setup *ready, check_set checks, bool automatic, mutations *out,
+                    error *why) {
+    *out = (mutations){0};
+    for (size_t i = 0; i < ready->project.mutants.count; i++)
+        if (!add_named(ready, &ready->project.mutants.items[i], checks, out, why)) return false;
+    for (size_t i = 0; automatic && i < ready->settings.count; i++)
+        add_automatic(ready, &ready->settings.items[i], checks, out);
+    return true;
+}
+
+/* Runs one check on every level before the next, and stops at the first failure, which then lies in
+ * `seen` as its worst. */
+static void hunt(const setup *ready, const mutation *one, results *seen, uint64_t *ticks) {
+    results skipped = {0};
+    check_set checks = check_set_applicable(one->checks, ready, &skipped);
+    results_free(&skipped);
+    for (; checks; checks &= checks - 1) {
+        for (size_t i = 0; i < ready->levels.count; i++) {
+            variant_check(ready, &one->changes, &ready->levels.items[i], checks & -checks, 0, seen,
+                          ticks);
+            const result *worst = results_worst(seen);
+            if (worst && (worst->outcome == OUTCOME_FAIL || strcmp(worst->kind, KIND_REFUSED) == 0))
+                return;
+        }
+    }
+}
+
+static char *name_checks(check_set checks) {
+    string_list names = {0};
+    for (size_t i = 0; i < check_count; i++)
+        if (checks >> i & 1) string_list_add(&names, all_checks[i]->name);
+    char *joined = names_join(&names);
+    string_list_free(&names);
+    return joined;
+}
+
+static void judge(const mutation *one, const result *worst, result *made) {
+    if (!worst) {
+        char *checks = name_checks(one->checks);
+        result_judge(made, one->named ? OUTCOME_FAIL : OUTCOME_PASS, "survived", "%s survived %s",
+                     one->name, checks);
+        free(checks);
+        return;
+    }
+    outcome undecided = one->named ? OUTCOME_UNKNOWN : OUTCOME_SKIPPED;
+    if (worst->outcome == OUTCOME_FAIL) {
+        result_judge(made, OUTCOME_PASS, "caught", "%s is caught by %s", one->name, worst->check);
+        result_detail(made, "caught_by", json_string(worst->check));
+    } else if (strcmp(worst->kind, KIND_REFUSED) == 0) {
+        result_judge(made, undecided, "unstartable", "%s could not be tried", one->name);
+    } else {
+        result_judge(made, undecided, "unsettled", "%s was not caught, but %s did not settle",
+                     one->name, worst->check);
+    }
+    result_note(made, "%s", worst->message);
+    made->level = string_copy(worst->level);
+    made->at = worst->at;
+    made->replay_text = string_copy(worst->replay_text);
+}
+
+static void work(job *wanted) {
+    const mutation *one = wanted->context;
+    result *made = results_add(&wanted->results, wanted->study, NULL);
+    results seen = {0};
+    hunt(wanted->setup, one, &seen, &made->ticks);
+    judge(one, results_worst(&seen), made);
+    result_detail(made, "mutant", json_of_text(one->name));
+    result_detail(made, "named", json_boolean(one->named));
+    result_detail(made, "variant", json_of_settings(&one->changes));
+    results_free(&seen);
+}
+
+void mutations_add_jobs(const mutations *list, const setup *ready, job_list *jobs) {
+    for (size_t i = 0; i < list->count; i++) {
+        const mutation *one = &list->items[i];
+        jobs_push(jobs, (job){.setup = ready,
+                              .label = one->name,
+                              .checks = one->checks,
+                              .study = "mutate",
+                              .work = work,
+                              .context = one});
+    }
+}
+
+void mutations_free(mutations *list) {
+    for (size_t i = 0; i < list->count; i++) {
+        free(list->items[i].name);
+        settings_free(&list->items[i].changes);
+    }
+    LIST_FREE(list);
+}

@@ -1,0 +1,26 @@
+/* Breaks the game on purpose, to see whether the checks notice. */
+#ifndef STUDY_MUTATE_H
+#define STUDY_MUTATE_H
+
+#include "checks/jobs.h"
+
+typedef struct mutation {
+    char *name;
+    settings changes;
+    check_set checks; /* those that may catch it */
+    bool named;       /* in foothold.ini, so it must be caught */
+} mutation;
+
+typedef LIST(mutation) mutations;
+
+/* The project's mutants and, if `automatic`, two for each parameter, which `checks` may catch.
+ * Release `*out` with mutations_free either way. */
+bool mutations_make(const setup *ready, check_set checks, bool automatic, mutations *out,
+                    error *why);
+
+/* Appends a job for each. The list must outlive them. */
+void mutations_add_jobs(const mutations *list, const setup *ready, job_list *jobs);
+
+void mutations_free(mutations *list);
+
+#endif

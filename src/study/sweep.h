@@ -1,0 +1,32 @@
+/* A full factorial: the game with every combination of the factors' values, and the same seeds. */
+#ifndef STUDY_SWEEP_H
+#define STUDY_SWEEP_H
+
+#include "checks/jobs.h"
+#include "study/factor.h"
+
+enum { SWEEP_MOST_JOBS = 1000000 };
+
+typedef struct sweep_cell {
+    setup variant;  /* first, so that a job's setup is also its cell */
+    json_t *values; /* by factor, for the `variant` of its results */
+} sweep_cell;
+
+/* Empty when zeroed. */
+typedef struct sweep {
+    LIST(setup) builds;     /* one for each module */
+    LIST(sweep_cell) cells; /* the last factor changes fastest */
+} sweep;
+
+/* Loads the game, once for each module. Release `*out` with sweep_free either way. */
+bool sweep_open(const setup_options *options, const factors *varied, sweep *out, error *why);
+
+/* Appends a job for each level of each cell. The sweep must outlive them. */
+void sweep_add_jobs(const sweep *plan, check_set checks, job_list *jobs);
+
+/* The `factors` of results.json. A new reference. */
+json_t *factors_to_json(const factors *varied);
+
+void sweep_free(sweep *plan);
+
+#endif

@@ -1,0 +1,14 @@
+foothold_test_game(stride SOURCES stride.c)
+foothold_test_game(stride_weak SOURCES stride.c DEFINES BONUS=-3)
+foothold_cli_test(study SOURCES study_test.c GAMES stride stride_weak)
+
+foreach(recipe bisect parallel)
+    if(NOT FOOTHOLD_SANITIZE)
+        add_test(NAME recipe_${recipe} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${recipe}.sh
+            ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+    endif()
+endforeach()
+if(NOT FOOTHOLD_SANITIZE)
+    add_test(NAME puff_mutants COMMAND foothold mutate ${PROJECT_SOURCE_DIR}/examples/puff --named
+        --module $<TARGET_FILE:puff> --out ${CMAKE_CURRENT_BINARY_DIR}/puff_mutants)
+endif()
