@@ -138,7 +138,7 @@ uint64_t subject_effort(const subject *self) {
 }
 
 unsigned subject_shrink_tries(const subject *self) {
-    return (unsigned)(sqrt((double)default_budget(self)) / 50);
+    return (unsigned)(sqrt((double)subject_effort(self)) / 50);
 }
 
 search_options subject_search_options(const subject *self) {

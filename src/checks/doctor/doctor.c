@@ -8,7 +8,7 @@
 #include "checks/json.h"
 #include "checks/shrink.h"
 
-enum { TOUR_DIVISOR = 1000, TICKS_FOR_EACH_OF_ROUTE = 10, MOST_NAMES = 4 };
+enum { TOUR_DIVISOR = 1000, TICKS_FOR_EACH_OF_ROUTE = 10, MOST_NAMES = 4, MOST_ROUNDS = 3 };
 
 /* In the order in which they are blamed. */
 typedef enum fault {
@@ -209,25 +209,19 @@ static void report_key(case_notes *self, unsigned tries) {
     free(cause);
 }
 
-static void note_outside(const tour *taken, const char *ending, result *made) {
+static void report_parting(const tour *taken, result *made) {
     text names = {0};
     for (size_t i = 0; i < taken->outside.count && i < MOST_NAMES; i++)
-        text_printf(&names, "%s%s", i ? ", " : "", taken->outside.items[i]);
-    if (names.count)
-        result_note(made, "outside the state, these change%s: %s%s", ending, names.items,
-                    taken->outside.count > MOST_NAMES ? " and more" : "");
+        text_printf(&names, "%s%s", i ? ", " : "; outside the state, there are changes in ",
+                    taken->outside.items[i]);
+    result_judge(
+        made, OUTCOME_UNKNOWN, "unconfirmed",
+        "two explorations parted, but no one change makes that route differ in a fresh process%s",
+        names.count ? names.items : "");
     LIST_FREE(&names);
 }
 
 static void report_health(const subject *level, const tour *taken, result *made) {
-    if (taken->parted) {
-        result_judge(made, OUTCOME_UNKNOWN, "unconfirmed",
-                     "two explorations parted on tick %" PRIu64
-                     " of a route, but no one change makes that route differ in a fresh process",
-                     inputs_ticks(&taken->parting));
-        note_outside(taken, "", made);
-        return;
-    }
     result_judge(made, OUTCOME_PASS, "deterministic", "the same on each of %s ticks in %s places",
                  number_brief(taken->ticks).digits, number_brief(taken->places).digits);
     if (level->setup->game.traits.has_key)
@@ -242,28 +236,41 @@ static void report_health(const subject *level, const tour *taken, result *made)
             made, "this foothold has AddressSanitizer, so the heap and the clocks were not varied");
 }
 
-static void examine(subject *level, unsigned tries, result *made) {
+/* False if another round is worth taking. Two runs can agree by luck, so a parting may not show
+ * again. And whether a tour trips over memory outside the state depends on what it finds first. */
+static bool examine_round(subject *level, uint64_t round, unsigned tries, result *made) {
     uint64_t ticks = subject_effort(level) / TOUR_DIVISOR +
                      TICKS_FOR_EACH_OF_ROUTE * inputs_ticks(&level->route);
     tour taken;
     case_notes self = {.level = level, .made = made, .keys = &taken.keys};
-    if (!tour_take(level, ticks, &taken, made)) {
-        tour_free(&taken);
-        return;
-    }
-    if ((taken.parted && isolate(&self, &taken)) || fails_to_restore(&self, &level->route) ||
-        fails_to_restore(&self, &taken.deepest)) {
+    bool settled = true;
+    if (!tour_take(level, ticks, round, &taken, made)) {
+        /* The game crashed, and that is the finding. */
+    } else if ((taken.parted && isolate(&self, &taken)) || fails_to_restore(&self, &level->route) ||
+               fails_to_restore(&self, &taken.deepest)) {
         report_fault(&self, tries);
     } else if (taken.keys.broken && confirm_keys(&self, &taken.keys)) {
         report_key(&self, tries);
+    } else if (taken.parted) {
+        report_parting(&taken, made);
+        settled = false;
+    } else if (!*made->kind) {
+        settled = !taken.outside.count || round + 1 == MOST_ROUNDS;
+        if (settled) report_health(level, &taken, made);
     } else {
-        report_health(level, &taken, made);
+        settled = false;
     }
     LIST_FREE(&self.route);
     LIST_FREE(&self.prelude);
     free(self.seen.words);
     free(self.culprit);
     tour_free(&taken);
+    return settled;
+}
+
+static void examine(subject *level, unsigned tries, result *made) {
+    for (uint64_t round = 0; round < 2 * MOST_ROUNDS; round++)
+        if (examine_round(level, round, tries, made)) return;
 }
 
 static void remember(subject *level, const result *found) {

@@ -3,7 +3,7 @@
 #include "checks/doctor/leak.h"
 #include "search/rung.h"
 
-enum { DRAW_PERIOD = 128, DRAW_BURST = 8, MOST_ROUNDS = 3, MOST_SUSPECTS = 12, SUSPECT_EVERY = 4 };
+enum { DRAW_PERIOD = 128, DRAW_BURST = 8, MOST_SUSPECTS = 12, SUSPECT_EVERY = 4 };
 
 typedef LIST(uint32_t) fingerprints;
 
@@ -173,7 +173,8 @@ static void take_second_tour(subject *level, guide plan, tour *out, result *made
     worker_report_free(&report);
 }
 
-static bool take_both(subject *level, guide plan, tour *out, result *made) {
+bool tour_take(subject *level, uint64_t ticks, uint64_t round, tour *out, result *made) {
+    guide plan = {.level = level, .ticks = ticks, .round = round};
     *out = (tour){0};
     text reply = {0};
     if (!subject_work(level, tour_job, &plan, &reply, made)) return false;
@@ -189,18 +190,6 @@ static bool take_both(subject *level, guide plan, tour *out, result *made) {
     take_second_tour(level, plan, out, made);
     LIST_FREE(&reply);
     return true;
-}
-
-/* Memory that changes outside the state is suspicious, and whether a tour trips over it depends on
- * the order in which things are found. So such a game gets more rounds. */
-bool tour_take(subject *level, uint64_t ticks, tour *out, result *made) {
-    for (uint64_t round = 0;; round++) {
-        if (!take_both(level, (guide){.level = level, .ticks = ticks, .round = round}, out, made))
-            return false;
-        if (out->parted || out->keys.broken || !out->outside.count || round + 1 == MOST_ROUNDS)
-            return true;
-        tour_free(out);
-    }
 }
 
 void tour_free(tour *taken) {

@@ -19,9 +19,9 @@ typedef struct tour {
     char *not_held;       /* why the second tour could not have automatic snapshots, or NULL */
 } tour;
 
-/* False if the game crashed or the like, and then `made` has been judged. Release `*out` with
- * tour_free either way. */
-bool tour_take(subject *level, uint64_t ticks, tour *out, result *made);
+/* Each `round` explores differently. False if the game crashed or the like, and then `made` has
+ * been judged. Release `*out` with tour_free either way. */
+bool tour_take(subject *level, uint64_t ticks, uint64_t round, tour *out, result *made);
 
 void tour_free(tour *taken);
 
