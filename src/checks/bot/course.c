@@ -1,0 +1,164 @@
+#include "checks/bot/course.h"
+
+#include <math.h>
+
+enum { MOST_SKIPPED = 3 };
+
+static const double landing_seconds = 0.1, probe_seconds = 1.5;
+static const double long_flight_seconds = 6, flight_station_seconds = 1.5;
+
+uint32_t course_landing_ticks(const walker *walk) {
+    return walker_ticks_in(walk, landing_seconds);
+}
+
+bool station_holds(const station *place, const pose *at) {
+    return at->x >= place->left && at->x <= place->right && at->height >= place->low &&
+           at->height <= place->high && at->room == place->room &&
+           (place->kind == STATION_GAP || at->mode == place->mode) &&
+           (place->kind != STATION_GROUND || at->grounded);
+}
+
+static station station_around(const walker *walk, station_kind kind, const pose *at, double sizes) {
+    return (station){.kind = kind,
+                     .left = at->x - sizes * walk->unit_x,
+                     .right = at->x + sizes * walk->unit_x,
+                     .low = at->height - sizes * walk->unit_y,
+                     .high = at->height + sizes * walk->unit_y,
+                     .mode = at->mode,
+                     .room = at->room};
+}
+
+/* Holds `held` for as long as the player stays on the ground, and widens `place` to match. */
+static bool walk_over(walker *walk, uint32_t held, station *place, bool has_mode) {
+    uint32_t ticks = 0, landing = course_landing_ticks(walk);
+    while (ticks < walker_ticks_in(walk, probe_seconds) && walker_step(walk, held) &&
+           walk->now.grounded && walk->now.room == place->room) {
+        station here = station_around(walk, STATION_GROUND, &walk->now, 0.25);
+        place->left = fmin(place->left, here.left);
+        place->right = fmax(place->right, here.right);
+        place->low = fmin(place->low, here.low);
+        place->high = fmax(place->high, here.high);
+        /* What a landing refills may take a tick to show. */
+        if (++ticks == landing && !has_mode) place->mode = here.mode;
+    }
+    if (walk->halt == HALT_FOUND) walk->halt = HALT_NONE;
+    return ticks >= landing;
+}
+
+/* False if the player cannot stay on the ground here. The walker ends where it began. */
+static bool measure_ground(walker *walk, station *place) {
+    *place = station_around(walk, STATION_GROUND, &walk->now, 0.25);
+    mark here = walker_mark(walk);
+    bool stands = false;
+    for (uint32_t bit = 0; bit <= 32; bit++) {
+        uint32_t held = bit ? 1u << (bit - 1) : 0;
+        if (!walker_allows(walk, held)) continue;
+        stands |= walk_over(walk, held, place, stands);
+        walker_return(walk, &here);
+    }
+    walker_release(walk, &here);
+    return stands;
+}
+
+static void add_station(course *way, station place, uint32_t when) {
+    place.moment = when;
+    LIST_PUSH(&way->stations, place);
+}
+
+/* Records the route's moments, and returns how it ends. */
+static fh_status trace(course *way, walker *walk, const inputs *route) {
+    bool playing = true;
+    fh_status status = FH_PLAYING;
+    for (size_t i = 0; playing && i < route->count; i++)
+        for (uint32_t tick = 0; playing && tick < route->items[i].ticks; tick++) {
+            LIST_PUSH(&way->moments, (moment){walk->now, route->items[i].held});
+            playing = walker_step(walk, route->items[i].held);
+            status = walk->view->status;
+        }
+    uint32_t held = route->count ? LIST_LAST(route).held : 0;
+    LIST_PUSH(&way->moments, (moment){walk->now, held});
+    if (walk->halt == HALT_FOUND) walk->halt = HALT_NONE;
+    return status;
+}
+
+static bool is_in_long_flight(const course *way, const walker *walk, uint32_t now) {
+    uint32_t since = now - LIST_LAST(&way->stations).moment, to = now, from = now;
+    if (since < walker_ticks_in(walk, flight_station_seconds)) return false;
+    uint32_t wanted = walker_ticks_in(walk, long_flight_seconds);
+    const moment *all = way->moments.items;
+    while (from && now - from < wanted && !all[from].pose.grounded) from--;
+    while (to + 1 < way->moments.count && to - from < wanted && !all[to].pose.grounded) to++;
+    return to - from >= wanted;
+}
+
+/* `*heading` is the way in which x last moved. */
+static bool is_turn(const course *way, uint32_t now, float *heading) {
+    const pose *at = &way->moments.items[now].pose, *next = &way->moments.items[now + 1].pose;
+    if (at->dx != 0) *heading = at->dx;
+    return *heading * next->dx < 0 || (!at->grounded && at->dy > 0 && next->dy <= 0);
+}
+
+static void add_stations(course *way, walker *walk, uint32_t begins, course_grain grain) {
+    float heading = 0;
+    for (uint32_t now = begins; now + 1 < way->moments.count && !walk->halt; now++) {
+        const station *last = &LIST_LAST(&way->stations);
+        bool is_fresh = last->kind == STATION_GROUND && now - last->moment <= 1;
+        station place;
+        if (grain == COURSE_TURNS && is_turn(way, now, &heading)) {
+            add_station(way, station_around(walk, STATION_AIR, &walk->now, 0.5), now);
+        } else if (!walk->now.grounded) {
+            if (is_in_long_flight(way, walk, now))
+                add_station(way, station_around(walk, STATION_AIR, &walk->now, 1.5), now);
+        } else if (!is_fresh && !station_holds(last, &walk->now) && measure_ground(walk, &place)) {
+            add_station(way, place, now);
+        }
+        walker_step(walk, way->moments.items[now].held);
+    }
+    if (walk->halt == HALT_FOUND) walk->halt = HALT_NONE;
+}
+
+/* A route that comes back to where it was must have gone for something, so that is not cut out. */
+static bool is_return(const course *way, uint32_t first, uint32_t index) {
+    const pose *at = &way->moments.items[way->stations.items[index].moment].pose;
+    for (uint32_t i = first; i < index; i++)
+        if (station_holds(&way->stations.items[i], at)) return true;
+    return false;
+}
+
+static void link_stations(course *way, uint32_t first, course_grain grain) {
+    station *all = way->stations.items;
+    uint32_t last = (uint32_t)way->stations.count - 1;
+    for (uint32_t i = first; i <= last; i++) {
+        uint32_t to = i < last ? i + 1 : last;
+        while (to < last && to - i <= MOST_SKIPPED && all[to + 1].kind != STATION_GAP &&
+               !(grain == COURSE_TURNS && all[to].kind == STATION_AIR) &&
+               !is_return(way, first, to + 1))
+            to++;
+        all[i].first = first;
+        all[i].last = last;
+        all[i].farthest = to;
+    }
+}
+
+uint32_t course_add(course *way, walker *walk, const mark *from, const inputs *route,
+                    course_grain grain) {
+    uint32_t first = (uint32_t)way->stations.count, begins = (uint32_t)way->moments.count;
+    walker_return(walk, from);
+    fh_status status = trace(way, walk, route);
+    station end = station_around(walk, status == FH_WON ? STATION_WIN : STATION_GAP, &walk->now, 2);
+    end.fatal = status == FH_DEAD;
+
+    walker_return(walk, from);
+    station start = station_around(walk, STATION_GROUND, &walk->now, 0.25);
+    if (walk->now.grounded) measure_ground(walk, &start);
+    add_station(way, start, begins);
+    if (grain != COURSE_WHOLE) add_stations(way, walk, begins, grain);
+    add_station(way, end, (uint32_t)way->moments.count - 1);
+    link_stations(way, first, grain);
+    return first;
+}
+
+void course_free(course *way) {
+    LIST_FREE(&way->moments);
+    LIST_FREE(&way->stations);
+}

@@ -1,0 +1,100 @@
+#include "checks/bot/stance.h"
+
+#include <math.h>
+
+/* A run that ends within this long of leaving the ground is put down to that take-off. */
+static const double leap_seconds = 3;
+
+field field_open(walker *walk, const bot_profile *bot) {
+    return (field){.walk = walk,
+                   .sigma = bot->timing_ms / 1000 * walk->tick_hz,
+                   .reaction = walker_ticks_in(walk, bot->reaction_ms / 1000),
+                   .second = (uint32_t)ceil(fmin(walk->tick_hz, 1e6)),
+                   .landing = course_landing_ticks(walk),
+                   .most_presses = (uint32_t)bot->presses_per_second};
+}
+
+static position position_now(const walker *walk) {
+    return (position){true, walk->now.x, walker_y_of(walk, walk->now.height), walk->now.room};
+}
+
+stance stance_start(const field *on) {
+    walker_return(on->walk, &on->walk->start);
+    stance start = {.status = host_observe(on->walk->host)->status};
+    if (on->walk->now.grounded) start.footing = position_now(on->walk);
+    return start;
+}
+
+static void note_progress(const field *on, stance *now) {
+    const station *all = on->way.stations.items;
+    for (uint32_t i = now->reached + 1; i <= all[now->reached].farthest; i++) {
+        if (all[i].kind == STATION_WIN || all[i].fatal != (now->status == FH_DEAD) ||
+            !station_holds(&all[i], &on->walk->now))
+            continue;
+        now->reached = i;
+        now->settled = 0;
+        return;
+    }
+}
+
+bool stance_hold(const field *on, stance *now, uint32_t ticks) {
+    walker *walk = on->walk;
+    for (; ticks && now->status == FH_PLAYING; ticks--) {
+        walker_step(walk, now->held);
+        if (walk->halt == HALT_BUDGET) return false;
+        walk->halt = HALT_NONE;
+        now->status = walk->view->status;
+        now->tick++;
+        now->settled++;
+        now->grounded = walk->now.grounded ? now->grounded + 1 : 0;
+        if (now->grounded) {
+            now->footing = position_now(walk);
+            now->footing_tick = now->tick;
+        }
+        if (on->way.stations.count) note_progress(on, now);
+    }
+    return now->status == FH_PLAYING && !walk->halt;
+}
+
+bool stance_change(const field *on, stance *now, uint32_t held) {
+    uint32_t presses = (uint32_t)__builtin_popcount(held & ~now->held);
+    if (presses > on->most_presses) presses = on->most_presses;
+    if (presses) {
+        uint32_t free_at = now->free_at[(now->next_press + presses - 1) % on->most_presses];
+        if (free_at > now->tick && !stance_hold(on, now, free_at - now->tick)) return false;
+    }
+    for (; presses; presses--) {
+        now->free_at[now->next_press] = now->tick + on->second;
+        now->next_press = (now->next_press + 1) % on->most_presses;
+    }
+    now->held = held;
+    return now->status == FH_PLAYING;
+}
+
+void stance_keep(const field *on, stance *kept, const stance *now) {
+    stance_release(on, kept);
+    *kept = *now;
+    kept->at = walker_mark(on->walk);
+}
+
+stance stance_resume(const field *on, const stance *kept) {
+    walker_return(on->walk, &kept->at);
+    stance now = *kept;
+    now.at.state = NULL;
+    return now;
+}
+
+void stance_release(const field *on, stance *kept) {
+    walker_release(on->walk, &kept->at);
+}
+
+bot_run stance_ending(const field *on, const stance *now) {
+    bot_run run = {.ticks = now->tick, .end = RUN_WON};
+    host_inputs(on->walk->host, &run.played);
+    if (now->status == FH_WON) return run;
+    run.end = now->status == FH_DEAD ? RUN_DIED : RUN_STUCK;
+    bool leapt = now->footing.known &&
+                 now->tick - now->footing_tick <= walker_ticks_in(on->walk, leap_seconds);
+    run.obstacle = leapt ? now->footing : position_now(on->walk);
+    return run;
+}

@@ -1,0 +1,81 @@
+#include "checks/bot/summary.h"
+
+#include <math.h>
+
+/* Endings within this many player sizes are at one obstacle. */
+static const double obstacle_sizes = 4;
+
+/* No more runs than this are tried as the middle of an obstacle. */
+enum { MOST_MIDDLES = 64 };
+
+typedef LIST(const bot_run *) run_refs;
+
+static void find_interval(summary *sum) {
+    const double z = 1.959964;
+    double n = (double)sum->runs, wins = (double)sum->wins;
+    double spread = sum->runs ? z * sqrt(wins * (n - wins) / n + z * z / 4) : 0;
+    sum->low = sum->wins ? (wins + z * z / 2 - spread) / (n + z * z) : 0;
+    sum->high = sum->wins < sum->runs ? (wins + z * z / 2 + spread) / (n + z * z) : 1;
+}
+
+static int by_ticks(const void *a, const void *b) {
+    uint32_t one = (*(const bot_run *const *)a)->ticks, other = (*(const bot_run *const *)b)->ticks;
+    return (one > other) - (one < other);
+}
+
+static double median_ticks(run_refs *won) {
+    if (!won->count) return NAN;
+    qsort((void *)won->items, won->count, sizeof *won->items, by_ticks);
+    return ((double)won->items[(won->count - 1) / 2]->ticks + won->items[won->count / 2]->ticks) /
+           2;
+}
+
+/* From 1 for the same place down to 0, or negative for another obstacle. */
+static double nearness(const run_list *all, const bot_run *a, const bot_run *b) {
+    if (a->end != b->end || a->obstacle.room != b->obstacle.room) return -1;
+    double across = (a->obstacle.x - b->obstacle.x) / all->unit_x;
+    double up = (a->obstacle.y - b->obstacle.y) / all->unit_y;
+    return 1 - sqrt(across * across + up * up) / obstacle_sizes;
+}
+
+/* Removes the densest group from `lost`. */
+static ending take_ending(const run_list *all, run_refs *lost) {
+    ending found = {.typical = lost->items[0]};
+    double most = 0;
+    for (size_t i = 0; i < lost->count; i += 1 + lost->count / MOST_MIDDLES) {
+        double density = 0;
+        for (size_t j = 0; j < lost->count; j++)
+            density += fmax(0, nearness(all, lost->items[i], lost->items[j]));
+        if (density > most) most = density, found.typical = lost->items[i];
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < lost->count; i++)
+        if (lost->items[i] != found.typical && nearness(all, found.typical, lost->items[i]) < 0)
+            lost->items[kept++] = lost->items[i];
+    found.count = lost->count - kept;
+    lost->count = kept;
+    return found;
+}
+
+static int by_count(const void *a, const void *b) {
+    const ending *one = a, *other = b;
+    if (one->count != other->count) return one->count > other->count ? -1 : 1;
+    return (one->typical > other->typical) - (one->typical < other->typical);
+}
+
+summary summary_make(const run_list *all) {
+    run_refs won = {0}, lost = {0};
+    for (size_t i = 0; i < all->runs.count; i++) {
+        run_refs *list = all->runs.items[i].end == RUN_WON ? &won : &lost;
+        LIST_PUSH(list, &all->runs.items[i]);
+    }
+    summary sum = {.wins = won.count, .runs = all->runs.count};
+    if (won.count) sum.first_win = won.items[0];
+    sum.median_ticks = median_ticks(&won);
+    find_interval(&sum);
+    while (lost.count) LIST_PUSH(&sum.endings, take_ending(all, &lost));
+    if (sum.endings.count) qsort(sum.endings.items, sum.endings.count, sizeof(ending), by_count);
+    LIST_FREE(&won);
+    LIST_FREE(&lost);
+    return sum;
+}
