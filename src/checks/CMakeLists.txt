@@ -7,3 +7,4 @@ foothold_layer(checks
         displays/trial.c
     USES checker_search PkgConfig::jansson)
 add_subdirectory(doctor)
+add_subdirectory(bot)

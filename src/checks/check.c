@@ -9,6 +9,7 @@ const check *const all_checks[] = {
     &reach_check,
     &doctor_check,
     &displays_check,
+    &bot_check,
 };
 
 const size_t check_count = COUNT_OF(all_checks);

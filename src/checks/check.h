@@ -20,6 +20,7 @@ typedef struct check {
 extern const check reach_check;
 extern const check doctor_check;
 extern const check displays_check;
+extern const check bot_check;
 
 /* In the order that they run on a level, so each may use what the earlier ones left. */
 extern const check *const all_checks[];

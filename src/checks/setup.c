@@ -22,13 +22,24 @@ static void apply_options(const setup_options *options, project *opened) {
     opened->module_from = NULL;
 }
 
+static bool choose_bots(const setup_options *options, setup *ready, error *why) {
+    ready->runs = options->runs;
+    for (size_t i = 0; i < options->bots.count; i++) {
+        const char *name = options->bots.items[i];
+        if (!bots_find(&ready->project.bots, name, why)) return false;
+        if (string_list_find(&ready->bots, name) < 0) string_list_add(&ready->bots, name);
+    }
+    return bots_check_buttons(&ready->project.bots, &ready->game.buttons, why);
+}
+
 bool setup_open_game(const setup_options *options, setup *out, error *why) {
     *out = (setup){0};
     if (!project_open(options->target ? options->target : ".", &out->project, why)) return false;
     apply_options(options, &out->project);
     return game_info_read(&out->project, &out->game, why) &&
            game_info_settings(&out->game, &options->changes, &out->settings, why) &&
-           input_set_make(&out->project, &out->game.buttons, &out->inputs, why);
+           input_set_make(&out->project, &out->game.buttons, &out->inputs, why) &&
+           choose_bots(options, out, why);
 }
 
 /* A level may also be typed as the path of its file, which is what a shell completes. */
@@ -104,6 +115,7 @@ void setup_free(setup *ready) {
         free(ready->levels.items[i].unusable);
     }
     LIST_FREE(&ready->levels);
+    string_list_free(&ready->bots);
     settings_free(&ready->settings);
     input_set_free(&ready->inputs);
     game_info_free(&ready->game);
@@ -136,4 +148,5 @@ char *setup_describe_changes(const setup *ready) {
 void setup_options_free(setup_options *options) {
     settings_free(&options->changes);
     string_list_free(&options->levels);
+    string_list_free(&options->bots);
 }

@@ -15,6 +15,8 @@ typedef struct setup_options {
     bool has_seed;
     uint64_t seed, budget;
     bool fresh; /* ignore saved routes */
+    string_list bots; /* empty: those that foothold.ini has for every check, or else "default" */
+    uint64_t runs;    /* of each bot on each level */
 } setup_options;
 
 typedef struct level_entry {
@@ -30,6 +32,8 @@ typedef struct setup {
     input_set inputs;
     settings settings;        /* every parameter */
     LIST(level_entry) levels; /* those chosen, in the project's order */
+    string_list bots;         /* as in the options */
+    uint64_t runs;
 } setup;
 
 /* Loads the game alone, and leaves `levels` empty. Release `*out` with setup_free, whether or not

@@ -104,6 +104,11 @@ static const config_key check_keys[] = {
 static const config_section sections[] = {
     {.kind = "game", .keys = game_keys, .key_count = COUNT_OF(game_keys)},
     {.kind = "check", .keys = check_keys, .key_count = COUNT_OF(check_keys)},
+    {.kind = "bot",
+     .keys = bot_keys,
+     .key_count = COUNT_OF(bot_keys),
+     .naming = CONFIG_NAMED,
+     .open = bots_open},
 };
 
 /* The target keeps its own name, so that a linked file means the place where the link is. */
@@ -138,7 +143,7 @@ bool project_parse(const char *path, const char *bytes, size_t size, project *ou
     *out = with_defaults(path);
     out->routes = path_join(out->folder, "routes");
     if (!config_parse(path, bytes, size, sections, COUNT_OF(sections), out, why)) return false;
-    return check_game(path, out, why);
+    return check_game(path, out, why) && bots_check(&out->bots, why);
 }
 
 static void open_module(const char *path, project *out) {
@@ -194,5 +199,6 @@ void project_free(project *opened) {
     string_list_free(&opened->inputs);
     free(opened->inputs_from);
     free(opened->unit);
+    bots_free(&opened->bots);
     *opened = (project){0};
 }

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/inputs.h"
 #include "base/text.h"
+#include "project/bots.h"
 
 #define PROJECT_FILE "foothold.ini"
 
@@ -34,6 +35,8 @@ typedef struct project {
     uint64_t memory_mb;  /* for one search */
     double hang_seconds; /* how long one call into the game may take */
     double wait_seconds; /* how long a search stands still to see whether anything happens */
+
+    bot_list bots;
 } project;
 
 /* Opens a folder that has a foothold.ini, such a file, or a bare .so. Release `*out` with
