@@ -133,12 +133,13 @@ bool project_parse(const char *path, const char *bytes, size_t size, project *ou
     const config_section sections[] = {
         {.kind = "game", .keys = game_keys, .key_count = COUNT_OF(game_keys)},
         {.kind = "check", .keys = check_keys, .key_count = COUNT_OF(check_keys)},
+        {"bot", bot_keys, COUNT_OF(bot_keys), CONFIG_NAMED, bots_open},
         mutant_section,
     };
     *out = with_defaults(path);
     out->routes = path_join(out->folder, "routes");
     if (!config_parse(path, bytes, size, sections, COUNT_OF(sections), out, why)) return false;
-    return check_game(path, out, why);
+    return check_game(path, out, why) && bots_check(&out->bots, why);
 }
 
 static void open_module(const char *path, project *out) {
@@ -194,6 +195,7 @@ void project_free(project *opened) {
     string_list_free(&opened->inputs);
     free(opened->inputs_from);
     free(opened->unit);
+    bots_free(&opened->bots);
     mutants_free(&opened->mutants);
     *opened = (project){0};
 }

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/inputs.h"
 #include "base/text.h"
+#include "project/bots.h"
 #include "project/mutants.h"
 
 #define PROJECT_FILE "foothold.ini"
@@ -36,6 +37,7 @@ typedef struct project {
     double hang_seconds; /* how long one call into the game may take */
     double wait_seconds; /* how long a search stands still to see whether anything happens */
 
+    bot_list bots;
     mutant_list mutants;
 } project;
 
