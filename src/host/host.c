@@ -24,6 +24,7 @@ struct host {
     uint32_t depth;
     fh_view view;
     relay canvas;
+    bool draw_is_pure; /* so it need not run when nobody looks */
     image memory;
     size_t snapshot_bytes;
 };
@@ -69,7 +70,8 @@ static bool start_level(host *running, const launch *wanted, size_t own_librarie
 
 host *host_open(const launch *wanted, trail *shared, size_t trail_bytes, error *why) {
     static host only; /* a game's globals allow one to a process */
-    only = (host){.trail = shared, .trail_bytes = trail_bytes};
+    only = (host){
+        .trail = shared, .trail_bytes = trail_bytes, .draw_is_pure = !wanted->project->module};
     const char *folder = wanted->project->folder;
     if (chdir(folder) != 0) {
         error_set(why, "%s: %s", folder, strerror(errno));
@@ -129,7 +131,8 @@ const fh_view *host_draw(host *running, fh_canvas *canvas) {
     running->trail->frames++;
     running->canvas = (relay){{pass_shape_on, canvas && canvas->whole_level}, canvas};
     enter(running, CALL_DRAW);
-    if (running->game.draw) running->game.draw(running->state, &running->canvas.canvas);
+    if (running->game.draw && (canvas || !running->draw_is_pure))
+        running->game.draw(running->state, &running->canvas.canvas);
     return host_observe(running);
 }
 

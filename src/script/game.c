@@ -3,6 +3,7 @@
 #include <time.h>
 
 #include "script/engine.h"
+#include "script/picture.h"
 #include "script/view.h"
 
 typedef struct constant {
@@ -115,7 +116,11 @@ const fh_game *foothold_script_game(const script_link *link) {
     engine.seed = (uint64_t)random(); /* which the host has seeded */
     engine_open();
     JSValue said = load(JS_NewObjectProto(engine.context, JS_NULL));
-    game = (fh_game){.version = FH_GAME_VERSION, .start = start, .tick = tick, .observe = observe};
+    game = (fh_game){.version = FH_GAME_VERSION,
+                     .start = start,
+                     .tick = tick,
+                     .observe = observe,
+                     .draw = picture_draw};
     game.name = engine_string(engine_get(said, "name"));
     game.tick_hz = engine_number(engine_get(said, "tickHz"));
     game.y_up = engine_truth(engine_get(said, "yUp"));

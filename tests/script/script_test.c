@@ -166,6 +166,44 @@ static void chance_and_garbage_are_in_the_snapshot(void **state) {
     assert_string_equal(run_job(game, replay_a_branch), "same, small");
 }
 
+typedef struct listing {
+    fh_canvas canvas;
+    text lines;
+} listing;
+
+static void list_shape(fh_canvas *canvas, const fh_shape *shape) {
+    const double *at = shape->numbers;
+    text_printf(&((listing *)canvas)->lines, "%d %08x %g %g %g %g %s\n", (int)shape->kind,
+                shape->color, at[0], at[1], at[2], at[3], shape->text ? shape->text : "-");
+}
+
+static void list_picture(host *running, const void *context) {
+    (void)context;
+    listing drawn = {{list_shape, false}, {0}};
+    uint64_t before = host_step(running, 0)->ticks;
+    if (host_draw(running, &drawn.canvas)->ticks != before) text_printf(&drawn.lines, "it moved");
+    worker_reply(&drawn.lines);
+}
+
+static void the_canvas_becomes_shapes_in_the_world(void **state) {
+    (void)state;
+    const char *game = write_game(
+        "var count = 0; const c = document.getElementById('any').getContext('2d');"
+        "const sheet = new OffscreenCanvas(8, 8); sheet.getContext('2d').fillRect(4, 0, 2, 2);"
+        "onStep = () => { count++; c.clearRect(0, 0, 300, 150);"
+        "c.save(); c.translate(10, 20); c.scale(2, 2); c.fillStyle = '#f00'; c.fillRect(1, 1, 3, "
+        "4);"
+        "c.restore(); c.beginPath(); c.arc(50, 50, 5, 0, 7); c.fill();"
+        "c.drawImage(sheet, 4, 0, 4, 4, 30, 30, 8, 8);"
+        "c.fillStyle = 'rgba(0, 0, 255, 0.2)'; c.fillText('hi', 0, 8) };" EVERY_FRAME,
+        ADAPTER("camera: () => ({x: 100, y: 0, w: 300, h: 150})"));
+    assert_string_equal(run_job(game, list_picture), "0 ffffffff 100 0 300 150 -\n"
+                                                     "1 ff0000ff 112 22 6 8 -\n"
+                                                     "2 0000ff33 145 45 10 10 -\n"
+                                                     "1 000000ff 130 30 4 4 -\n"
+                                                     "4 0000ff33 100 0 10 0 hi\n");
+}
+
 static const cli_run *reach_with_fault(const char *fault) {
     char *script = string_format("onStep = (x) => { if (x > 10) {\n%s } };\n" EVERY_FRAME, fault);
     return reach(scratch_keep(script), ADAPTER(""));
@@ -240,6 +278,7 @@ int main(void) {
         cmocka_unit_test(each_kind_of_loop_updates_once_a_tick),
         cmocka_unit_test(frames_run_callbacks_and_timers_at_their_own_rates),
         cmocka_unit_test(chance_and_garbage_are_in_the_snapshot),
+        cmocka_unit_test(the_canvas_becomes_shapes_in_the_world),
         cmocka_unit_test(faults_are_findings),
         cmocka_unit_test(what_the_sandbox_lacks_is_named),
         cmocka_unit_test(a_wrong_adapter_is_explained),
