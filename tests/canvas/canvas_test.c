@@ -8,7 +8,12 @@ enum { LEVELS = sizeof levels / sizeof *levels };
 
 static void passes_on_its_saved_routes(void **state) {
     (void)state;
+#ifdef ONLY_REACH
     const cli_run *run = FOOTHOLD("check", EXAMPLE, "--only", "reach");
+#else
+    const cli_run *run = FOOTHOLD("check", EXAMPLE);
+    assert_result(run, "displays", "meadow", "pass", "same");
+#endif
     assert_status(run, 0);
     for (int i = 0; i < LEVELS; i++) {
         const json_t *result = assert_result(run, "reach", levels[i], "pass", "finished");
