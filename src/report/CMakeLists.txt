@@ -1,3 +1,4 @@
 foothold_layer(report
-    SOURCES grid.c scores.c shards.c sweep_table.c report.c tally.c terminal.c
+    SOURCES github.c grid.c junit.c words.c
+        scores.c shards.c sweep_table.c report.c tally.c terminal.c
     USES checker_study)

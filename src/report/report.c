@@ -11,6 +11,8 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "checks/json.h"
+#include "report/github.h"
+#include "report/junit.h"
 #include "report/sweep_table.h"
 
 static json_t *json_of_game(const setup *ready) {
@@ -39,7 +41,7 @@ static void introduce(report *out, const setup *ready) {
 }
 
 void report_withdraw(const char *folder) {
-    static const char *const verdicts[] = {RESULTS_FILE, SWEEP_FILE};
+    static const char *const verdicts[] = {RESULTS_FILE, JUNIT_FILE, SWEEP_FILE};
     for (size_t i = 0; i < COUNT_OF(verdicts); i++) {
         char *path = path_join(folder, verdicts[i]);
         unlink(path);
@@ -59,6 +61,12 @@ bool report_open(report *out, const char *command, const setup *ready, const cha
                     .began = clock_seconds()};
     if (ready) introduce(out, ready);
     return true;
+}
+
+const char *report_game_name(const report *out) {
+    const char *name =
+        json_string_value(json_object_get(json_object_get(out->document, "game"), "name"));
+    return name ? name : "game";
 }
 
 void report_write(report *out, const char *name, const char *bytes, size_t size) {
@@ -169,6 +177,8 @@ int report_close(report *out) {
     double seconds = clock_seconds() - out->began;
     if (json_object_get(out->document, "factors")) sweep_report(out);
     write_results(out, seconds);
+    junit_report(out);
+    github_report(out);
     tally counted = tally_of(&out->results);
     int status = tally_status(&counted);
     if (status == STATUS_WRONG_CALL) explain_wrong_call(out);

@@ -39,6 +39,8 @@ void report_log(report *out, const char *level, const text *log, results *made);
  * that is refused or killed does not leave an old pass for a script to read. */
 void report_withdraw(const char *folder);
 
+const char *report_game_name(const report *out);
+
 /* Writes a file of the output folder. A failure is printed, and decides the exit status. */
 void report_write(report *out, const char *name, const char *bytes, size_t size);
 

@@ -1,0 +1,140 @@
+#include "report/github.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "report/words.h"
+
+/* GitHub shows fewer annotations than this, and refuses a summary of over a megabyte. */
+enum { MOST_ANNOTATIONS = 50, MOST_ROWS = 200 };
+
+static bool needs_attention(const result *made) {
+    return made->outcome == OUTCOME_FAIL || made->outcome == OUTCOME_UNKNOWN;
+}
+
+static void add_escaped(text *out, const char *string, const char *special) {
+    char *shown = string_printable(string);
+    for (const char *c = shown; *c; c++) {
+        if (strchr(special, *c)) {
+            text_printf(out, "%%%02X", *c);
+        } else {
+            text_add(out, c, 1);
+        }
+    }
+    free(shown);
+}
+
+/* The level's file, or else the project's, from the top of the checkout. NULL if it lies outside.
+ */
+static char *file_of(const report *out, const result *made) {
+    if (!out->setup) return NULL;
+    const char *workspace = getenv("GITHUB_WORKSPACE");
+    char *top = path_absolute(workspace && *workspace ? workspace : ".");
+    char *level = made->level ? path_join(out->setup->project.folder, made->level) : NULL;
+    char *absolute =
+        path_absolute(level && file_exists(level) ? level : out->setup->project.target);
+    char *relative = path_relative(top, absolute);
+    free(absolute);
+    free(level);
+    free(top);
+    if (strncmp(relative, "../", 3) != 0) return relative;
+    free(relative);
+    return NULL;
+}
+
+static void annotate(report *out, const result *made) {
+    char *file = file_of(out, made), *title = result_title(made);
+    text line = {0};
+    text_printf(&line, "::%s ", made->outcome == OUTCOME_FAIL ? "error" : "warning");
+    if (file) {
+        text_printf(&line, "file=");
+        add_escaped(&line, file, "%:,");
+        text_printf(&line, ",");
+    }
+    text_printf(&line, "title=");
+    add_escaped(&line, made->check, "%:,");
+    text_printf(&line, "%%3A ");
+    add_escaped(&line, title, "%:,");
+    text_printf(&line, "::");
+    string_list lines = result_lines(made, out->folder);
+    for (size_t i = 0; i < lines.count; i++) {
+        if (i) text_printf(&line, "%%0A");
+        add_escaped(&line, lines.items[i], "%");
+    }
+    puts(line.items);
+    string_list_free(&lines);
+    LIST_FREE(&line);
+    free(title);
+    free(file);
+}
+
+/* Entities stay text in Markdown, whatever surrounds them. */
+static void add_markdown(text *out, const char *string) {
+    char *shown = string_printable(string);
+    for (const char *c = shown; *c; c++) {
+        if (strchr("\\`*_[]<>&|~#$@!:", *c)) {
+            text_printf(out, "&#%d;", *c);
+        } else {
+            text_add(out, c, 1);
+        }
+    }
+    free(shown);
+}
+
+static void add_row(text *page, const result *made, const char *folder) {
+    char *title = result_title(made);
+    text_printf(page, "| %s | ", outcome_name(made->outcome));
+    add_markdown(page, made->check);
+    text_printf(page, " | ");
+    add_markdown(page, title);
+    string_list lines = result_lines(made, folder);
+    for (size_t i = 0; i < lines.count; i++) {
+        if (i && lines.items[i][0] == '~') continue;
+        text_printf(page, i ? "<br>" : " | ");
+        add_markdown(page, lines.items[i]);
+    }
+    text_printf(page, " |\n");
+    string_list_free(&lines);
+    free(title);
+}
+
+/* The file is GitHub's, and other steps add to it, so this appends. */
+static void summarize(report *out, const char *path) {
+    tally counted = tally_of(&out->results);
+    char *counts = tally_describe(&counted);
+    text page = {0};
+    text_printf(&page, "\n### Foothold: ");
+    add_markdown(&page, report_game_name(out));
+    text_printf(&page, "\n\n%s\n\n", counts);
+    size_t rows = 0;
+    for (size_t i = 0; i < out->results.count; i++) {
+        if (!needs_attention(out->results.items[i]) || ++rows > MOST_ROWS) continue;
+        if (rows == 1)
+            text_printf(&page, "| Outcome | Check | Where | Finding |\n|---|---|---|---|\n");
+        add_row(&page, out->results.items[i], out->folder);
+    }
+    if (rows > MOST_ROWS)
+        text_printf(&page, "\nThere are %zu more in " RESULTS_FILE ".\n", rows - MOST_ROWS);
+    int file = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
+    if (file < 0 || !file_write_all(file, page.items, page.count))
+        terminal_complain(&out->screen, "%s: %s", path, strerror(errno));
+    if (file >= 0) close(file);
+    LIST_FREE(&page);
+    free(counts);
+}
+
+void github_report(report *out) {
+    const char *actions = getenv("GITHUB_ACTIONS"), *summary = getenv("GITHUB_STEP_SUMMARY");
+    size_t left = actions && strcmp(actions, "true") == 0 ? MOST_ANNOTATIONS : 0;
+    for (size_t i = 0; i < out->results.count && left; i++) {
+        if (!needs_attention(out->results.items[i])) continue;
+        annotate(out, out->results.items[i]);
+        left--;
+    }
+    if (summary && *summary) summarize(out, summary);
+}

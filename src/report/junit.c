@@ -1,0 +1,94 @@
+#include "report/junit.h"
+
+#include <string.h>
+
+#include "report/words.h"
+
+/* XML has no way to hold most control characters, or U+FFFE and U+FFFF. */
+static void add_escaped(text *out, const char *string) {
+    char *shown = string_printable(string);
+    for (const char *c = shown; *c; c++) {
+        if (strncmp(c, "\xEF\xBF\xBE", 3) == 0 || strncmp(c, "\xEF\xBF\xBF", 3) == 0) {
+            text_printf(out, "\xEF\xBF\xBD");
+            c += 2;
+        } else if (strchr("<>&\"'", *c)) {
+            text_printf(out, "&#%d;", *c);
+        } else {
+            text_add(out, c, 1);
+        }
+    }
+    free(shown);
+}
+
+static void add_attribute(text *out, const char *name, const char *value) {
+    text_printf(out, " %s=\"", name);
+    add_escaped(out, value);
+    text_printf(out, "\"");
+}
+
+/* An unknown is an error, so that no dashboard shows it as green. */
+static void add_case(text *out, const result *made, const char *game, const char *folder) {
+    static const char *const elements[OUTCOMES] = {[OUTCOME_UNKNOWN] = "error",
+                                                   [OUTCOME_PASS] = "system-out",
+                                                   [OUTCOME_FAIL] = "failure",
+                                                   [OUTCOME_SKIPPED] = "skipped"};
+    char *name = result_title(made), *class = string_format("%s.%s", game, made->check);
+    text_printf(out, "    <testcase");
+    add_attribute(out, "classname", class);
+    add_attribute(out, "name", name);
+    text_printf(out, " time=\"%.3f\">\n      <%s", made->seconds, elements[made->outcome]);
+    if (made->outcome != OUTCOME_PASS) add_attribute(out, "message", made->message);
+    if (made->outcome == OUTCOME_FAIL || made->outcome == OUTCOME_UNKNOWN)
+        add_attribute(out, "type", made->kind);
+    text_printf(out, ">");
+    string_list lines = result_lines(made, folder);
+    for (size_t i = 0; i < lines.count; i++) {
+        if (i) text_printf(out, "\n");
+        add_escaped(out, lines.items[i]);
+    }
+    text_printf(out, "</%s>\n    </testcase>\n", elements[made->outcome]);
+    string_list_free(&lines);
+    free(class);
+    free(name);
+}
+
+static void open_counted(text *out, const char *element, const char *name, const results *list) {
+    tally counted = tally_of(list);
+    double seconds = 0;
+    for (size_t i = 0; i < list->count; i++) seconds += list->items[i]->seconds;
+    text_printf(out, "%s", element);
+    add_attribute(out, "name", name);
+    text_printf(out,
+                " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\" time=\"%.3f\">\n",
+                list->count, counted.count[OUTCOME_FAIL], counted.count[OUTCOME_UNKNOWN],
+                counted.count[OUTCOME_SKIPPED], seconds);
+}
+
+static void add_suite(text *file, const report *out, const char *check) {
+    results own = {0};
+    for (size_t i = 0; i < out->results.count; i++)
+        if (strcmp(out->results.items[i]->check, check) == 0)
+            LIST_PUSH(&own, out->results.items[i]);
+    open_counted(file, "  <testsuite", check, &own);
+    for (size_t i = 0; i < own.count; i++)
+        add_case(file, own.items[i], report_game_name(out), out->folder);
+    text_printf(file, "  </testsuite>\n");
+    LIST_FREE(&own);
+}
+
+void junit_report(report *out) {
+    text file = {0};
+    text_printf(&file, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+    open_counted(&file, "<testsuites", report_game_name(out), &out->results);
+    string_list written = {0};
+    for (size_t i = 0; i < out->results.count; i++) {
+        const char *check = out->results.items[i]->check;
+        if (string_list_find(&written, check) >= 0) continue;
+        string_list_add(&written, check);
+        add_suite(&file, out, check);
+    }
+    text_printf(&file, "</testsuites>\n");
+    report_write(out, JUNIT_FILE, file.items, file.count);
+    string_list_free(&written);
+    LIST_FREE(&file);
+}

@@ -1,0 +1,14 @@
+/* A result in words, for the reports that show each one by itself. */
+#ifndef REPORT_WORDS_H
+#define REPORT_WORDS_H
+
+#include "checks/result.h"
+
+/* What tells it from the other results of its check: the level, with the bot, variant or the like.
+ * For free(). */
+char *result_title(const result *made);
+
+/* Its message, notes, approximations and the command that replays it. For string_list_free. */
+string_list result_lines(const result *made, const char *folder);
+
+#endif
