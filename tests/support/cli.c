@@ -65,6 +65,8 @@ static _Noreturn void become_foothold(const started_run *started, const char *co
     redirect(STDOUT_FILENO, options.terminal ? options.terminal : started->out_path, O_WRONLY);
     redirect(STDERR_FILENO, options.terminal ? options.terminal : started->err_path, O_WRONLY);
     unsetenv("NO_COLOR");
+    unsetenv("GITHUB_ACTIONS");
+    unsetenv("GITHUB_STEP_SUMMARY");
     for (const char *const *pair = options.environment; pair && *pair; pair++)
         putenv((char *)*pair);
 
