@@ -135,8 +135,11 @@ void probes_make(const stage *on, probe_list *out) {
     inputs_add(&idle.script, 0, stage_ticks(on, long_wait));
     LIST_PUSH(out, idle);
     mask_list presses = single_presses(on);
-    add_singles(on, &presses, out);
-    add_sequences(on, &presses, out);
+    /* A script is slow, and what its loop does with each button is known after one level. */
+    if (on->level->is_first || on->level->setup->game.traits.kind != GAME_SCRIPT) {
+        add_singles(on, &presses, out);
+        add_sequences(on, &presses, out);
+    }
     add_route(on, out);
     add_mashes(on, out);
     LIST_FREE(&presses);

@@ -8,15 +8,11 @@ static const size_t rows[] = {ROW_60, ROW_144};
 
 enum { LEAST_GROWTH = 256 /* bytes */, DOUBLINGS = 3 };
 
-/* How long a soak is, in frames of both displays together. The first level gets a thorough one. */
-static double soak_frames(bool thorough) {
-    return (60 + 144) * (thorough ? 30 * 60 : 30);
-}
-
-static double soak_seconds(bool thorough) {
-    double frames_a_second = 0;
-    for (size_t i = 0; i < COUNT_OF(rows); i++) frames_a_second += display_rows[rows[i]].display.hz;
-    return soak_frames(thorough) / frames_a_second;
+/* The first level gets a thorough soak, for as long as its kind of game can afford. */
+static double soak_seconds(const stage *on, bool thorough) {
+    static const double minutes[] = {
+        [GAME_DECLARED] = 30, [GAME_AUTOMATIC] = 30, [GAME_SCRIPT] = 2};
+    return thorough ? 60 * minutes[on->level->setup->game.traits.kind] : 30;
 }
 
 /* The least that the heap holds from `time` on. */
@@ -87,17 +83,17 @@ static double soak_once(const soak *self, uint32_t buttons, double seconds, bool
  * leak is given only as long as memory allows. */
 static double soak_script(const soak *self, uint32_t buttons) {
     bool grows = false;
-    double before = self->out->rows[self->row].allocated, seconds = soak_seconds(false);
+    double before = self->out->rows[self->row].allocated, seconds = soak_seconds(self->on, false);
     double lasted = soak_once(self, buttons, seconds, false, &grows);
     if (!grows && (lasted < seconds || !self->on->level->is_first)) return lasted;
     double room = (double)(self->on->level->setup->project.memory_mb << 20) / 4;
     double bytes = self->out->rows[self->row].allocated - before;
     double longest = grows ? fmax(seconds, seconds * room / bytes) : INFINITY;
-    return soak_once(self, buttons, fmin(soak_seconds(true), longest), true, &grows);
+    return soak_once(self, buttons, fmin(soak_seconds(self->on, true), longest), true, &grows);
 }
 
 double soak_run(stage *on, double rate, findings *out) {
-    double least = INFINITY, wanted = soak_seconds(on->level->is_first);
+    double least = INFINITY, wanted = soak_seconds(on, on->level->is_first);
     for (size_t i = 0; i < COUNT_OF(rows) && !out->leak.fault; i++) {
         soak self = {on, rate, out, rows[i]};
         double lasted = soak_script(&self, UINT32_MAX);
