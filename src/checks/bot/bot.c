@@ -15,7 +15,10 @@ static const double full_effort = 200e6;
 typedef LIST(const bot_profile *) lineup;
 
 /* What is known of the way through a level. */
-typedef enum way { WAY_UNSOUGHT, WAY_KNOWN, WAY_UNSETTLED } way;
+typedef struct way {
+    bool sought, unsettled;
+    position gap;
+} way;
 
 static void play_job(host *running, const void *context) {
     const bot_task *task = context;
@@ -63,10 +66,11 @@ static bool play(subject *level, const bot_task *task, run_list *all, result *ma
 
 static way way_after(const subject *level, const results *so_far) {
     for (size_t i = 0; i < so_far->count; i++) {
-        if (result_is(so_far->items[i], reach_check.name, OUTCOME_UNKNOWN)) return WAY_UNSETTLED;
-        if (result_is(so_far->items[i], reach_check.name, OUTCOME_FAIL)) return WAY_KNOWN;
+        const result *one = so_far->items[i];
+        if (strcmp(one->check, reach_check.name) == 0 && !level->finished)
+            return (way){true, one->outcome == OUTCOME_UNKNOWN, one->at};
     }
-    return level->finished ? WAY_KNOWN : WAY_UNSOUGHT;
+    return (way){.sought = level->finished};
 }
 
 /* Has reach find a route, as it would have done had it been chosen. False if the game stopped. */
@@ -184,7 +188,7 @@ static void record_typical(subject *level, const bot_profile *bot, const summary
     replay_free(&again);
 }
 
-static void measure(subject *level, const bot_profile *bot, bool unsettled, result *made) {
+static void measure(subject *level, const bot_profile *bot, const way *known, result *made) {
     const setup *ready = level->setup;
     const char *name = level->level->name;
     bot_task task = {.bot = bot,
@@ -193,12 +197,13 @@ static void measure(subject *level, const bot_profile *bot, bool unsettled, resu
                      .search = subject_search_options(level),
                      .effort = sqrt((double)subject_effort(level) / full_effort),
                      .route = &level->route,
+                     .gap = known->gap,
                      .hold = bot_mask(&bot->hold, &ready->game.buttons),
                      .tap = bot_mask(&bot->tap, &ready->game.buttons)};
     run_list all = {0};
     if (!play(level, &task, &all, made)) return;
     summary sum = summary_make(&all);
-    judge(level, &task, &sum, unsettled, made);
+    judge(level, &task, &sum, known->unsettled && !bot_is_scripted(bot), made);
     add_details(level, &sum, made);
     note_endings(&sum, made);
     note_model(level, bot, &all, made);
@@ -230,12 +235,11 @@ static void run(subject *level, results *out) {
         const bot_profile *bot = bots.items[i];
         result *made = results_add(out, "bot", level->level->name);
         result_detail(made, "bot", json_of_text(bot->name));
-        bool needs_route = !bot_is_scripted(bot);
         if (level->stopped_in) {
             result_judge(made, OUTCOME_SKIPPED, "stopped", "the level cannot be run; see %s",
                          level->stopped_in);
-        } else if (!needs_route || known != WAY_UNSOUGHT || seek_way(level, &known, made)) {
-            measure(level, bot, needs_route && known == WAY_UNSETTLED, made);
+        } else if (bot_is_scripted(bot) || known.sought || seek_way(level, &known, made)) {
+            measure(level, bot, &known, made);
         }
     }
     LIST_FREE(&bots);

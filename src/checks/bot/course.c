@@ -98,14 +98,24 @@ static bool is_turn(const course *way, uint32_t now, float *heading) {
     return *heading * next->dx < 0 || (!at->grounded && at->dy > 0 && next->dy <= 0);
 }
 
+/* A turn may be just far enough to touch something, so the bot has to go at least as far. */
+static station station_at_turn(const walker *walk, float heading) {
+    station place = station_around(walk, STATION_AIR, &walk->now, heading == 0 ? 0.5 : 2);
+    if (heading > 0) place.left = walk->now.x;
+    if (heading < 0) place.right = walk->now.x;
+    return place;
+}
+
 static void add_stations(course *way, walker *walk, uint32_t begins, course_grain grain) {
     float heading = 0;
     for (uint32_t now = begins; now + 1 < way->moments.count && !walk->halt; now++) {
         const station *last = &LIST_LAST(&way->stations);
-        bool is_fresh = last->kind == STATION_GROUND && now - last->moment <= 1;
+        bool is_fresh =
+            last->kind == STATION_GROUND && now - last->moment < course_landing_ticks(walk);
         station place;
         if (grain == COURSE_TURNS && is_turn(way, now, &heading)) {
-            add_station(way, station_around(walk, STATION_AIR, &walk->now, 0.5), now);
+            bool reverses = way->moments.items[now + 1].pose.dx * heading < 0;
+            add_station(way, station_at_turn(walk, reverses ? heading : 0), now);
         } else if (!walk->now.grounded) {
             if (is_in_long_flight(way, walk, now))
                 add_station(way, station_around(walk, STATION_AIR, &walk->now, 1.5), now);
@@ -145,7 +155,9 @@ uint32_t course_add(course *way, walker *walk, const mark *from, const inputs *r
     uint32_t first = (uint32_t)way->stations.count, begins = (uint32_t)way->moments.count;
     walker_return(walk, from);
     fh_status status = trace(way, walk, route);
-    station end = station_around(walk, status == FH_WON ? STATION_WIN : STATION_GAP, &walk->now, 2);
+    const moment *last = &LIST_LAST(&way->moments) - (status == FH_DEAD);
+    station end =
+        station_around(walk, status == FH_WON ? STATION_WIN : STATION_GAP, &last->pose, 2);
     end.fatal = status == FH_DEAD;
 
     walker_return(walk, from);

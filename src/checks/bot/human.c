@@ -6,10 +6,15 @@
 
 #include "checks/bot/planner.h"
 
-enum { MOST_SETBACKS = 24 };
+enum { MOST_SETBACKS = 24, MOST_DETOURS = 2 };
 
 static const double longest_fall_seconds = 6, rest_seconds = 0.5, spare_seconds = 120;
 static const double detour_ticks = 400000; /* at full effort */
+
+/* Ticks of thought for a run, and for each tick of the route, at full effort. What a run leaves is
+ * kept for later ones. */
+static const double run_thought = 50000, route_thought = 100;
+enum { RUNS_IN_HAND = 6 };
 
 /* A change that the bot has made, but not yet seen. */
 typedef struct unseen {
@@ -23,9 +28,10 @@ typedef struct human {
     const bot_task *task;
     planner mind;
     course_grain grain;
+    uint32_t most_detours; /* in a run */
 
     /* Of one run. */
-    rng luck;
+    luck draws;
     double sigma;
     stance real, belief;
     LIST(unseen) unseen;
@@ -40,6 +46,7 @@ static bool solve(human *self, bool at_leisure) {
         return false;
     }
     errand task = errand_make(&self->on, &self->belief, self->goal, self->earliest);
+    task.committed = self->moves.steps.count && !self->moves.hops;
     return planner_solve(&self->mind, &task, at_leisure, &self->moves);
 }
 
@@ -83,26 +90,26 @@ static bool notice(human *self) {
     }
     if (slips) believe(self, slips);
     forget_unseen(self, count);
-    if (slips && !solve(self, false) && self->belief.reached + 1 < self->goal)
-        solve_afresh(self, self->belief.reached + 1, false);
+    /* With no plan it is still in the jump that it could not mend. */
+    if (slips && moves->worth > 0) solve(self, false);
     return slips;
 }
 
-/* Returns the ticks that were held, or 0 if the run ended. */
-static uint32_t act(human *self, stance *kept, uint32_t ticks) {
+/* Plays the first step for `ticks`, and changes to the second. False if the run ended. */
+static bool act(human *self, stance *kept, uint32_t ticks) {
     const field *on = &self->on;
     const plan_step *steps = self->moves.steps.items;
     stance now = stance_resume(on, kept);
     bool goes_on = stance_change(on, &now, steps[0].held) && stance_hold(on, &now, ticks) &&
                    stance_change(on, &now, steps[1].held);
     stance_keep(on, kept, &now);
-    return goes_on ? ticks : 0;
+    return goes_on;
 }
 
 static void make_change(human *self) {
     plan *moves = &self->moves;
     plan_step step = moves->steps.items[0];
-    double when = (double)step.ticks + step.lean + self->sigma * rng_normal(&self->luck);
+    double when = (double)step.ticks + step.lean + self->sigma * luck_normal(&self->draws);
     uint32_t ticks = self->sigma > 0 ? (uint32_t)fmax(1, floor(when + 0.5)) : step.ticks;
     act(self, &self->belief, step.ticks);
     if (!act(self, &self->real, ticks)) return;
@@ -132,6 +139,14 @@ static void hold_on(human *self, uint32_t held, uint32_t ticks) {
 static bool look_further(human *self) {
     const plan *moves = &self->moves;
     uint32_t held = moves->steps.items[0].held, second = self->on.second;
+    const station *all = self->on.way.stations.items, *end = &all[moves->reached];
+    if (moves->ends_run && end->kind == STATION_GAP &&
+        end->first) { /* a detour, to the last ledge */
+        hold_on(self, held, moves->ticks);
+        self->real.reached = self->belief.reached = all[0].last - 1;
+        solve_afresh(self, all[0].last, true);
+        return true;
+    }
     if (moves->ends_run) {
         hold_on(self, held, moves->ticks + 2 * second);
         return false;
@@ -142,20 +157,34 @@ static bool look_further(human *self) {
     return true;
 }
 
+static bool rejoin(human *self, uint32_t index) {
+    const station *place = &self->on.way.stations.items[index];
+    if (place->kind != STATION_GROUND || !station_holds(place, &self->real.at.pose)) return false;
+    if (index != self->real.reached || self->goal <= index) self->goal = index + 1;
+    self->real.reached = self->belief.reached = index;
+    return true;
+}
+
 /* Picks up a route that passes here: its own if it can, as late as it can without going ahead. */
 static bool find_bearings(human *self) {
     const course *way = &self->on.way;
-    const station *all = way->stations.items;
-    uint32_t count = (uint32_t)way->stations.count, was = self->real.reached;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t index = i <= was - all[was].first ? was - i
-                         : i <= was                ? i - (was - all[was].first) - 1
-                                                   : i;
-        if (all[index].kind != STATION_GROUND || !station_holds(&all[index], &self->real.at.pose))
-            continue;
-        if (index != was || self->goal <= was) self->goal = index + 1;
-        self->real.reached = self->belief.reached = index;
-        return true;
+    uint32_t was = self->real.reached;
+    for (uint32_t i = was + 1; i-- > way->stations.items[was].first;)
+        if (rejoin(self, i)) return true;
+    for (uint32_t i = 0; i < way->stations.count; i++)
+        if (rejoin(self, i)) return true;
+    return false;
+}
+
+/* Takes up a detour that an earlier run made from about here. */
+static bool reuse_detour(human *self) {
+    const course *way = &self->on.way;
+    uint32_t own = way->stations.items[self->real.reached].first, tries = 0;
+    for (uint32_t i = way->stations.items[own].last + 1;
+         i < way->stations.count && tries < MOST_DETOURS; i = way->stations.items[i].last + 1) {
+        if (!rejoin(self, i)) continue;
+        if (solve_afresh(self, i + 1, false)) return true;
+        tries++;
     }
     return false;
 }
@@ -208,16 +237,17 @@ static void fall(human *self) {
 
 /* With no plan, it comes down wherever it will, stops, and thinks. False if it gives up. */
 static bool recover(human *self) {
-    if (++self->setbacks > MOST_SETBACKS) return false;
     fall(self);
-    if (self->real.status != FH_PLAYING) return false;
+    if (self->real.status != FH_PLAYING || ++self->setbacks > MOST_SETBACKS) return false;
     if (find_bearings(self) && solve_afresh(self, self->goal, false)) return true;
     walker *walk = self->on.walk;
     hold_on(self, walker_legal(walk, 0), walker_ticks_in(walk, rest_seconds));
     if (!self->real.grounded) fall(self);
     if (self->real.status != FH_PLAYING) return false;
     if (find_bearings(self) && solve_afresh(self, self->goal, true)) return true;
-    return self->detours++ < 3 && find_detour(self) && solve_afresh(self, self->goal, true);
+    if (reuse_detour(self)) return true;
+    return self->detours++ < self->most_detours && host_ticks(walk->host) < self->mind.tires_at &&
+           find_detour(self) && solve_afresh(self, self->goal, true);
 }
 
 static bool take_turn(human *self) {
@@ -228,9 +258,9 @@ static bool take_turn(human *self) {
     return true;
 }
 
-static bot_run play_once(human *self, rng luck, double sigma) {
+static bot_run play_once(human *self, luck draws, double sigma) {
     const field *on = &self->on;
-    self->luck = luck;
+    self->draws = draws;
     self->sigma = sigma;
     self->setbacks = self->detours = 0;
     self->earliest = 1;
@@ -244,15 +274,26 @@ static bot_run play_once(human *self, rng luck, double sigma) {
         if (!take_turn(self)) break;
     forget_unseen(self, self->unseen.count);
     stance end = stance_resume(on, &self->real);
-    return stance_ending(on, &end);
+    bot_run run = stance_ending(on, &end);
+    if (run.end != RUN_WON && end.reached == on->way.stations.items[0].last &&
+        self->task->gap.known)
+        run.obstacle = self->task->gap;
+    return run;
 }
 
 /* Plays with no timing error, and follows the route more closely each time that is not enough. */
 static bot_run rehearse(human *self) {
     walker *walk = self->on.walk;
-    for (self->grain = COURSE_LEDGES;; self->grain++) {
+    static const struct {
+        course_grain grain;
+        uint32_t detours;
+    } ways[] = {
+        {COURSE_LEDGES, 0}, {COURSE_TURNS, 0}, {COURSE_LEDGES, MOST_DETOURS}, {COURSE_WHOLE, 0}};
+    for (size_t way = 0;; way++) {
+        self->grain = ways[way].grain;
+        self->most_detours = ways[way].detours;
         course_add(&self->on.way, walk, &walk->start, self->task->route, self->grain);
-        bot_run run = play_once(self, (rng){0}, 0);
+        bot_run run = play_once(self, (luck){0}, 0);
         const station *all = self->on.way.stations.items;
         bool got_there = all[self->real.reached].kind == STATION_GAP || run.end == RUN_WON;
         if (got_there || self->grain == COURSE_WHOLE || walk->halt) return run;
@@ -264,13 +305,21 @@ static bot_run rehearse(human *self) {
 
 void human_play(walker *walk, const bot_task *task, run_list *out) {
     human self = {.on = field_open(walk, task->bot), .task = task, .mind.effort = task->effort};
+    self.mind.tires_at = UINT64_MAX;
     bot_run flawless = rehearse(&self);
+    self.most_detours = MOST_DETOURS;
+    uint64_t thought =
+        (uint64_t)(task->effort *
+                   (run_thought + route_thought * (double)inputs_ticks(task->route)));
+    self.mind.tires_at = host_ticks(walk->host) + RUNS_IN_HAND * thought;
     out->by_rote = self.grain == COURSE_WHOLE;
     for (uint64_t i = 0; i < task->runs && !walk->halt; i++) {
         bot_run run = flawless;
         run.played = (inputs){0};
         if (self.on.sigma > 0) {
-            run = play_once(&self, run_luck(task, i), self.on.sigma);
+            uint64_t now = host_ticks(walk->host);
+            self.mind.tires_at = thought + (now > self.mind.tires_at ? now : self.mind.tires_at);
+            run = play_once(&self, (luck){.seed = task->seed, .run = i}, self.on.sigma);
         } else {
             inputs_copy(&run.played, &flawless.played);
         }

@@ -3,10 +3,14 @@
 #include <math.h>
 #include <string.h>
 
-/* Changes beyond these are weighed when they come nearer. */
-enum { MOST_WEIGHED = 8 };
+/* For a change that is too far off to have been weighed. */
+static const double assumed_chance = 0.8;
 
 static const double cost_of_change = 0.015, cost_of_second = 0.004, gain_of_station = 0.03;
+
+/* Bouncing along a ledge with jump held, so that the last bounce falls on the edge, takes a
+ * foresight that people lack. It is for when nothing else works. */
+static const double worth_of_bouncing = 0.05;
 
 errand errand_make(const field *on, const stance *from, uint32_t goal, uint32_t earliest) {
     const station *all = on->way.stations.items;
@@ -18,14 +22,19 @@ errand errand_make(const field *on, const stance *from, uint32_t goal, uint32_t 
         if (run > longest) longest = run;
         if (at->pose.still > still) still = at->pose.still;
     }
-    return (errand){on, from, goal, earliest, longest + 4 * on->second, still + on->second / 4 + 1};
+    return (errand){.on = on,
+                    .from = from,
+                    .goal = goal,
+                    .earliest = earliest,
+                    .patience = longest + 4 * on->second,
+                    .stillness = still + on->second / 4 + 1};
 }
 
 void plan_add(plan *moves, uint32_t held, uint32_t ticks) {
     if (moves->steps.count && LIST_LAST(&moves->steps).held == held) {
         LIST_LAST(&moves->steps).ticks += ticks;
     } else if (ticks) {
-        LIST_PUSH(&moves->steps, (plan_step){held, ticks, 0});
+        LIST_PUSH(&moves->steps, (plan_step){.held = held, .ticks = ticks});
     }
 }
 
@@ -47,7 +56,7 @@ static void tidy(const errand *task, plan *moves) {
         if (steps[i].held == steps[count - 1].held) {
             steps[count - 1].ticks += steps[i].ticks;
         } else if (steps[i].ticks || i + 1 == moves->steps.count) {
-            steps[count++] = (plan_step){steps[i].held, steps[i].ticks, 0};
+            steps[count++] = steps[i];
         }
     }
     moves->steps.count = count;
@@ -149,17 +158,6 @@ static int room(const change *one, int direction, int known, int most) {
     return known;
 }
 
-/* The normal distribution beyond `z`, to 2e-7 (Abramowitz and Stegun, 26.2.19). It is arithmetic
- * alone, so that every machine prefers the same plan. */
-static double tail(double z) {
-    static const double terms[] = {5.383e-6,     4.88906e-5,  3.80036e-5, 0.0032776263,
-                                   0.0211410061, 0.049867347, 1};
-    double sum = 0;
-    for (size_t i = 0; i < COUNT_OF(terms); i++) sum = sum * z + terms[i];
-    for (int i = 0; i < 4; i++) sum *= sum;
-    return 0.5 / sum;
-}
-
 /* Returns the chance of hitting the window. */
 static double centre(const change *one) {
     int enough = ample(one->task->on);
@@ -172,7 +170,8 @@ static double centre(const change *one) {
     if (by && !survives(one, by, true)) middle = by = 0;
     step->lean = (float)(middle - by);
     double sigma = planning_sigma(one->task->on);
-    return 1 - tail((early + 0.5 + middle) / sigma) - tail((late + 0.5 - middle) / sigma);
+    return 1 - normal_tail((early + 0.5 + middle) / sigma) -
+           normal_tail((late + 0.5 - middle) / sigma);
 }
 
 /* Plays the whole plan, cuts it where it arrives, and gives it the worth of a sure thing. */
@@ -180,44 +179,54 @@ static bool rehearse(const errand *task, plan *moves) {
     stance now = stance_resume(task->on, task->from);
     size_t index = 0;
     if (!play(task, &now, moves, &index, 0)) return false;
+    moves->bounces = now.bounces != task->from->bounces;
+    moves->hops = now.idle_hops != task->from->idle_hops;
+    if (task->committed && now.idle_hops > task->from->idle_hops +
+                                               (now.hop_began >= task->from->tick + task->earliest))
+        return false;
     moves->steps.count = index + 1;
     moves->ticks = now.tick - task->from->tick;
     const station *all = task->on->way.stations.items;
     moves->reached = now.status == FH_WON ? all[now.reached].last : now.reached;
     moves->ends_run = moves->reached == all[now.reached].last;
-    double cost = cost_of_change * (double)index +
+    double cost = cost_of_change * (double)(index + now.idle_hops - task->from->idle_hops) +
                   cost_of_second * (double)moves->ticks / (double)task->on->second;
     moves->worth = (1 + gain_of_station * (moves->reached - task->goal)) / (1 + cost);
+    if (moves->bounces) moves->worth *= worth_of_bouncing;
     return true;
 }
 
-static double centre_all(const errand *task, plan *moves, double least) {
+static double centre_all(const errand *task, plan *moves, size_t changes, double least) {
     const field *on = task->on;
     change one = {.task = task, .moves = moves};
     stance now = stance_resume(on, task->from);
     uint32_t reach = 2 * (uint32_t)ample(on) + 1;
     double chance = 1;
-    for (; one.index + 1 < moves->steps.count && one.index < MOST_WEIGHED; one.index++) {
-        const plan_step *step = &moves->steps.items[one.index];
+    for (; one.index + 1 < moves->steps.count && one.index < changes; one.index++) {
+        plan_step *step = &moves->steps.items[one.index];
         one.done = step->ticks > reach ? step->ticks - reach : 0;
         if (!stance_change(on, &now, step->held) || !stance_hold(on, &now, one.done)) break;
         stance_keep(on, &one.before, &now);
-        chance *= centre(&one);
+        step->chance = (float)centre(&one);
+        chance *= step->chance;
         if (chance <= least) break;
         now = stance_resume(on, &one.before);
         stance_hold(on, &now, step->ticks - one.done);
     }
     stance_release(on, &one.before);
-    /* Unweighed changes are taken to be as hard as the others, so that length is not free. */
-    for (size_t i = 2 * MOST_WEIGHED; i < moves->steps.count + MOST_WEIGHED - 1; i++)
-        chance *= 0.9 + 0.1 * chance;
+    for (size_t i = changes; i < moves->steps.count - 1; i++)
+        chance *= moves->steps.items[i].chance > 0 ? moves->steps.items[i].chance : assumed_chance;
     return fmax(chance, 1e-200);
 }
 
-bool plan_weigh(const errand *task, plan *moves, double to_beat) {
+bool plan_try(const errand *task, plan *moves) {
     tidy(task, moves);
-    bool ok = rehearse(task, moves) && moves->worth > to_beat;
-    moves->chance = ok ? centre_all(task, moves, to_beat / moves->worth) : 0;
+    return rehearse(task, moves);
+}
+
+bool plan_weigh(const errand *task, plan *moves, size_t changes, double to_beat) {
+    bool ok = plan_try(task, moves) && moves->worth > to_beat;
+    moves->chance = ok ? centre_all(task, moves, changes, to_beat / moves->worth) : 0;
     ok = ok && moves->chance * moves->worth > to_beat &&
          (moves->steps.count == 1 || rehearse(task, moves));
     moves->worth = ok ? moves->worth * moves->chance : 0;

@@ -12,6 +12,7 @@ typedef struct plan_step {
     uint32_t held;
     uint32_t ticks; /* the last step lasts until the plan arrives */
     float lean;     /* from there to the exact middle of the window */
+    float chance;   /* of hitting it; 0: not yet known */
 } plan_step;
 
 /* Empty when zeroed. Release it with LIST_FREE(&steps). */
@@ -21,8 +22,10 @@ typedef struct plan {
     /* Set by plan_weigh. */
     uint32_t ticks, reached;
     bool ends_run;
+    bool hops;    /* it has a jump that comes down on the ledge that it left */
+    bool bounces; /* and that leads straight into another */
     double chance;
-    double worth; /* the chance, less a little for each change and each second; 0: no plan */
+    double worth; /* the chance, less a little for each change, hop and second; 0: no plan */
 } plan;
 
 /* What a plan is for. */
@@ -33,6 +36,7 @@ typedef struct errand {
     uint32_t earliest;  /* no change can be aimed at fewer ticks than this */
     uint32_t patience;  /* the longest that the last step lasts */
     uint32_t stillness; /* or that the player stands still in it */
+    bool committed;     /* a jump that has begun by `earliest` may not be called off */
 } errand;
 
 errand errand_make(const field *on, const stance *from, uint32_t goal, uint32_t earliest);
@@ -41,8 +45,11 @@ errand errand_make(const field *on, const stance *from, uint32_t goal, uint32_t 
 void plan_add(plan *moves, uint32_t held, uint32_t ticks);
 void plan_copy(plan *moves, const plan *source);
 
-/* Makes `moves` fit the errand, drops what it does not need, and centres it. False if it does not
- * arrive, or is plainly worth no more than `to_beat`. */
-bool plan_weigh(const errand *task, plan *moves, double to_beat);
+/* Makes `moves` fit the errand, and cuts it where it arrives. False if it does not. */
+bool plan_try(const errand *task, plan *moves);
+
+/* The same, and then centres the first `changes`; the later ones keep the chances that they had.
+ * False also if it is plainly worth no more than `to_beat`. */
+bool plan_weigh(const errand *task, plan *moves, size_t changes, double to_beat);
 
 #endif

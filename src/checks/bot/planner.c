@@ -6,11 +6,15 @@
 
 enum { MOST_PRECEDENTS = 256, PRECEDENTS_TRIED = 4 };
 
+/* Of a plan that was weighed before. The rest are centred again when they come nearer. */
+enum { CHANGES_RETIMED = 3 };
+
 /* Ticks, at full effort. */
 static const double first_think = 240000, least_think = 6000, leisurely_think = 40000;
 
 /* A plan this much less sure than is usual for its station is worth more thought. */
 static const double tolerance = 0.03;
+static const double poor_chance = 0.8;
 
 static lore *lore_of(planner *mind, uint32_t goal) {
     while (mind->by_goal.count <= goal) LIST_PUSH(&mind->by_goal, (lore){0});
@@ -53,7 +57,7 @@ static bool retime(const errand *task, const plan *old, size_t index, uint32_t s
         if (turn % 2 && by >= ticks) continue;
         plan_copy(&moves, old);
         moves.steps.items[index].ticks = turn % 2 ? ticks - by : ticks + by;
-        found = plan_weigh(task, &moves, best->worth) || moves.chance > 0;
+        found = plan_weigh(task, &moves, CHANGES_RETIMED, best->worth) || moves.chance > 0;
         if (moves.worth > best->worth) plan_copy(best, &moves);
     }
     LIST_FREE(&moves.steps);
@@ -96,6 +100,15 @@ static void remember(lore *known, const errand *task, const plan *moves) {
     LIST_PUSH(&known->precedents, made);
 }
 
+/* A poor plan may be a rut, and every run will rest on it, so another is made from nothing. */
+static void think_again(const errand *task, uint64_t ticks, plan *best) {
+    plan rival = {0};
+    invent(task, NULL, ticks, &rival);
+    if (rival.worth > best->worth) plan_copy(best, &rival);
+    if (best->chance < poor_chance) invent(task, NULL, ticks, best);
+    LIST_FREE(&rival.steps);
+}
+
 static void think(planner *mind, const errand *task, const plan *hint, bool at_leisure,
                   plan *best) {
     lore *known = lore_of(mind, task->goal);
@@ -105,6 +118,8 @@ static void think(planner *mind, const errand *task, const plan *hint, bool at_l
     double ticks = (is_detour ? leisurely_think : first_think) / (times * times);
     ticks = fmax(ticks, at_leisure ? leisurely_think : least_think);
     invent(task, hint, (uint64_t)(ticks * mind->effort), best);
+    if (!known->thinks && !is_detour && best->worth > 0 && best->chance < poor_chance)
+        think_again(task, (uint64_t)(ticks * mind->effort), best);
     if (best->worth > 0) {
         double weight = known->precedents.count ? 0.2 : 1;
         known->usual_chance += weight * (best->chance - known->usual_chance);
@@ -117,8 +132,9 @@ bool planner_solve(planner *mind, const errand *task, bool at_leisure, plan *mov
     plan best = {0};
     if (moves->steps.count) adapt(task, moves, &best);
     bool is_new = !will_do(known, &best);
-    const plan *hint = recall(task, known, &best);
-    if (!will_do(known, &best))
+    bool is_fresh = !known->thinks || host_ticks(task->on->walk->host) < mind->tires_at;
+    const plan *hint = is_fresh || best.worth == 0 ? recall(task, known, &best) : NULL;
+    if (is_fresh && !will_do(known, &best))
         think(mind, task, moves->steps.count ? moves : hint, at_leisure, &best);
     if (is_new && best.worth > 0) remember(known, task, &best);
     LIST_FREE(&moves->steps);

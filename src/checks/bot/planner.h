@@ -17,9 +17,10 @@ typedef struct lore {
     double usual_chance;
 } lore;
 
-/* Empty when zeroed, but for `effort`. */
+/* Empty when zeroed, but for the first two. */
 typedef struct planner {
     double effort;
+    uint64_t tires_at; /* the host_ticks from which it only adapts plans, where it has any */
     LIST(lore) by_goal;
 } planner;
 

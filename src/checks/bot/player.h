@@ -2,6 +2,7 @@
 #ifndef CHECKS_BOT_PLAYER_H
 #define CHECKS_BOT_PLAYER_H
 
+#include "checks/bot/luck.h"
 #include "checks/result.h"
 #include "project/bots.h"
 #include "search/search.h"
@@ -29,16 +30,12 @@ typedef struct bot_task {
     double effort; /* scales the ticks spent on thinking */
 
     const inputs *route; /* for a human bot: one that wins, or else the best attempt */
+    position gap;        /* where reach says that the way ends, if it does */
     uint32_t hold, tap;  /* for a scripted one */
 } bot_task;
 
 /* Each plays from the walker's start, and appends its runs. */
 void human_play(walker *walk, const bot_task *task, run_list *out);
 void script_play(walker *walk, const bot_task *task, run_list *out);
-
-/* A run's timing errors depend on nothing but the seed and its number. */
-static inline rng run_luck(const bot_task *task, uint64_t run) {
-    return (rng){hash_add(task->seed, run)};
-}
 
 #endif

@@ -13,10 +13,10 @@ static bool is_somewhere_new(const walker *walk, table *seen) {
     return table_add(seen, hash_add(square, at.mode));
 }
 
-static bot_run play_once(const field *on, const bot_task *task, rng luck) {
+static bot_run play_once(const field *on, const bot_task *task, luck draws) {
     walker *walk = on->walk;
     double half = task->bot->period_ms / 2000 * walk->tick_hz;
-    double beat = rng_unit(&luck) * 2 * half, due = beat + on->sigma * rng_normal(&luck);
+    double beat = luck_unit(&draws) * 2 * half, due = beat + on->sigma * luck_normal(&draws);
     uint32_t patience = walker_ticks_in(walk, patience_seconds + task->bot->period_ms / 500);
     uint32_t longest = walker_ticks_in(walk, longest_seconds), last_news = 0;
     table seen = {0};
@@ -27,7 +27,7 @@ static bot_run play_once(const field *on, const bot_task *task, rng luck) {
         if (now.tick + 0.5 < due) continue;
         now.held ^= task->tap;
         beat += half;
-        due = beat + on->sigma * rng_normal(&luck);
+        due = beat + on->sigma * luck_normal(&draws);
     } while (now.tick - last_news < patience && now.tick < longest && stance_hold(on, &now, 1));
     table_free(&seen);
     return stance_ending(on, &now);
@@ -36,7 +36,7 @@ static bot_run play_once(const field *on, const bot_task *task, rng luck) {
 void script_play(walker *walk, const bot_task *task, run_list *out) {
     field on = field_open(walk, task->bot);
     for (uint64_t i = 0; i < task->runs && !walk->halt; i++) {
-        bot_run run = play_once(&on, task, run_luck(task, i));
+        bot_run run = play_once(&on, task, (luck){.seed = task->seed, .run = i});
         if (walk->halt) {
             LIST_FREE(&run.played);
         } else {

@@ -5,6 +5,8 @@
 /* A run that ends within this long of leaving the ground is put down to that take-off. */
 static const double leap_seconds = 3;
 
+enum { BOUNCE_TICKS = 2 };
+
 field field_open(walker *walk, const bot_profile *bot) {
     return (field){.walk = walk,
                    .sigma = bot->timing_ms / 1000 * walk->tick_hz,
@@ -21,15 +23,16 @@ static position position_now(const walker *walk) {
 stance stance_start(const field *on) {
     walker_return(on->walk, &on->walk->start);
     stance start = {.status = host_observe(on->walk->host)->status};
-    if (on->walk->now.grounded) start.footing = position_now(on->walk);
+    start.alive = position_now(on->walk);
+    if (on->walk->now.grounded) start.footing = start.alive;
     return start;
 }
 
-static void note_progress(const field *on, stance *now) {
+static void note_progress(const field *on, stance *now, const pose *at) {
     const station *all = on->way.stations.items;
     for (uint32_t i = now->reached + 1; i <= all[now->reached].farthest; i++) {
         if (all[i].kind == STATION_WIN || all[i].fatal != (now->status == FH_DEAD) ||
-            !station_holds(&all[i], &on->walk->now))
+            !station_holds(&all[i], at))
             continue;
         now->reached = i;
         now->settled = 0;
@@ -37,21 +40,48 @@ static void note_progress(const field *on, stance *now) {
     }
 }
 
+/* For a player who has just landed. */
+static bool is_idle_hop(const field *on, const stance *now) {
+    if (!on->way.stations.count || fabs(now->alive.y - now->footing.y) >= on->walk->unit_y)
+        return false;
+    const station *all = on->way.stations.items;
+    for (uint32_t i = now->reached ? now->reached - 1 : 0; i <= all[now->reached].farthest; i++)
+        if (all[i].kind == STATION_GROUND && station_holds(&all[i], &on->walk->now) &&
+            now->footing.x >= all[i].left && now->footing.x <= all[i].right)
+            return true;
+    return false;
+}
+
+static void note_footing(const field *on, stance *now) {
+    if (!on->walk->now.grounded) {
+        if (now->hopped && now->grounded && now->grounded <= BOUNCE_TICKS) now->bounces++;
+        now->grounded = 0;
+        return;
+    }
+    if (!now->grounded++ && now->footing.known && now->tick > now->footing_tick + 1) {
+        now->hopped = is_idle_hop(on, now);
+        now->idle_hops += now->hopped;
+        if (now->hopped) now->hop_began = now->footing_tick;
+    }
+    now->footing = now->alive;
+    now->footing_tick = now->tick;
+}
+
 bool stance_hold(const field *on, stance *now, uint32_t ticks) {
     walker *walk = on->walk;
     for (; ticks && now->status == FH_PLAYING; ticks--) {
+        pose before = walk->now;
         walker_step(walk, now->held);
         if (walk->halt == HALT_BUDGET) return false;
         walk->halt = HALT_NONE;
         now->status = walk->view->status;
         now->tick++;
         now->settled++;
-        now->grounded = walk->now.grounded ? now->grounded + 1 : 0;
-        if (now->grounded) {
-            now->footing = position_now(walk);
-            now->footing_tick = now->tick;
-        }
-        if (on->way.stations.count) note_progress(on, now);
+        bool died = now->status == FH_DEAD;
+        if (on->way.stations.count) note_progress(on, now, died ? &before : &walk->now);
+        if (died) break;
+        now->alive = position_now(walk);
+        note_footing(on, now);
     }
     return now->status == FH_PLAYING && !walk->halt;
 }
@@ -95,6 +125,6 @@ bot_run stance_ending(const field *on, const stance *now) {
     run.end = now->status == FH_DEAD ? RUN_DIED : RUN_STUCK;
     bool leapt = now->footing.known &&
                  now->tick - now->footing_tick <= walker_ticks_in(on->walk, leap_seconds);
-    run.obstacle = leapt ? now->footing : position_now(on->walk);
+    run.obstacle = leapt ? now->footing : now->alive;
     return run;
 }

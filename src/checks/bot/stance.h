@@ -25,8 +25,13 @@ typedef struct stance {
     uint32_t next_press;
     uint32_t free_at[BOT_MOST_PRESSES]; /* when each of the latest presses stops counting */
 
+    position alive; /* the last that was seen of the player, whom a game may remove on death */
     position footing;
     uint32_t footing_tick;
+    uint32_t idle_hops; /* jumps that came down on the ledge that they left */
+    uint32_t bounces;   /* those that led straight into another jump */
+    bool hopped;        /* the latest landing ended one */
+    uint32_t hop_began; /* the tick on which the latest of those left the ground */
 } stance;
 
 field field_open(walker *walk, const bot_profile *bot);

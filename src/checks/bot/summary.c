@@ -18,16 +18,15 @@ static void find_interval(summary *sum) {
     sum->high = sum->wins < sum->runs ? (wins + z * z / 2 + spread) / (n + z * z) : 1;
 }
 
-static int by_ticks(const void *a, const void *b) {
-    uint32_t one = (*(const bot_run *const *)a)->ticks, other = (*(const bot_run *const *)b)->ticks;
-    return (one > other) - (one < other);
+static int by_value(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static double median_ticks(run_refs *won) {
-    if (!won->count) return NAN;
-    qsort((void *)won->items, won->count, sizeof *won->items, by_ticks);
-    return ((double)won->items[(won->count - 1) / 2]->ticks + won->items[won->count / 2]->ticks) /
-           2;
+static double median(double *values, size_t count) {
+    if (!count) return NAN;
+    qsort(values, count, sizeof *values, by_value);
+    size_t below = (count - 1) / 2, above = count / 2;
+    return (values[below] + values[above]) / 2;
 }
 
 /* From 1 for the same place down to 0, or negative for another obstacle. */
@@ -64,18 +63,23 @@ static int by_count(const void *a, const void *b) {
 }
 
 summary summary_make(const run_list *all) {
-    run_refs won = {0}, lost = {0};
+    summary sum = {.runs = all->runs.count};
+    run_refs lost = {0};
+    LIST(double) times = {0};
     for (size_t i = 0; i < all->runs.count; i++) {
-        run_refs *list = all->runs.items[i].end == RUN_WON ? &won : &lost;
-        LIST_PUSH(list, &all->runs.items[i]);
+        const bot_run *run = &all->runs.items[i];
+        if (run->end != RUN_WON) {
+            LIST_PUSH(&lost, run);
+            continue;
+        }
+        if (!sum.wins++) sum.first_win = run;
+        LIST_PUSH(&times, run->ticks);
     }
-    summary sum = {.wins = won.count, .runs = all->runs.count};
-    if (won.count) sum.first_win = won.items[0];
-    sum.median_ticks = median_ticks(&won);
+    sum.median_ticks = median(times.items, times.count);
     find_interval(&sum);
     while (lost.count) LIST_PUSH(&sum.endings, take_ending(all, &lost));
     if (sum.endings.count) qsort(sum.endings.items, sum.endings.count, sizeof(ending), by_count);
-    LIST_FREE(&won);
+    LIST_FREE(&times);
     LIST_FREE(&lost);
     return sum;
 }

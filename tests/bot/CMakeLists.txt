@@ -1,0 +1,3 @@
+foothold_test_game(leap SOURCES leap.c)
+
+foothold_cli_test(bot SOURCES bot_test.c GAMES leap puff)
