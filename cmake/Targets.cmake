@@ -18,3 +18,16 @@ function(foothold_module name folder)
     set_target_properties(${name} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${folder})
     target_link_libraries(${name} PRIVATE Foothold::game ${arg_USES} m)
 endfunction()
+
+# foothold_embed(<target> <table> <header> <pattern>)
+# Compiles the files that match into the target, as the array of embedded_file that <header> declares.
+function(foothold_embed target table header pattern)
+    file(GLOB files CONFIGURE_DEPENDS ${pattern})
+    set(script ${PROJECT_SOURCE_DIR}/cmake/WriteEmbedded.cmake)
+    add_custom_command(OUTPUT ${table}.c
+        COMMAND ${CMAKE_COMMAND} "-DFILES=${files}" -DTABLE=${table} -DHEADER=${header}
+            -DOUTPUT=${table}.c -P ${script}
+        DEPENDS ${files} ${script}
+        VERBATIM)
+    target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${table}.c)
+endfunction()

@@ -28,7 +28,7 @@ if(FOOTHOLD_FUZZ)
     target_include_directories(fuzz_tiled PRIVATE ${PROJECT_SOURCE_DIR}/src)
     target_compile_options(fuzz_tiled PRIVATE -fsanitize=fuzzer)
     target_link_options(fuzz_tiled PRIVATE -fsanitize=fuzzer)
-    target_link_libraries(fuzz_tiled PRIVATE Foothold::game PkgConfig::tiled_needs m)
+    target_link_libraries(fuzz_tiled PRIVATE Foothold::game PkgConfig::foothold_tiled_needs m)
 
     # A seed is a map and the files that it opens, in order, with form feeds between.
     function(fuzz_seed map)

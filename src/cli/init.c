@@ -1,0 +1,84 @@
+/* foothold init */
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+#include "cli/command.h"
+#include "init/plan.h"
+
+typedef struct init_options {
+    common_options common;
+    init_language language;
+} init_options;
+
+static bool read_language(const char *typed, void *field, error *why) {
+    static const struct {
+        const char *name;
+        init_language language;
+    } names[] = {
+        {"c", INIT_C}, {"c++", INIT_C}, {"js", INIT_JAVASCRIPT}, {"javascript", INIT_JAVASCRIPT}};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (strcasecmp(typed, names[i].name) != 0) continue;
+        *(init_language *)field = names[i].language;
+        return true;
+    }
+    return FAIL(why, "\"%s\" is neither c, for C and C++, nor js", typed);
+}
+
+static const flag language_flag = {"--language", "NAME",
+                                   "Use c (also for C++) or js (default: the game's, or else c)",
+                                   read_language, offsetof(init_options, language)};
+
+/* File names are in it, so it may hold anything. */
+static void print_lines(const char *indent, const char *lines) {
+    for (const char *end; (end = strchr(lines, '\n')); lines = end + 1) {
+        char *line = string_format("%.*s", (int)(end - lines), lines);
+        char *shown = string_printable(line);
+        printf("%s%s\n", indent, shown);
+        free(shown);
+        free(line);
+    }
+}
+
+static void print_plan(const init_plan *plan, const char *folder) {
+    text summary = {0}, steps = {0};
+    text_printf(&summary, "Wrote %s:", plan->what);
+    for (size_t i = 0; i < plan->files.count; i++)
+        text_printf(&summary, "%s %s", i ? "," : "", plan->files.items[i].name);
+    text_printf(&summary, "\n\nNext:\n");
+    if (strcmp(folder, ".") != 0) {
+        text_printf(&steps, "cd %s", *folder == '-' ? "./" : "");
+        text_add_shell_word(&steps, folder);
+        text_printf(&steps, "\n");
+    }
+    text_printf(&steps, "%s", plan->steps);
+    print_lines("", summary.items);
+    print_lines("  ", steps.items);
+    LIST_FREE(&steps);
+    LIST_FREE(&summary);
+}
+
+static int run(void *parsed, error *why) {
+    const init_options *options = parsed;
+    const string_list *operands = &options->common.operands;
+    const char *folder = operands->count && *operands->items[0] ? operands->items[0] : ".";
+    init_plan plan;
+    bool ok = init_plan_make(folder, options->language, &plan, why) &&
+              init_plan_write(&plan, folder, why);
+    if (ok) print_plan(&plan, folder);
+    init_plan_free(&plan);
+    return ok ? STATUS_PASSED : REFUSED;
+}
+
+const command init_command = {
+    .name = "init",
+    .operands = "[DIR]",
+    .most_operands = 1,
+    .summary = "Write a starter game, or a config and an adapter beside your own.",
+    .flags = (const flag *const[]){&language_flag, NULL},
+    .examples =
+        (const char *const[]){"A small game that passes, to build on",
+                              "foothold init my-game --language js",
+                              "In the folder of a C, C++ or browser game", "foothold init", NULL},
+    .options_size = sizeof(init_options),
+    .run = run};

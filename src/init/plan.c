@@ -1,0 +1,196 @@
+#include "init/plan.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "init/survey.h"
+#include "init/templates.h"
+#include "project/project.h"
+
+/* For a template's @NAME@: pairs of a name and its value. */
+#define VALUES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+static char *fill(const char *template, const char *const *values) {
+    const embedded_file *file = init_templates;
+    while (strcmp(file->name, template) != 0) file++;
+    text filled = {0};
+    for (const char *at = (const char *)file->source; *at;) {
+        const char *const *pair = values;
+        while (pair && *pair && strncmp(at, *pair, strlen(*pair)) != 0) pair += 2;
+        if (pair && *pair) {
+            text_printf(&filled, "%s", pair[1]);
+            at += strlen(*pair);
+        } else {
+            text_add(&filled, at++, 1);
+        }
+    }
+    return text_take(&filled);
+}
+
+static void add_file(init_plan *plan, const char *name, const char *template,
+                     const char *const *values) {
+    LIST_PUSH(&plan->files, (init_file){name, fill(template, values)});
+}
+
+static void add_argument(text *command, const char *flag, const char *path) {
+    text_printf(command, " %s%s", flag, *path == '-' ? "./" : "");
+    text_add_shell_word(command, path);
+}
+
+/* The headers are beside the program in a build folder, and one up from it once installed. */
+static void add_our_headers(text *command) {
+    char *program = path_absolute("/proc/self/exe"), *folder = path_folder(program), *found = NULL;
+    for (const char *const *place = VALUES("include", "../include"); *place && !found; place++) {
+        char *headers = path_join(folder, *place), *game = path_join(headers, "foothold/game.h");
+        if (file_exists(game)) found = path_absolute(headers);
+        free(game);
+        free(headers);
+    }
+    if (!found) {
+        text_printf(command, " $(pkg-config --cflags foothold)");
+    } else if (strcmp(found, "/usr/include") != 0 && strcmp(found, "/usr/local/include") != 0) {
+        add_argument(command, "-I", found);
+    }
+    free(found);
+    free(folder);
+    free(program);
+}
+
+static text begin_compile_command(void) {
+    text command = {0};
+    text_printf(&command, "cc -O2 -ffp-contract=off -shared -fPIC");
+    add_our_headers(&command);
+    return command;
+}
+
+/* The steps call this program by name only if the user did, since it may not be on the PATH. */
+static char *fill_steps(const char *template, const char *adapter, const char *compile) {
+    char *program = path_absolute("/proc/self/exe");
+    text word = {0};
+    text_add_shell_word(&word,
+                        strchr(program_invocation_name, '/') ? program : program_invocation_name);
+    char *steps = fill(
+        template, VALUES("@FOOTHOLD@", word.items, "@ADAPTER@", adapter, "@COMPILE@", compile));
+    LIST_FREE(&word);
+    free(program);
+    return steps;
+}
+
+static void plan_c_starter(init_plan *plan) {
+    add_file(plan, "game.c", "starter.c.in", NULL);
+    add_file(plan, PROJECT_FILE, "native.ini.in", VALUES("@MODULE@", "game.so"));
+    text compile = begin_compile_command();
+    plan->what = string_copy("a starter game in C");
+    plan->steps = fill_steps("starter-c.steps.in", "", compile.items);
+    LIST_FREE(&compile);
+}
+
+/* The linker drops what only the game's main reaches, and lists what is missing from the rest. */
+static char *adapter_compile_command(const folder_survey *found, const char *adapter, bool cpp) {
+    text command = begin_compile_command();
+    for (size_t i = 0; i < found->headers.count; i++)
+        add_argument(&command, "-I", found->headers.items[i]);
+    text_printf(&command,
+                " \\\n    -fvisibility=hidden -ffunction-sections -fdata-sections "
+                "-Wl,--gc-sections,--no-undefined \\\n    %s",
+                adapter);
+    for (size_t i = 0; i < found->sources.count; i++)
+        add_argument(&command, "", found->sources.items[i]);
+    text_printf(&command, " -o adapter.so -lm%s", cpp ? " -lstdc++" : "");
+    return text_take(&command);
+}
+
+static const char *native_game(const folder_survey *found) {
+    return found->main ? found->main : found->sources.count ? found->sources.items[0] : NULL;
+}
+
+static void plan_native_adapter(init_plan *plan, const folder_survey *found) {
+    bool any_cpp = found->main && source_is_cpp(found->main);
+    for (size_t i = 0; i < found->sources.count; i++)
+        any_cpp = any_cpp || source_is_cpp(found->sources.items[i]);
+    bool cpp = found->main ? source_is_cpp(found->main) : any_cpp;
+    const char *adapter = cpp ? "adapter.cpp" : "adapter.c";
+    char *include = found->main ? fill("include-main.in", VALUES("@MAIN@", found->main))
+                                : fill("include-headers.in", NULL);
+    char *compile = adapter_compile_command(found, adapter, any_cpp);
+    const char *const *values =
+        VALUES("@ADAPTER@", adapter, "@INCLUDE@", include, "@MODULE@", "adapter.so");
+    add_file(plan, adapter, "adapter.c.in", values);
+    add_file(plan, PROJECT_FILE, "native.ini.in", values);
+    plan->what = string_format("an adapter to fill in, for the game in %s", native_game(found));
+    plan->steps = fill_steps("adapter-c.steps.in", adapter, compile);
+    free(compile);
+    free(include);
+}
+
+static void add_page_config(init_plan *plan, const char *page) {
+    const char *quote = strchr(page, '"') ? "'" : strpbrk(page, " ,;#'") ? "\"" : "";
+    char *quoted = string_format("%s%s%s", quote, page, quote);
+    add_file(plan, PROJECT_FILE, "page.ini.in", VALUES("@PAGE@", quoted));
+    free(quoted);
+}
+
+static void plan_page_starter(init_plan *plan) {
+    add_file(plan, "index.html", "starter.html.in", NULL);
+    add_file(plan, "game.js", "starter.js.in", NULL);
+    add_file(plan, "adapter.js", "starter-adapter.js.in", NULL);
+    add_page_config(plan, "index.html");
+    plan->what = string_copy("a starter game in JavaScript");
+    plan->steps = fill_steps("starter-js.steps.in", "", "");
+}
+
+static void plan_page_adapter(init_plan *plan, const char *page) {
+    add_file(plan, "adapter.js", "adapter.js.in", NULL);
+    add_page_config(plan, page);
+    plan->what = string_format("an adapter to fill in, for the game in %s", page);
+    plan->steps = fill_steps("adapter-js.steps.in", "", "");
+}
+
+static bool guess(const char *folder, const folder_survey *found, init_language *out, error *why) {
+    const char *native = native_game(found), *page = found->page;
+    if (native && page)
+        return FAIL(why, "%s has both %s and %s; choose with --language c or --language js", folder,
+                    native, page);
+    if (!native && !page && found->has_files)
+        return FAIL(why,
+                    "%s has files, but no C or C++ source and no page with a script; for a starter "
+                    "game, name a new folder or give --language c or --language js",
+                    folder);
+    *out = page ? INIT_JAVASCRIPT : INIT_C;
+    return true;
+}
+
+static bool is_free(const char *folder, error *why) {
+    char *config = path_join(folder, PROJECT_FILE);
+    bool taken = file_exists(config);
+    if (taken) error_set(why, "%s already exists, so nothing was written", config);
+    free(config);
+    return !taken;
+}
+
+bool init_plan_make(const char *folder, init_language language, init_plan *out, error *why) {
+    *out = (init_plan){0};
+    if (!is_free(folder, why)) return false;
+    folder_survey found = folder_survey_make(folder);
+    bool ok = language != INIT_GUESS || guess(folder, &found, &language, why);
+    if (language == INIT_C && native_game(&found)) {
+        plan_native_adapter(out, &found);
+    } else if (language == INIT_C) {
+        plan_c_starter(out);
+    } else if (ok && found.page) {
+        plan_page_adapter(out, found.page);
+    } else if (ok) {
+        plan_page_starter(out);
+    }
+    folder_survey_free(&found);
+    return ok;
+}
+
+void init_plan_free(init_plan *plan) {
+    for (size_t i = 0; i < plan->files.count; i++) free(plan->files.items[i].content);
+    LIST_FREE(&plan->files);
+    free(plan->what);
+    free(plan->steps);
+}
