@@ -3,36 +3,51 @@
 #ifndef BENCH_BENCH_H
 #define BENCH_BENCH_H
 
-#include "checks/setup.h"
+#include "checks/subject.h"
 
 #define EXAMPLE(name) (SOURCE_DIR "/examples/" name)
+#define BENCH_OUT BUILD_DIR "/bench-out"
+#define TRACK (BUILD_DIR "/bench/track.so")
 
-/* The commands that users wait for, on puff. */
-bool bench_puff(error *why);
+/* A NULL-ended list of strings. */
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-/* The search's speed beside the game's own. */
-bool bench_rate(const setup *ready, error *why);
+bool bench_commands(error *why); /* those that users wait for, on puff */
+bool bench_exhaust(error *why);  /* the speed and memory of a proof */
+bool bench_scale(error *why);    /* a long level, and many levels */
+bool bench_loop(error *why);     /* the scheduler's smoothness beside that of the usual loops */
+bool bench_queue(error *why);    /* depths and overflow policies on displays that cannot keep up */
+bool bench_bodies(error *why);   /* one tick of many bodies */
 
-/* The scheduler's smoothness beside that of the usual loops. */
-bool bench_loop(error *why);
-
-/* What each queue depth and overflow policy does on displays that cannot keep up. */
-bool bench_queue(error *why);
-
-/* One tick of many bodies. */
-bool bench_bodies(error *why);
+bool bench_rate(const setup *ready, error *why); /* the search's speed beside the game's own */
+bool bench_baseline(const setup *ready,
+                    error *why);                    /* a first route, beside breadth-first search */
+bool bench_workers(const setup *ready, error *why); /* two workers beside one */
 
 /* One run of the foothold program. */
 typedef struct timing {
     double seconds, cpu_seconds;
     double peak_mb; /* of its largest process */
+    int status;
 } timing;
 
-/* Runs `foothold` with these NULL-ended arguments on two cores, and fails unless it ends with
- * `status`. A quick command is run several times, and the median is kept. */
-bool measure_command(const char *const *arguments, int status, timing *out, error *why);
+/* Runs `foothold` with these arguments and this many jobs, into BENCH_OUT, and fails if it refuses
+ * the call. A quick command is run several times, and the median is kept. */
+bool measure_command(const char *const *arguments, unsigned jobs, timing *out, error *why);
+
+/* The results.json of the last command, as a new reference; or NULL. */
+json_t *measure_results(void);
+
+/* Runs a job on a level with the default search options for a context, and reads its reply, of
+ * `size` bytes, into `out`. */
+bool measure_in_worker(const setup *ready, const char *level, worker_job *job, void *out,
+                       size_t size, error *why);
+void measure_reply(const void *figures, size_t size);
 
 /* This process's time on a core, which other work on the machine does not add to. */
 double measure_cpu_seconds(void);
+
+/* The most memory that this process has held. */
+double measure_peak_bytes(void);
 
 #endif

@@ -9,11 +9,15 @@ static const struct {
     bool (*alone)(error *why);
     bool (*of_game)(const setup *ready, error *why);
 } benches[] = {
-    {"puff", bench_puff, NULL},   {"rate", NULL, bench_rate},     {"loop", bench_loop, NULL},
-    {"queue", bench_queue, NULL}, {"bodies", bench_bodies, NULL},
+    {"commands", bench_commands, NULL}, {"rate", NULL, bench_rate},
+    {"baseline", NULL, bench_baseline}, {"workers", NULL, bench_workers},
+    {"exhaust", bench_exhaust, NULL},   {"scale", bench_scale, NULL},
+    {"loop", bench_loop, NULL},         {"queue", bench_queue, NULL},
+    {"bodies", bench_bodies, NULL},
 };
 
-static const char *const example_games[] = {EXAMPLE("puff")};
+static const char *const example_games[] = {EXAMPLE("puff"),
+                                            HAS_SCRIPTS ? EXAMPLE("canvas") : NULL};
 
 static bool run_on_game(size_t which, const char *target, error *why) {
     setup ready;
@@ -27,7 +31,7 @@ static bool run(size_t which, const char *target, error *why) {
     putchar('\n');
     if (benches[which].alone) return benches[which].alone(why);
     if (target) return run_on_game(which, target, why);
-    for (size_t i = 0; i < COUNT_OF(example_games); i++)
+    for (size_t i = 0; i < COUNT_OF(example_games) && example_games[i]; i++)
         if (!run_on_game(which, example_games[i], why)) return false;
     return true;
 }

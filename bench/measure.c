@@ -18,30 +18,60 @@ static double seconds_in(struct timeval time) {
     return (double)time.tv_sec + (double)time.tv_usec * 1e-6;
 }
 
-static _Noreturn void become_foothold(const char *const *arguments) {
-    static const char *const ending[] = {"--jobs", "2", "--out", (BUILD_DIR "/bench-out"), NULL};
+double measure_peak_bytes(void) {
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return 1024.0 * (double)usage.ru_maxrss;
+}
+
+void measure_reply(const void *figures, size_t size) {
+    text reply = {0};
+    text_add(&reply, figures, size);
+    worker_reply(&reply);
+}
+
+bool measure_in_worker(const setup *ready, const char *level, worker_job *job, void *out,
+                       size_t size, error *why) {
+    search_options options = subject_search_options(&(subject){.setup = ready});
+    launch wanted = setup_launch(ready, level);
+    worker_report report;
+    worker_run(&wanted, job, &options, &report);
+    wire in = wire_open(&report.reply);
+    bool ok = (report.end == WORKER_DONE && wire_get(&in, out, size)) ||
+              FAIL(why, "%s: %s", level, report.cause ? report.cause : "no answer");
+    worker_report_free(&report);
+    return ok;
+}
+
+json_t *measure_results(void) {
+    return json_load_file(BENCH_OUT "/results.json", 0, NULL);
+}
+
+static _Noreturn void become_foothold(const char *const *arguments, unsigned jobs) {
     LIST(const char *) words = {0};
     LIST_PUSH(&words, "foothold");
     for (; *arguments; arguments++) LIST_PUSH(&words, *arguments);
-    for (size_t i = 0; i < COUNT_OF(ending); i++) LIST_PUSH(&words, ending[i]);
+    LIST_PUSH(&words, string_format("--jobs=%u", jobs));
+    LIST_PUSH(&words, "--out=" BENCH_OUT);
+    LIST_PUSH(&words, NULL);
     int nothing = open("/dev/null", O_WRONLY);
     if (nothing >= 0) dup2(nothing, STDOUT_FILENO);
     execv(BUILD_DIR "/foothold", (char *const *)words.items);
-    _exit(127);
+    _exit(2);
 }
 
-static bool run_once(const char *const *arguments, int wanted, timing *out, error *why) {
+static bool run_once(const char *const *arguments, unsigned jobs, timing *out, error *why) {
     double began = clock_seconds();
     pid_t child = fork();
-    if (child == 0) become_foothold(arguments);
+    if (child == 0) become_foothold(arguments, jobs);
     int status = 0;
     struct rusage usage;
     if (child < 0 || wait4(child, &status, 0, &usage) < 0) return FAIL(why, "cannot run foothold");
     *out =
         (timing){clock_seconds() - began, seconds_in(usage.ru_utime) + seconds_in(usage.ru_stime),
-                 (double)usage.ru_maxrss / 1024};
-    return (WIFEXITED(status) && WEXITSTATUS(status) == wanted) ||
-           FAIL(why, "foothold %s did not exit with status %d", arguments[0], wanted);
+                 (double)usage.ru_maxrss / 1024, WEXITSTATUS(status)};
+    return (WIFEXITED(status) && out->status != 2) ||
+           FAIL(why, "foothold %s did not run", arguments[0]);
 }
 
 static int by_seconds(const void *a, const void *b) {
@@ -49,11 +79,11 @@ static int by_seconds(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-bool measure_command(const char *const *arguments, int status, timing *out, error *why) {
+bool measure_command(const char *const *arguments, unsigned jobs, timing *out, error *why) {
     timing runs[MOST_RUNS];
     size_t count = 0;
     for (double spent = 0; count < MOST_RUNS && spent < ENOUGH_SECONDS; count++) {
-        if (!run_once(arguments, status, &runs[count], why)) return false;
+        if (!run_once(arguments, jobs, &runs[count], why)) return false;
         spent += runs[count].seconds;
     }
     qsort(runs, count, sizeof *runs, by_seconds);

@@ -1,69 +1,102 @@
-/* The bare rate is that of the game's tick and observe along the route that the search found, with
- * a return to the start after each pass. */
+/* While a search looks for its first route, a timer notes 10,000 times a second whether the game's
+ * own code is running. The bare rate is that of tick and observe along the route that it found. */
+#include <signal.h>
 #include <stdio.h>
+#include <time.h>
 
 #include "bench.h"
-#include "checks/subject.h"
 
-static const double least_bare_seconds = 0.05;
+enum { SAMPLE_NANOSECONDS = 100000, SEEDS = 5 };
+
+static const double least_bare_seconds = 0.02, enough_seconds = 2;
 
 typedef struct rates {
-    double search_ticks, search_seconds;
+    double ticks, seconds; /* until the first route */
+    double samples, samples_in_game;
     double bare_seconds; /* that the game alone would take for as many ticks */
 } rates;
+
+static volatile sig_atomic_t samples, samples_in_game;
+static rates found;
+static double began;
+static host *searching;
+
+static void take_sample(int number) {
+    (void)number;
+    samples++;
+    samples_in_game += sandbox_inside;
+}
+
+static void note_end(void) {
+    if (found.ticks == 0)
+        found = (rates){(double)host_ticks(searching), measure_cpu_seconds() - began, samples,
+                        samples_in_game, 0};
+}
+
+static bool has_won(void *context, const fh_view *view) {
+    (void)context;
+    if (view->status == FH_WON) note_end();
+    return view->status == FH_WON;
+}
 
 static double bare_tick_seconds(host *running, const inputs *route) {
     snapshot *start = host_save(running);
     uint64_t first = host_ticks(running);
-    double began = measure_cpu_seconds(), spent = 0;
+    double spent = 0;
     while (route->count && spent < least_bare_seconds) {
+        double before = measure_cpu_seconds();
         for (size_t i = 0; i < route->count; i++)
             for (uint32_t tick = 0; tick < route->items[i].ticks; tick++)
                 host_step(running, route->items[i].held);
+        spent += measure_cpu_seconds() - before;
         host_restore(running, start);
-        spent = measure_cpu_seconds() - began;
     }
     host_release(running, start);
     return route->count ? spent / (double)(host_ticks(running) - first) : 0;
 }
 
 static void measure_level(host *running, const void *context) {
-    search_result found;
-    double began = measure_cpu_seconds();
-    search_run(running, context, &found);
-    rates level = {(double)host_ticks(running), measure_cpu_seconds() - began, 0};
-    level.bare_seconds = level.search_ticks * bare_tick_seconds(running, &found.route);
-    text reply = {0};
-    WIRE_PUT(&reply, level);
-    worker_reply(&reply);
-    search_result_free(&found);
-}
-
-static bool add_level(const setup *ready, const char *name, rates *total, error *why) {
-    search_options options = subject_search_options(&(subject){.setup = ready});
-    launch wanted = setup_launch(ready, name);
-    worker_report report;
-    worker_run(&wanted, measure_level, &options, &report);
-    wire in = wire_open(&report.reply);
-    rates level;
-    bool ok = WIRE_GET(&in, level) || FAIL(why, "%s: %s", name, report.cause);
-    total->search_ticks += level.search_ticks;
-    total->search_seconds += level.search_seconds;
-    total->bare_seconds += level.bare_seconds;
-    worker_report_free(&report);
-    return ok;
+    search_options options = *(const search_options *)context;
+    options.walk.quest = (quest){has_won, NULL};
+    timer_t timer;
+    struct timespec period = {0, SAMPLE_NANOSECONDS};
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = take_sample, .sa_flags = SA_RESTART},
+              NULL);
+    if (timer_create(CLOCK_MONOTONIC, NULL, &timer) != 0) return;
+    timer_settime(timer, 0, &(struct itimerspec){period, period}, NULL);
+    searching = running;
+    began = measure_cpu_seconds();
+    search_result searched;
+    search_run(running, &options, &searched);
+    note_end();
+    timer_delete(timer);
+    found.bare_seconds = found.ticks * bare_tick_seconds(running, &searched.route);
+    measure_reply(&found, sizeof found);
+    search_result_free(&searched);
 }
 
 bool bench_rate(const setup *ready, error *why) {
     rates total = {0};
-    for (size_t i = 0; i < ready->levels.count; i++)
-        if (!add_level(ready, ready->levels.items[i].name, &total, why)) return false;
-    printf("%s: ticks a second on one core, over %s ticks\n", ready->game.name,
-           number_brief((uint64_t)total.search_ticks).digits);
-    printf("  the game alone %9s\n",
-           number_brief((uint64_t)(total.search_ticks / total.bare_seconds)).digits);
-    printf("  the search     %9s  (%.0f%% of that)\n",
-           number_brief((uint64_t)(total.search_ticks / total.search_seconds)).digits,
-           100 * total.bare_seconds / total.search_seconds);
+    setup seeded = *ready;
+    for (int seed = 0; seed < SEEDS && total.seconds < enough_seconds;
+         seed++, seeded.project.seed++) {
+        for (size_t i = 0; i < ready->levels.count; i++) {
+            rates level;
+            if (!measure_in_worker(&seeded, ready->levels.items[i].name, measure_level, &level,
+                                   sizeof level, why))
+                return false;
+            total = (rates){total.ticks + level.ticks, total.seconds + level.seconds,
+                            total.samples + level.samples,
+                            total.samples_in_game + level.samples_in_game,
+                            total.bare_seconds + level.bare_seconds};
+        }
+    }
+    printf("%s: exploring on one core, over %s ticks\n", ready->game.name,
+           number_brief((uint64_t)total.ticks).digits);
+    printf("  the game alone %9s ticks a second\n",
+           number_brief((uint64_t)(total.ticks / total.bare_seconds)).digits);
+    printf("  the search     %9s ticks a second, with %.0f%% of its time in the game's code\n",
+           number_brief((uint64_t)(total.ticks / total.seconds)).digits,
+           100 * total.samples_in_game / total.samples);
     return true;
 }

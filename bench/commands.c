@@ -13,14 +13,19 @@ static const struct {
     {"reach, from nothing", {"check", PUFF, "--only", "reach", "--fresh"}, 0, 1},
     {"reach, from saved routes", {"check", PUFF, "--only", "reach"}, 0, 0.1},
     {"reach, ROOF=80", {"check", PUFF, "--only", "reach", "--set", "ROOF=80"}, 1, 20},
+    {"every check", {"check", PUFF}, 0, 10},
+    {"40 bot runs on each level", {"check", PUFF, "--only", "bot", "--bot", "careful"}, 0, 10},
+    {"margins", {"margins", PUFF}, 0, 120},
 };
 
-bool bench_puff(error *why) {
+bool bench_commands(error *why) {
     printf("%-34s %9s %9s %10s %11s\n", "puff, on two cores", "seconds", "CPU", "of target",
            "MB a worker");
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         timing took;
-        if (!measure_command(commands[i].arguments, commands[i].status, &took, why)) return false;
+        if (!measure_command(commands[i].arguments, 2, &took, why)) return false;
+        if (took.status != commands[i].status)
+            return FAIL(why, "%s: the status was %d", commands[i].label, took.status);
         printf("%-34s %9.3f %9.3f %9.0f%% %11.0f\n", commands[i].label, took.seconds,
                took.cpu_seconds, 100 * took.seconds / commands[i].target_seconds, took.peak_mb);
     }

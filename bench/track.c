@@ -1,0 +1,65 @@
+/* A plain game with a 12-byte state, for measuring the search itself. A level's name begins with
+ * how many stretches it has, each with a pit and a wall. */
+#include <stdlib.h>
+
+#include <foothold/game.h>
+
+enum { LEFT = 1, RIGHT = 2, JUMP = 4, STRETCH = 256, SPEED = 4 };
+
+static bool ENDLESS; /* the far end is a wall, and not a win */
+static int length;
+
+typedef struct runner {
+    int32_t x;
+    int16_t y, vx, vy, grounded;
+} runner;
+
+static int floor_at(int x) {
+    int along = x % STRETCH, variety = x / STRETCH * 7 % 24;
+    if (x < 0 || x > length) return 1000;
+    if (along >= 64 && along < 104 + variety) return -1000;
+    return along >= 176 && along < 208 ? 16 + variety : 0;
+}
+
+static const char *start(void *state, const char *level, uint64_t seed) {
+    (void)seed;
+    length = STRETCH * (int)strtol(level, NULL, 10);
+    ((runner *)state)->grounded = true;
+    return NULL;
+}
+
+static void tick(void *state, uint32_t held) {
+    runner *self = state;
+    int wanted = SPEED * (!!(held & RIGHT) - !!(held & LEFT));
+    self->vx = (int16_t)(self->vx + (wanted > self->vx) - (wanted < self->vx));
+    if (floor_at(self->x + self->vx) > self->y) self->vx = 0;
+    self->x += self->vx;
+    self->vy = (int16_t)(self->grounded && held & JUMP ? 10 : self->vy - 1);
+    self->y = (int16_t)(self->y + self->vy);
+    self->grounded = (int16_t)(self->y <= floor_at(self->x));
+    if (self->grounded) self->y = (int16_t)floor_at(self->x), self->vy = 0;
+}
+
+static void observe(const void *state, fh_view *view) {
+    const runner *self = state;
+    view->status = self->y < -40                       ? FH_DEAD
+                   : self->x > length - 16 && !ENDLESS ? FH_WON
+                                                       : FH_PLAYING;
+    view->player = (fh_box){self->x, self->y, 16, 24};
+    view->grounded = self->grounded;
+}
+
+const fh_game *foothold_game(void) {
+    static const char *const buttons[] = {"left", "right", "jump", NULL};
+    static const fh_param params[] = {FH_PARAM(ENDLESS), {0}};
+    static const fh_game game = {.version = FH_GAME_VERSION,
+                                 .name = "track",
+                                 .y_up = true,
+                                 .buttons = buttons,
+                                 .params = params,
+                                 .state_size = sizeof(runner),
+                                 .start = start,
+                                 .tick = tick,
+                                 .observe = observe};
+    return &game;
+}
