@@ -38,5 +38,6 @@ extern const command sweep_command;
 extern const command mutate_command;
 extern const command margins_command;
 extern const command merge_command;
+extern const command init_command;
 
 #endif

@@ -6,8 +6,8 @@
 #include "cli/command.h"
 
 static const command *const commands[] = {
-    &check_command,  &replay_command,  &sweep_command,
-    &mutate_command, &margins_command, &merge_command,
+    &check_command,   &replay_command, &sweep_command, &mutate_command,
+    &margins_command, &merge_command,  &init_command,
 };
 
 static void print_usage(FILE *stream) {
