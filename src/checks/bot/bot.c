@@ -84,9 +84,11 @@ static bool seek_way(subject *level, way *known, result *made) {
         level->stopped_in = made->check;
         result_judge(made, reached->outcome, reached->kind, "%s", reached->message);
         made->at = reached->at;
+        for (size_t i = 0; i < reached->notes.count; i++)
+            string_list_add(&made->notes, reached->notes.items[i]);
         made->replay_text = string_copy(reached->replay_text);
     } else if (!level->finished) {
-        result_note(made, "no route wins: %s", reached->message);
+        result_note(made, "reach finds no route: %s", reached->message);
     }
     results_free(&found);
     return !level->stopped_in;
