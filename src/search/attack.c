@@ -4,81 +4,33 @@
 #include <math.h>
 
 #include "base/number.h"
-#include "search/flight.h"
-#include "search/mutation.h"
+#include "search/records.h"
 #include "search/rung.h"
 
 enum {
     SEED_FLIGHTS = 4, /* from each cell on the ground */
-    TRIES = 32,       /* after each improvement of a record */
-    MOST_IMPROVEMENTS = 40,
-    MOST_OPEN = 512, /* records being varied, before no more cells are flown from */
-    STRIPS = 2       /* records along one side of a place */
+    MOST_OPEN = 512,  /* records being varied, before no more cells are flown from */
+    STRIPS = 2        /* records along one side of a place */
 };
 
 typedef enum side { SIDE_UP, SIDE_LEFT, SIDE_RIGHT, SIDE_RESOURCE } side;
 
-typedef struct flight {
-    mark base;
-    inputs moves;
-    seed_class class;
-    uint32_t users;
-} flight;
-
-typedef struct record {
-    double best;
-    flight *flight;
-    uint32_t tick;    /* of the flight, when it set the record */
-    uint32_t takeoff; /* the last tick before that on the ground */
-    uint32_t tries, improvements;
-} record;
-
 typedef struct attacker {
-    table numbers;
-    LIST(record) records;
-    LIST(uint32_t) open; /* records with tries left */
+    records book;
     size_t next_cell;
-    uint64_t flights;
     unsigned renewals;
-
-    flight *flying;
-    uint32_t tick, takeoff, place;
+    uint32_t place; /* that `unvisited` is for */
     bool unvisited[SIDE_RESOURCE];
 } attacker;
-
-static void release(survey *land, flight *old) {
-    if (!old || --old->users) return;
-    walker_release(&land->walk, &old->base);
-    LIST_FREE(&old->moves);
-    free(old);
-}
 
 /* `value` is in player sizes, or in the whole range of the resource. */
 static void offer(survey *land, attacker *work, side which, int64_t column, int64_t row,
                   double value) {
     const pose *now = &land->walk.now;
     uint64_t key =
-        hash_add(pose_mode(now), (uint64_t)now->room << 8 | work->flying->class << 2 | which);
-    bool added;
-    uint32_t *number =
-        table_put(&work->numbers, hash_add(hash_add(key, (uint64_t)column), (uint64_t)row), &added);
-    if (added) {
-        *number = (uint32_t)work->records.count;
-        LIST_PUSH(&work->records, (record){.best = -INFINITY});
-    }
-    record *held = &work->records.items[*number];
-    if (value < held->best) return;
-    /* An equal flight takes the record too, which lets the search drift across a plateau. */
-    if (value > held->best + 1e-4 && held->improvements++ < MOST_IMPROVEMENTS) {
-        if (!held->tries) LIST_PUSH(&work->open, *number);
-        held->tries = TRIES;
-    }
-    work->flying->users++;
-    release(land, held->flight);
-    held->flight = work->flying;
-    held->best = value;
-    held->tick = work->tick;
-    held->takeoff = work->takeoff;
+        hash_add(pose_mode(now), (uint64_t)now->room << 8 | work->book.flying->class << 2 | which);
+    records_offer(land, &work->book, hash_add(hash_add(key, (uint64_t)column), (uint64_t)row),
+                  value);
 }
 
 static void look_around(const atlas *map, attacker *work) {
@@ -89,7 +41,7 @@ static void look_around(const atlas *map, attacker *work) {
         address next = in->address;
         next.column += steps[which][0];
         next.row += steps[which][1];
-        bool rich = work->flying->class == SEED_RICH;
+        bool rich = work->book.flying->class == SEED_RICH;
         work->unvisited[which] =
             rich ? atlas_place_at(map, &next) == ATLAS_NONE : !atlas_has_site(map, &next);
     }
@@ -98,9 +50,7 @@ static void look_around(const atlas *map, attacker *work) {
 static void watch(survey *land, void *memory) {
     attacker *work = memory;
     const walker *walk = &land->walk;
-    work->tick++;
-    if (walk->now.grounded) work->takeoff = work->tick;
-    if (land->map.here != work->place) look_around(&land->map, work);
+    if (work->book.tick == 1 || land->map.here != work->place) look_around(&land->map, work);
     const address *in = &land->map.places.items[work->place].address;
     double x = walk->now.x / walk->unit_x, height = walk->now.height / walk->unit_y;
     double strips = STRIPS << work->renewals;
@@ -115,21 +65,6 @@ static void watch(survey *land, void *memory) {
         offer(land, work, SIDE_RESOURCE, in->column, in->row, walk->now.resource / range);
 }
 
-static flight *begin_flight(const mark *base, seed_class class) {
-    flight *made = memory_new(1, sizeof *made);
-    *made = (flight){.base = mark_share(base), .class = class, .users = 1};
-    return made;
-}
-
-static void fly(survey *land, attacker *work, flight *trial) {
-    work->flying = trial;
-    work->tick = work->takeoff = 0;
-    work->place = ATLAS_NONE;
-    work->flights++;
-    flight_play(land, &trial->base, &trial->moves, watch, work);
-    release(land, trial);
-}
-
 static void fly_from_next_cell(survey *land, attacker *work) {
     size_t number = work->next_cell++;
     const cell *from = &land->map.cells.items[number];
@@ -138,61 +73,21 @@ static void fly_from_next_cell(survey *land, attacker *work) {
                      : from->at.pose.grounded ? SEED_FLIGHTS
                                               : number % 8 == 0;
     while (count--) {
-        flight *trial = begin_flight(&land->map.cells.items[number].at, class);
-        flight_improvise(&land->walk, &trial->moves);
-        fly(land, work, trial);
+        inputs moves = {0};
+        flight_improvise(&land->walk, &moves);
+        records_fly(land, &work->book, &land->map.cells.items[number].at, class, moves);
     }
-}
-
-/* Flights grow as they are varied. Only the run-up and the last jump are worth playing again. */
-static void trim(survey *land, record *held) {
-    walker *walk = &land->walk;
-    uint32_t run_up = walker_ticks_in(walk, 0.5);
-    if (held->takeoff < 2 * run_up) return;
-    uint32_t cut = held->takeoff - run_up;
-    inputs dropped = {0};
-    inputs_add_slice(&dropped, &held->flight->moves, 0, cut);
-    survey_return(land, &held->flight->base);
-    for (size_t i = 0; i < dropped.count; i++)
-        for (uint32_t left = dropped.items[i].ticks; left; left--)
-            survey_step(land, dropped.items[i].held);
-    LIST_FREE(&dropped);
-    mark base = walker_mark(walk);
-    flight *rest = begin_flight(&base, held->flight->class);
-    walker_release(walk, &base);
-    inputs_add_slice(&rest->moves, &held->flight->moves, cut, UINT64_MAX);
-    release(land, held->flight);
-    held->flight = rest;
-    held->tick -= cut;
-    held->takeoff -= cut;
-}
-
-static void vary_a_record(survey *land, attacker *work) {
-    walker *walk = &land->walk;
-    uint32_t slot = rng_below(&walk->random, (uint32_t)work->open.count);
-    record *held = &work->records.items[work->open.items[slot]];
-    if (!--held->tries) work->open.items[slot] = work->open.items[--work->open.count];
-    trim(land, held);
-    flight *trial = begin_flight(&held->flight->base, held->flight->class);
-    bool new_ending = rng_one_in(&walk->random, 8);
-    uint32_t kept = new_ending ? rng_below(&walk->random, held->tick + 1)
-                               : held->tick + walker_ticks_in(walk, 0.1);
-    inputs_add_slice(&trial->moves, &held->flight->moves, 0, kept);
-    if (new_ending) {
-        flight_improvise(walk, &trial->moves);
-    } else {
-        mutate_moves(walk, &trial->moves, held->tick);
-    }
-    fly(land, work, trial);
 }
 
 static turn take_turn(survey *land, void *memory) {
     attacker *work = memory;
+    work->book.watch = watch;
+    work->book.context = work;
     /* An endless floor always has another cell, and the records must not wait for the last. */
-    if (work->next_cell < land->map.cells.count && work->open.count < MOST_OPEN) {
+    if (work->next_cell < land->map.cells.count && work->book.open.count < MOST_OPEN) {
         fly_from_next_cell(land, work);
-    } else if (work->open.count) {
-        vary_a_record(land, work);
+    } else if (work->book.open.count) {
+        records_vary_open(land, &work->book);
     } else {
         return TURN_IDLE;
     }
@@ -200,10 +95,7 @@ static turn take_turn(survey *land, void *memory) {
 }
 
 static size_t bytes(const void *memory) {
-    const attacker *work = memory;
-    enum { TYPICAL_FLIGHT = 256 };
-    return table_bytes(&work->numbers) + LIST_BYTES(&work->records) + LIST_BYTES(&work->open) +
-           work->records.count * TYPICAL_FLIGHT;
+    return records_bytes(&((const attacker *)memory)->book);
 }
 
 static void describe(const survey *land, const void *memory, const char *unit, string_list *lines) {
@@ -211,15 +103,11 @@ static void describe(const survey *land, const void *memory, const char *unit, s
     const attacker *work = memory;
     LIST_PUSH(lines, string_format("timing: %s whole flights, tuned tick by tick at the edge of "
                                    "what was reached",
-                                   number_brief(work->flights).digits));
+                                   number_brief(work->book.flights).digits));
 }
 
 static void close_work(survey *land, void *memory) {
-    attacker *work = memory;
-    for (size_t i = 0; i < work->records.count; i++) release(land, work->records.items[i].flight);
-    table_free(&work->numbers);
-    LIST_FREE(&work->records);
-    LIST_FREE(&work->open);
+    records_clear(land, &((attacker *)memory)->book);
 }
 
 /* Narrower strips tell apart flights that only just miss. */

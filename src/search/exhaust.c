@@ -45,6 +45,18 @@ static bool idling_closes(survey *land) {
     return left > 0;
 }
 
+static void add_edge(survey *land, bool playing) {
+    state_graph *graph = land->graph;
+    uint32_t to = GRAPH_END;
+    if (playing) {
+        bool added;
+        uint32_t *number = table_put(&graph->numbers, host_identity(land->walk.host), &added);
+        if (added) *number = (uint32_t)graph->numbers.count - 1;
+        to = *number;
+    }
+    LIST_PUSH(&graph->edges, to);
+}
+
 static void add_if_new(survey *land, exhauster *work) {
     if (!table_add(&work->seen, host_identity(land->walk.host))) return;
     if (work->states && survey_note(land) == STEP_MAPPED)
@@ -58,7 +70,9 @@ static void expand_next(survey *land, exhauster *work) {
     mark *from = &work->layer.items[work->next++];
     for (size_t i = 0; i < walk->options.mask_count; i++) {
         survey_return(land, from);
-        if (walker_step(walk, walk->options.masks[i])) add_if_new(land, work);
+        bool playing = walker_step(walk, walk->options.masks[i]);
+        if (land->graph) add_edge(land, playing);
+        if (playing) add_if_new(land, work);
     }
     work->ticks += walk->options.mask_count;
     walker_release(walk, from);
@@ -100,6 +114,7 @@ static turn take_turn(survey *land, void *memory) {
         work->counted_time = host_counts_time(land->walk.host);
         work->progress = idling_closes(land) ? UNDER_WAY : NEVER_REPEATS;
         survey_return(land, &land->walk.start);
+        if (land->graph) table_add(&land->graph->numbers, host_identity(land->walk.host));
         add_if_new(land, work);
     }
     if (work->progress != UNDER_WAY) return TURN_IDLE;

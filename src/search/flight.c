@@ -2,8 +2,6 @@
 
 #include "search/rollout.h"
 
-enum { LONGEST_FLIGHT_SECONDS = 20 };
-
 void flight_improvise(walker *walk, inputs *moves) {
     uint64_t style = rng_next(&walk->random);
     for (uint32_t ticks = 0; ticks < walker_ticks_in(walk, 0.8);) {
@@ -18,11 +16,10 @@ void flight_play(survey *land, const mark *base, inputs *moves, flight_watcher *
     walker *walk = &land->walk;
     if (!moves->count) inputs_add(moves, walk->options.masks[0], 1);
     survey_return(land, base);
-    uint32_t longest = walker_ticks_in(walk, LONGEST_FLIGHT_SECONDS);
     uint32_t stuck = walker_ticks_in(walk, 0.25);
     size_t run = 0;
     uint32_t in_run = 0;
-    for (uint32_t ticks = 0; ticks < longest; ticks++) {
+    for (uint32_t ticks = 0; ticks < land->longest_flight; ticks++) {
         bool run_is_over = in_run >= moves->items[run].ticks;
         if (run_is_over && run + 1 < moves->count) {
             run++;

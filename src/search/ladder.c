@@ -1,18 +1,12 @@
-/* Shares the ticks among the rungs. Exploring has them all for as long as it finds new ground; when
- * it stalls, the costlier rungs join in, and whatever they find sends the ticks back to it. */
-#include "search/attempt.h"
-#include "search/repair.h"
-#include "search/rung.h"
-#include "search/search.h"
-#include "search/shorten.h"
+/* Exploring has all the ticks for as long as it finds new ground; when it stalls, the costlier
+ * rungs join in, and whatever they find sends the ticks back to it. */
+#include "search/ladder.h"
 
 enum {
     GRACE_SECONDS = 400, /* of play without new ground, before exploring has stalled */
     /* Ticks that find ground count this much less against exploring. They must count a little, or
      * an endless floor would starve the other rungs. */
     FRUITFUL_DISCOUNT = 8,
-    /* A gap is named even when the budget is spent, from this share of it. */
-    NAMING_DIVISOR = 16,
     /* A search that dries up within this share of the budget can afford to try again. */
     RENEWAL_DIVISOR = 25,
     MOST_RENEWALS = 4
@@ -26,19 +20,33 @@ static const struct {
 
 enum { RUNGS = COUNT_OF(rungs), EXPLORING = 0, EXHAUSTING = RUNGS - 1 };
 
-typedef struct ladder {
-    survey land;
-    const search_options *options;
+struct ladder {
+    survey *land;
+    size_t memory_bytes;
     void *work[RUNGS];
     uint64_t charged[RUNGS];
-    uint64_t first_tick;
     uint64_t stalled; /* ticks of exploring since the last new ground */
     unsigned renewals;
-    bool idle[RUNGS];
-} ladder;
+    bool idle[RUNGS], proved;
+};
+
+ladder *ladder_open(survey *land, size_t memory_bytes) {
+    ladder *self = memory_new(1, sizeof *self);
+    *self = (ladder){.land = land, .memory_bytes = memory_bytes};
+    for (size_t i = 0; i < RUNGS; i++) self->work[i] = memory_new(1, rungs[i].rung->size);
+    return self;
+}
+
+void ladder_close(ladder *self) {
+    for (size_t i = 0; i < RUNGS; i++) {
+        if (rungs[i].rung->close) rungs[i].rung->close(self->land, self->work[i]);
+        free(self->work[i]);
+    }
+    free(self);
+}
 
 static size_t memory_in_use(const ladder *self) {
-    size_t bytes = host_memory(self->land.walk.host) + atlas_bytes(&self->land.map);
+    size_t bytes = host_memory(self->land->walk.host) + atlas_bytes(&self->land->map);
     for (size_t i = 0; i < RUNGS; i++)
         if (rungs[i].rung->bytes) bytes += rungs[i].rung->bytes(self->work[i]);
     return bytes;
@@ -46,7 +54,7 @@ static size_t memory_in_use(const ladder *self) {
 
 /* The rung that is farthest behind its share, or RUNGS if all are idle. */
 static size_t next_rung(const ladder *self) {
-    uint64_t grace = walker_ticks_in(&self->land.walk, GRACE_SECONDS), least = UINT64_MAX;
+    uint64_t grace = walker_ticks_in(&self->land->walk, GRACE_SECONDS), least = UINT64_MAX;
     size_t chosen = RUNGS;
     for (size_t i = 0; i < RUNGS; i++) {
         uint64_t due = i == EXPLORING ? (self->charged[i] + self->stalled) / rungs[i].share
@@ -56,110 +64,74 @@ static size_t next_rung(const ladder *self) {
     return chosen;
 }
 
-static turn take_turn(ladder *self, size_t which) {
-    const atlas *map = &self->land.map;
-    uint64_t began = host_ticks(self->land.walk.host), ground = map->ground_found;
+static void take_turn(ladder *self, size_t which) {
+    const atlas *map = &self->land->map;
+    uint64_t began = host_ticks(self->land->walk.host), ground = map->ground_found;
     size_t cells = map->cells.count;
-    turn taken = rungs[which].rung->take_turn(&self->land, self->work[which]);
-    uint64_t spent = host_ticks(self->land.walk.host) - began;
+    turn taken = rungs[which].rung->take_turn(self->land, self->work[which]);
+    uint64_t spent = host_ticks(self->land->walk.host) - began;
     *(which == EXPLORING ? &self->stalled : &self->charged[which]) += spent;
     if (map->ground_found != ground) {
         self->charged[EXPLORING] += self->stalled / FRUITFUL_DISCOUNT;
         self->stalled = 0;
     }
+    self->proved |= taken == TURN_EXHAUSTED && !self->land->walk.halt;
     self->idle[which] = taken == TURN_IDLE;
     if (map->cells.count != cells)
         for (size_t i = 0; i < RUNGS; i++) self->idle[i] = false;
     if (map->news.count) self->idle[EXPLORING] = false;
-    return taken;
 }
 
 static bool renew(ladder *self) {
-    const walker *walk = &self->land.walk;
-    uint64_t spent = host_ticks(walk->host) - self->first_tick;
+    const walker *walk = &self->land->walk;
+    uint64_t spent = host_ticks(walk->host) - walk->first_tick;
     if (self->renewals == MOST_RENEWALS || spent > walk->options.budget / RENEWAL_DIVISOR)
         return false;
     self->renewals++;
     for (size_t i = 0; i < RUNGS; i++) {
-        if (rungs[i].rung->renew) rungs[i].rung->renew(&self->land, self->work[i]);
+        if (rungs[i].rung->renew) rungs[i].rung->renew(self->land, self->work[i]);
         self->idle[i] = false;
     }
     return true;
 }
 
-static verdict climb(ladder *self) {
-    const walker *walk = &self->land.walk;
-    while (!walk->halt) {
-        if (memory_in_use(self) > self->options->memory_bytes) return VERDICT_MEMORY;
+verdict ladder_climb(ladder *self, uint64_t ticks) {
+    const walker *walk = &self->land->walk;
+    /* The caller may have added to the map. */
+    for (size_t i = 0; i < RUNGS; i++) self->idle[i] = false;
+    for (uint64_t began = host_ticks(walk->host); !walk->halt;) {
+        if (self->proved) return VERDICT_EXHAUSTED;
+        if (host_ticks(walk->host) - began >= ticks) break;
+        if (memory_in_use(self) > self->memory_bytes) return VERDICT_MEMORY;
         size_t which = next_rung(self);
         if (which == RUNGS && renew(self)) continue;
         if (which == RUNGS) return VERDICT_DRY;
-        if (take_turn(self, which) == TURN_EXHAUSTED && !walk->halt) return VERDICT_EXHAUSTED;
+        take_turn(self, which);
     }
     return walk->halt == HALT_FOUND ? VERDICT_FOUND : VERDICT_BUDGET;
 }
 
-/* Naming the gap ends in an attack on it, which may cross it. Then the climb goes on. */
-static verdict climb_to_the_gap(ladder *self, search_result *out) {
-    walker *walk = &self->land.walk;
-    uint64_t reserve = walk->options.budget / NAMING_DIVISOR, last_tick = walk->last_tick;
-    for (;;) {
-        walk->last_tick = last_tick - reserve;
-        verdict reached = climb(self);
-        out->explore_ticks = host_ticks(walk->host);
-        walk->last_tick = last_tick;
-        if (reached == VERDICT_FOUND) return reached;
-        walk->halt = HALT_NONE;
-        uint64_t ground = self->land.map.ground_found;
-        attempt_the_gap(&self->land, self->options->old_route, &out->gap, &out->route);
-        if (walk->halt == HALT_FOUND) return VERDICT_FOUND;
-        if (reached != VERDICT_DRY) return reached;
-        if (walk->halt) return VERDICT_BUDGET;
-        if (self->land.map.ground_found == ground) return reached;
-        for (size_t i = 0; i < RUNGS; i++) self->idle[i] = false;
-    }
+bool ladder_favor(ladder *self, const rung *which, uint64_t ticks) {
+    const walker *walk = &self->land->walk;
+    size_t number = 0;
+    while (number < EXHAUSTING && rungs[number].rung != which) number++;
+    self->idle[number] = false;
+    uint64_t began = host_ticks(walk->host);
+    while (!walk->halt && !self->proved && !self->idle[number] &&
+           host_ticks(walk->host) - began < ticks && memory_in_use(self) <= self->memory_bytes)
+        take_turn(self, number);
+    return self->proved;
 }
 
-static void describe(const ladder *self, search_result *out) {
-    const survey *land = &self->land;
-    bool proved = out->verdict == VERDICT_EXHAUSTED;
+void ladder_describe(const ladder *self, const char *unit, string_list *lines) {
+    const survey *land = self->land;
+    bool proved = self->proved;
     for (size_t i = proved ? EXHAUSTING : 0; i < RUNGS; i++)
-        rungs[i].rung->describe(land, self->work[i], self->options->unit, &out->approximated);
+        rungs[i].rung->describe(land, self->work[i], unit, lines);
     if (land->has_void && !proved)
-        string_list_add(&out->approximated,
+        string_list_add(lines,
                         "falls: the player can fall for ever, so only some falls far below the "
                         "lowest ground were followed");
     if (land->left_bounds && !proved)
-        string_list_add(&out->approximated,
-                        "bounds: the player was not followed far outside view.bounds");
-}
-
-static verdict find(ladder *self, search_result *out) {
-    walker *walk = &self->land.walk;
-    if (walk->halt == HALT_FOUND) return VERDICT_FOUND;
-    if (host_observe(walk->host)->status != FH_PLAYING) return VERDICT_EXHAUSTED;
-    out->repaired = self->options->old_route && repair(&self->land, self->options->old_route);
-    return climb_to_the_gap(self, out);
-}
-
-void search_run(host *running, const search_options *options, search_result *out) {
-    *out = (search_result){0};
-    ladder self = {.options = options, .first_tick = host_ticks(running)};
-    walker *walk = &self.land.walk;
-    survey_open(&self.land, running, &options->walk);
-    for (size_t i = 0; i < RUNGS; i++) self.work[i] = memory_new(1, rungs[i].rung->size);
-    out->verdict = find(&self, out);
-    if (out->verdict == VERDICT_FOUND) {
-        inputs_copy(&out->route, &walk->route);
-        shorten(walk, walk->options.quest, out->repaired ? SHORTEN_PRESSES : SHORTEN_ALL,
-                &out->route);
-    } else {
-        describe(&self, out);
-    }
-    for (size_t i = 0; i < RUNGS; i++) {
-        if (rungs[i].rung->close) rungs[i].rung->close(&self.land, self.work[i]);
-        free(self.work[i]);
-    }
-    walker_return(walk, &walk->start);
-    survey_close(&self.land);
+        string_list_add(lines, "bounds: the player was not followed far outside view.bounds");
 }

@@ -6,9 +6,12 @@ enum { FIRST_VOID_DEPTH = 16, BOUNDS_SLACK = 12 /* both in player sizes */ };
 
 enum { SOUNDINGS = 12 /* falls followed from each column of the void */ };
 
+enum { LONGEST_FLIGHT_SECONDS = 20 };
+
 void survey_open(survey *land, host *running, const walk_options *options) {
     *land = (survey){.lowest_ground = INFINITY, .void_depth = FIRST_VOID_DEPTH};
     walker_open(&land->walk, running, options);
+    land->longest_flight = walker_ticks_in(&land->walk, LONGEST_FLIGHT_SECONDS);
     if (land->walk.view->status == FH_PLAYING) walker_calibrate(&land->walk);
     survey_remap(land);
 }
@@ -118,6 +121,13 @@ step_result survey_note(survey *land) {
 
 step_result survey_step(survey *land, uint32_t held) {
     return walker_step(&land->walk, held) ? survey_note(land) : STEP_ENDED;
+}
+
+void survey_follow(survey *land, const inputs *route) {
+    survey_return(land, &land->walk.start);
+    for (size_t i = 0; i < route->count; i++)
+        for (uint32_t left = route->items[i].ticks; left; left--)
+            if (survey_step(land, route->items[i].held) == STEP_ENDED) return;
 }
 
 seed_class survey_seed_class(const survey *land, const cell *candidate) {

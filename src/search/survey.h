@@ -5,12 +5,15 @@
 
 #include "search/atlas.h"
 #include "search/facts.h"
+#include "search/graph.h"
 #include "search/walker.h"
 
 typedef struct survey {
     walker walk;
     atlas map;
     facts facts;
+    state_graph *graph;      /* optional: gains the states and edges of a proof */
+    uint32_t longest_flight; /* ticks */
 
     /* Some games let the player fall for ever. Once that has been seen, nothing is mapped that is
      * `void_depth` player heights below the lowest ground. */
@@ -30,6 +33,9 @@ void survey_close(survey *land);
 
 step_result survey_step(survey *land, uint32_t held);
 void survey_return(survey *land, const mark *to);
+
+/* Plays `route` from the walker's start, for as long as the run lasts. */
+void survey_follow(survey *land, const inputs *route);
 
 /* The second half of survey_step: maps the state that walker_step has just reached. */
 step_result survey_note(survey *land);

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+enum { TELEPORT = 4 /* a move in one tick of this many times the player's width plus height */ };
+
 double walker_height_of(const walker *walk, const fh_box *box) {
     return walk->y_up ? box->y : -(box->y + box->h);
 }
@@ -16,6 +18,17 @@ double walker_apart(const walker *walk, double dx, double dy) {
     return sqrt(dx * dx + dy * dy);
 }
 
+static void follow_flight(pose *now, const fh_view *view, bool same_room) {
+    if (now->grounded) {
+        now->air_ticks = 0;
+        now->air_x = 0;
+    } else if (now->air_ticks || !now->still) {
+        double size = view->player.w + view->player.h;
+        now->air_ticks++;
+        if (same_room && !(size > 0 && fabsf(now->dx) > TELEPORT * size)) now->air_x += now->dx;
+    }
+}
+
 static void read_view(walker *walk, const fh_view *view) {
     pose *now = &walk->now;
     double x = view->player.x + view->player.w / 2, height = walker_height_of(walk, &view->player);
@@ -23,7 +36,7 @@ static void read_view(walker *walk, const fh_view *view) {
         x = now->x;
         height = now->height;
     }
-    bool was_level = now->dy == 0;
+    bool was_level = now->dy == 0, same_room = view->room == now->room;
     now->dx = (float)(x - now->x);
     now->dy = (float)(height - now->height);
     now->x = x;
@@ -34,6 +47,7 @@ static void read_view(walker *walk, const fh_view *view) {
     now->resource = fabs(view->resource) < 1e30 ? view->resource : 0;
     walk->reports_ground |= view->grounded;
     now->grounded = walk->reports_ground ? view->grounded : was_level && now->dy == 0;
+    follow_flight(now, view, same_room);
     if (now->resource < walk->least_resource) walk->least_resource = now->resource;
     if (now->resource > walk->most_resource) walk->most_resource = now->resource;
     walk->view = view;
@@ -53,17 +67,31 @@ bool walker_step(walker *walk, uint32_t held) {
     if (!walk->halt && host_ticks(walk->host) >= walk->last_tick) walk->halt = HALT_BUDGET;
     if (walk->halt) return false;
     read_view(walk, host_step(walk->host, held));
-    return !note_if_found(walk) && walk->view->status == FH_PLAYING;
+    walk->now.ignored = walk->now.still ? walk->now.ignored | held : 0;
+    if (note_if_found(walk) || walk->view->status != FH_PLAYING) return false;
+    return !walk->options.deadline || host_depth(walk->host) < walk->options.deadline;
+}
+
+bool walker_play(walker *walk, const inputs *moves) {
+    for (size_t i = 0; i < moves->count; i++)
+        for (uint32_t left = moves->items[i].ticks; left; left--)
+            if (!walker_step(walk, moves->items[i].held)) return false;
+    return true;
+}
+
+void walker_extend(walker *walk, uint64_t ticks) {
+    uint64_t spent = host_ticks(walk->host);
+    walk->last_tick = ticks > UINT64_MAX - spent ? UINT64_MAX : spent + ticks;
+    walk->halt = HALT_NONE;
 }
 
 void walker_open(walker *walk, host *running, const walk_options *options) {
     const fh_game *game = host_game(running);
-    uint64_t spent = host_ticks(running);
     *walk = (walker){
         .host = running,
         .options = *options,
         .random = {hash_add(options->seed, 0)},
-        .last_tick = options->budget > UINT64_MAX - spent ? UINT64_MAX : spent + options->budget,
+        .first_tick = host_ticks(running),
         .unit_x = 1,
         .unit_y = 1,
         .speed_x = 1,
@@ -73,6 +101,7 @@ void walker_open(walker *walk, host *running, const walk_options *options) {
         .least_resource = INFINITY,
         .most_resource = -INFINITY,
     };
+    walker_extend(walk, options->budget);
     walk->longest_wait = walker_ticks_in(walk, options->wait_seconds);
     for (size_t i = 0; i < options->mask_count; i++) {
         table_add(&walk->allowed, hash_add(0, options->masks[i]));
@@ -80,6 +109,7 @@ void walker_open(walker *walk, host *running, const walk_options *options) {
     }
     read_view(walk, host_observe(running));
     walk->now.dx = walk->now.dy = 0;
+    walk->now.air_x = walk->now.air_ticks = 0;
     walk->now.grounded = walk->view->grounded;
     walk->start = walker_mark(walk);
     note_if_found(walk);

@@ -13,12 +13,16 @@ typedef struct pose {
     double resource;
     uint64_t mode;
     uint32_t room;
-    float dx, dy;   /* how far the last tick moved x and height */
-    uint32_t still; /* ticks since the player last moved */
-    uint16_t layer; /* from search/facts.h, and carried along until they are read again */
+    float dx, dy;       /* how far the last tick moved x and height */
+    uint32_t still;     /* ticks since the player last moved */
+    uint32_t ignored;   /* the buttons that have been held since then */
+    uint32_t air_ticks; /* since the player moved off the ground */
+    double air_x;       /* how far x has moved in that time, teleports aside */
+    uint16_t layer;     /* from search/facts.h, and carried along until they are read again */
     uint16_t facts;
     uint8_t timers; /* those of search/timers.h that are running, carried along likewise */
     bool grounded;
+    bool spoiled; /* for a quest to set, and carried along to every later state */
 } pose;
 
 /* `mode`, with a bit for each running timer. */
@@ -44,6 +48,7 @@ typedef struct walk_options {
     uint64_t seed;
     uint64_t budget;     /* ticks */
     double wait_seconds; /* the longest that anything is waited for */
+    uint32_t deadline;   /* not 0: a run ends this many ticks after the level's start */
     quest quest;
 } walk_options;
 
@@ -55,7 +60,8 @@ typedef struct walker {
     table allowed;    /* the masks */
     uint32_t buttons; /* all their bits */
     rng random;
-    uint64_t last_tick; /* host_ticks when the budget is spent */
+    uint64_t first_tick; /* host_ticks when it was opened */
+    uint64_t last_tick;  /* host_ticks when the budget is spent */
 
     pose now;
     const fh_view *view; /* of the last step; stale after walker_return */
@@ -82,6 +88,12 @@ void walker_calibrate(walker *walk);
 
 /* Runs a tick. False if the run ended with it or the walker has halted. */
 bool walker_step(walker *walk, uint32_t held);
+
+/* Runs `moves` while walker_step is true, and says whether it still is. */
+bool walker_play(walker *walk, const inputs *moves);
+
+/* Clears a halt, and gives the walker a new budget. */
+void walker_extend(walker *walk, uint64_t ticks);
 
 mark walker_mark(walker *walk);
 void walker_return(walker *walk, const mark *to);
