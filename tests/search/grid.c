@@ -8,6 +8,7 @@
 
 static bool COUNTS_TICKS; /* then no two ticks have the same bytes, and nothing can be proved */
 static bool HIDES_KEY;    /* leaves the key out of view.mode */
+static bool CAGED;        /* adds bounds that a high jump leaves, and a floor with few holes */
 
 enum { COLUMNS = 14, ROWS = 8, TILE = 4, SIZE = 3, RUN = 2, JUMP_SPEED = 5, MAX_FALL = 3 };
 enum { BLINK_PERIOD = 12 };
@@ -93,11 +94,23 @@ static void scatter(rng *random) {
     *any_tile(random) = KEY;
 }
 
+/* A well with a wall on each side, which may or may not be too deep. */
+static void cage(rng *random) {
+    for (int column = 0; column < COLUMNS; column++)
+        if (!rng_one_in(random, 8)) tiles[ROWS - 1][column] = WALL;
+    uint32_t well = 3 + rng_below(random, COLUMNS - 6);
+    for (uint32_t row = ROWS - 3 - rng_below(random, 2); row < ROWS - 1; row++) {
+        tiles[row][well - 1] = tiles[row][well + 1] = WALL;
+        tiles[row][well] = AIR;
+    }
+}
+
 static const char *start(void *state, const char *level, uint64_t seed) {
     (void)seed;
     rng random = {hash_bytes(level, strlen(level))};
     scatter(&random);
     tiles[rng_below(&random, ROWS - 1)][COLUMNS - 1] = GOAL;
+    if (CAGED) cage(&random);
     tiles[ROWS - 2][0] = AIR;
     tiles[ROWS - 1][0] = WALL;
     *(grid *)state = (grid){.y = (ROWS - 1) * TILE - SIZE};
@@ -110,12 +123,14 @@ static void observe(const void *state, fh_view *view) {
     view->player = (fh_box){game->x, game->y, SIZE, SIZE};
     view->grounded = is_blocked(game, game->x, game->y + 1);
     view->mode = game->has_key && !HIDES_KEY;
+    if (CAGED) view->bounds = (fh_box){0, 1, COLUMNS * TILE, ROWS * TILE + SIZE};
 }
 
 const fh_game *foothold_game(void) {
     static const char *const buttons[] = {"left", "right", "jump", NULL};
     static const char *const levels[] = {"1", NULL};
-    static const fh_param params[] = {FH_PARAM(COUNTS_TICKS), FH_PARAM(HIDES_KEY), {0}};
+    static const fh_param params[] = {
+        FH_PARAM(COUNTS_TICKS), FH_PARAM(HIDES_KEY), FH_PARAM(CAGED), {0}};
     static const fh_game game = {.version = FH_GAME_VERSION,
                                  .name = "grid",
                                  .tick_hz = 15,

@@ -1,0 +1,38 @@
+/* The rules that one state can be seen to break: how to tell, and how to show it to a reader. */
+#ifndef CHECKS_RULES_BREACH_H
+#define CHECKS_RULES_BREACH_H
+
+#include "checks/subject.h"
+
+/* Where a state breaks several of the first three, the earliest is taken for the cause. */
+typedef enum rule {
+    RULE_NAN,
+    RULE_BROKEN,
+    RULE_BOUNDS,
+    RULE_AIR_TIME,
+    RULE_AIR_DISTANCE,
+    RULE_FINISH_TIME
+} rule;
+
+typedef struct breach {
+    rule rule;
+    uint64_t topic; /* tells one of the game's own invariants from another */
+    inputs route;   /* from the level's start */
+} breach;
+
+/* Whether the walker's last step broke the rule. */
+bool rule_is_broken(rule which, const level_rules *wanted, const walker *walk);
+
+/* A hash of the words of view.broken, less any numbers in them. */
+uint64_t breach_topic(rule which, const fh_view *view);
+
+/* Cuts the route down, in about `ticks`. The walker must start where the level does. */
+void breach_shorten(breach *found, const level_rules *wanted, walker *walk,
+                    const input_set *allowed, uint64_t ticks);
+
+/* Plays the breach in a fresh process and judges `made`: a failure with a replay, or unknown if it
+ * does not happen again. `reports_ground` is what the walker that found it had learnt. */
+void breach_confirm(subject *level, const breach *found, const level_rules *wanted,
+                    bool reports_ground, result *made);
+
+#endif

@@ -1,0 +1,13 @@
+/* Traps in a level whose every state is known: work backward from each win and death, and see what
+ * is left. Trapped states that lead to one another are one trap. */
+#ifndef CHECKS_SOFTLOCK_EXACT_H
+#define CHECKS_SOFTLOCK_EXACT_H
+
+#include "checks/softlock/trap.h"
+#include "search/graph.h"
+
+/* `graph` is complete, and was made by `walk`. */
+void exact_traps(walker *walk, const state_graph *graph, const trap_options *options,
+                 trap_report *out);
+
+#endif
