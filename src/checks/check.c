@@ -6,10 +6,7 @@
 #include "base/suggest.h"
 
 const check *const all_checks[] = {
-    &reach_check,
-    &doctor_check,
-    &displays_check,
-    &bot_check,
+    &reach_check, &doctor_check, &rules_check, &softlock_check, &displays_check, &bot_check,
 };
 
 const size_t check_count = COUNT_OF(all_checks);

@@ -19,6 +19,8 @@ typedef struct check {
 
 extern const check reach_check;
 extern const check doctor_check;
+extern const check rules_check;
+extern const check softlock_check;
 extern const check displays_check;
 extern const check bot_check;
 

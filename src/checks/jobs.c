@@ -45,6 +45,7 @@ void job_check_level(job *wanted) {
     subject level = {.setup = wanted->setup,
                      .level = wanted->level,
                      .launch = setup_launch(wanted->setup, wanted->level->name),
+                     .checks = wanted->checks,
                      .is_first = wanted->level == wanted->setup->levels.items};
     level.launch.log = &wanted->log;
     for (size_t i = 0; i < check_count; i++)

@@ -61,6 +61,7 @@ static bool choose_levels(const string_list *wanted, setup *ready, error *why) {
                     "%s: there are no levels to check; list them in fh_game.levels, or as "
                     "\"levels = ...\" under [game] in " PROJECT_FILE,
                     opened->target);
+    if (!rulebook_verify(&opened->rules, &ready->game.buttons, all, why)) return false;
     bool *chosen = memory_new(all->count, sizeof *chosen), ok = true;
     for (size_t i = 0; ok && i < wanted->count; i++) {
         int found = find_level(opened, all, wanted->items[i]);

@@ -64,6 +64,26 @@ static void try_holding_one_button(shrinker *self) {
         attempt(self, edited(self->best, 0, SIZE_MAX, UINT32_MAX, button, 1));
 }
 
+static void edit_blindly(shrinker *self) {
+    for (bool changed = true; changed && self->tries;) {
+        changed = false;
+        for (size_t count = self->best->count; count; count /= 2) {
+            for (size_t first = 0; first < self->best->count && self->tries;) {
+                bool simpler = simplify_stretch(self, first, count);
+                changed |= simpler;
+                if (!simpler) first += count;
+            }
+        }
+    }
+}
+
+void shrink_by_edits(inputs *route, const input_set *allowed, shrink_test *test, void *context,
+                     unsigned tries) {
+    shrinker self = {route, allowed, test, context, tries};
+    try_holding_one_button(&self);
+    edit_blindly(&self);
+}
+
 typedef struct approach {
     const subject *level;
     const inputs *route;
@@ -133,14 +153,5 @@ void shrink(const subject *level, inputs *route, shrink_test *test, void *contex
     try_holding_one_button(&self);
     if (self.tries && route->count > FEW_RUNS && !try_a_better_approach(&self, level, 0.02, made))
         try_a_better_approach(&self, level, 1, made);
-    for (bool changed = true; changed && self.tries;) {
-        changed = false;
-        for (size_t count = route->count; count; count /= 2) {
-            for (size_t first = 0; first < route->count && self.tries;) {
-                bool simpler = simplify_stretch(&self, first, count);
-                changed |= simpler;
-                if (!simpler) first += count;
-            }
-        }
-    }
+    edit_blindly(&self);
 }

@@ -13,4 +13,8 @@ typedef bool shrink_test(void *context, inputs *trial);
 void shrink(const subject *level, inputs *route, shrink_test *test, void *context, unsigned tries,
             result *made);
 
+/* The part of that which starts no process, for use inside a worker. */
+void shrink_by_edits(inputs *route, const input_set *allowed, shrink_test *test, void *context,
+                     unsigned tries);
+
 #endif

@@ -5,9 +5,11 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "checks/patrol.h"
 #include "checks/shrink.h"
 
 void subject_free(subject *self) {
+    patrol_free(self->patrol);
     LIST_FREE(&self->route);
     free(self->distrust);
 }
@@ -17,7 +19,13 @@ void subject_recall_route(subject *self) {
     if (!input_set_allows(&self->setup->inputs, &self->route)) self->route.count = 0;
 }
 
-static position last_position(const replay *recorded) {
+position position_of_view(const fh_view *view) {
+    const fh_box *box = &view->player;
+    bool known = isfinite(box->x) && isfinite(box->y);
+    return known ? (position){true, box->x, box->y, view->room} : (position){0};
+}
+
+position position_at_end(const replay *recorded) {
     for (size_t i = recorded->steps.count; i--;) {
         const replay_step *step = &recorded->steps.items[i];
         if (step->placed) return (position){true, step->x, step->y, step->room};
@@ -81,7 +89,7 @@ static void record_fatal_inputs(subject *self, const worker_report *report, resu
     recording again;
     recorder_play(&self->launch, &self->setup->game, &played, &again);
     made->ticks += again.ticks;
-    made->at = last_position(&again.replay);
+    made->at = position_at_end(&again.replay);
     result_set_replay(made, &again.replay);
     if (ticks) {
         char *where = position_describe(made->at);
@@ -120,7 +128,7 @@ bool subject_record(subject *self, const inputs *played, replay *out, result *ma
     bool done = run.worker == WORKER_DONE;
     if (!done) judge_trouble(self, run.worker, run.cause, made);
     if (done || made->outcome == OUTCOME_FAIL) result_set_replay(made, &run.replay);
-    if (!done) made->at = last_position(&run.replay);
+    if (!done) made->at = position_at_end(&run.replay);
     *out = run.replay;
     free(run.cause);
     return done;

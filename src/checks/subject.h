@@ -15,13 +15,15 @@ typedef struct subject {
     const setup *setup;
     const level_entry *level;
     launch launch;
-    bool is_first; /* of the levels chosen, for what is done once in a game */
+    uint32_t checks; /* the check_set that runs on it */
+    bool is_first;   /* of the levels chosen, for what is done once in a game */
 
     const char *stopped_in; /* the check that found that the level cannot be run, or NULL */
     bool finished;          /* `route` has won in a fresh process */
     inputs route;           /* else the best attempt, or nothing */
     bool examined;          /* by doctor */
     char *distrust;         /* what it found wrong, or NULL */
+    struct patrol *patrol;  /* what rules and softlock share, once one of them has run */
 } subject;
 
 void subject_free(subject *self);
@@ -50,6 +52,12 @@ search_options subject_search_options(const subject *self);
 /* Searches from the level's start in a fresh process. True if that finished, and otherwise `made`
  * has been judged. Release `*out` with search_result_free either way. */
 bool subject_search(subject *self, const search_options *options, search_result *out, result *made);
+
+/* The least corner of the player's box; unknown if that is not finite. */
+position position_of_view(const fh_view *view);
+
+/* The last position that a replay knows. */
+position position_at_end(const replay *recorded);
 
 /* "(730, 147)", with the room if there is one. For free(). */
 char *position_describe(position at);

@@ -101,6 +101,11 @@ static const config_key check_keys[] = {
     {FIELD(wait_seconds), .read = config_read_number, .least = 0, .most = 86400},
 };
 
+static void *open_rules(void *root, const char *level, const char *from, error *why) {
+    (void)why;
+    return rulebook_add(&((project *)root)->rules, level, from);
+}
+
 /* The target keeps its own name, so that a linked file means the place where the link is. */
 static project with_defaults(const char *target) {
     char *typed_folder = path_folder(target), *folder = path_absolute(typed_folder);
@@ -133,6 +138,7 @@ bool project_parse(const char *path, const char *bytes, size_t size, project *ou
     const config_section sections[] = {
         {.kind = "game", .keys = game_keys, .key_count = COUNT_OF(game_keys)},
         {.kind = "check", .keys = check_keys, .key_count = COUNT_OF(check_keys)},
+        {"rules", rule_keys, RULE_KEYS, CONFIG_MAY_BE_NAMED, open_rules},
         {"bot", bot_keys, COUNT_OF(bot_keys), CONFIG_NAMED, bots_open},
         mutant_section,
     };
@@ -197,5 +203,6 @@ void project_free(project *opened) {
     free(opened->unit);
     bots_free(&opened->bots);
     mutants_free(&opened->mutants);
+    rulebook_free(&opened->rules);
     *opened = (project){0};
 }

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "project/bots.h"
 #include "project/mutants.h"
+#include "project/rules.h"
 
 #define PROJECT_FILE "foothold.ini"
 
@@ -39,6 +40,7 @@ typedef struct project {
 
     bot_list bots;
     mutant_list mutants;
+    rulebook rules;
 } project;
 
 /* Opens a folder that has a foothold.ini, such a file, or a bare .so. Release `*out` with
