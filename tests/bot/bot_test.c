@@ -90,7 +90,7 @@ static void errors_do_not_add_up(void **state) {
 static void it_does_not_bounce_up_to_a_gap(void **state) {
     (void)state;
     const char *project = leap("bouncy", "[bot a]\nruns = 200\n");
-    for (int run_up = 81; run_up < 130; run_up += 16) {
+    for (int run_up = 41; run_up < 130; run_up += 20) {
         const cli_run *run =
             CHECK(project, "--set", with_window(5), "--set", FORMAT("RUN_UP=%d", run_up));
         assert_rate(result_of(run, "a", "bouncy"), predicted(5, 50));

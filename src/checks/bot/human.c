@@ -46,7 +46,8 @@ static bool solve(human *self, bool at_leisure) {
         return false;
     }
     errand task = errand_make(&self->on, &self->belief, self->goal, self->earliest);
-    task.committed = self->moves.steps.count && !self->moves.hops;
+    task.committed =
+        self->moves.steps.count && self->moves.hop_began >= self->belief.tick + self->earliest;
     return planner_solve(&self->mind, &task, at_leisure, &self->moves);
 }
 

@@ -255,7 +255,7 @@ static void start_simply(inventor *self, const plan *hint, uint64_t ticks, plan 
     LIST_FREE(&simplest.steps);
 }
 
-/* Tries `before`, and then `after` from each tick in turn. */
+/* Tries `before`, and then `after` from each tick in turn, letting go again if that hops. */
 static void try_one_change(inventor *self, uint32_t before, uint32_t after, uint64_t ticks,
                            plan *best) {
     plan moves = {0};
@@ -263,7 +263,11 @@ static void try_one_change(inventor *self, uint32_t before, uint32_t after, uint
          when--) {
         moves.steps.count = 0;
         plan_add(&moves, before, when);
-        plan_add(&moves, after, 1);
+        plan_add(&moves, after, self->task->on->second / 2 + 1);
+        moves.hops = false;
+        consider(self->task, &moves, best);
+        if (!moves.hops) continue;
+        plan_add(&moves, before, 1);
         consider(self->task, &moves, best);
     }
     LIST_FREE(&moves.steps);

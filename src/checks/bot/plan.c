@@ -11,6 +11,7 @@ static const double cost_of_change = 0.015, cost_of_second = 0.004, gain_of_stat
 /* Bouncing along a ledge with jump held, so that the last bounce falls on the edge, takes a
  * foresight that people lack. It is for when nothing else works. */
 static const double worth_of_bouncing = 0.05;
+enum { MOST_BOUNCES = 16 }; /* that count, so that the worth stays above zero */
 
 errand errand_make(const field *on, const stance *from, uint32_t goal, uint32_t earliest) {
     const station *all = on->way.stations.items;
@@ -70,6 +71,10 @@ static bool has_arrived(const errand *task, const stance *now) {
     if (now->status != FH_PLAYING) return false;
     if (place->kind == STATION_AIR)
         return now->settled >= task->on->second / 2 || now->grounded > task->on->landing;
+    /* Ground is no refuge if the player runs off it before a slip could be seen and mended. */
+    const field *on = task->on;
+    uint32_t to_see = on->reaction < on->second / 2 ? on->reaction : on->second / 2;
+    if (now->tick - now->changed_at < to_see + on->landing) return false;
     return now->grounded > task->on->landing && station_holds(place, &task->on->walk->now);
 }
 
@@ -177,13 +182,12 @@ static double centre(const change *one) {
 /* Plays the whole plan, cuts it where it arrives, and gives it the worth of a sure thing. */
 static bool rehearse(const errand *task, plan *moves) {
     stance now = stance_resume(task->on, task->from);
+    now.hop_began = UINT32_MAX;
     size_t index = 0;
     if (!play(task, &now, moves, &index, 0)) return false;
-    moves->bounces = now.bounces != task->from->bounces;
     moves->hops = now.idle_hops != task->from->idle_hops;
-    if (task->committed && now.idle_hops > task->from->idle_hops +
-                                               (now.hop_began >= task->from->tick + task->earliest))
-        return false;
+    moves->hop_began = now.hop_began;
+    if (task->committed && now.hop_began < task->from->tick + task->earliest) return false;
     moves->steps.count = index + 1;
     moves->ticks = now.tick - task->from->tick;
     const station *all = task->on->way.stations.items;
@@ -192,7 +196,9 @@ static bool rehearse(const errand *task, plan *moves) {
     double cost = cost_of_change * (double)(index + now.idle_hops - task->from->idle_hops) +
                   cost_of_second * (double)moves->ticks / (double)task->on->second;
     moves->worth = (1 + gain_of_station * (moves->reached - task->goal)) / (1 + cost);
-    if (moves->bounces) moves->worth *= worth_of_bouncing;
+    for (uint32_t i = task->from->bounces;
+         i < now.bounces && i - task->from->bounces < MOST_BOUNCES; i++)
+        moves->worth *= worth_of_bouncing;
     return true;
 }
 

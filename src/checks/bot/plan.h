@@ -22,8 +22,8 @@ typedef struct plan {
     /* Set by plan_weigh. */
     uint32_t ticks, reached;
     bool ends_run;
-    bool hops;    /* it has a jump that comes down on the ledge that it left */
-    bool bounces; /* and that leads straight into another */
+    bool hops;          /* it has a jump that comes down on the ledge that it left */
+    uint32_t hop_began; /* the tick of the run on which the first hop begins, or UINT32_MAX */
     double chance;
     double worth; /* the chance, less a little for each change, hop and second; 0: no plan */
 } plan;

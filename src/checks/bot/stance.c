@@ -61,7 +61,7 @@ static void note_footing(const field *on, stance *now) {
     if (!now->grounded++ && now->footing.known && now->tick > now->footing_tick + 1) {
         now->hopped = is_idle_hop(on, now);
         now->idle_hops += now->hopped;
-        if (now->hopped) now->hop_began = now->footing_tick;
+        if (now->hopped && now->footing_tick < now->hop_began) now->hop_began = now->footing_tick;
     }
     now->footing = now->alive;
     now->footing_tick = now->tick;
@@ -97,6 +97,7 @@ bool stance_change(const field *on, stance *now, uint32_t held) {
         now->free_at[now->next_press] = now->tick + on->second;
         now->next_press = (now->next_press + 1) % on->most_presses;
     }
+    if (held != now->held) now->changed_at = now->tick;
     now->held = held;
     return now->status == FH_PLAYING;
 }

@@ -18,9 +18,10 @@ typedef struct stance {
     mark at; /* only in a stance that has been kept */
     fh_status status;
     uint32_t tick, held;
-    uint32_t reached;  /* the latest station */
-    uint32_t settled;  /* ticks since then */
-    uint32_t grounded; /* ticks in a row */
+    uint32_t changed_at; /* the tick from which that has been held */
+    uint32_t reached;    /* the latest station */
+    uint32_t settled;    /* ticks since then */
+    uint32_t grounded;   /* ticks in a row */
 
     uint32_t next_press;
     uint32_t free_at[BOT_MOST_PRESSES]; /* when each of the latest presses stops counting */
@@ -31,7 +32,7 @@ typedef struct stance {
     uint32_t idle_hops; /* jumps that came down on the ledge that they left */
     uint32_t bounces;   /* those that led straight into another jump */
     bool hopped;        /* the latest landing ended one */
-    uint32_t hop_began; /* the tick on which the latest of those left the ground */
+    uint32_t hop_began; /* the tick on which the first left the ground; for its user to reset */
 } stance;
 
 field field_open(walker *walk, const bot_profile *bot);
