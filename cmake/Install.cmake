@@ -52,11 +52,15 @@ write_basic_package_version_file(${staged}/FootholdConfigVersion.cmake
 install(FILES ${staged}/FootholdConfig.cmake ${staged}/FootholdConfigVersion.cmake
     cmake/FootholdAddGame.cmake DESTINATION ${package_folder})
 
+# The program looks here for its optional parts, whatever CMAKE_INSTALL_LIBDIR is.
+cmake_path(SET parts_folder NORMALIZE ${CMAKE_INSTALL_BINDIR}/../lib/foothold)
+if(TARGET foothold-window)
+    install(TARGETS foothold-window DESTINATION ${parts_folder})
+endif()
+
 file(READ LICENSE notices)
 if(TARGET foothold-js)
-    # The program looks here, whatever CMAKE_INSTALL_LIBDIR is.
-    cmake_path(SET engine_folder NORMALIZE ${CMAKE_INSTALL_BINDIR}/../lib/foothold)
-    install(TARGETS foothold-js DESTINATION ${engine_folder})
+    install(TARGETS foothold-js DESTINATION ${parts_folder})
     # QuickJS is inside it, and its licence asks that its notice go along.
     file(READ ${QUICKJS_INCLUDE_DIR}/quickjs/quickjs.h header LIMIT 4096)
     string(FIND "${header}" "*/" end)

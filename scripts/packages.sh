@@ -23,13 +23,15 @@ test    make                       program  make
 test    parallel                   program  parallel
 clang   clang                      program  clang
 package dpkg-dev                   program  dpkg-shlibdeps
-package file                       program  file
 lint    clang-format               program  clang-format
 lint    clang-tidy                 program  clang-tidy
 lint    shellcheck                 program  shellcheck
 node    nodejs                     program  node
 node    npm                        program  npm
 js      libquickjs                 header   quickjs/quickjs.h
+window  libsdl2-dev                library  sdl2
+extra   xvfb                       program  Xvfb
+extra   xdotool                    program  xdotool
 extra   chromium                   program  chromium
 extra   gcc-mingw-w64-x86-64-win32 program  x86_64-w64-mingw32-gcc
 extra   locales                    file     /usr/share/i18n/locales/de_DE

@@ -2,18 +2,23 @@
 # From the .deb alone, unpacked elsewhere, games build and are checked.
 # shellcheck source=tests/ship/user.sh
 source "$(dirname "$0")/user.sh"
-skip_without dpkg-deb dpkg-shlibdeps file
+skip_without dpkg-deb dpkg-shlibdeps
 
 cpack --config "$build_folder/CPackConfig.cmake" -B made
 for library in libc6 libinih1 libjansson4; do
     expect 0 "$library" dpkg-deb --field made/foothold_*.deb Depends
 done
+[[ $(dpkg-deb --field made/foothold_*.deb Depends) != *sdl* ]]
 dpkg-deb --extract made/foothold_*.deb root
 prefix=$work/root/usr
 PATH=$prefix/bin:$PATH
 expect 1 "" grep -rIlF -e "$source_folder/" -e "$build_folder/" "$prefix"/lib*
 test -f "$prefix/include/foothold/adapter.d.ts"
 test -f "$prefix/share/doc/foothold/docs/install.md"
+if [[ -f $build_folder/foothold-window ]]; then
+    expect 0 libsdl2 dpkg-deb --field made/foothold_*.deb Recommends
+    test -x "$prefix/lib/foothold/foothold-window"
+fi
 
 # The man page has every flag of every command.
 for command in $(foothold --help | sed -n '/^Usage/,/^[A-Z].*\.$/s/^  \([a-z]*\) .*/\1/p'); do
