@@ -37,8 +37,8 @@ static void nothing_is_overwritten_or_left_half_done(void **state) {
     assert_string_equal(content("done/foothold.ini"), "mine");
 
     scratch_write("link/README", "");
-    assert_int_equal(symlink("elsewhere", scratch_path("link/game.c")), 0);
-    assert_refused(FOOTHOLD("init", "link", "--language", "c"), "link/game.c already exists");
+    assert_int_equal(symlink("elsewhere", scratch_path("link/game.js")), 0);
+    assert_refused(FOOTHOLD("init", "link", "--language", "js"), "link/game.js already exists");
     assert_false(has("link/elsewhere"));
 }
 

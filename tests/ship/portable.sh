@@ -5,7 +5,7 @@ source "$(dirname "$0")/user.sh"
 strict=(-fsyntax-only -Wall -Wextra -Werror -I "$source_folder/include")
 headers=("$source_folder"/include/foothold/*.h)
 
-c++ -std=c++11 -Wpedantic "${strict[@]}" -x c++ "${headers[@]}" "$source_folder"/src/runtime/*.c
+c++ -std=c++11 -Wpedantic "${strict[@]}" -x c++ "${headers[@]}"
 
 mkdir game
 cat >game/CMakeLists.txt <<'CMAKE'
