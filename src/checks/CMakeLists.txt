@@ -1,6 +1,6 @@
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
 foothold_layer(checks
-    SOURCES check.c jobs.c json.c rerun.c result.c result_json.c setup.c shrink.c subject.c
+    SOURCES check.c jobs.c json.c overhang.c rerun.c result.c result_json.c setup.c shrink.c subject.c
         gap_words.c patrol.c reach.c
         displays/diagnose.c displays/display.c displays/displays.c displays/envelope.c
         displays/finding.c displays/probe.c displays/showing.c displays/soak.c displays/stage.c

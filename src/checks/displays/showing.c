@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/wire.h"
+#include "checks/overhang.h"
 
 /* How far into its tick a button changes: clear of the edges, where rounding would decide. */
 static const double event_phase = 0.25;
@@ -64,20 +65,13 @@ typedef struct player {
 /* A reply is a row of these, each followed by a sample or by the rest of its trace. */
 typedef enum part { PART_SAMPLE, PART_TRACE } part;
 
-static bool is_outside(fh_box box, fh_box bounds) {
-    if (!(bounds.w > 0 && bounds.h > 0)) return false;
-    double hair = 1e-6 * (bounds.w + bounds.h); /* a game may clamp in floats */
-    return box.x < bounds.x - hair || box.x + box.w > bounds.x + bounds.w + hair ||
-           box.y < bounds.y - hair || box.y + box.h > bounds.y + bounds.h + hair;
-}
-
 static void look_for_breach(player *self, const fh_view *view, bool after_draw) {
     breach *found = &self->seen.breach;
     const char *broken = view->broken;
     if (!broken && !isfinite(view->player.x + view->player.y))
         broken = "the position is not finite";
     if (found->kind) return;
-    if (!broken && !(view->status == FH_PLAYING && is_outside(view->player, view->bounds))) return;
+    if (!broken && overhang_of(view).length == 0) return;
     *found = (breach){broken ? BREACH_INVARIANT : BREACH_BOUNDS, after_draw, self->now, ""};
     if (broken) snprintf(found->invariant, sizeof found->invariant, "%s", broken);
 }

@@ -4,18 +4,11 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "checks/overhang.h"
 #include "checks/shrink.h"
 #include "search/shorten.h"
 
-/* A game that computes in floats may miss an edge by a few of their last digits. */
-static const double rounding = 1e-6;
-
 enum { AFTERMATH_SECONDS = 2, SHRINK_TRIES = 2000 };
-
-typedef struct overhang {
-    double length; /* 0: the player is inside */
-    bool vertical, greater;
-} overhang;
 
 static bool box_has_nan(const fh_box *box) {
     return isnan(box->x) || isnan(box->y) || isnan(box->w) || isnan(box->h);
@@ -39,27 +32,6 @@ static const char *field_gone_wrong(const fh_view *view, double *value) {
     *value = NAN;
     if (isnan(view->resource)) return "resource";
     return box_has_nan(&view->bounds) ? "bounds" : box_has_nan(&view->goal) ? "goal" : NULL;
-}
-
-static void measure_axis(double from, double size, double least, double room, overhang *worst,
-                         bool vertical) {
-    double under = least - from, over = from + size - (least + room);
-    if (under <= 0 && over <= 0) return;
-    double slack =
-        rounding * (fabs(from) + fabs(size) + (isfinite(least + room) ? fabs(least) + room : 0));
-    if (under > slack && under > worst->length) *worst = (overhang){under, vertical, false};
-    if (over > slack && over > worst->length) *worst = (overhang){over, vertical, true};
-}
-
-/* A run may end by leaving, through a pit or an exit. An empty box is no player at all. */
-static overhang overhang_of(const fh_view *view) {
-    const fh_box *player = &view->player, *bounds = &view->bounds;
-    overhang worst = {0};
-    bool absent = player->x == 0 && player->y == 0 && player->w == 0 && player->h == 0;
-    if (view->status != FH_PLAYING || absent || !(bounds->w > 0 && bounds->h > 0)) return worst;
-    measure_axis(player->x, player->w, bounds->x, bounds->w, &worst, false);
-    measure_axis(player->y, player->h, bounds->y, bounds->h, &worst, true);
-    return worst;
 }
 
 bool rule_is_broken(rule which, const level_rules *wanted, const walker *walk) {

@@ -1,0 +1,15 @@
+/* How far the player's box is outside view.bounds. Every check judges that by this one rule. */
+#ifndef CHECKS_OVERHANG_H
+#define CHECKS_OVERHANG_H
+
+#include <foothold/game.h>
+
+typedef struct overhang {
+    double length; /* 0: the player is inside */
+    bool vertical, greater;
+} overhang;
+
+/* A run may end by leaving, through a pit or an exit. An empty box is no player at all. */
+overhang overhang_of(const fh_view *view);
+
+#endif
