@@ -49,7 +49,7 @@ bool rule_is_broken(rule which, const level_rules *wanted, const walker *walk) {
                walk->now.air_ticks / walk->tick_hz > wanted->max_air_seconds;
     case RULE_AIR_DISTANCE:
         return wanted->max_air_distance > 0 &&
-               fabs(walk->now.air_x) > wanted->max_air_distance * (1 + rounding);
+               fabs(walk->now.air_x) > wanted->max_air_distance * (1 + 1e-6);
     default:
         return view->status == FH_WON &&
                host_depth(walk->host) / walk->tick_hz < wanted->min_finish_seconds;
