@@ -21,7 +21,19 @@ void command_print_help(const command *chosen) {
 
 int command_refuse(const error *why) {
     terminal screen = terminal_open();
-    terminal_complain(&screen, "%s", why->message);
+    /* A stack comes as indented lines. Any other line break is part of a name, and is spelled out.
+     */
+    const char *line = why->message, *end = strstr(line, "\n  ");
+    terminal_complain(&screen, "%.*s", (int)(end ? (size_t)(end - line) : strlen(line)), line);
+    while (end) {
+        line = end + 1;
+        end = strstr(line, "\n  ");
+        char *raw = string_format("%.*s", (int)strcspn(line, "\n"), line),
+             *shown = string_printable(raw);
+        fprintf(stderr, "%s\n", shown);
+        free(shown);
+        free(raw);
+    }
     return STATUS_WRONG_CALL;
 }
 
