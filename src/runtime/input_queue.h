@@ -6,13 +6,14 @@
 #ifndef RUNTIME_INPUT_QUEUE_H
 #define RUNTIME_INPUT_QUEUE_H
 
+#include <assert.h>
 #include <string.h>
 
 #include <foothold/loop.h>
 
 enum { INPUT_SLOTS = 4, INPUT_BUTTONS = 32 };
 
-_Static_assert(sizeof((fh_loop_input){0}.changes) == INPUT_SLOTS * INPUT_BUTTONS, "its shape");
+static_assert(sizeof(((fh_loop_input *)0)->changes) == INPUT_SLOTS * INPUT_BUTTONS, "its shape");
 
 /* Past 127 presses owed, whole presses go, so the button still ends up as it should. */
 static inline void owe_changes(uint8_t *owed, unsigned more) {

@@ -58,7 +58,9 @@ static void take_events(dispatch *self, bool all) {
     for (; self->event_count; self->events++, self->event_count--) {
         double ahead = ticks_until(self, self->events->time);
         if (ahead >= 1 && !all) return;
-        unsigned slot = ahead >= INPUT_SLOTS ? INPUT_SLOTS - 1 : ahead >= 1 ? (unsigned)ahead : 0;
+        unsigned slot = ahead >= (int)INPUT_SLOTS ? (int)INPUT_SLOTS - 1
+                        : ahead >= 1              ? (unsigned)ahead
+                                                  : 0;
         input_add(&self->loop->input, self->events, slot);
     }
 }

@@ -6,6 +6,7 @@ strict=(-fsyntax-only -Wall -Wextra -Werror -I "$source_folder/include")
 headers=("$source_folder"/include/foothold/*.h)
 
 c++ -std=c++11 -Wpedantic "${strict[@]}" -x c++ "${headers[@]}"
+c++ -std=c++20 "${strict[@]}" -Wno-missing-field-initializers -x c++ "$source_folder"/src/runtime/*.c
 
 mkdir game
 cat >game/CMakeLists.txt <<'CMAKE'
