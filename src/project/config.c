@@ -142,19 +142,38 @@ static bool read_item(parser *p, char *typed) {
     return ok;
 }
 
+/* Adds to a refusal of the text on either side of a comma, if that may be one number. Plain numbers
+ * have been explained already, but not "1,5M", "2,5%" or "GRAVITY=0,5". Always false. */
+static bool suspect_comma(const char *before, const char *after, error *why) {
+    if (!*before || !isdigit((unsigned char)before[strlen(before) - 1]) ||
+        !isdigit((unsigned char)*after) || strchr(after, ',') || strstr(why->message, "mean") ||
+        strstr(why->message, "ambiguous"))
+        return false;
+    return FAIL(why, "%s; if that is a decimal comma, write %.80s.%.80s", why->message, before,
+                after);
+}
+
 static bool read_list(parser *p, char *typed) {
-    while (typed) {
-        char *item = typed + source_spaces(typed), *end = past_quotes(item);
+    for (const char *previous = ""; typed;) {
+        char *start = typed, *item = typed + source_spaces(typed), *end = past_quotes(item);
         typed = strchr(end ? end : item, ',');
         if (typed) *typed++ = '\0';
-        if (!read_item(p, item)) return false;
+        if (!read_item(p, item)) return suspect_comma(previous, start, p->why);
+        previous = item;
     }
     return true;
 }
 
+static bool read_single(parser *p, char *typed) {
+    if (read_item(p, typed)) return true;
+    char *comma = strchr(typed, ',');
+    if (comma) *comma = '\0';
+    return comma && suspect_comma(typed + strspn(typed, "\"'"), comma + 1, p->why);
+}
+
 static bool read_value(parser *p, char *typed) {
     p->awaited = !*typed || (p->key->list && typed[strlen(typed) - 1] == ',');
-    if (p->key->list ? read_list(p, typed) : read_item(p, typed)) return true;
+    if (p->key->list ? read_list(p, typed) : read_single(p, typed)) return true;
     return FAIL(p->why, "%s: %s", p->key->name, p->why->message);
 }
 
@@ -269,6 +288,15 @@ static bool continues(const parser *p, const char *line) {
     return sign == ':' || p->awaited;
 }
 
+/* An accent in an old Windows code page would name another file. In a comment it does no harm. */
+static bool check_encoding(const char *line, error *why) {
+    char *mended = string_as_utf8(line);
+    bool ok = strcmp(mended, line) == 0 ||
+              FAIL(why, "\"%.200s\" is in another encoding; save the file as UTF-8", mended);
+    free(mended);
+    return ok;
+}
+
 static bool read_line(parser *p, char *line) {
     size_t indent = source_spaces(line);
     line += indent;
@@ -276,6 +304,7 @@ static bool read_line(parser *p, char *line) {
     cut_comment(line, continued);
     line = source_trim(line);
     if (!*line) return true;
+    if (!check_encoding(line, p->why)) return false;
     if (continued) return read_value(p, line);
     if (p->key && p->key->list && *line != '[' && !strpbrk(line, "=:"))
         return FAIL(p->why, "\"%.200s\" is not KEY = VALUE; if it is more of %s, indent it", line,

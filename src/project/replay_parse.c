@@ -86,6 +86,8 @@ static bool read_seed(reader *r) {
 static bool read_param(reader *r) {
     const char *name = expect(r, "the parameter's name");
     double value;
+    if (name && r->next == r->end && strchr(name, '='))
+        return FAIL(r->why, "\"%.200s\" needs a space between the name and the value", name);
     (void)take(r, "=");
     if (!name || !read_number(r, "the parameter's value", &value)) return false;
     if (settings_find(&r->out->params, name))

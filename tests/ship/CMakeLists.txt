@@ -1,4 +1,5 @@
 foothold_cli_test(init SOURCES init_test.c)
+foothold_test(typed SOURCES typed_test.c USES checker_project)
 
 # The fuzzers' seeds, and their targets as plain tests, so that neither goes stale.
 set(seeds ${CMAKE_CURRENT_BINARY_DIR}/seeds)
