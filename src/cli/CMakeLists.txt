@@ -1,5 +1,7 @@
 add_executable(foothold
     main.c command.c common.c campaign.c
-    check.c init.c margins.c merge.c mutate.c replay.c sweep.c)
+    check.c init.c margins.c merge.c mutate.c play.c replay.c sweep.c)
 set_target_properties(foothold PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_link_libraries(foothold PRIVATE checker_init checker_report)
+target_link_libraries(foothold PRIVATE checker_init checker_play)
+
+add_subdirectory(../play ${PROJECT_BINARY_DIR}/src/play)

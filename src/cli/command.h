@@ -38,6 +38,7 @@ extern const command sweep_command;
 extern const command mutate_command;
 extern const command margins_command;
 extern const command merge_command;
+extern const command play_command;
 extern const command init_command;
 
 #endif

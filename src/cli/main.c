@@ -7,7 +7,7 @@
 
 static const command *const commands[] = {
     &check_command,   &replay_command, &sweep_command, &mutate_command,
-    &margins_command, &merge_command,  &init_command,
+    &margins_command, &merge_command,  &play_command,  &init_command,
 };
 
 static void print_usage(FILE *stream) {

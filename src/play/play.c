@@ -1,0 +1,100 @@
+#include "play/play.h"
+
+#include <signal.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "host/process.h"
+#include "play/channel.h"
+
+static volatile sig_atomic_t interrupted;
+
+static void note_signal(int number) {
+    (void)number;
+    interrupted = 1;
+}
+
+/* Ctrl+C ends the session as closing the window does. A second one ends us. */
+static void catch_signals(void) {
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    struct sigaction action = {.sa_handler = note_signal, .sa_flags = (int)SA_RESETHAND};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) sigaction(numbers[i], &action, NULL);
+}
+
+static char *find_window(error *why) {
+    static const char *const places[] = {WINDOW_PROGRAM, "../lib/foothold/" WINDOW_PROGRAM};
+    char *program = path_absolute("/proc/self/exe"), *folder = path_folder(program), *found = NULL;
+    for (size_t i = 0; i < COUNT_OF(places) && !found; i++) {
+        char *path = path_join(folder, places[i]);
+        if (file_exists(path)) found = path_absolute(path);
+        free(path);
+    }
+    free(folder);
+    free(program);
+    if (!found)
+        error_set(why, "play needs " WINDOW_PROGRAM ", which is neither beside this foothold nor "
+                       "in ../lib/foothold from it. Building it needs SDL2: install libsdl2-dev "
+                       "(Debian, Ubuntu), SDL2-devel (Fedora) or sdl2 (conda-forge), and configure "
+                       "and build again");
+    return found;
+}
+
+static pid_t start_window(const char *program, int *channel) {
+    int pair[2], unused;
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, pair) != 0)
+        process_give_up("make a socket");
+    pid_t window = process_fork(&unused);
+    close(unused);
+    if (window == 0) {
+        dup2(pair[1], STDIN_FILENO);
+        execl(program, program, SCENE_VERSION, (char *)NULL);
+        process_give_up("run " WINDOW_PROGRAM);
+    }
+    close(pair[1]);
+    *channel = pair[0];
+    return window;
+}
+
+static bool show_session(session *sitting, const char *program, error *why) {
+    int channel;
+    pid_t window = start_window(program, &channel);
+    scene shown = {0};
+    window_news news = {0};
+    bool opened = false;
+    while (!sitting->quit && !interrupted) {
+        session_show(sitting, &shown);
+        if (!scene_send(channel, &shown) || !news_receive(channel, &news)) break;
+        opened = true;
+        if (!interrupted) session_frame(sitting, &news);
+    }
+    LIST_FREE(&news.gestures);
+    scene_free(&shown);
+    channel_close(channel);
+    char *fate = process_describe(process_reap(window));
+    bool ok = sitting->quit || interrupted;
+    if (!ok && opened) error_set(why, "the window %s", fate);
+    if (!ok && !opened)
+        error_set(why, "cannot open a window; without a desktop, `foothold replay` runs a replay");
+    free(fate);
+    return ok;
+}
+
+bool play_run(const play_options *options, bool *crashed, error *why) {
+    const game_info *game = &options->ready->game;
+    if (!game->traits.has_draw)
+        return FAIL(why, "%s has nothing to show: give fh_game a `draw` entry (foothold/canvas.h)",
+                    game->name);
+    if (options->record && !takes_check_path(options->record, why))
+        return FAIL(why, "--record: %s", why->message);
+    char *program = find_window(why);
+    if (!program) return false;
+    catch_signals();
+    session sitting;
+    bool ok = session_open(options, &sitting, why) && show_session(&sitting, program, why);
+    session_close(&sitting);
+    free(program);
+    *crashed = sitting.crashed;
+    return ok && (!sitting.takes.failed || FAIL(why, "a replay could not be written"));
+}

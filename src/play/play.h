@@ -1,0 +1,13 @@
+/* `foothold play`: a session, shown in a window.
+ *
+ * The window is a program of its own (play/window/), and the game is in a worker. So this process
+ * never loads SDL or starts a thread, and it outlives either to write what the player did. */
+#ifndef PLAY_PLAY_H
+#define PLAY_PLAY_H
+
+#include "play/session.h"
+
+/* Returns when the player quits. `*crashed` is whether the game ever crashed or hung. */
+bool play_run(const play_options *options, bool *crashed, error *why);
+
+#endif
