@@ -34,7 +34,7 @@ static bool ends_in_word(const char *name, const char *word) {
     return length == wanted || !isalpha(start[-1]) || (islower(start[-1]) && isupper(start[0]));
 }
 
-static bool bind(bindings *bound, int which, uint32_t bit) {
+static bool claim(bindings *bound, int which, uint32_t bit) {
     if (bound->presses[which]) return false;
     bound->presses[which] = bit;
     return true;
@@ -51,18 +51,18 @@ static void bind_letter(bindings *bound, const char *name, uint32_t bit) {
     static const char on_pad[] = "abxy";
     int letter = tolower((unsigned char)name[0]);
     if (!isalnum(letter) || name[1] || strchr("prt", letter)) return;
-    bind(bound, letter, bit);
+    claim(bound, letter, bit);
     const char *found = strchr(on_pad, letter);
-    if (found) bind(bound, PAD_A + (int)(found - on_pad), bit);
+    if (found) claim(bound, PAD_A + (int)(found - on_pad), bit);
 }
 
 static void bind_meaning(bindings *bound, const struct meaning *meant, const string_list *buttons) {
     for (const char *const *word = meant->names; *word; word++) {
         for (size_t i = 0; i < buttons->count; i++) {
             if (!ends_in_word(buttons->items[i], *word)) continue;
-            bind(bound, meant->keys[0], 1u << i);
-            bind(bound, meant->keys[1], 1u << i);
-            bind(bound, (int)meant->on_pad, 1u << i);
+            claim(bound, meant->keys[0], 1u << i);
+            claim(bound, meant->keys[1], 1u << i);
+            claim(bound, (int)meant->on_pad, 1u << i);
             return;
         }
     }
@@ -70,9 +70,9 @@ static void bind_meaning(bindings *bound, const struct meaning *meant, const str
 
 static void bind_spares(bindings *bound, uint32_t bit) {
     for (size_t i = 0; spare_keys[i] && !is_bound(bound, bit, false); i++)
-        bind(bound, spare_keys[i], bit);
+        claim(bound, spare_keys[i], bit);
     for (size_t i = 0; i < COUNT_OF(spare_pad) && !is_bound(bound, bit, true); i++)
-        bind(bound, (int)spare_pad[i], bit);
+        claim(bound, (int)spare_pad[i], bit);
 }
 
 static bool is_direction(const bindings *bound, uint32_t bit) {
@@ -87,14 +87,14 @@ bindings bindings_choose(const string_list *buttons) {
     for (size_t i = 0; i < COUNT_OF(meanings); i++) bind_meaning(&bound, &meanings[i], buttons);
     bool jumps = bound.presses[meanings[JUMP].keys[0]] != 0;
     for (size_t i = 0; i < buttons->count; i++) {
-        if (!is_direction(&bound, 1u << i) && bind(&bound, ' ', 1u << i) &&
+        if (!is_direction(&bound, 1u << i) && claim(&bound, ' ', 1u << i) &&
             !is_bound(&bound, 1u << i, true))
-            bind(&bound, PAD_A, 1u << i);
+            claim(&bound, PAD_A, 1u << i);
         bind_spares(&bound, 1u << i);
     }
     bound.main_action = bound.presses[' '];
-    bind(&bound, KEY_SHIFT, bound.presses['x']);
-    if (jumps && bind(&bound, KEY_UP, bound.main_action)) bind(&bound, 'w', bound.main_action);
+    claim(&bound, KEY_SHIFT, bound.presses['x']);
+    if (jumps && claim(&bound, KEY_UP, bound.main_action)) claim(&bound, 'w', bound.main_action);
     return bound;
 }
 

@@ -260,10 +260,11 @@ void session_show(const session *self, scene *out) {
 }
 
 bool session_open(const play_options *options, session *out, error *why) {
-    *out = (session){.options = *options,
-                     .bound = bindings_choose(&options->ready->game.buttons),
-                     .takes = {options->ready, options->record, options->out},
-                     .watching = options->watched != NULL};
+    *out = (session){
+        .options = *options,
+        .bound = bindings_choose(&options->ready->game.buttons),
+        .takes = {.ready = options->ready, .path = options->record, .folder = options->out},
+        .watching = options->watched != NULL};
     if (options->watched) replay_inputs(options->watched, &out->tape);
     out->length = (uint32_t)inputs_ticks(&out->tape);
     if (start_level(out, options->first_level)) return true;

@@ -1,0 +1,199 @@
+/* Playing, watching and recording, without a window. */
+#include "sitting.h"
+
+#include "base/file.h"
+#include "base/random.h"
+
+static void tap(sitting *self, int which) {
+    sitting_hold(self, which, 0);
+}
+
+static bool overlay_says(const sitting *self, const char *words) {
+    scene shown = {0};
+    session_show(&self->session, &shown);
+    bool found = memmem(shown.overlay.words.items, shown.overlay.words.count, words, strlen(words));
+    scene_free(&shown);
+    return found;
+}
+
+static void death_restarts_and_a_win_moves_on(void **unused) {
+    (void)unused;
+    sitting it;
+    sitting_open(&it, TEST_GAME("walk"), NULL, scratch_path("run.replay"), NULL);
+    sitting_hold(&it, KEY_LEFT, 30);
+    assert_true(overlay_says(&it, "try again"));
+    assert_replays(scratch_path("run.replay"), "dies");
+    tap(&it, ' ');
+    assert_int_equal(it.session.runner.at.status, FH_DEAD);
+    tap(&it, KEY_ENTER);
+    sitting_hold(&it, 'd', 30);
+    assert_true(overlay_says(&it, "next level"));
+    tap(&it, 'r');
+    sitting_hold(&it, KEY_LEFT, 30);
+    tap(&it, KEY_PAGE_DOWN);
+    sitting_hold(&it, KEY_RIGHT, 80);
+    assert_string_equal(it.session.runner.wanted.level, "b");
+    tap(&it, ' ');
+    assert_true(overlay_says(&it, "it is shut"));
+    sitting_close(&it);
+    assert_replays(scratch_path("run.replay"), "wins");
+    assert_replays(scratch_path("run.b.replay"), "wins");
+    assert_false(file_exists(scratch_path("run.shut.replay")));
+}
+
+static void a_tap_within_a_frame_counts(void **unused) {
+    (void)unused;
+    sitting it;
+    sitting_open(&it, TEST_GAME("walk"), NULL, NULL, NULL);
+    sitting_frames(&it, 5);
+    tap(&it, KEY_RIGHT);
+    sitting_frames(&it, 5);
+    assert_near(it.session.runner.at.x, 1, 0);
+    sitting_close(&it);
+}
+
+static void motion_is_even_on_a_fast_display(void **unused) {
+    (void)unused;
+    sitting it;
+    sitting_open(&it, TEST_GAME("walk"), NULL, NULL, NULL);
+    it.hz = 144;
+    sitting_frames(&it, 100);
+    sitting_gesture(&it, KEY_RIGHT, GESTURE_DOWN);
+    sitting_frames(&it, 8);
+    scene shown = {0};
+    double last = 0;
+    for (int i = 0; i < 30; i++) {
+        sitting_frames(&it, 1);
+        session_show(&it.session, &shown);
+        double x = shown.game.figures.items[0].numbers[0];
+        if (i) assert_near(x - last, 60.0 / 144, 0.02);
+        last = x;
+    }
+    scene_free(&shown);
+    sitting_close(&it);
+}
+
+/* The tape is long enough for the checkpoints to be thinned. */
+static void any_way_to_a_tick_ends_alike(const char *module) {
+    enum { TICKS = 40000 };
+    sitting it;
+    sitting_open(&it, module, "DRAW_MEDDLES=1", NULL, NULL);
+    unsigned *history = memory_new(TICKS + 1, sizeof *history);
+    inputs tape = {0};
+    rng chance = {7};
+    for (uint32_t tick = 0; tick < TICKS; tick++) {
+        uint32_t held = tick / 5 % 3 + 4 * (uint32_t)(rng_below(&chance, 9) == 0);
+        inputs_add(&tape, held, 1);
+        history[tick + 1] = (history[tick] * 31 + held + 1) % 99991;
+    }
+    for (int i = 0; i < 100; i++) {
+        uint32_t tick = i % 25 == 1 ? TICKS : (uint32_t)rng_below(&chance, i % 4 ? TICKS : 130);
+        assert_true(runner_go(&it.session.runner, &tape, tick));
+        assert_int_equal(it.session.runner.at.tick, tick);
+        assert_near(it.session.runner.at.y, history[tick], 0);
+    }
+    LIST_FREE(&tape);
+    free(history);
+    sitting_close(&it);
+}
+
+static void seeking_is_exact_although_draw_meddles(void **unused) {
+    (void)unused;
+    any_way_to_a_tick_ends_alike(TEST_GAME("walk"));
+    if (sandbox_exists) any_way_to_a_tick_ends_alike(TEST_GAME("walk_globals"));
+}
+
+static void a_replay_is_stepped_and_taken_over(void **unused) {
+    (void)unused;
+    replay_step steps[] = {{.held = 0, .ticks = 80}, {.held = 1, .ticks = 20}};
+    replay dies = {.steps = {steps, 2, 2}};
+    const char *path = scratch_path("taken.replay");
+    sitting it;
+    sitting_open(&it, TEST_GAME("walk"), NULL, path, &dies);
+    const standing *at = &it.session.runner.at;
+    sitting_hold(&it, 'd', 120);
+    assert_int_equal(at->status, FH_DEAD);
+    assert_false(file_exists(path));
+    tap(&it, '[');
+    assert_int_equal(at->tick, 40);
+    it.news.state.mouse_x = 800;
+    it.news.state.mouse_y = 500 - SCENE_BAR + 15;
+    tap(&it, MOUSE_BUTTON);
+    assert_int_equal(at->tick, 100);
+    for (int i = 0; i < 7; i++) tap(&it, i % 2 ? ',' : KEY_LEFT);
+    tap(&it, '.');
+    tap(&it, 't');
+    sitting_frames(&it, 10);
+    assert_int_equal(at->tick, 94);
+    sitting_hold(&it, KEY_RIGHT, 60);
+    sitting_close(&it);
+    assert_replays(path, "wins on tick 128");
+}
+
+static void a_paused_game_is_played_tick_by_tick(void **unused) {
+    (void)unused;
+    sitting it;
+    sitting_open(&it, TEST_GAME("walk"), NULL, scratch_path("slow.replay"), NULL);
+    tap(&it, 'p');
+    sitting_gesture(&it, KEY_RIGHT, GESTURE_DOWN);
+    for (int i = 0; i < 25; i++) tap(&it, '.');
+    sitting_close(&it);
+    assert_replays(scratch_path("slow.replay"), "wins on tick 20");
+}
+
+static void a_crash_is_recorded_and_can_be_undone(void **unused) {
+    (void)unused;
+    sitting it;
+    sitting_open(&it, TEST_GAME("walk"), "JUMP_CRASHES=1", scratch_path("crash.replay"), NULL);
+    sitting_hold(&it, KEY_RIGHT, 10);
+    double x = it.session.runner.at.x;
+    sitting_hold(&it, ' ', 3);
+    assert_true(overlay_says(&it, "SIGABRT"));
+    assert_replays(scratch_path("crash.replay"), "crashes");
+    tap(&it, ',');
+    assert_null(it.session.runner.trouble);
+    assert_near(it.session.runner.at.x, x, 0);
+    tap(&it, 'p');
+    sitting_hold(&it, KEY_RIGHT, 20);
+    sitting_close(&it);
+    assert_true(it.session.crashed);
+    assert_replays(scratch_path("crash.replay"), "wins");
+    assert_replays(scratch_path("out/crash-1.replay"), "crashes");
+}
+
+static void a_hang_is_recorded(void **unused) {
+    (void)unused;
+    char *ini =
+        string_format("[game]\nmodule = %s\n[check]\nhang_seconds = 0.3\n", TEST_GAME("walk"));
+    sitting it;
+    sitting_open(&it, scratch_write("hang/foothold.ini", scratch_keep(ini)), "JUMP_HANGS=1",
+                 scratch_path("hang.replay"), NULL);
+    sitting_hold(&it, ' ', 3);
+    assert_true(overlay_says(&it, "did not return from tick"));
+    sitting_close(&it);
+    assert_contains(scratch_read(scratch_path("hang.replay")), "end hang");
+}
+
+static void wrong_calls_are_refused(void **unused) {
+    (void)unused;
+    assert_refused(FOOTHOLD("play", TEST_GAME("walk_unseen")), "`draw`");
+    assert_refused(FOOTHOLD("play", TEST_GAME("walk"), "--level", "c"), "level");
+    assert_refused(FOOTHOLD("play", TEST_GAME("walk"), "--record", "."), "--record");
+    assert_refused(FOOTHOLD("play", "none.replay"), "none.replay");
+    assert_refused(FOOTHOLD("play", "none.replay", "--seed", "2"), "its own level and seed");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(death_restarts_and_a_win_moves_on),
+        cmocka_unit_test(a_tap_within_a_frame_counts),
+        cmocka_unit_test(motion_is_even_on_a_fast_display),
+        cmocka_unit_test(seeking_is_exact_although_draw_meddles),
+        cmocka_unit_test(a_replay_is_stepped_and_taken_over),
+        cmocka_unit_test(a_paused_game_is_played_tick_by_tick),
+        cmocka_unit_test(a_crash_is_recorded_and_can_be_undone),
+        cmocka_unit_test(a_hang_is_recorded),
+        cmocka_unit_test(wrong_calls_are_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
