@@ -21,7 +21,7 @@ typedef struct scoreboard {
     LIST(score) by_level; /* by measure, then cell, then level */
 } scoreboard;
 
-void scoreboard_fill(scoreboard *out, const json_t *factors, const results *list);
+void scoreboard_fill(scoreboard *out, const json_t *varied, const results *list);
 void scoreboard_free(scoreboard *board);
 
 score scoreboard_at(const scoreboard *board, size_t measure, size_t cell, size_t level);

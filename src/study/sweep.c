@@ -67,8 +67,9 @@ static bool add_cell(const factors *varied, sweep *out, error *why) {
         char *key = string_as_utf8(each->name);
         if (ok)
             json_object_set_new(values, key,
-                                is_module(each) ? json_of_text(typed)
-                                                : json_of_number(LIST_LAST(&changes).value));
+                                is_module(each)
+                                    ? json_of_text(typed)
+                                    : json_of_number(settings_find(&changes, each->name)->value));
         free(key);
     }
     LIST_PUSH(&out->cells, (sweep_cell){variant_of(build, &changes), values});

@@ -1,61 +1,54 @@
+/* `test_doctor SEEDS` tries every fault on that many seeds. */
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "host/sandbox/sandbox.h"
 #include "support/cli.h"
 
-enum { SEEDS = 10 };
+static int seeds = SANITIZED ? 1 : 10;
+static bool thorough;
 
 static const char *const patient = TEST_GAME("patient");
 
 static const struct {
     const char *level, *kind, *cause;
-    bool needs_sandbox;
+    bool needs_sandbox, every_seed;
 } faults[] = {
-    {"generator", "restore", "`wind_random` changes during tick but lies outside the state", true},
-    {"rand", "restore", "rand()", true},
-    {"dash", "restore", "`dash_used` changes during tick but lies outside the state", true},
-    {"gate", "restore", "the heap behind `gate_open`", true},
-    {"message", "clock", "the system's clock", true},
-    {"order", "address", "by their pointers", true},
-    {"unset", "uninitialized", "never set", true},
-    {"stack", "uninitialized", "never set", true},
-    {"sparkles", "draw", "drawing changes the game", false},
-    {"fade", "draw", "drawing changes the game", false},
-    {"pid", "random", "from run to run", false},
-    {"key", "key", "the key leaves out byte 43 of the state", false},
+    {"generator", "restore", "`wind_random` changes during tick but lies outside the state", true,
+     true},
+    {"message", "clock", "the system's clock", true, true},
+    {"order", "address", "by their pointers", true, true},
+    {"unset", "uninitialized", "never set", true, true},
+    {"sparkles", "draw", "drawing changes the game", false, true},
+    {"rand", "restore", "rand()", true, false},
+    {"dash", "restore", "`dash_used` changes during tick but lies outside the state", true, false},
+    {"gate", "restore", "the heap behind `gate_open`", true, false},
+    {"stack", "uninitialized", "never set", true, false},
+    {"fade", "draw", "drawing changes the game", false, false},
+    {"pid", "random", "from run to run", false, false},
+    {"key", "key", "the key leaves out byte 43 of the state", false, false},
 };
 
-static const cli_run *examine(int seed, const char *sound) {
+static const cli_run *examine(const char *level, int seed, const char *sound) {
     char digits[16];
     snprintf(digits, sizeof digits, "%d", seed);
-    if (sandbox_exists)
-        return FOOTHOLD("check", patient, "--only", "doctor", "--seed", digits, "--set", sound,
-                        "--budget", "60M");
-    return FOOTHOLD("check", patient, "--only", "doctor", "--set", sound, "--budget", "60M",
-                    "--level", "sparkles", "--level", "fade", "--level", "pid", "--level", "key");
+    return FOOTHOLD("check", patient, "--only", "doctor", "--level", level, "--seed", digits,
+                    "--set", sound, "--budget", thorough ? "200M" : "40M");
 }
 
-static int seed_count(void) {
-    return SANITIZED ? 1 : SEEDS;
-}
-
-static void each_fault_is_caught_and_named(void **state) {
+static void each_fault_is_named_and_its_twin_passes(void **state) {
     (void)state;
-    for (int seed = 1; seed <= seed_count(); seed++) {
-        const cli_run *run = examine(seed, "SOUND=0");
-        for (size_t i = 0; i < COUNT_OF(faults); i++) {
-            if (faults[i].needs_sandbox && !sandbox_exists) continue;
+    for (size_t i = 0; i < COUNT_OF(faults); i++) {
+        if (faults[i].needs_sandbox && !sandbox_exists) continue;
+        for (int seed = 1; seed <= (faults[i].every_seed || thorough ? seeds : 1); seed++) {
+            const cli_run *run = examine(faults[i].level, seed, "SOUND=0");
             const json_t *found =
                 assert_result(run, "doctor", faults[i].level, "fail", faults[i].kind);
             assert_contains(json_text(found, "message"), faults[i].cause);
             assert_true(json_number(found, "tick") > 70);
+            assert_status(examine(faults[i].level, seed, "SOUND=1"), 0);
         }
     }
-}
-
-static void each_sound_twin_passes(void **state) {
-    (void)state;
-    for (int seed = 1; seed <= seed_count(); seed++) assert_status(examine(seed, "SOUND=1"), 0);
 }
 
 static void a_finding_has_a_short_replay_that_ends_on_its_tick(void **state) {
@@ -98,10 +91,11 @@ static void automatic_snapshots_cure_some_faults_and_not_others(void **state) {
                     "the key leaves out `dash_used`");
 }
 
-int main(void) {
+int main(int count, char **arguments) {
+    thorough = count > 1;
+    if (thorough) seeds = (int)strtol(arguments[1], NULL, 10);
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_fault_is_caught_and_named),
-        cmocka_unit_test(each_sound_twin_passes),
+        cmocka_unit_test(each_fault_is_named_and_its_twin_passes),
         cmocka_unit_test(a_finding_has_a_short_replay_that_ends_on_its_tick),
         cmocka_unit_test(reach_does_not_call_a_level_of_an_unsound_game_blocked),
         cmocka_unit_test(automatic_snapshots_cure_some_faults_and_not_others),

@@ -1,5 +1,5 @@
 foothold_test_game(stride SOURCES stride.c)
-foothold_test_game(stride_weak SOURCES stride.c DEFINES BONUS=-3)
+foothold_test_game(stride_weak SOURCES stride.c DEFINES HANDICAP=3)
 foothold_cli_test(study SOURCES study_test.c GAMES stride stride_weak)
 
 foreach(recipe bisect parallel)

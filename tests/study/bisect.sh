@@ -20,13 +20,13 @@ commit() {
     git commit -q --allow-empty -m "$1"
 }
 
-commit first '#define BONUS 0' game.so 9M
-commit harmless '#define BONUS -1' game.so 9M
-commit culprit '#define BONUS -3' game.so 9M
+commit first '#define HANDICAP 0' game.so 9M
+commit harmless '#define HANDICAP 1' game.so 9M
+commit culprit '#define HANDICAP 3' game.so 9M
 commit 'does not build' 'nonsense' game.so 9M
-commit 'status 2' '#define BONUS -3' gone.so 9M
-commit 'status 3' '#define BONUS -3' game.so 5
-commit last '#define BONUS -4' game.so 9M
+commit 'status 2' '#define HANDICAP 3' gone.so 9M
+commit 'status 3' '#define HANDICAP 3' game.so 5
+commit last '#define HANDICAP 4' game.so 9M
 
 recipe blame.md '#!/bin/sh' | sed 's|levels/3.tmx|7|' >../bisect.sh
 for skipped in HEAD~1 HEAD~2 HEAD~3; do

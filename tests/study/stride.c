@@ -6,8 +6,8 @@
 
 #include <foothold/game.h>
 
-#ifndef BONUS
-#define BONUS 0
+#ifndef HANDICAP
+#define HANDICAP 0
 #endif
 
 enum { RIGHT = 1, JUMP = 2, PIT = 5 };
@@ -31,7 +31,7 @@ static const char *start(void *state, const char *level, uint64_t seed) {
 
 static void tick(void *state, uint32_t held) {
     runner *self = state;
-    if (!self->air && held & JUMP && GRIP > 0.3) self->air = AIR + LIFT + BONUS + 1;
+    if (!self->air && held & JUMP && GRIP > 0.3) self->air = AIR + LIFT - HANDICAP + 1;
     self->air = self->air > 0 ? self->air - 1 : 0;
     if (held & RIGHT) self->x++;
 }
