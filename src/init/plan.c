@@ -162,6 +162,19 @@ static bool guess(const char *folder, const folder_survey *found, init_language 
     return true;
 }
 
+/* To the game, the config's folder is "/". */
+static bool is_site_root(const char *folder, const folder_survey *found, error *why) {
+    if (!found->page_is_root || !strchr(found->page, '/')) return true;
+    char *page = path_join(folder, found->page), *root = path_folder(page);
+    text command = {0};
+    add_argument(&command, "foothold init ", root);
+    error_set(why, "%s is served from its own folder, so run:%s", page, command.items);
+    LIST_FREE(&command);
+    free(root);
+    free(page);
+    return false;
+}
+
 static bool is_free(const char *folder, error *why) {
     char *config = path_join(folder, PROJECT_FILE);
     bool taken = file_exists(config);
@@ -175,6 +188,7 @@ bool init_plan_make(const char *folder, init_language language, init_plan *out, 
     if (!is_free(folder, why)) return false;
     folder_survey found = folder_survey_make(folder);
     bool ok = language != INIT_GUESS || guess(folder, &found, &language, why);
+    if (language == INIT_JAVASCRIPT) ok = is_site_root(folder, &found, why);
     if (language == INIT_C && native_game(&found)) {
         plan_native_adapter(out, &found);
     } else if (language == INIT_C) {

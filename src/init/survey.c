@@ -129,6 +129,18 @@ static void note_header(const char *path, string_list *folders) {
     free(folder);
 }
 
+static bool is_served_as_root(const char *top, const char *path, const char *page) {
+    const char *source = strcasestr(strcasestr(page, "<script"), "src=\"/");
+    if (!source) return false;
+    source += strlen("src=\"");
+    char *folder = path_folder(path);
+    char *script = string_format("%s/%s%.*s", top, folder, (int)strcspn(source, "\"?"), source);
+    bool found = file_exists(script);
+    free(script);
+    free(folder);
+    return found;
+}
+
 static void note_page(const char *top, const char *path, folder_survey *found) {
     if (found->page &&
         !(is_named(path, PATTERNS("index.*")) && source_depth(path) == source_depth(found->page)))
@@ -137,6 +149,7 @@ static void note_page(const char *top, const char *path, folder_survey *found) {
     if (strcasestr(page, "<script")) {
         free(found->page);
         found->page = string_copy(path);
+        found->page_is_root = is_served_as_root(top, path, page);
     }
     free(page);
 }

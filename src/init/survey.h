@@ -8,6 +8,7 @@
 /* Paths lead from the folder. Of several pages or mains, the nearest to the top is taken. */
 typedef struct folder_survey {
     char *page;          /* an HTML file that has a script, or NULL */
+    bool page_is_root;   /* it names scripts from "/", and they are in its own folder */
     char *main;          /* a C or C++ file that defines main, or NULL */
     string_list sources; /* the other C and C++ files that would be linked with it */
     string_list headers; /* the folders that hold headers */

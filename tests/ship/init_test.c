@@ -66,6 +66,11 @@ static void the_index_is_the_page(void **state) {
     scratch_write("site/node_modules/index.html", PAGE);
     assert_status(FOOTHOLD("init", "site"), 0);
     assert_contains(content("site/foothold.ini"), "page = \"web #1/index.html\"\n");
+
+    scratch_write("served/public/index.html", "<script src=\"/js/main.js\"></script>");
+    scratch_write("served/public/js/main.js", "");
+    assert_refused(FOOTHOLD("init", "served"), "run: foothold init served/public");
+    assert_status(FOOTHOLD("init", "served/public"), 0);
 }
 
 static void it_asks_when_it_cannot_tell(void **state) {
