@@ -47,5 +47,6 @@ expect 1 impossible foothold check web --only reach --set JUMP_SPEED=3
 rm web/adapter.js web/foothold.ini
 init web
 expect 2 "adapter.js is not filled in yet" bash -e steps
-sed -i -e '/^throw /d' -e 's/status: .*/status: phase,/' -e 's/\.width/.w/; s/\.height/.h/' web/adapter.js
+sed -i -e 's/^throw .*/draw = () => {};/' -e 's/status: .*/status: phase,/' \
+    -e 's/\.width/.w/; s/\.height/.h/' web/adapter.js
 expect 0 "PASS reach" foothold check web --only reach
