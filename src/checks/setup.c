@@ -36,6 +36,7 @@ bool setup_open_game(const setup_options *options, setup *out, error *why) {
     *out = (setup){0};
     if (!project_open(options->target ? options->target : ".", &out->project, why)) return false;
     apply_options(options, &out->project);
+    out->shorten = options->shorten;
     return game_info_read(&out->project, &out->game, why) &&
            game_info_settings(&out->game, &options->changes, &out->settings, why) &&
            input_set_make(&out->project, &out->game.buttons, &out->inputs, why) &&

@@ -14,9 +14,10 @@ typedef struct setup_options {
     string_list levels;
     bool has_seed;
     uint64_t seed, budget;
-    bool fresh; /* ignore saved routes */
+    bool fresh;       /* ignore saved routes */
     string_list bots; /* empty: those that foothold.ini has for every check, or else "default" */
     uint64_t runs;    /* of each bot on each level */
+    uint64_t shorten; /* more ticks for making each winning route faster */
 } setup_options;
 
 typedef struct level_entry {
@@ -33,7 +34,7 @@ typedef struct setup {
     settings settings;        /* every parameter */
     LIST(level_entry) levels; /* those chosen, in the project's order */
     string_list bots;         /* as in the options */
-    uint64_t runs;
+    uint64_t runs, shorten;
 } setup;
 
 /* Loads the game alone, and leaves `levels` empty. Release `*out` with setup_free, whether or not

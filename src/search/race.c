@@ -2,7 +2,15 @@
 
 #include <math.h>
 
+#include "search/ladder.h"
 #include "search/repertoire.h"
+#include "search/shorten.h"
+
+enum {
+    FINEST_RACE = 6,
+    CLIMB_DIVISOR = 32,  /* of the budget, for exploring in each round */
+    TIDYING_DIVISOR = 16 /* of the budget, for dropping presses at the end */
+};
 
 typedef enum heading { HEADING_RIGHT, HEADING_LEFT, HEADING_UP, HEADING_DOWN, HEADINGS } heading;
 
@@ -166,4 +174,68 @@ void race(survey *land, const inputs *pacer, unsigned fineness, size_t memory_by
     table_free(&self.numbers);
     LIST_FREE(&self.cells);
     LIST_FREE(&self.moves.masks);
+}
+
+typedef struct record {
+    walker *walk;
+    inputs *route;
+    uint64_t ticks;
+    double enough_seconds;
+} record;
+
+static bool is_enough(const record *best) {
+    return (double)best->ticks / best->walk->tick_hz < best->enough_seconds;
+}
+
+static bool wins(void *context, const fh_view *view) {
+    record *best = context;
+    walker *walk = best->walk;
+    if (view->status != FH_WON) return false;
+    if (host_depth(walk->host) < best->ticks) {
+        host_inputs(walk->host, best->route);
+        best->ticks = walk->options.deadline = host_depth(walk->host);
+    }
+    return true;
+}
+
+static bool wins_soon_enough(void *context, const fh_view *view) {
+    return wins(context, view) && is_enough(context);
+}
+
+/* Each round finds ways that beat the record, races down them, and trims the winner. */
+void race_for_record(survey *land, inputs *route, double enough_seconds, size_t memory_bytes) {
+    walker *walk = &land->walk;
+    record best = {walk, route, inputs_ticks(route), enough_seconds};
+    walk_options own = walk->options;
+    walk->options.quest = (quest){wins_soon_enough, &best};
+    walk->options.deadline = (uint32_t)best.ticks;
+    walk->halt = HALT_NONE;
+    ladder *rungs = ladder_open(land, memory_bytes);
+    inputs pacer = {0};
+    for (unsigned fineness = 0; fineness <= FINEST_RACE; fineness++) {
+        if (walk->halt || is_enough(&best)) break;
+        inputs_copy(&pacer, route);
+        survey_follow(land, &pacer);
+        if (ladder_climb(rungs, own.budget / CLIMB_DIVISOR) == VERDICT_EXHAUSTED) break;
+        inputs_copy(&pacer, route);
+        race(land, &pacer, fineness, memory_bytes);
+        inputs_copy(&pacer, route);
+        if (!walk->halt) shorten(walk, (quest){wins, &best}, SHORTEN_ALL, &pacer);
+    }
+    LIST_FREE(&pacer);
+    ladder_close(rungs);
+    walk->options = own;
+}
+
+void race_hasten(host *running, const search_options *options, inputs *route) {
+    survey land;
+    walker *walk = &land.walk;
+    survey_open(&land, running, &options->walk);
+    uint64_t last_tick = walk->last_tick;
+    walk->last_tick -= options->walk.budget / TIDYING_DIVISOR;
+    race_for_record(&land, route, 0, options->memory_bytes);
+    walk->last_tick = last_tick;
+    walk->options.deadline = (uint32_t)inputs_ticks(route);
+    shorten(walk, (quest){0}, SHORTEN_ALL, route);
+    survey_close(&land);
 }
