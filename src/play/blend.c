@@ -3,12 +3,14 @@
 #include <math.h>
 #include <string.h>
 
-/* As shares of the camera's longer side. What goes further in a tick was cut to, and did not move.
- */
+/* As shares of the camera's longer side. Anything further is a cut, not a move. */
 static const double FURTHEST_SHAPE = 0.06, FURTHEST_CAMERA = 0.2;
 
 /* How far from its turn in the order of drawing a shape is looked for. */
 enum { REACH = 48 };
+
+/* How many times more a distance counts when a shape is out of its turn, or it is one of size. */
+enum { OUT_OF_TURN = 4, RESIZED = 4 };
 
 typedef LIST(const figure *) figure_list;
 
@@ -37,29 +39,44 @@ static figure_list missing_from(const picture *drawn, const picture *other) {
     return missing;
 }
 
-/* Opacity may differ, as it does in something that fades. */
-static double distance(const figure *first, const figure *second) {
-    if (first->kind != second->kind || first->color >> 8 != second->color >> 8) return HUGE_VAL;
+/* How far `to` is from where `from` would be after `step`. Opacity may differ, as in a fade. */
+static double distance(const figure *from, const figure *to, const double step[2]) {
+    if (from->kind != to->kind || from->color >> 8 != to->color >> 8) return HUGE_VAL;
+    size_t coordinates = from->kind == FH_SHAPE_TRIANGLE ? 6 : 2;
     double most = 0;
-    for (size_t i = 0; i < COUNT_OF(first->numbers); i++)
-        most = fmax(most, fabs(first->numbers[i] - second->numbers[i]));
+    for (size_t i = 0; i < COUNT_OF(from->numbers); i++) {
+        double change = to->numbers[i] - from->numbers[i];
+        most = fmax(most, fabs(i < coordinates ? change - step[i % 2] : change * RESIZED));
+    }
     return most;
 }
 
-/* Takes the shape nearest to `wanted` out of `left`, and moves `turn` past it. NULL if none is. */
-static const figure *take_nearest(figure_list *left, size_t *turn, const figure *wanted,
-                                  double furthest) {
-    size_t best = left->count;
-    for (size_t i = *turn > REACH ? *turn - REACH : 0; i < *turn + REACH && i < left->count; i++) {
-        double away = left->items[i] ? distance(left->items[i], wanted) : HUGE_VAL;
-        if (away >= furthest) continue;
-        furthest = away;
+typedef struct pairing {
+    figure_list left; /* of the earlier picture; NULL once taken */
+    size_t turn;      /* just past the last that was taken */
+    double step[2];   /* by which that one moved */
+    double furthest;
+} pairing;
+
+/* The parts of one thing are drawn together, in one order, and move together. Without that, a
+ * runner's left eye would be paired with the right one, which was nearer. */
+static const figure *take_likeliest(pairing *self, const figure *wanted) {
+    static const double no_step[2];
+    const figure **left = self->left.items;
+    size_t best = self->left.count, first = self->turn > REACH ? self->turn - REACH : 0;
+    double least = HUGE_VAL;
+    for (size_t i = first; i < self->turn + REACH && i < self->left.count; i++) {
+        if (!left[i] || distance(left[i], wanted, no_step) >= self->furthest) continue;
+        double doubt = distance(left[i], wanted, self->step) * (i == self->turn ? 1 : OUT_OF_TURN);
+        if (doubt >= least) continue;
+        least = doubt;
         best = i;
     }
-    if (best == left->count) return NULL;
-    const figure *found = left->items[best];
-    left->items[best] = NULL;
-    *turn = best + 1;
+    if (best == self->left.count) return NULL;
+    const figure *found = left[best];
+    left[best] = NULL;
+    self->turn = best + 1;
+    for (size_t i = 0; i < 2; i++) self->step[i] = wanted->numbers[i] - found->numbers[i];
     return found;
 }
 
@@ -71,16 +88,16 @@ void blend_pair(const picture *before, const picture *after, picture *origins) {
     double zoomed = fmax(fabs(to.w - from.w), fabs(to.h - from.h));
     if (!(fmax(panned, zoomed) < side * FURTHEST_CAMERA)) return;
     origins->camera = from;
-    figure_list left = missing_from(before, after), arrived = missing_from(after, before);
-    size_t turn = 0;
+    pairing pairs = {.left = missing_from(before, after),
+                     .furthest = side * FURTHEST_SHAPE + panned};
+    figure_list arrived = missing_from(after, before);
     for (size_t i = 0; i < arrived.count; i++) {
-        const figure *was =
-            take_nearest(&left, &turn, arrived.items[i], side * FURTHEST_SHAPE + panned);
+        const figure *was = take_likeliest(&pairs, arrived.items[i]);
         figure *origin = &origins->figures.items[arrived.items[i] - after->figures.items];
         if (was) memcpy(origin->numbers, was->numbers, sizeof origin->numbers);
     }
     LIST_FREE(&arrived);
-    LIST_FREE(&left);
+    LIST_FREE(&pairs.left);
 }
 
 static double between(double from, double to, double share) {

@@ -1,7 +1,7 @@
 /* Pictures between two ticks, for a display that is faster than the game.
  *
  * A game draws whole ticks and does not say which shape is which, so they are paired here. A shape
- * that is in both pictures stands still. Any other comes from the nearest one that looks like it,
+ * that is in both pictures stands still. Any other comes from the likeliest one that looks like it,
  * if that is close by, and otherwise just appears. */
 #ifndef PLAY_BLEND_H
 #define PLAY_BLEND_H

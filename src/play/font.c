@@ -123,6 +123,7 @@ static double trace_accented(uint32_t code, point origin, stroke_list *out) {
 
 static double trace_character(uint32_t code, point origin, stroke_list *out) {
     if (code <= ' ' || code == 0xA0) return SPACE;
+    if (code == '.') return trace(glyphs[code], (point){origin.x + 0.5, origin.y}, out) + 1;
     if (code >= 0xC0 && code <= 0xFF) return trace_accented(code, origin, out);
     if (code >= 0x2190 && code <= 0x2193) return trace(arrows[code - 0x2190], origin, out);
     if (code >= 0x2010 && code <= 0x2015) code = '-';

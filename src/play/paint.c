@@ -50,6 +50,8 @@ static bool joined(const figure *first, const figure *second) {
 static void paint_figure(raster *surface, const lens *through, const picture *drawn, size_t index) {
     const figure *shape = &drawn->figures.items[index];
     const double *n = shape->numbers;
+    bool continues = index > 0 && joined(shape - 1, shape);
+    bool goes_on = index + 1 < drawn->figures.count && joined(shape, shape + 1);
     if (shape->kind == FH_SHAPE_RECT) {
         raster_rect(surface, project_box(through, n[0], n[1], n[2], n[3]), shape->color);
     } else if (shape->kind == FH_SHAPE_ELLIPSE) {
@@ -59,10 +61,13 @@ static void paint_figure(raster *surface, const lens *through, const picture *dr
     } else {
         point corners[] = {project(through, n[0], n[1]), project(through, n[2], n[3]),
                            project(through, n[4], n[5])};
-        raster_mask_triangle(surface, corners);
+        if (continues || goes_on) {
+            raster_mask_triangle(surface, corners);
+        } else {
+            raster_triangle(surface, corners, shape->color);
+        }
     }
-    if (index + 1 == drawn->figures.count || !joined(shape, shape + 1))
-        raster_fill_mask(surface, shape->color);
+    if (!goes_on) raster_fill_mask(surface, shape->color);
 }
 
 void paint_picture(raster *surface, const picture *drawn, fh_box room, bool y_up) {

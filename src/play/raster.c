@@ -152,31 +152,38 @@ void raster_ellipse(raster *surface, fh_box box, fh_color color) {
     scan(surface, &(convex){.cross = cross_ellipse, .box = box, .color = &color});
 }
 
-/* Notes that the mask is in use around the points, and returns that box. */
-static fh_box mask_around(raster *surface, const point *points, int count, double margin) {
+static fh_box box_around(const point *points, int count, double margin) {
     point least = points[0], most = points[0];
     for (int i = 1; i < count; i++) {
         least = (point){fmin(least.x, points[i].x), fmin(least.y, points[i].y)};
         most = (point){fmax(most.x, points[i].x), fmax(most.y, points[i].y)};
     }
-    fh_box box = {least.x - margin, least.y - margin, most.x - least.x + 2 * margin,
-                  most.y - least.y + 2 * margin};
+    return (fh_box){least.x - margin, least.y - margin, most.x - least.x + 2 * margin,
+                    most.y - least.y + 2 * margin};
+}
+
+void raster_triangle(raster *surface, const point corners[3], fh_color color) {
+    scan(surface, &(convex){cross_triangle, box_around(corners, 3, 1), corners, &color});
+}
+
+/* Notes that the mask is in use under `box`, and returns those pixels. */
+static pixel_box use_mask(raster *surface, fh_box box) {
     pixel_box area = touched(surface->clip, box), *masked = &surface->masked;
     if (area.left < masked->left) masked->left = area.left;
     if (area.top < masked->top) masked->top = area.top;
     if (area.right > masked->right) masked->right = area.right;
     if (area.bottom > masked->bottom) masked->bottom = area.bottom;
-    return box;
+    return area;
 }
 
 void raster_mask_triangle(raster *surface, const point corners[3]) {
-    fh_box box = mask_around(surface, corners, 3, 1);
+    fh_box box = box_around(corners, 3, 1);
+    use_mask(surface, box);
     scan(surface, &(convex){.cross = cross_triangle, .box = box, .corners = corners});
 }
 
 void raster_mask_stroke(raster *surface, stroke line, double radius) {
-    fh_box box = mask_around(surface, (point[]){line.from, line.to}, 2, radius + 0.5);
-    pixel_box area = touched(surface->clip, box);
+    pixel_box area = use_mask(surface, box_around((point[]){line.from, line.to}, 2, radius + 0.5));
     double dx = line.to.x - line.from.x, dy = line.to.y - line.from.y;
     double per_length = 1 / (dx * dx + dy * dy + 1e-9);
     for (int y = area.top; y < area.bottom; y++) {

@@ -1,6 +1,6 @@
 /* Flat shapes with smooth edges, painted into memory. Lengths are in pixels.
  *
- * Triangles and strokes gather in a mask that is then filled at once, so that the parts of one
+ * Triangles and strokes can gather in a mask that is then filled at once, so that the parts of one
  * polygon or word have no seams between them, and are no darker where they meet. */
 #ifndef PLAY_RASTER_H
 #define PLAY_RASTER_H
@@ -31,6 +31,7 @@ void raster_clip(raster *surface, fh_box box);
 /* Its sides move to whole pixels, so that tiles meet, unless it is too thin for that. */
 void raster_rect(raster *surface, fh_box box, fh_color color);
 void raster_ellipse(raster *surface, fh_box box, fh_color color);
+void raster_triangle(raster *surface, const point corners[3], fh_color color);
 
 void raster_mask_triangle(raster *surface, const point corners[3]);
 void raster_mask_stroke(raster *surface, stroke line, double radius);

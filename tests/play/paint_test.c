@@ -138,6 +138,22 @@ static void only_what_moved_is_blended(void **unused) {
     picture_free(&origins);
 }
 
+static void twins_are_not_swapped(void **unused) {
+    (void)unused;
+    picture moments[2] = {0}, origins = {0};
+    for (int tick = 0; tick < 2; tick++) {
+        fh_canvas *canvas = begin(&moments[tick], 0, 1000, 1000);
+        for (int eye = 0; eye < 2; eye++)
+            fh_draw_ellipse(canvas, (fh_box){10 * eye + 7 * tick, 0, 4, 4}, WHITE);
+    }
+    blend_pair(&moments[0], &moments[1], &origins);
+    for (int eye = 0; eye < 2; eye++) {
+        assert_near(origins.figures.items[eye].numbers[0], 10 * eye, 0);
+        picture_free(&moments[eye]);
+    }
+    picture_free(&origins);
+}
+
 static void buttons_get_keys_by_name(void **unused) {
     (void)unused;
     char *names[] = {"dash", "ArrowLeft", "move_right", "popup", "Jump", "b"};
@@ -173,6 +189,7 @@ int main(void) {
         cmocka_unit_test(every_character_has_strokes),
         cmocka_unit_test(wild_numbers_stay_in_the_frame),
         cmocka_unit_test(only_what_moved_is_blended),
+        cmocka_unit_test(twins_are_not_swapped),
         cmocka_unit_test(buttons_get_keys_by_name),
         cmocka_unit_test(the_most_buttons_all_get_keys),
     };
