@@ -3,6 +3,7 @@
  * its share of the budget will not do, and at once in a game whose state counts the ticks. */
 #include "base/number.h"
 #include "search/rung.h"
+#include "search/visited.h"
 
 enum { LEAST_ALLOWANCE = 4000000, FAIR_TRIAL = 1000000 /* ticks */, BUDGET_DIVISOR = 24 };
 
@@ -12,7 +13,7 @@ typedef enum progress { NOT_BEGUN, UNDER_WAY, NEVER_REPEATS, TOO_LARGE, CLOSED }
 
 typedef struct exhauster {
     progress progress;
-    table seen;
+    visited seen;
     table spots; /* of the atlas, that those states are in */
     marks layer, next_layer;
     size_t next, states;
@@ -28,7 +29,7 @@ static void close_work(survey *land, void *memory) {
         walker_release(&land->walk, &work->next_layer.items[i]);
     LIST_FREE(&work->layer);
     LIST_FREE(&work->next_layer);
-    table_free(&work->seen);
+    visited_free(&work->seen);
     table_free(&work->spots);
 }
 
@@ -58,7 +59,7 @@ static void add_edge(survey *land, bool playing) {
 }
 
 static void add_if_new(survey *land, exhauster *work) {
-    if (!table_add(&work->seen, host_identity(land->walk.host))) return;
+    if (!visited_add(&work->seen, host_identity(land->walk.host))) return;
     if (work->states && survey_note(land) == STEP_MAPPED)
         table_add(&work->spots, hash_add(0, land->map.places.items[land->map.here].spot));
     LIST_PUSH(&work->next_layer, walker_mark(&land->walk));
@@ -125,7 +126,7 @@ static turn take_turn(survey *land, void *memory) {
 
 static size_t bytes(const void *memory) {
     const exhauster *work = memory;
-    return table_bytes(&work->seen) + LIST_BYTES(&work->layer) + LIST_BYTES(&work->next_layer);
+    return visited_bytes(&work->seen) + LIST_BYTES(&work->layer) + LIST_BYTES(&work->next_layer);
 }
 
 static void describe(const survey *land, const void *memory, const char *unit, string_list *lines) {
