@@ -5,6 +5,7 @@
 #include "checks/doctor/doctor.h"
 #include "checks/gap_words.h"
 #include "checks/json.h"
+#include "search/race.h"
 
 /* `origin` is for results.json, and `how` for the message. */
 static void pass(subject *level, const replay *won, const char *origin, const char *how,
@@ -80,8 +81,7 @@ static void judge(subject *level, const search_result *found, const replay *agai
     }
 }
 
-static void run(subject *level, results *out) {
-    result *made = results_add(out, "reach", level->level->name);
+static void settle(subject *level, result *made) {
     if (level->level->unusable)
         result_note(made, "the saved route cannot be played: %s", level->level->unusable);
     if (level->level->saved && try_saved_route(level, made)) return;
@@ -95,6 +95,51 @@ static void run(subject *level, results *out) {
         judge(level, &found, &again, made);
     replay_free(&again);
     search_result_free(&found);
+}
+
+static void hasten_job(host *running, const void *context) {
+    const subject *level = context;
+    search_options options = subject_search_options(level);
+    options.walk.budget = level->setup->shorten;
+    inputs route = {0};
+    inputs_copy(&route, &level->route);
+    race_hasten(running, &options, &route);
+    text reply = {0};
+    wire_put_inputs(&reply, &route);
+    worker_reply(&reply);
+    LIST_FREE(&route);
+}
+
+/* A better route takes the place of the level's only once it too has won in a fresh process. */
+static void hasten(subject *level, result *made) {
+    text reply = {0};
+    if (!subject_work(level, hasten_job, level, &reply, made)) return;
+    inputs better = {0};
+    wire in = wire_open(&reply);
+    wire_get_inputs(&in, &better);
+    uint64_t ticks = inputs_ticks(&level->route);
+    replay again = {0};
+    if (inputs_ticks(&better) == ticks &&
+        inputs_presses(&better) >= inputs_presses(&level->route)) {
+        result_note(made, "--shorten found no better route");
+    } else if (subject_record(level, &better, &again, made)) {
+        char *how = string_format(", shortened from %s", subject_seconds(level, ticks).digits);
+        if (again.end == REPLAY_WON) {
+            pass(level, &again, "shortened", how, made);
+        } else {
+            judge(level, &(search_result){.verdict = VERDICT_FOUND}, &again, made);
+        }
+        free(how);
+    }
+    replay_free(&again);
+    LIST_FREE(&better);
+    LIST_FREE(&reply);
+}
+
+static void run(subject *level, results *out) {
+    result *made = results_add(out, "reach", level->level->name);
+    settle(level, made);
+    if (level->finished && level->setup->shorten) hasten(level, made);
 }
 
 const check reach_check = {.name = "reach", .run = run};
