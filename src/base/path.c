@@ -60,6 +60,18 @@ char *path_relative(const char *folder, const char *path) {
     return text_take(&way);
 }
 
+char *path_find_ours(const char *name, const char *installed) {
+    char *program = path_absolute("/proc/self/exe"), *folder = path_folder(program), *found = NULL;
+    for (int place = 0; place < 2 && !found; place++) {
+        char *path = string_format("%s/%s/%s", folder, place ? installed : ".", name);
+        found = realpath(path, NULL);
+        free(path);
+    }
+    free(folder);
+    free(program);
+    return found;
+}
+
 bool path_ends_with(const char *path, const char *ending) {
     size_t length = strlen(path), wanted = strlen(ending);
     return length >= wanted && strcasecmp(path + length - wanted, ending) == 0;

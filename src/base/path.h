@@ -19,6 +19,10 @@ char *path_absolute(const char *path);
 /* The way from `folder` to `path`. */
 char *path_relative(const char *folder, const char *path);
 
+/* One of our own files, absolute: beside this program, as in a build folder, or else in
+ * `installed`, a folder named from the program's. NULL if it is in neither. */
+char *path_find_ours(const char *name, const char *installed);
+
 /* Whether `path` ends in `ending`, in any letter case. */
 bool path_ends_with(const char *path, const char *ending);
 

@@ -13,19 +13,6 @@ enum { MOST_FILE_BYTES = 256 << 20 };
 static const char *project_folder;
 static uint64_t files_hash;
 
-static char *find_engine(void) {
-    static const char *const places[] = {"foothold-js.so", "../lib/foothold/foothold-js.so"};
-    char *program = path_absolute("/proc/self/exe"), *folder = path_folder(program), *found = NULL;
-    for (size_t i = 0; i < COUNT_OF(places) && !found; i++) {
-        char *path = path_join(folder, places[i]);
-        if (file_exists(path)) found = path_absolute(path);
-        free(path);
-    }
-    free(folder);
-    free(program);
-    return found;
-}
-
 char *script_engine(const project *opened, error *why) {
     if (!sandbox_exists) {
         error_set(why,
@@ -34,7 +21,7 @@ char *script_engine(const project *opened, error *why) {
                   opened->target);
         return NULL;
     }
-    char *found = find_engine();
+    char *found = path_find_ours("foothold-js.so", "../lib/foothold");
     if (!found)
         error_set(why,
                   "%s: this is a JavaScript game, and foothold-js.so is neither beside this "

@@ -24,15 +24,7 @@ static void catch_signals(void) {
 }
 
 static char *find_window(error *why) {
-    static const char *const places[] = {WINDOW_PROGRAM, "../lib/foothold/" WINDOW_PROGRAM};
-    char *program = path_absolute("/proc/self/exe"), *folder = path_folder(program), *found = NULL;
-    for (size_t i = 0; i < COUNT_OF(places) && !found; i++) {
-        char *path = path_join(folder, places[i]);
-        if (file_exists(path)) found = path_absolute(path);
-        free(path);
-    }
-    free(folder);
-    free(program);
+    char *found = path_find_ours(WINDOW_PROGRAM, "../lib/foothold");
     if (!found)
         error_set(why, "play needs " WINDOW_PROGRAM ", which is neither beside this foothold nor "
                        "in ../lib/foothold from it. Building it needs SDL2: install libsdl2-dev "
