@@ -1,6 +1,7 @@
 #include "checks/jobs.h"
 
 #include "base/clock.h"
+#include "checks/picture/picture.h"
 #include "host/pool.h"
 
 typedef struct batch {
@@ -55,12 +56,16 @@ void job_check_level(job *wanted) {
 
 void job_write_answer(const job *ended, text *out) {
     wire_put_results(out, &ended->results);
+    wire_put_string(out, ended->picture ? ended->picture : "");
     if (ended->log.count) text_add(out, ended->log.items, ended->log.count);
 }
 
 bool job_read_answer(job *ended, const text *answer) {
     wire in = wire_open(answer);
     wire_get_results(&in, &ended->results);
+    char *picture = wire_get_string(&in);
+    if (*picture && !in.cut_short) ended->picture = string_copy(picture);
+    free(picture);
     if (in.left && !in.cut_short) text_add(&ended->log, in.next, in.left);
     return !in.cut_short;
 }
@@ -71,6 +76,9 @@ static void run_task(void *context, size_t task, text *answer) {
     double began = clock_seconds();
     (wanted->work ? wanted->work : job_check_level)(wanted);
     if (wanted->study) wanted->results.items[0]->seconds = clock_seconds() - began;
+    if (wanted->pictures == PICTURE_ALWAYS ||
+        (wanted->pictures == PICTURE_OF_FINDINGS && results_have_finding(&wanted->results)))
+        wanted->picture = picture_take(wanted->setup, &wanted->results);
     job_write_answer(wanted, answer);
 }
 
@@ -139,6 +147,7 @@ void jobs_free(job_list *jobs) {
     for (size_t i = 0; i < jobs->count; i++) {
         results_free(&jobs->items[i].results);
         LIST_FREE(&jobs->items[i].log);
+        free(jobs->items[i].picture);
     }
     LIST_FREE(jobs);
 }

@@ -7,12 +7,16 @@
 
 typedef struct job job;
 
+/* When a job ends by taking a picture of its level, for report.html. */
+typedef enum job_pictures { PICTURE_NEVER, PICTURE_OF_FINDINGS, PICTURE_ALWAYS } job_pictures;
+
 struct job {
     const setup *setup;
     const level_entry *level; /* NULL for a study of the whole game */
     check_set checks;
     const char *label; /* for showing progress */
     size_t number;     /* among all the jobs of the run, which a shard has only some of */
+    job_pictures pictures;
 
     /* Optional: does the job, in its own process, instead of job_check_level. */
     void (*work)(job *self);
@@ -22,7 +26,8 @@ struct job {
     bool done;        /* `results` and `log` are filled in */
     bool interrupted; /* by a signal, so its results are all unknown */
     results results;
-    text log; /* what the game printed */
+    text log;      /* what the game printed */
+    char *picture; /* from checks/picture/picture.h, or NULL */
 };
 
 typedef LIST(job) job_list;
@@ -50,7 +55,7 @@ int jobs_run(job_list *jobs, unsigned cores, const job_watcher *watcher);
 /* Runs a job's checks on its level, here and now. Only for a task of a pool (host/pool.h). */
 void job_check_level(job *wanted);
 
-/* A job's results and log, as bytes for this program. Reading fails if they are cut short. */
+/* A job's results, picture and log, as bytes for this program. Reading fails if cut short. */
 void job_write_answer(const job *ended, text *out);
 bool job_read_answer(job *ended, const text *answer);
 

@@ -1,5 +1,6 @@
 #include "cli/campaign.h"
 
+#include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -7,10 +8,51 @@
 #include "base/clock.h"
 #include "report/shards.h"
 
+/* How many jobs, from the first, get a picture though they pass; and in a sweep, though they fail.
+ */
+enum { PICTURED_LEVELS = 24, PICTURED_STUDIES = 64, PICTURED_CELLS = 256 };
+
+static void add_option(text *line, const char *name, const char *value) {
+    text_printf(line, " %s%s", name, *name ? " " : "");
+    text_add_shell_word(line, value);
+}
+
+/* The options that decide a result, apart from those that choose it among the others. */
+static char *describe_options(const setup_options *given) {
+    text line = {0};
+    if (given->target) add_option(&line, "", given->target);
+    if (given->module) add_option(&line, "--module", given->module);
+    for (size_t i = 0; i < given->changes.count; i++) {
+        const setting *one = &given->changes.items[i];
+        char *change = string_format("%s=%s", one->name, number_exact(one->value).digits);
+        add_option(&line, "--set", change);
+        free(change);
+    }
+    if (given->has_seed) text_printf(&line, " --seed %" PRIu64, given->seed);
+    if (given->budget) text_printf(&line, " --budget %" PRIu64, given->budget);
+    if (given->runs) text_printf(&line, " --runs %" PRIu64, given->runs);
+    if (given->fresh) text_printf(&line, " --fresh");
+    return text_take(&line);
+}
+
+/* By a job's number, so that the page is the same on any number of cores or shards. */
+static job_pictures pictures_for(const campaign *run, const job *one) {
+    if (run->tabulated) return one->number < PICTURED_CELLS ? PICTURE_OF_FINDINGS : PICTURE_NEVER;
+    return one->number < (one->study ? PICTURED_STUDIES : PICTURED_LEVELS) ? PICTURE_ALWAYS
+                                                                           : PICTURE_OF_FINDINGS;
+}
+
+static void keep_picture(campaign *run, job *ended, const results *shown) {
+    gallery_add(&run->report.gallery, ended->picture, shown);
+    ended->picture = NULL;
+}
+
 bool campaign_open(campaign *run, const char *command, const common_options *options,
                    const setup *ready, error *why) {
     run->options = options;
-    return report_open(&run->report, command, ready, options->out, why);
+    if (!report_open(&run->report, command, ready, options->out, why)) return false;
+    run->report.gallery.options = describe_options(&options->setup);
+    return true;
 }
 
 static void show_progress(void *context, const job *oldest, size_t done, size_t count) {
@@ -19,25 +61,30 @@ static void show_progress(void *context, const job *oldest, size_t done, size_t 
                       clock_seconds() - run->report.began, oldest->label);
 }
 
+/* Moves a job's failures and unknowns to `red`, with its picture, and the rest to `others`. */
+static void sort_results(campaign *run, job *ended, results *red, results *others) {
+    results own = {0};
+    for (size_t i = 0; i < ended->results.count; i++) {
+        result *one = ended->results.items[i];
+        results *list =
+            one->outcome == OUTCOME_FAIL || one->outcome == OUTCOME_UNKNOWN ? &own : others;
+        LIST_PUSH(list, one);
+    }
+    ended->results.count = 0;
+    keep_picture(run, ended, &own);
+    results_take(red, &own);
+}
+
 bool campaign_require_green(campaign *run, check_set checks) {
     report *out = &run->report;
     results all = {0}, red = {0};
     job_list jobs = {0};
     jobs_add(&jobs, out->setup, check_set_applicable(checks, out->setup, &all));
+    for (size_t i = 0; i < jobs.count; i++) jobs.items[i].pictures = PICTURE_OF_FINDINGS;
     run->stopped_by =
         jobs_run(&jobs, run->options->jobs, &(job_watcher){run, .waiting = show_progress});
-    for (size_t i = 0; i < jobs.count; i++) results_take(&all, &jobs.items[i].results);
+    for (size_t i = 0; i < jobs.count; i++) sort_results(run, &jobs.items[i], &red, &all);
     jobs_free(&jobs);
-    size_t kept = 0;
-    for (size_t i = 0; i < all.count; i++) {
-        result *one = all.items[i];
-        if (one->outcome == OUTCOME_FAIL || one->outcome == OUTCOME_UNKNOWN) {
-            LIST_PUSH(&red, one);
-        } else {
-            all.items[kept++] = one;
-        }
-    }
-    all.count = kept;
     bool green = !red.count;
     (run->stopped_by ? report_keep : report_add)(out, &red);
     if (green)
@@ -65,6 +112,7 @@ static void job_finished(void *context, job *ended) {
     for (size_t i = 0; i < ended->results.count; i++)
         trouble |= !strcmp(ended->results.items[i]->kind, "crash") ||
                    !strcmp(ended->results.items[i]->kind, "hang");
+    keep_picture(run, ended, &ended->results);
     add_results(run, &ended->results, ended->number,
                 ended->interrupted || (run->tabulated && !trouble));
 }
@@ -77,6 +125,7 @@ static void job_answered(void *context, const job *ended) {
 void campaign_run(campaign *run, job_list *jobs) {
     shard share = run->options->shard;
     size_t total = jobs->count;
+    for (size_t i = 0; i < total; i++) jobs->items[i].pictures = pictures_for(run, &jobs->items[i]);
     uint64_t plan = share.count || run->resumable ? jobs_plan(jobs) : 0;
     if (share.count) {
         jobs_keep_shard(jobs, share.index, share.count);

@@ -1,4 +1,10 @@
+file(GLOB page CONFIGURE_DEPENDS page/*.js page/*.css page/*.html)
+add_custom_command(OUTPUT html_page.c
+    COMMAND ${CMAKE_COMMAND} -DOUTPUT=html_page.c -P ${CMAKE_CURRENT_SOURCE_DIR}/page/embed.cmake
+    DEPENDS ${page} page/embed.cmake
+    VERBATIM)
+
 foothold_layer(report
-    SOURCES github.c grid.c junit.c words.c
-        scores.c shards.c sweep_table.c report.c tally.c terminal.c
+    SOURCES gallery.c github.c grid.c html.c junit.c report.c scores.c shards.c sweep_table.c
+        tally.c terminal.c words.c ${CMAKE_CURRENT_BINARY_DIR}/html_page.c
     USES checker_study)

@@ -12,6 +12,7 @@
 #include "base/path.h"
 #include "checks/json.h"
 #include "report/github.h"
+#include "report/html.h"
 #include "report/junit.h"
 #include "report/sweep_table.h"
 
@@ -41,7 +42,8 @@ static void introduce(report *out, const setup *ready) {
 }
 
 void report_withdraw(const char *folder) {
-    static const char *const verdicts[] = {RESULTS_FILE, JUNIT_FILE, SWEEP_FILE};
+    static const char *const verdicts[] = {RESULTS_FILE, JUNIT_FILE, HTML_FILE, GALLERY_FILE,
+                                           SWEEP_FILE};
     for (size_t i = 0; i < COUNT_OF(verdicts); i++) {
         char *path = path_join(folder, verdicts[i]);
         unlink(path);
@@ -162,6 +164,13 @@ static void write_results(report *out, double seconds) {
     free(written);
 }
 
+static void write_gallery(report *out) {
+    text file = {0};
+    gallery_write(&out->gallery, &out->results, &file);
+    report_write(out, GALLERY_FILE, file.items, file.count);
+    LIST_FREE(&file);
+}
+
 static void explain_wrong_call(report *out) {
     for (size_t i = 0; i < out->results.count; i++) {
         const result *one = out->results.items[i];
@@ -178,6 +187,8 @@ int report_close(report *out) {
     if (json_object_get(out->document, "factors")) sweep_report(out);
     write_results(out, seconds);
     junit_report(out);
+    html_report(out);
+    if (json_object_get(out->document, "shard")) write_gallery(out);
     github_report(out);
     tally counted = tally_of(&out->results);
     int status = tally_status(&counted);
@@ -188,6 +199,7 @@ int report_close(report *out) {
     free(counts);
     json_decref(out->document);
     results_free(&out->results);
+    gallery_free(&out->gallery);
     table_free(&out->replay_names);
     return out->write_failed ? STATUS_WRONG_CALL : status;
 }

@@ -4,6 +4,7 @@
 
 #include "base/table.h"
 #include "checks/setup.h"
+#include "report/gallery.h"
 #include "report/tally.h"
 #include "report/terminal.h"
 
@@ -16,6 +17,7 @@ typedef struct report {
     const setup *setup; /* NULL when the game is not at hand */
     json_t *document;   /* results.json, less its results; a command may add members */
     results results;
+    gallery gallery;
     terminal screen;
     table replay_names; /* those taken */
     double began;

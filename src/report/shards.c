@@ -178,6 +178,7 @@ void shards_join(shard_list *shards, report *out) {
             copy_log(each, made, out);
             if (made->level) terminal_fit_level(&out->screen, made->level);
         }
+        gallery_read(&out->gallery, each->folder, &each->results);
         results_take(&all, &each->results);
     }
     results ordered = {0};

@@ -1,0 +1,1 @@
+target_sources(checker_checks PRIVATE film.c ground.c picture.c reel.c)

@@ -1,0 +1,269 @@
+#include "checks/picture/picture.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "base/hash.h"
+#include "checks/json.h"
+#include "checks/picture/film.h"
+#include "checks/picture/ground.h"
+#include "checks/subject.h"
+
+enum {
+    MOST_RUNS = 8,
+    MOST_SAMPLES = 2400,     /* of a run; a longer one is sampled less often than every tick */
+    MOST_TICKS = 200 * 1000, /* of a run that is shown */
+    MOST_HANG_SECONDS = 3,
+    /* Shares of the ticks that a search gets. */
+    BLOCKED_DIVISOR = 200,
+    UNDRAWN_DIVISOR = 2000,
+    GLANCE_DIVISOR = 20 * 1000
+};
+
+/* One run, and what to take along it. */
+typedef struct outing {
+    inputs route;
+    bool trapped;
+    bool surveys, draws;
+    walk_options walk;
+    film_plan film;
+} outing;
+
+typedef struct sitting {
+    const setup *setup;
+    project project; /* the setup's, with less patience */
+    launch launch;
+    outing next;
+    reel shapes;
+    string_list names; /* of the runs that have been tried */
+    text members, runs;
+    char *trouble; /* why the game's drawing is missing */
+} sitting;
+
+static void add_sample(reel *track, uint64_t tick, uint32_t held, const fh_view *view) {
+    LIST_PUSH(track, (uint32_t)tick);
+    LIST_PUSH(track, held);
+    reel_add_patch(track, view->room, view->player);
+}
+
+/* Sends the track and the goal, and returns the ticks that the run lasted. */
+static uint64_t follow(host *running, const inputs *route) {
+    uint64_t tick = 0, total = inputs_ticks(route), every = total / MOST_SAMPLES + 1;
+    reel track = {0}, goal = {0};
+    const fh_view *view = host_observe(running);
+    add_sample(&track, 0, 0, view);
+    fh_view aimed = *view;
+    for (size_t i = 0; i < route->count; i++) {
+        for (uint32_t held = 0; held < route->items[i].ticks && view->status == FH_PLAYING;
+             held++) {
+            view = host_step(running, route->items[i].held);
+            if (++tick % every == 0 || tick == total || view->status != FH_PLAYING)
+                add_sample(&track, tick, route->items[i].held, view);
+            if (view->goal.w > 0) aimed = *view;
+        }
+    }
+    if (aimed.goal.w > 0) reel_add_patch(&goal, aimed.room, aimed.goal);
+    reel_send(REEL_TRACK, &track, 0);
+    reel_send(REEL_GOAL, &goal, 0);
+    LIST_FREE(&track);
+    LIST_FREE(&goal);
+    return tick;
+}
+
+/* The track comes first, while the process is fresh, so that it is the run that was recorded. */
+static void outing_job(host *running, const void *context) {
+    outing plan = *(const outing *)context;
+    snapshot *start = host_save(running);
+    inputs_truncate(&plan.route, follow(running, &plan.route));
+    if (plan.trapped) ground_survey_trap(running, plan.walk);
+    host_restore(running, start);
+    if (plan.surveys) ground_survey(running, plan.walk, &plan.route);
+    host_restore(running, start);
+    reel_send(REEL_SHAPES, &(reel){0}, 0); /* says that whatever goes wrong next is in drawing */
+    if (plan.draws) film_shoot(running, &plan.route, plan.film);
+    host_release(running, start);
+}
+
+static void reels_free(reel all[REELS]) {
+    for (size_t i = 0; i < REELS; i++) LIST_FREE(&all[i]);
+}
+
+/* Returns which reels came. */
+static unsigned go_out(sitting *self, reel got[REELS]) {
+    worker_report report;
+    worker_run(&self->launch, outing_job, &self->next, &report);
+    unsigned came = reels_receive(&report.reply, got);
+    bool began_drawing = came >> REEL_SHAPES & 1;
+    if (report.end != WORKER_DONE && began_drawing && !self->trouble) {
+        self->trouble = string_format("%.*s", (int)strcspn(report.cause, "\n"), report.cause);
+        self->next.draws = false;
+    }
+    worker_report_free(&report);
+    if (began_drawing || !came || !(self->next.surveys || self->next.trapped)) return came;
+    reels_free(got); /* exploring met a crash or a hang, which is for the checks to find */
+    self->next.surveys = self->next.trapped = false;
+    return go_out(self, got);
+}
+
+static void take_run(sitting *self, const char *name, const char *ending) {
+    reel got[REELS] = {0};
+    if (go_out(self, got) >> REEL_TRACK & 1) {
+        if (!self->runs.count) {
+            reel_write_member(&got[REEL_GOAL], "goal", &self->members);
+            reel_write_member(&got[REEL_GROUND], "ground", &self->members);
+            if (!got[REEL_FRAMES].count || self->setup->game.traits.kind == GAME_SCRIPT) {
+                reel_write_member(&got[REEL_AIR], "air", &self->members);
+                reel_write_member(&got[REEL_DEATHS], "deaths", &self->members);
+            }
+            text_printf(&self->members, "\"explored\":%" PRIu64 ",",
+                        self->next.surveys ? self->next.walk.budget : 0);
+        }
+        for (size_t i = 0; i < got[REEL_SHAPES].count; i++)
+            LIST_PUSH(&self->shapes, got[REEL_SHAPES].items[i]);
+        text_printf(&self->runs, "%s{", self->runs.count ? "," : "");
+        reel_write_member(&got[REEL_TRACK], "track", &self->runs);
+        reel_write_member(&got[REEL_TRAP], "trap", &self->runs);
+        reel_write_member(&got[REEL_FRAMES], "frames", &self->runs);
+        text_printf(&self->runs, "\"name\":\"%s\",\"end\":\"%s\"}", name, ending);
+    }
+    self->next.surveys = false;
+    reels_free(got);
+}
+
+static bool is_fatal(const replay *recorded) {
+    return recorded->end == REPLAY_CRASH || recorded->end == REPLAY_HANG;
+}
+
+/* A run that crashes or hangs is shown up to the tick before. */
+static void take_replay(sitting *self, const replay *recorded, const char *name) {
+    self->next.route.count = 0;
+    replay_inputs(recorded, &self->next.route);
+    uint64_t ticks = inputs_ticks(&self->next.route);
+    if (is_fatal(recorded) && ticks) ticks--;
+    inputs_truncate(&self->next.route, ticks < MOST_TICKS ? ticks : MOST_TICKS);
+    take_run(self, name, ticks > MOST_TICKS ? "cut" : replay_end_name(recorded->end));
+}
+
+/* A run on a simulated display goes through `frame`, and its inputs alone would not show it. */
+static void take_result(sitting *self, const result *made) {
+    if (!made->replay_text || self->names.count == MOST_RUNS) return;
+    char *name = picture_run_name(made);
+    replay recorded = {0};
+    error ignored;
+    if (string_list_find(&self->names, name) < 0 &&
+        result_read_replay(made, &self->setup->game.buttons, &recorded, &ignored) &&
+        recorded.display.hz == 0) {
+        string_list_add(&self->names, name);
+        self->launch.settings = &recorded.params;
+        self->launch.seed = recorded.seed;
+        self->next.trapped = strcmp(made->kind, "trapped") == 0;
+        take_replay(self, &recorded, name);
+        self->launch.settings = &self->setup->settings;
+    }
+    replay_free(&recorded);
+    free(name);
+}
+
+/* For when no result has a run to show: the saved route, or else the level at rest. */
+static void take_any_run(sitting *self) {
+    const setup *ready = self->setup;
+    for (size_t i = 0; i < ready->levels.count; i++) {
+        const level_entry *level = &ready->levels.items[i];
+        if (level->saved && strcmp(level->name, self->launch.level) == 0)
+            replay_inputs(level->saved, &self->next.route);
+    }
+    inputs_truncate(&self->next.route, MOST_TICKS);
+    take_run(self, "", "playing");
+}
+
+static bool is_finding(const result *made) {
+    return made->outcome == OUTCOME_FAIL || made->outcome == OUTCOME_UNKNOWN;
+}
+
+bool results_have_finding(const results *list) {
+    for (size_t i = 0; i < list->count; i++)
+        if (is_finding(list->items[i])) return true;
+    return false;
+}
+
+static bool has_kind(const results *list, const char *kind) {
+    for (size_t i = 0; i < list->count; i++)
+        if (strcmp(list->items[i]->kind, kind) == 0) return true;
+    return false;
+}
+
+/* The ground matters most where the way ends, and where it is all that there is to see. */
+static uint64_t ticks_to_explore(const subject *level, const results *shown) {
+    if (has_kind(shown, "crash") || has_kind(shown, "hang")) return 0;
+    uint64_t divisor = level->setup->game.traits.has_draw ? GLANCE_DIVISOR : UNDRAWN_DIVISOR;
+    for (size_t i = 0; i < shown->count; i++) {
+        const result *made = shown->items[i];
+        if (json_object_get(made->details, "gap")) divisor = BLOCKED_DIVISOR;
+        if (made->at.known && divisor > UNDRAWN_DIVISOR) divisor = UNDRAWN_DIVISOR;
+    }
+    return subject_effort(level) / divisor;
+}
+
+static outing plan_outings(const sitting *self, const results *shown) {
+    const game_traits *traits = &self->setup->game.traits;
+    subject level = {.setup = self->setup};
+    outing plan = {.surveys = true,
+                   .draws = traits->has_draw,
+                   .walk = subject_search_options(&level).walk,
+                   .film = {&self->shapes, 150, 400}};
+    plan.walk.budget = ticks_to_explore(&level, shown);
+    if (traits->kind == GAME_SCRIPT) { /* each frame costs a fork */
+        plan.film.frames = results_have_finding(shown) ? 12 : 3;
+        plan.film.most_frames = 32;
+    }
+    return plan;
+}
+
+static void add_json_member(text *out, const char *name, json_t *value) {
+    char *written = json_to_text(value, false);
+    text_printf(out, "\"%s\":%s,", name, written);
+    free(written);
+    json_decref(value);
+}
+
+static char *develop(sitting *self) {
+    if (!self->runs.count) return NULL;
+    text *out = &self->members;
+    add_json_member(out, "buttons", json_of_texts(&self->setup->game.buttons));
+    add_json_member(out, "trouble", json_of_text(self->trouble));
+    reel_write_member(&self->shapes, "shapes", out);
+    text_printf(out, "\"runs\":[");
+    text_add(out, self->runs.items, self->runs.count);
+    text_printf(out, "]}");
+    return text_take(out);
+}
+
+char *picture_take(const setup *ready, const results *shown) {
+    if (!shown->count || !shown->items[0]->level || has_kind(shown, KIND_REFUSED)) return NULL;
+    sitting self = {.setup = ready,
+                    .project = ready->project,
+                    .launch = setup_launch(ready, shown->items[0]->level)};
+    self.project.hang_seconds = fmin(self.project.hang_seconds, MOST_HANG_SECONDS);
+    self.launch.project = &self.project;
+    self.next = plan_outings(&self, shown);
+    text_printf(&self.members, "{");
+    /* The ground is explored from the first run, and reach's goes farthest. */
+    for (size_t i = 0; i < shown->count; i++)
+        if (strcmp(shown->items[i]->check, "reach") == 0) take_result(&self, shown->items[i]);
+    for (size_t i = 0; i < shown->count; i++)
+        if (is_finding(shown->items[i])) take_result(&self, shown->items[i]);
+    for (size_t i = 0; i < shown->count; i++) take_result(&self, shown->items[i]);
+    if (!self.names.count) take_any_run(&self);
+    char *picture = develop(&self);
+    LIST_FREE(&self.next.route);
+    LIST_FREE(&self.shapes);
+    LIST_FREE(&self.members);
+    LIST_FREE(&self.runs);
+    string_list_free(&self.names);
+    free(self.trouble);
+    return picture;
+}
+
+char *picture_run_name(const result *made) {
+    return string_format("%016" PRIx64, hash_bytes(made->replay_text, strlen(made->replay_text)));
+}

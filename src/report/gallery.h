@@ -1,0 +1,43 @@
+/* What report.html needs beyond results.json: the levels' pictures, and the options that would run
+ * a check again. A shard leaves these in a file of its own, for `merge`. */
+#ifndef REPORT_GALLERY_H
+#define REPORT_GALLERY_H
+
+#include "base/table.h"
+#include "checks/result.h"
+
+#define GALLERY_FILE "pictures.json"
+
+typedef struct exhibit {
+    char *json; /* from checks/picture/picture.h */
+    size_t size;
+    bool finding; /* it shows one */
+    int number;   /* in the page, or -1 */
+} exhibit;
+
+/* Empty when zeroed. */
+typedef struct gallery {
+    char *options; /* shell words, each after a space: the target, --set and so on; or NULL */
+    LIST(exhibit) pictures;
+    table by_result; /* a result's address -> its picture */
+    size_t held[2];  /* bytes, by `finding` */
+} gallery;
+
+/* Takes `picture`, which may be NULL. `shown` must then live as long as the gallery. */
+void gallery_add(gallery *self, char *picture, const results *shown);
+
+/* Numbers the pictures that fit in a page, findings first, and appends them as a JSON array. */
+void gallery_hang(gallery *self, const results *all, text *out);
+
+/* After that: the number of a result's picture, or -1. */
+int gallery_number(const gallery *self, const result *made);
+
+/* Appends the text of GALLERY_FILE. */
+void gallery_write(gallery *self, const results *all, text *out);
+
+/* Adds what a shard left in `folder` for its results. A missing or damaged file adds nothing. */
+void gallery_read(gallery *self, const char *folder, const results *all);
+
+void gallery_free(gallery *self);
+
+#endif

@@ -1,0 +1,171 @@
+// The data that report/html.c puts in the page. docs/results.md describes most of it.
+
+type Outcome = "pass" | "fail" | "unknown" | "skipped";
+
+interface Place { x: number; y: number; room?: number }
+interface Area { x: number; y: number; w: number; h: number }
+interface Patch extends Area { room: number }
+
+interface DisplayRow {
+    display: string;
+    ticks_per_second: number | null;
+    drift_per_frame: number | null;
+    seconds_to_leave_bounds: number | null;
+    bytes_per_tick: number | null;
+    found: string | null;
+}
+
+interface Result {
+    check: string;
+    level: string | null;
+    outcome: Outcome;
+    kind: string;
+    message: string;
+    at?: Place;
+    notes?: string[];
+    approximated?: string[];
+    log?: string;
+    gap?: { direction: "left" | "right"; rise?: number; rise_elsewhere?: number };
+    no_return?: Place & { tick: number };
+    displays?: DisplayRow[];
+    bot?: string;
+    wins?: number;
+    runs?: number;
+    endings?: (Place & { count: number; how: "died" | "stuck" })[];
+    cell?: number;
+    variant?: Record<string, number | string>;
+    mutant?: string;
+    named?: boolean;
+    caught_by?: string;
+    param?: string;
+    direction?: "down" | "up";
+    value?: number;
+    holds?: number;
+    fails?: number;
+
+    title: string;
+    /** The command that plays its replay, and the one that checks it again. */
+    command?: string;
+    again?: string;
+    /** The number of its picture, and the name there of its replay's run. */
+    picture?: number;
+    run?: string;
+}
+
+/** Won, tried and unknown. */
+type Score = [number, number, number];
+
+/** For each cell, the total and then each level. */
+interface Measure { name: string; bot: boolean; cells: Score[][] }
+interface Factor { name: string; values: string[] }
+interface Change { from: number; to: number; of: number; clear: boolean }
+
+interface Effect {
+    bot?: string;
+    check?: string;
+    factor: string;
+    value: string;
+    alone: Change;
+    with_others?: Change;
+}
+
+interface RunFacts {
+    foothold: string;
+    command: string;
+    options: string | null;
+    seconds: number;
+    game: {
+        name: string;
+        params: Record<string, number | null>;
+        seed: number | string;
+        build: string;
+        tick_hz: number;
+        y_up: boolean;
+        unit: string;
+    };
+    tally: Record<Outcome, number>;
+    shard?: { index: number; count: number };
+    factors?: Factor[];
+    effects?: Effect[];
+    sweep?: { measures: Measure[]; levels: string[] };
+}
+
+/** Its strings are the reels of checks/picture/reel.h. */
+interface PackedPicture {
+    goal: string;
+    ground: string;
+    air?: string;
+    deaths?: string;
+    shapes: string;
+    explored: number;
+    buttons: string[];
+    trouble: string | null;
+    runs: { name: string; end: string; track: string; trap: string; frames: string }[];
+}
+
+interface PageData { run: RunFacts; pictures: PackedPicture[]; results: Result[] }
+
+// What picture.js makes of a packed picture.
+
+interface Figure { kind: number; color: string; numbers: number[]; text: string; box: Area }
+interface Sample extends Patch { tick: number; held: number }
+
+interface Still {
+    tick: number;
+    player: Patch;
+    camera: Area;
+    backdrop: string;
+    figures: Figure[];
+    /** Those of its figures that are the player. */
+    sprite: Set<Figure>;
+}
+
+interface Journey { name: string; end: string; track: Sample[]; trap: Patch[]; stills: Still[] }
+
+interface Picture {
+    goal: Patch[];
+    ground: Patch[];
+    air: Patch[];
+    deaths: Patch[];
+    journeys: Journey[];
+    buttons: string[];
+    explored: number;
+    /** The player's size. */
+    unit: number;
+    drawn: boolean;
+    whyUndrawn: string;
+}
+
+/** The results that are shown together: a level's, a mutant's, or a level's in a sweep's cell. */
+interface Entry {
+    id: string;
+    title: string;
+    outcome: Outcome;
+    results: Result[];
+    packed?: PackedPicture;
+    picture?: Picture;
+}
+
+/** What a canvas shows. */
+interface Scene {
+    picture: Picture;
+    results: Result[];
+    journey: Journey;
+    /** An index into the journey's track. */
+    sample: number;
+    room: number;
+    hidden: Set<string>;
+}
+
+/** A canvas, with the way from the game's coordinates to its own. */
+interface Easel {
+    pen: CanvasRenderingContext2D;
+    width: number;
+    height: number;
+    scale: number;
+    /** How much is marked: 0 for a thumbnail, 1 for a map, 2 for a close view with labels. */
+    detail: number;
+    x(x: number): number;
+    y(y: number): number;
+    rect(area: Area): [number, number, number, number];
+}

@@ -1,0 +1,13 @@
+# Puts this folder's style and scripts into page.html, and writes that to OUTPUT as a C array.
+file(READ ${CMAKE_CURRENT_LIST_DIR}/page.css STYLE)
+file(GLOB scripts ${CMAKE_CURRENT_LIST_DIR}/*.js)
+set(SCRIPT "")
+foreach(path IN LISTS scripts)
+    file(READ ${path} source)
+    string(APPEND SCRIPT "${source}")
+endforeach()
+file(READ ${CMAKE_CURRENT_LIST_DIR}/page.html page)
+string(CONFIGURE "${page}" page @ONLY)
+string(HEX "${page}" bytes)
+string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+file(WRITE ${OUTPUT} "const unsigned char html_page[] = {${bytes}0};\n")

@@ -1,0 +1,137 @@
+// The page from top to bottom: the verdict, an overview, and then each entry.
+"use strict";
+
+const MOST_TILES = 48;
+const MOST_OPEN = 12;
+
+/** @param {Entry[]} entries */
+function headline(entries) {
+    const { tally, sweep, factors = [] } = DATA.run;
+    const all = entries.map(({ results }) => results[0]);
+    const mutants = all.filter(({ mutant }) => mutant);
+    const params = new Set(all.flatMap(({ param }) => param ?? []));
+    const total = Object.values(tally).reduce((a, b) => a + b);
+    if (!tally.pass && !tally.fail && !tally.unknown) return "Nothing was checked";
+    if (sweep) return `A sweep of ${factors.map(({ name }) => name).join(" and ")}`;
+    if (params.size) return `The margins of ${counted(params.size, "parameter")}`;
+    if (mutants.length) {
+        const caught = mutants.filter(({ kind }) => kind === "caught").length;
+        return `${caught} of ${counted(mutants.length, "mutant")} caught`;
+    }
+    if (["mutate", "margins"].includes(DATA.run.command)) return "The game must pass as it is";
+    const levels = entries.filter(({ results }) => results[0].level !== null);
+    const outcome = tally.fail ? "fail" : tally.unknown ? "unknown" : "pass";
+    const count = levels.filter((entry) => entry.outcome === outcome).length;
+    const word = { fail: "failed", unknown: "not settled", pass: "passed" }[outcome];
+    if (total > DATA.results.length || !count) return `${counted(tally[outcome], "check")} ${word}`;
+    if (levels.length === 1) return `The level ${outcome === "unknown" ? "is " : ""}${word}`;
+    return `${count === levels.length ? "All" : `${count} of`} ${levels.length} levels ${word}`;
+}
+
+function themeSwitch() {
+    const dark = matchMedia("(prefers-color-scheme: dark)");
+    const root = document.documentElement;
+    /** @param {boolean} on */
+    const set = (on) => {
+        root.dataset.theme = on ? "dark" : "light";
+        button.textContent = on ? "Light" : "Dark";
+        dispatchEvent(new Event("themechange"));
+    };
+    const button = pushButton("", () => set(root.dataset.theme !== "dark"), { title: "Theme" });
+    dark.addEventListener("change", () => set(dark.matches));
+    set(dark.matches);
+    return button;
+}
+
+/** @param {Entry[]} entries */
+function masthead(entries) {
+    const { game, command, options, tally, shard } = DATA.run;
+    const present = WORST_FIRST.filter((outcome) => tally[outcome]);
+    return el("header", { class: "masthead" },
+        el("div", { class: "brand" }, el("strong", {}, game.name),
+            el("code", {}, `foothold ${command}${options ?? ""}`), themeSwitch()),
+        el("h1", {}, badge(present[0] ?? "skipped"), headline(entries)),
+        el("p", { class: "tally" }, ...present.map((outcome) => el("span", { class: "said" },
+            badge(outcome), `${counted(tally[outcome], "check")} ${OUTCOMES[outcome].word}`)),
+        shard && el("span", {}, `in shard ${shard.index} of ${shard.count}`)));
+}
+
+/** @param {Entry} entry */
+function tileOf(entry) {
+    const wrong = entry.results.filter(isFinding);
+    const words = [...new Set(wrong.map((each) => `${checkName(each)}: ${each.kind}`))].join(", ");
+    return el("li", { class: entry.outcome }, linkTo(entry, entry.packed && thumbnailOf(entry),
+        el("strong", { class: "said" }, badge(entry.outcome), entry.title),
+        el("span", {}, words || leadOf(entry).message.split(/,| with /)[0])));
+}
+
+/** @param {Entry[]} entries Worst first. */
+function overview(entries) {
+    const tiles = entries.filter((entry) => entry.packed || isFinding(entry)).slice(0, MOST_TILES);
+    return tiles.length > 1 &&
+        el("nav", { "aria-label": "Levels" }, el("ul", { class: "tiles" }, ...tiles.map(tileOf)));
+}
+
+/** What the page had no room for. @param {Entry[]} entries */
+function omissions(entries) {
+    const total = Object.values(DATA.run.tally).reduce((a, b) => a + b);
+    const levels = entries.filter(({ results }) => results[0].level !== null);
+    const pictured = levels.filter(({ packed }) => packed).length;
+    return [
+        pictured < levels.length && remark(`${pictured} of these ${levels.length} have a ` +
+            "picture. To keep the run quick and this page small, findings come first, and then " +
+            "the first levels that pass. To see any other, check it alone, with ",
+        el("code", {}, "--level"), "."),
+        DATA.results.length < total && remark(`This page has ${DATA.results.length} of the ` +
+            `${counted(total, "result")}, findings first; results.json has them all.`),
+    ];
+}
+
+function colophon() {
+    const { foothold, seconds, game: { params, seed, build } } = DATA.run;
+    const rows = Object.entries(params).map(([name, value]) => [name, String(value)]);
+    return el("footer", {},
+        rows.length > 0 && fold(["Parameters"],
+            () => [dataTable("Parameters", ["Name", "Value"], rows)], { class: "more" }),
+        remark(`Foothold ${foothold} · ${rounded(seconds)} s · seed ${seed} · build ${build}`));
+}
+
+/** @param {string} hash */
+function openEntry(hash) {
+    const section = document.getElementById(hash.slice(1));
+    if (!(section instanceof HTMLDetailsElement)) return;
+    section.open = true;
+    section.dispatchEvent(new Event("toggle")); // so that it has its height before the scroll
+    section.querySelector("summary")?.focus({ preventScroll: true });
+    section.scrollIntoView();
+}
+
+function buildPage() {
+    const entries = entriesOf(DATA.results);
+    const ranked = [...entries.filter(isFinding), ...entries.filter((each) => !isFinding(each))];
+    const mutants = entries.filter(({ results }) => results[0].mutant);
+    const margins = entries.filter(({ results }) => results[0].param);
+    const study = Boolean(DATA.run.sweep) || mutants.length + margins.length > 0;
+    const sections = ranked.map((entry, i) => entrySection(entry, study ?
+        i === 0 && isFinding(entry) : i < MOST_OPEN && (isFinding(entry) || !!entry.packed)));
+    document.title = `${DATA.run.game.name}: ${headline(entries)}`;
+    document.body.append(masthead(entries), el("main", {},
+        !study && overview(ranked),
+        sweepSection(entries),
+        margins.length > 0 && marginsPlot(margins),
+        mutants.length > 0 && mutantsTable(mutants),
+        el("h2", { class: study ? "" : "unseen" }, study ? "One by one" : "Levels"),
+        ...omissions(entries),
+        sections.reduce((all, next) => fillElement(all, {}, [next]), el("div"))), colophon());
+}
+
+addEventListener("DOMContentLoaded", () => {
+    DATA = JSON.parse(document.getElementById("data")?.textContent ?? "");
+    buildPage();
+    openEntry(location.hash);
+    addEventListener("hashchange", () => openEntry(location.hash));
+    addEventListener("click", ({ target }) => {
+        const link = target instanceof Element && target.closest("a");
+        if (link && link.hash === location.hash) openEntry(link.hash);
+    });
+});

@@ -1,0 +1,231 @@
+// Unpacks what checks/picture/ took, and works out which shapes are the player and which belong to
+// the screen rather than the level.
+"use strict";
+
+const [CAMERA, RECT, ELLIPSE, TRIANGLE, WORDS] = [0, 1, 2, 3, 4];
+
+class Reel {
+    constructor(base64 = "") {
+        const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+        this.view = new DataView(bytes.buffer);
+        this.at = 0;
+    }
+
+    word() {
+        return this.view.getUint32((this.at += 4) - 4, true);
+    }
+
+    number() {
+        return this.view.getFloat32((this.at += 4) - 4, true);
+    }
+
+    /** @returns {Patch} */
+    patch() {
+        const room = this.word();
+        return { room, x: this.number(), y: this.number(), w: this.number(), h: this.number() };
+    }
+
+    /** @template T @param {(reel: Reel) => T} read */
+    all(read) {
+        const items = [];
+        while (this.at < this.view.byteLength) items.push(read(this));
+        return items;
+    }
+}
+
+/** @param {Area} area */
+const isSomewhere = ({ x, y, w, h }) => Number.isFinite(x + y + w + h);
+
+/** @param {Area[]} areas @returns {Area} */
+function areaAround(areas) {
+    let [left, low, right, high] = [Infinity, Infinity, -Infinity, -Infinity];
+    for (const { x, y, w, h } of areas.filter(isSomewhere)) {
+        [left, right] = [Math.min(left, x, x + w), Math.max(right, x, x + w)];
+        [low, high] = [Math.min(low, y, y + h), Math.max(high, y, y + h)];
+    }
+    return left > right ? { x: 0, y: 0, w: 1, h: 1 } :
+        { x: left, y: low, w: right - left, h: high - low };
+}
+
+/** @type {(area: Area, by: number) => Area} */
+const grown = ({ x, y, w, h }, by) => ({ x: x - by, y: y - by, w: w + 2 * by, h: h + 2 * by });
+
+/** @type {(outer: Area, inner: Area) => boolean} */
+const encloses = (outer, { x, y, w, h }) =>
+    x >= outer.x && y >= outer.y && x + w <= outer.x + outer.w && y + h <= outer.y + outer.h;
+
+/** @type {(a: Area, b: Area) => boolean} */
+const overlaps = (a, b) =>
+    a.x <= b.x + b.w && b.x <= a.x + a.w && a.y <= b.y + b.h && b.y <= a.y + a.h;
+
+/** @param {{x: number, y: number}} point @returns {Area} */
+const areaAt = ({ x, y }) => ({ x, y, w: 0, h: 0 });
+
+/** @param {Area} area */
+const middleOf = ({ x, y, w, h }) => ({ x: x + w / 2, y: y + h / 2 });
+
+/** @param {Reel} reel @returns {Figure} */
+function readFigure(reel) {
+    const first = reel.at;
+    const head = reel.word();
+    const kind = head & 255;
+    const color = `#${reel.word().toString(16).padStart(8, "0")}`;
+    const length = kind === TRIANGLE ? 6 : kind === WORDS ? 3 : 4;
+    const numbers = Array.from({ length }, () => reel.number());
+    const end = first + 4 * Math.max(head >>> 8, 2 + length);
+    const text = kind !== WORDS ? "" :
+        new TextDecoder().decode(reel.view.buffer.slice(reel.at, end)).replaceAll("\0", "");
+    reel.at = end;
+    const [x, y, w, h] = numbers;
+    const box = areaAround(
+        kind === TRIANGLE ? [0, 2, 4].map((i) => areaAt({ x: numbers[i], y: numbers[i + 1] })) :
+        kind === WORDS ? [{ x, y, w: w * text.length * 0.6, h: w }] : [{ x, y, w, h }]);
+    return { kind, color, numbers, text, box };
+}
+
+/** @type {(reel: Reel, all: Figure[]) => Still} */
+function readStill(reel, all) {
+    const tick = reel.word();
+    const player = reel.patch();
+    const listed = Array.from({ length: reel.word() }, () => {
+        const first = reel.word();
+        return all.slice(first, first + reel.word());
+    }).flat();
+    const figures = listed.filter(({ kind }) => kind !== CAMERA);
+    const said = listed.find(({ kind, box }) => kind === CAMERA && box.w > 0 && box.h > 0);
+    const camera = said?.box ?? areaAround(figures.map(({ box }) => box));
+    return { tick, player, camera, backdrop: said?.color ?? "#fff", figures, sprite: new Set() };
+}
+
+/**
+ * The player is whatever is drawn close around the player's box, and never anywhere else.
+ * @type {(stills: Still[], unit: number) => void}
+ */
+function findSprites(stills, unit) {
+    const scenery = new Set();
+    for (const { player, figures } of stills) {
+        const near = grown(player, unit * 0.8);
+        for (const figure of figures) if (!encloses(near, figure.box)) scenery.add(figure);
+    }
+    for (const still of stills) {
+        still.sprite = new Set(still.figures.filter((figure) => !scenery.has(figure)));
+    }
+}
+
+/**
+ * A stitched picture would repeat the score on every screen. That is what is drawn last, and stays
+ * in one place on the screen while the camera moves.
+ * @param {Still[]} stills
+ */
+function dropPanels(stills) {
+    /** @type {(figure: Figure, camera: Area) => string} */
+    const onScreen = ({ kind, box }, { x, y, w }) =>
+        [kind, ...[box.x - x, box.y - y].map((each) => Math.round(each / w * 500))].join();
+    /** @type {Map<string, Set<string>>} */
+    const cameras = new Map();
+    const cameraOf = (/** @type {Still} */ { camera }) => `${camera.x},${camera.y}`;
+    const different = new Set(stills.map(cameraOf)).size;
+    if (different < 2) return;
+    for (const still of stills) {
+        for (const figure of still.figures.slice(-100)) {
+            const key = onScreen(figure, still.camera);
+            cameras.set(key, (cameras.get(key) ?? new Set()).add(cameraOf(still)));
+        }
+    }
+    for (const { figures, camera, sprite } of stills) {
+        for (let last; (last = figures.at(-1)) && !sprite.has(last); figures.pop()) {
+            if ((cameras.get(onScreen(last, camera))?.size ?? 0) < different * 0.8) break;
+        }
+    }
+}
+
+/** @type {(packed: PackedPicture, stills: Still[]) => string} */
+function whyUndrawn({ trouble }, stills) {
+    if (!stills.some(({ figures }) => figures.length)) {
+        return trouble ? `There is no drawing, because ${trouble}.` : "The game draws nothing.";
+    }
+    const seen = stills.filter(({ camera, player }) => overlaps(camera, player)).length;
+    return seen >= stills.length * 0.6 ? "" :
+        "The game's drawing is left out, because the player is mostly outside its camera. " +
+        "If it scrolls, say where the camera is.";
+}
+
+/** @param {PackedPicture} packed @returns {Picture} */
+function unpackPicture(packed) {
+    const patches = (base64 = "") => new Reel(base64).all((r) => r.patch()).filter(isSomewhere);
+    const figures = new Reel(packed.shapes).all(readFigure);
+    const journeys = packed.runs.map(({ name, end, track, trap, frames }) => ({
+        name,
+        end,
+        track: new Reel(track).all((r) => ({ tick: r.word(), held: r.word(), ...r.patch() })),
+        trap: patches(trap),
+        stills: new Reel(frames).all((reel) => readStill(reel, figures)),
+    }));
+    const stills = journeys.flatMap((journey) => journey.stills);
+    const { track } = journeys[0];
+    const whole = areaAround(track);
+    const unit = Math.max(track[0].w, track[0].h) || Math.max(whole.w, whole.h) / 40 || 1;
+    findSprites(stills, unit);
+    dropPanels(stills);
+    const why = whyUndrawn(packed, stills);
+    return {
+        goal: patches(packed.goal),
+        ground: patches(packed.ground),
+        air: patches(packed.air),
+        deaths: patches(packed.deaths),
+        journeys,
+        buttons: packed.buttons,
+        explored: packed.explored,
+        unit,
+        drawn: !why,
+        whyUndrawn: why,
+    };
+}
+
+/** @param {Entry} entry */
+function pictureOf(entry) {
+    return entry.picture ??= entry.packed && unpackPicture(entry.packed);
+}
+
+/** @type {<T extends {room?: number}>(items: T[], room: number) => T[]} */
+const inRoom = (items, room) => items.filter((item) => (item.room ?? 0) === room);
+
+/** @param {Result[]} results @returns {Place[]} */
+const placesOf = (results) => results.flatMap(({ at, endings = [] }) => [at ?? [], endings].flat());
+
+/** In the order that they are come to. @type {(picture: Picture, results: Result[]) => number[]} */
+function roomsOf({ journeys, ground }, results) {
+    const all = [...journeys.flatMap(({ track }) => track), ...ground, ...placesOf(results)];
+    return [...new Set(all.map(({ room }) => room ?? 0))];
+}
+
+/**
+ * Stills that between them show all that was seen of the scene's room.
+ * @param {Scene} scene
+ */
+function mosaicOf({ picture, room }) {
+    /** @type {Still[]} */
+    const chosen = [];
+    for (const still of picture.drawn ? picture.journeys.flatMap(({ stills }) => stills) : []) {
+        const slack = Math.min(still.camera.w, still.camera.h) / 8;
+        if (still.player.room === room &&
+            !chosen.some(({ camera }) => encloses(grown(camera, slack), still.camera))) {
+            chosen.push(still);
+        }
+    }
+    return chosen;
+}
+
+/** All that there is to see in the scene's room. @param {Scene} scene */
+function extentOf(scene) {
+    const { picture, results, room } = scene;
+    const cameras = mosaicOf(scene).map(({ camera }) => camera);
+    const known = [...inRoom(placesOf(results), room).map(areaAt), ...inRoom(picture.ground, room)];
+    if (cameras.length) return areaAround([...cameras, ...known]);
+    const track = inRoom(picture.journeys.flatMap((journey) => journey.track), room);
+    const sure = areaAround([...known, ...track, ...inRoom(picture.goal, room)]);
+    // A fall may go on for ever.
+    const near = grown(sure, picture.unit * 4);
+    const air = inRoom(picture.air, room).filter((patch) => overlaps(near, patch));
+    return grown(areaAround([sure, ...air]), picture.unit);
+}
