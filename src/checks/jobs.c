@@ -1,5 +1,7 @@
 #include "checks/jobs.h"
 
+#include <string.h>
+
 #include "base/clock.h"
 #include "checks/picture/picture.h"
 #include "host/pool.h"
@@ -56,16 +58,19 @@ void job_check_level(job *wanted) {
 
 void job_write_answer(const job *ended, text *out) {
     wire_put_results(out, &ended->results);
-    wire_put_string(out, ended->picture ? ended->picture : "");
+    size_t size = ended->picture ? strlen(ended->picture) : 0;
+    WIRE_PUT(out, size);
+    if (size) text_add(out, ended->picture, size);
     if (ended->log.count) text_add(out, ended->log.items, ended->log.count);
 }
 
 bool job_read_answer(job *ended, const text *answer) {
     wire in = wire_open(answer);
     wire_get_results(&in, &ended->results);
-    char *picture = wire_get_string(&in);
-    if (*picture && !in.cut_short) ended->picture = string_copy(picture);
-    free(picture);
+    size_t size;
+    WIRE_GET(&in, size);
+    if (size > in.left) return false;
+    if (size) wire_get(&in, ended->picture = memory_new(size + 1, 1), size);
     if (in.left && !in.cut_short) text_add(&ended->log, in.next, in.left);
     return !in.cut_short;
 }

@@ -6,7 +6,7 @@
 #include "checks/json.h"
 #include "checks/picture/picture.h"
 
-enum { MOST_HUNG_BYTES = 4000 * 1000, MOST_HELD_BYTES = 64 << 20 };
+enum { MOST_HUNG_BYTES = 3500 * 1000, MOST_HELD_BYTES = 64 << 20 };
 
 static uint64_t key_of(const result *made) {
     return hash_add(0, (uintptr_t)made);

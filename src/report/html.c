@@ -8,10 +8,13 @@
 #include "report/words.h"
 
 enum {
-    MOST_RESULT_BYTES = 3000 * 1000,
+    MOST_DATA_BYTES = 4800 * 1000,
     MOST_SCORES = 20 * 1000, /* of a sweep */
     MOST_EFFECTS = 200
 };
+
+/* JSON has < only in strings, and without one nothing can end its element early. */
+#define ANGLE "\\u003c"
 
 /* Made by the build. It ends inside the element that holds the data. */
 extern const unsigned char html_page[];
@@ -76,16 +79,25 @@ static char *describe(const report *out, const result *made) {
     return written;
 }
 
+static size_t size_as_script(const char *json) {
+    size_t size = 0;
+    for (; *json; json++) size += *json == '<' ? sizeof ANGLE - 1 : 1;
+    return size;
+}
+
 /* As many as fit, in their order. Findings have the first claim on the room. */
 static void add_results(const report *out, text *data) {
-    size_t count = out->results.count, used = 0, listed = 0;
+    size_t count = out->results.count, used = data->count, listed = 0;
     char **written = (char **)memory_new(count + 1, sizeof *written);
     for (int findings = 1; findings >= 0; findings--) {
-        for (size_t i = 0; i < count && used < MOST_RESULT_BYTES; i++) {
+        for (size_t i = 0; i < count && used < MOST_DATA_BYTES; i++) {
             if (results_have_finding(&(results){out->results.items + i, 1, 0}) != findings)
                 continue;
             written[i] = describe(out, out->results.items[i]);
-            used += strlen(written[i]);
+            used += size_as_script(written[i]) + 1;
+            if (used <= MOST_DATA_BYTES) continue;
+            free(written[i]);
+            written[i] = NULL;
         }
     }
     text_printf(data, "[");
@@ -150,11 +162,10 @@ static json_t *json_of_run(const report *out) {
     return run;
 }
 
-/* JSON has < only in strings, and without one nothing can end the element early. */
 static void add_as_script(text *page, const char *json) {
     for (const char *angle; (angle = strchr(json, '<')); json = angle + 1) {
         text_add(page, json, (size_t)(angle - json));
-        text_printf(page, "\\u003c");
+        text_printf(page, ANGLE);
     }
     text_add(page, json, strlen(json));
 }

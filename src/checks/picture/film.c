@@ -6,7 +6,6 @@
 #include "base/table.h"
 
 enum {
-    MOST_WORDS = 200 * 1000,  /* of a level's shapes, and of a run's frames */
     MOTION_WORDS = 24 * 1000, /* that a run may add for the sake of motion alone */
     MOTION_CALLS = 60 * 1000, /* shapes that it may draw for that */
     MOST_TEXT_BYTES = 120,
@@ -14,7 +13,7 @@ enum {
 };
 
 /* A move of this much of the camera's size may have brought new scenery into view. */
-static const double fresh_view = 0.3;
+static const double fresh_view = 0.4;
 
 typedef struct camera {
     fh_canvas canvas; /* first, so that `add` can find the rest */
@@ -63,7 +62,7 @@ static void list_in_frame(camera *self, uint32_t number) {
 }
 
 static bool is_full(const camera *self) {
-    return self->shapes.count > MOST_WORDS || self->frames.count > MOST_WORDS;
+    return self->shapes.count > FILM_MOST_WORDS || self->frames.count > FILM_MOST_WORDS;
 }
 
 static void add(fh_canvas *canvas, const fh_shape *shape) {
@@ -104,11 +103,19 @@ static bool sees_new_scenery(const camera *self, const fh_view *view) {
              fabs(view->player.y - self->player.y) > self->shown.h * fresh_view));
 }
 
+/* They come from an earlier worker, in which the game may have written anywhere. */
+static void recall_shapes(camera *self, const reel *known) {
+    for (size_t i = 0; i < known->count; i++) LIST_PUSH(&self->shapes, known->items[i]);
+    for (size_t i = 0, length; i < known->count; i += length) {
+        length = known->items[i] >> 8;
+        if (!length || length > known->count - i) return;
+        number_shape(self, known->items + i, &(bool){false});
+    }
+}
+
 void film_shoot(host *running, const inputs *route, film_plan plan) {
     camera self = {.canvas = {add, .whole_level = true}};
-    for (size_t i = 0; i < plan.shapes->count; i++) LIST_PUSH(&self.shapes, plan.shapes->items[i]);
-    for (size_t i = 0; i < self.shapes.count; i += self.shapes.items[i] >> 8)
-        number_shape(&self, self.shapes.items + i, &(bool){false});
+    recall_shapes(&self, plan.shapes);
     take_frame(&self, running, 0);
 
     uint64_t tick = 0, last = 0, total = inputs_ticks(route);

@@ -9,6 +9,9 @@
 #include "checks/picture/reel.h"
 #include "host/host.h"
 
+/* Past this, a level gains no shapes and a run no frames. */
+enum { FILM_MOST_WORDS = 200 * 1000 };
+
 typedef struct film_plan {
     const reel *shapes;   /* those that the level has already */
     uint32_t frames;      /* about the most to take for motion */

@@ -14,8 +14,9 @@ enum {
     MOST_SAMPLES = 2400,     /* of a run; a longer one is sampled less often than every tick */
     MOST_TICKS = 200 * 1000, /* of a run that is shown */
     MOST_HANG_SECONDS = 3,
-    /* Shares of the ticks that a search gets. */
-    BLOCKED_DIVISOR = 200,
+    SPENT_DIVISOR = 16,
+    /* Shares of the ticks that a search gets by default. */
+    FINDING_DIVISOR = 500,
     UNDRAWN_DIVISOR = 2000,
     GLANCE_DIVISOR = 20 * 1000
 };
@@ -192,16 +193,18 @@ static bool has_kind(const results *list, const char *kind) {
     return false;
 }
 
-/* The ground matters most where the way ends, and where it is all that there is to see. */
-static uint64_t ticks_to_explore(const subject *level, const results *shown) {
+/* The ground matters most near a finding, and where it is all that there is to see. Near a finding,
+ * exploring takes a small share of what the checks did. */
+static uint64_t ticks_to_explore(const setup *ready, const results *shown) {
     if (has_kind(shown, "crash") || has_kind(shown, "hang")) return 0;
-    uint64_t divisor = level->setup->game.traits.has_draw ? GLANCE_DIVISOR : UNDRAWN_DIVISOR;
-    for (size_t i = 0; i < shown->count; i++) {
-        const result *made = shown->items[i];
-        if (json_object_get(made->details, "gap")) divisor = BLOCKED_DIVISOR;
-        if (made->at.known && divisor > UNDRAWN_DIVISOR) divisor = UNDRAWN_DIVISOR;
-    }
-    return subject_effort(level) / divisor;
+    setup plain = *ready;
+    plain.project.budget = 0;
+    double usual = (double)setup_budget(&plain), spent = 0;
+    for (size_t i = 0; i < shown->count; i++)
+        if (shown->items[i]->at.known) spent += (double)shown->items[i]->ticks;
+    double least = usual / (ready->game.traits.has_draw ? GLANCE_DIVISOR : UNDRAWN_DIVISOR);
+    double wanted = fmax(least, fmin(spent / SPENT_DIVISOR, usual / FINDING_DIVISOR));
+    return (uint64_t)fmin(wanted, (double)setup_budget(ready) / SPENT_DIVISOR);
 }
 
 static outing plan_outings(const sitting *self, const results *shown) {
@@ -211,10 +214,10 @@ static outing plan_outings(const sitting *self, const results *shown) {
                    .draws = traits->has_draw,
                    .walk = subject_search_options(&level).walk,
                    .film = {&self->shapes, 150, 400}};
-    plan.walk.budget = ticks_to_explore(&level, shown);
+    plan.walk.budget = ticks_to_explore(self->setup, shown);
     if (traits->kind == GAME_SCRIPT) { /* each frame costs a fork */
         plan.film.frames = results_have_finding(shown) ? 12 : 3;
-        plan.film.most_frames = 32;
+        plan.film.most_frames = 60;
     }
     return plan;
 }
@@ -231,6 +234,7 @@ static char *develop(sitting *self) {
     text *out = &self->members;
     add_json_member(out, "buttons", json_of_texts(&self->setup->game.buttons));
     add_json_member(out, "trouble", json_of_text(self->trouble));
+    add_json_member(out, "partial", json_boolean(self->shapes.count > FILM_MOST_WORDS));
     reel_write_member(&self->shapes, "shapes", out);
     text_printf(out, "\"runs\":[");
     text_add(out, self->runs.items, self->runs.count);

@@ -97,6 +97,7 @@ interface PackedPicture {
     air?: string;
     deaths?: string;
     shapes: string;
+    partial: boolean;
     explored: number;
     buttons: string[];
     trouble: string | null;
@@ -133,6 +134,7 @@ interface Picture {
     /** The player's size. */
     unit: number;
     drawn: boolean;
+    partial: boolean;
     whyUndrawn: string;
 }
 

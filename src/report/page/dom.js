@@ -42,7 +42,7 @@ function pushButton(label, act, attributes = {}) {
 const OUTCOMES = {
     fail: { word: "failed", shape: "M2 1h12l1 1v12l-1 1H2l-1-1V2z", sign: "M5 5l6 6m0-6l-6 6" },
     unknown: { word: "unknown", shape: "M8 0l8 15H0z", sign: "M8 6v3.5m0 2.7v.1" },
-    pass: { word: "passed", shape: "M8 .5a7.5 7.5 0 1 0 .01 0z", sign: "M4.7 8.3L7 10.5l4.3-4.7" },
+    pass: { word: "passed", shape: "M8 .5a7.5 7.5 0 1 0 .01 0z", sign: "M5 8.5l2 2 4-4.5" },
     skipped: { word: "skipped", shape: "M8 0l8 8-8 8-8-8z", sign: "M5 8h6" },
 };
 const WORST_FIRST = /** @type {Outcome[]} */ (Object.keys(OUTCOMES));
@@ -57,6 +57,9 @@ function badge(outcome) {
 
 /** @param {{outcome: Outcome}} result */
 const isFinding = ({ outcome }) => outcome === "fail" || outcome === "unknown";
+
+/** A mutant or a margin. @param {Result} result */
+const isStudy = ({ mutant, param }) => (mutant ?? param) !== undefined;
 
 /** @param {Result[]} results */
 const worstOf = (results) =>

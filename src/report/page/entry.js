@@ -42,7 +42,7 @@ function showButton(result, stage) {
         if (!plays) return;
         // From a little before the moment in question.
         const { journey: { track }, sample } = stage.scene;
-        const from = track[sample].tick - 2 * DATA.run.game.tick_hz;
+        const from = track[sample].tick - 3 * DATA.run.game.tick_hz;
         stage.transport.go(track.findIndex(({ tick }) => tick >= from));
         stage.transport.toggle();
     }, { "aria-description": checkName(result) });
@@ -55,7 +55,7 @@ const lineList = (lines) =>
 /** @type {(result: Result, pin: number, stage?: Stage) => HTMLElement} */
 function resultCard(result, pin, stage) {
     const { outcome, kind, message, notes = [], approximated = [], command, again, log } = result;
-    const urgent = isFinding(result) || Boolean(result.mutant ?? result.param);
+    const urgent = isFinding(result) || isStudy(result);
     const replay = command && commandLine("Replay", command);
     const check = again && commandLine("Check", again);
     const more = () => [
@@ -79,10 +79,11 @@ function resultCard(result, pin, stage) {
 }
 
 /** @param {Picture} picture */
-function captionOf({ drawn, whyUndrawn, explored }) {
+function captionOf({ drawn, whyUndrawn, explored, partial }) {
     const ground = explored ?
-        `The ground is what ${counted(explored, "tick")} of play around the route stood on; ` +
+        `The ground was found in up to ${counted(explored, "tick")} of play around the route; ` +
         "there may be more." : "The ground is what the route stood on.";
+    if (drawn && partial) return `The game draws more shapes than a picture holds. ${ground}`;
     return drawn ? ground : `${whyUndrawn} Shading is where the player went, and small crosses ` +
         `are deaths. ${ground}`;
 }
@@ -90,7 +91,7 @@ function captionOf({ drawn, whyUndrawn, explored }) {
 /** @param {Entry} entry @returns {Child[]} */
 function entryBody(entry) {
     const { results } = entry;
-    const stage = entry.packed && new Stage(entry);
+    const stage = pictureOf(entry) && new Stage(entry);
     stage?.element.append(remark(captionOf(stage.scene.picture)));
     const pins = pinned(results);
     const cards = WORST_FIRST.flatMap((outcome) => results

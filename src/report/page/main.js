@@ -49,7 +49,7 @@ function masthead(entries) {
     const present = WORST_FIRST.filter((outcome) => tally[outcome]);
     return el("header", { class: "masthead" },
         el("div", { class: "brand" }, el("strong", {}, game.name),
-            el("code", {}, `foothold ${command}${options ?? ""}`), themeSwitch()),
+            el("code", {}, `${command} ·${options ?? ""}`.replace(/ ·$/, "")), themeSwitch()),
         el("h1", {}, badge(present[0] ?? "skipped"), headline(entries)),
         el("p", { class: "tally" }, ...present.map((outcome) => el("span", { class: "said" },
             badge(outcome), `${counted(tally[outcome], "check")} ${OUTCOMES[outcome].word}`)),
@@ -59,10 +59,11 @@ function masthead(entries) {
 /** @param {Entry} entry */
 function tileOf(entry) {
     const wrong = entry.results.filter(isFinding);
-    const words = [...new Set(wrong.map((each) => `${checkName(each)}: ${each.kind}`))].join(", ");
-    return el("li", { class: entry.outcome }, linkTo(entry, entry.packed && thumbnailOf(entry),
+    const lines = [...new Set(wrong.map((each) => `${each.bot ?? each.check}: ${each.kind}`))];
+    if (!lines.length) lines.push(leadOf(entry).message.split(/,| with /)[0]);
+    return el("li", { class: entry.outcome }, linkTo(entry, pictureOf(entry) && thumbnailOf(entry),
         el("strong", { class: "said" }, badge(entry.outcome), entry.title),
-        el("span", {}, words || leadOf(entry).message.split(/,| with /)[0])));
+        ...lines.map((line) => el("span", {}, line))));
 }
 
 /** @param {Entry[]} entries Worst first. */
@@ -79,9 +80,8 @@ function omissions(entries) {
     const pictured = levels.filter(({ packed }) => packed).length;
     return [
         pictured < levels.length && remark(`${pictured} of these ${levels.length} have a ` +
-            "picture. To keep the run quick and this page small, findings come first, and then " +
-            "the first levels that pass. To see any other, check it alone, with ",
-        el("code", {}, "--level"), "."),
+            "picture, which keeps the run quick and this page small. Findings come first. To see " +
+            "any other, run the Check command under its details."),
         DATA.results.length < total && remark(`This page has ${DATA.results.length} of the ` +
             `${counted(total, "result")}, findings first; results.json has them all.`),
     ];

@@ -2,7 +2,7 @@
 // with a dark edge, and has a shape of its own.
 "use strict";
 
-const INK = { edge: "#14182b", route: "#ffffff", ground: "#2ef2c9", bad: "#ff4f7b", note: "#ffd54a" };
+const INK = { edge: "#14182b", route: "#fff", ground: "#2ef2c9", bad: "#ff4f7b", note: "#ffd54a" };
 
 /** @type {(x: number, y: number, size: number) => Path2D} */
 const crossAt = (x, y, size) =>
@@ -55,29 +55,41 @@ function pathOfTrack(easel, { room, picture }, track) {
     return path;
 }
 
-/** The last sample that is about as near to `at` as any. @type {(j: Journey, at: Place) => number} */
+/** @param {Area} player */
+const feetOf = ({ y, h }) => DATA.run.game.y_up ? y : y + h;
+
+/** The last sample with the feet nearest to `at`. @type {(j: Journey, at: Place) => number} */
 function sampleNear({ track }, at) {
-    const distances = track.map((now) => now.room !== (at.room ?? 0) ? Infinity : Math.hypot(
-        now.x + now.w / 2 - at.x, (DATA.run.game.y_up ? now.y : now.y + now.h) - at.y) || 0);
+    const distances = track.map((now) => now.room === (at.room ?? 0) && isSomewhere(now) ?
+        Math.hypot(now.x + now.w / 2 - at.x, feetOf(now) - at.y) : Infinity);
     return distances.lastIndexOf(distances.reduce((a, b) => Math.min(a, b)));
 }
 
 /** Where the run stops being a route and becomes the best attempt at a gap. @param {Scene} scene */
-function attemptBegins({ results, journey }) {
-    const { at } = results.find(({ run, gap, mutant, param }) =>
-        run === journey.name && (gap || (mutant ?? param) && journey.end !== "won")) ?? {};
-    return at ? sampleNear(journey, at) : journey.track.length;
+function attemptBegins({ results, journey, picture }) {
+    const { at } = results.find((each) => each.run === journey.name &&
+        (each.gap || each.param || each.caught_by === "reach")) ?? {};
+    if (!at) return journey.track.length;
+    const nearest = sampleNear(journey, at);
+    const onLedge = journey.track.slice(0, nearest + 1).map((now) =>
+        now.room === (at.room ?? 0) && Math.abs(feetOf(now) - at.y) < picture.unit / 100);
+    return onLedge.includes(true) ? onLedge.lastIndexOf(true) : nearest;
 }
 
 /** @type {(easel: Easel, scene: Scene) => void} */
 function paintGround(easel, { picture, room }) {
-    const path = new Path2D();
+    const [level, uneven] = [new Path2D(), new Path2D()];
     const slack = picture.unit / 8;
     for (const { x, y, w, h } of inRoom(picture.ground, room)) {
+        // A slope or a lift leaves a heap of short lines, which read better as a wash.
+        const path = h > picture.unit / 20 ? uneven : level;
         path.moveTo(easel.x(x - slack), easel.y(y + h / 2));
         path.lineTo(easel.x(x + w + slack), easel.y(y + h / 2));
     }
-    strokeEdged(easel, path, INK.ground, 4.5);
+    easel.pen.strokeStyle = `${INK.ground}90`;
+    easel.pen.lineWidth = Math.max(2, picture.unit / 3 * easel.scale);
+    easel.pen.stroke(uneven);
+    strokeEdged(easel, level, INK.ground, 4.5);
 }
 
 /** @type {(easel: Easel, scene: Scene) => void} */
@@ -89,7 +101,7 @@ function paintRoute(easel, scene) {
 /** @type {(easel: Easel, scene: Scene) => void} */
 function paintAttempt(easel, scene) {
     const track = scene.journey.track.slice(attemptBegins(scene));
-    strokeEdged(easel, pathOfTrack(easel, scene, track), INK.bad, 3, [7, 8]);
+    strokeEdged(easel, pathOfTrack(easel, scene, track), INK.bad, 3, [5, 7]);
 }
 
 /** @type {(easel: Easel, scene: Scene) => void} */
@@ -110,7 +122,7 @@ function paintTraps(easel, { picture, room, results }) {
     for (const place of inRoom(results.flatMap(({ no_return }) => no_return ?? []), room)) {
         const [x, y] = [easel.x(place.x), easel.y(place.y)];
         strokeEdged(easel, new Path2D(`M${x} ${y - 6}l6 6-6 6-6-6z`), INK.note, 2.5);
-        paintLabel(easel, "no way back", x - 12, y, -1);
+        paintLabel(easel, "no way back", x + 10, y - 20);
     }
 }
 
@@ -122,7 +134,7 @@ function paintEndings(easel, { results, room }) {
             const path = how === "died" ? crossAt(left, top, size) : new Path2D();
             if (how !== "died") path.rect(left - size, top - size, 2 * size, 2 * size);
             strokeEdged(easel, path, INK.note, 3);
-            if (rank < 3) paintLabel(easel, `${count} ${how}`, left - 14, top + 22, -1);
+            if (rank < 3) paintLabel(easel, `${count} ${how}`, left - 26, top + 28, -1);
         });
     }
 }
@@ -154,7 +166,8 @@ function paintRise(easel, { at, gap }) {
 }
 
 /** The results that have a pin, which is numbered from 1 in this order. @param {Result[]} all */
-const pinned = (all) => all.filter((each) => each.at && (isFinding(each) || !each.bot));
+const pinned = (all) =>
+    all.filter((each) => each.at && (isFinding(each) || isStudy(each)));
 
 /** @type {(easel: Easel, scene: Scene) => void} */
 function paintPins(easel, { results, room }) {
@@ -163,7 +176,7 @@ function paintPins(easel, { results, room }) {
     const taken = [];
     pinned(results).forEach((result, index) => {
         const at = /** @type {Place} */ (result.at);
-        if ((at.room ?? 0) !== room) return;
+        if ((at.room ?? 0) !== room || (index && !detail)) return;
         paintRise(easel, result);
         const [x, y, radius] = [easel.x(at.x), easel.y(at.y), [6, 9, 11][detail]];
         if (x < -radius || y < -radius || x > width + radius || y > height + radius) return;
@@ -189,13 +202,16 @@ function paintPlayer(easel, scene) {
     const now = scene.journey.track[scene.sample];
     if (now.room !== scene.room || !isSomewhere(now)) return;
     const [x, y, w] = easel.rect(now);
+    if (scene.journey.end === "dead" && now === scene.journey.track.at(-1)) {
+        paintLabel(easel, "dies here", x + w + 14, y - 6);
+    }
     if (!paintSprite(easel, scene, now)) {
         const box = pathOfPatches(easel, [now]);
         easel.pen.fillStyle = "#ff9f4a";
         easel.pen.fill(box);
         strokeEdged(easel, box, "#fff", 1);
     }
-    if (easel.detail !== 1) return;
+    if (easel.detail !== 1 || w > 10) return;
     strokeEdged(easel, new Path2D(`M${x + w / 2 - 4} ${y - 11}l4 5 4-5z`), "#fff", 3);
 }
 
@@ -206,15 +222,15 @@ function paintPlayer(easel, scene) {
  *     has: (scene: Scene) => boolean}[]}
  */
 const LAYERS = [
-    { name: "No way out", paint: paintTraps, key: ["M3 12l8-10m0 10l8-10m0 10l8-10", INK.bad, 1.5],
-        has: ({ picture }) => picture.journeys.some(({ trap }) => trap.length) },
     { name: "Ground reached", paint: paintGround, key: ["M4 7h22", INK.ground, 4.5],
         has: ({ picture }) => picture.ground.length > 0 },
     { name: "Goal", paint: paintGoal, key: ["M10 2h10v10H10z", INK.note, 1.5, "1 4"],
         has: ({ picture }) => picture.goal.length > 0 },
     { name: "Route", paint: paintRoute, key: ["M3 11Q15-4 27 11", INK.route, 2],
         has: ({ journey }) => journey.track.length > 1 },
-    { name: "Best attempt", paint: paintAttempt, key: ["M4 7h22", INK.bad, 3, "7 8"],
+    { name: "No way out", paint: paintTraps, key: ["M3 12l8-10m0 10l8-10m0 10l8-10", INK.bad, 1.5],
+        has: ({ picture }) => picture.journeys.some(({ trap }) => trap.length) },
+    { name: "Best attempt", paint: paintAttempt, key: ["M4 7h22", INK.bad, 3, "5 7"],
         has: (scene) => attemptBegins(scene) < scene.journey.track.length - 1 },
     { name: "Bot lost", paint: paintEndings, key: ["M11 3l8 8m0-8l-8 8", INK.note, 2.5],
         has: ({ results }) => results.some(({ endings }) => endings?.length) },

@@ -58,6 +58,7 @@ function paintFigure(easel, { kind, color, numbers, text, box }) {
 function paintStill(easel, { camera, backdrop, figures, sprite }) {
     const { pen } = easel;
     const [x, y, w, h] = easel.rect(camera).map(Math.round);
+    if (x > easel.width || y > easel.height || x + w < 0 || y + h < 0) return;
     pen.save();
     pen.beginPath();
     pen.rect(x, y, w, h);
@@ -128,7 +129,7 @@ function paintSprite(easel, scene, now) {
 function paintScene(easel, scene) {
     const mosaic = mosaicOf(scene);
     const now = stillOf(scene);
-    if (!mosaic.length) paintChart(easel, scene);
+    if (mosaic.length !== 1) paintChart(easel, scene);
     for (const still of mosaic) {
         if (!now || !encloses(now.camera, still.camera)) paintStill(easel, still);
     }

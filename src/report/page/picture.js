@@ -113,30 +113,59 @@ function findSprites(stills, unit) {
 }
 
 /**
- * A stitched picture would repeat the score on every screen. That is what is drawn last, and stays
- * in one place on the screen while the camera moves.
+ * Stitched, a game that scrolls would have a moon and a score on every screen. Those are what is
+ * drawn first or last, and keeps its place on the screen while the camera moves. Bands of sky stay.
  * @param {Still[]} stills
  */
-function dropPanels(stills) {
+function dropScreenFigures(stills) {
+    const views = [...grouped(stills, ({ camera }) => `${camera.x},${camera.y}`).values()];
+    // The grid is an odd size, so that round numbers do not fall on its lines.
     /** @type {(figure: Figure, camera: Area) => string} */
     const onScreen = ({ kind, box }, { x, y, w }) =>
-        [kind, ...[box.x - x, box.y - y].map((each) => Math.round(each / w * 500))].join();
-    /** @type {Map<string, Set<string>>} */
-    const cameras = new Map();
-    const cameraOf = (/** @type {Still} */ { camera }) => `${camera.x},${camera.y}`;
-    const different = new Set(stills.map(cameraOf)).size;
-    if (different < 2) return;
-    for (const still of stills) {
-        for (const figure of still.figures.slice(-100)) {
-            const key = onScreen(figure, still.camera);
-            cameras.set(key, (cameras.get(key) ?? new Set()).add(cameraOf(still)));
+        [kind, ...[box.x - x, box.y - y].map((each) => Math.round(each / w * 499.37))].join();
+    /** @type {Map<Figure | string, number>} How many views have a figure, or one at a place. */
+    const seen = new Map();
+    for (const [{ figures, camera }] of views) {
+        const ends = [...figures.slice(0, 200), ...figures.slice(-200)];
+        for (const key of new Set([...ends, ...ends.map((each) => onScreen(each, camera))])) {
+            seen.set(key, (seen.get(key) ?? 0) + 1);
         }
     }
-    for (const { figures, camera, sprite } of stills) {
-        for (let last; (last = figures.at(-1)) && !sprite.has(last); figures.pop()) {
-            if ((cameras.get(onScreen(last, camera))?.size ?? 0) < different * 0.8) break;
-        }
+    // Screens that are flipped through may well have their walls in the same places.
+    const scrolls = views.some(([{ camera }], i) =>
+        i && overlaps(grown(camera, -camera.h / 8), views[i - 1][0].camera));
+    for (const still of scrolls ? stills : []) {
+        const { figures, camera, sprite } = still;
+        const inLevel = figures.map((figure) => (seen.get(figure) ?? 0) > 1 ||
+            (seen.get(onScreen(figure, camera)) ?? 0) < views.length * 0.8);
+        const first = inLevel.indexOf(true);
+        // The player too may keep one place on the screen.
+        const last = figures.map((each, i) => inLevel[i] || sprite.has(each)).lastIndexOf(true);
+        if (first < 0) continue;
+        still.figures = figures.filter(({ kind, box }, i) =>
+            i < first ? kind === RECT && box.w >= camera.w * 0.99 : i <= last);
+        for (const figure of figures.slice(0, first)) sprite.delete(figure);
     }
+}
+
+/**
+ * Joins the patches of ground that are level with each other and less than a player apart.
+ * @type {(patches: Patch[], unit: number) => Patch[]}
+ */
+function ledgesOf(patches, unit) {
+    /** @type {Patch[]} */
+    const ledges = [];
+    for (const patch of patches.sort((a, b) => a.x - b.x)) {
+        const ledge = ledges.find(({ room, x, y, w, h }) => room === patch.room &&
+            patch.x - x - w < unit && Math.abs(y - patch.y) + h + patch.h < unit / 20);
+        if (ledge) ledge.w = Math.max(ledge.w, patch.x + patch.w - ledge.x);
+        else ledges.push(patch);
+    }
+    // A lift leaves short ledges one above another. Some height marks them as uneven.
+    const stacked = (/** @type {Patch} */ ledge) => ledge.w < unit * 2 && ledges.some((other) =>
+        other.room === ledge.room && Math.abs(other.y - ledge.y) > unit / 20 &&
+        overlaps(grown(ledge, unit / 2), other));
+    return ledges.map((ledge) => stacked(ledge) ? { ...ledge, ...grown(ledge, unit / 16) } : ledge);
 }
 
 /** @type {(packed: PackedPicture, stills: Still[]) => string} */
@@ -166,25 +195,31 @@ function unpackPicture(packed) {
     const whole = areaAround(track);
     const unit = Math.max(track[0].w, track[0].h) || Math.max(whole.w, whole.h) / 40 || 1;
     findSprites(stills, unit);
-    dropPanels(stills);
+    dropScreenFigures(stills);
     const why = whyUndrawn(packed, stills);
     return {
         goal: patches(packed.goal),
-        ground: patches(packed.ground),
+        ground: ledgesOf(patches(packed.ground), unit),
         air: patches(packed.air),
         deaths: patches(packed.deaths),
         journeys,
         buttons: packed.buttons,
         explored: packed.explored,
+        partial: packed.partial,
         unit,
         drawn: !why,
         whyUndrawn: why,
     };
 }
 
-/** @param {Entry} entry */
+/** A picture that a game or a shard has damaged must not cost the page. @param {Entry} entry */
 function pictureOf(entry) {
-    return entry.picture ??= entry.packed && unpackPicture(entry.packed);
+    try {
+        return entry.picture ??= entry.packed && unpackPicture(entry.packed);
+    } catch (error) {
+        console.error(error);
+        return entry.packed = undefined;
+    }
 }
 
 /** @type {<T extends {room?: number}>(items: T[], room: number) => T[]} */
@@ -204,14 +239,22 @@ function roomsOf({ journeys, ground }, results) {
  * @param {Scene} scene
  */
 function mosaicOf({ picture, room }) {
+    const all = picture.drawn ? picture.journeys.flatMap(({ stills }) => stills) : [];
+    const own = all.filter(({ player }) => player.room === room);
     /** @type {Still[]} */
     const chosen = [];
-    for (const still of picture.drawn ? picture.journeys.flatMap(({ stills }) => stills) : []) {
-        const slack = Math.min(still.camera.w, still.camera.h) / 8;
-        if (still.player.room === room &&
-            !chosen.some(({ camera }) => encloses(grown(camera, slack), still.camera))) {
+    for (const still of own) {
+        const slack = Math.min(still.camera.w, still.camera.h) / 4;
+        if (!chosen.some(({ camera }) => encloses(grown(camera, slack), still.camera))) {
             chosen.push(still);
         }
+    }
+    // That slack must not cost the far end, which is where a gap is.
+    let covered = areaAround(chosen.map(({ camera }) => camera));
+    for (const still of own.reverse()) {
+        if (encloses(grown(covered, covered.w / 1e4), still.camera)) continue;
+        chosen.push(still);
+        covered = areaAround([covered, still.camera]);
     }
     return chosen;
 }
@@ -220,10 +263,15 @@ function mosaicOf({ picture, room }) {
 function extentOf(scene) {
     const { picture, results, room } = scene;
     const cameras = mosaicOf(scene).map(({ camera }) => camera);
-    const known = [...inRoom(placesOf(results), room).map(areaAt), ...inRoom(picture.ground, room)];
-    if (cameras.length) return areaAround([...cameras, ...known]);
+    const places = inRoom(placesOf(results), room).map(areaAt);
+    const ground = inRoom(picture.ground, room);
+    if (cameras.length) {
+        // A floor may go on for ever.
+        const near = grown(areaAround(cameras), picture.unit * 2);
+        return areaAround([...cameras, ...places, ...ground.filter((g) => encloses(near, g))]);
+    }
     const track = inRoom(picture.journeys.flatMap((journey) => journey.track), room);
-    const sure = areaAround([...known, ...track, ...inRoom(picture.goal, room)]);
+    const sure = areaAround([...places, ...ground, ...track, ...inRoom(picture.goal, room)]);
     // A fall may go on for ever.
     const near = grown(sure, picture.unit * 4);
     const air = inRoom(picture.air, room).filter((patch) => overlaps(near, patch));

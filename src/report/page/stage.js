@@ -4,6 +4,8 @@
 
 /** How wide the close view is at first, in player sizes. */
 const CLOSE_VIEW = 24;
+/** Its width over its height, as page.css has it. */
+const VIEW_SHAPE = 1.8;
 
 /** The scene at the moment that best shows `result`. @type {(e: Entry, r?: Result) => Scene} */
 function sceneOf(entry, result = pinned(entry.results)[0] ?? entry.results.find(isFinding)) {
@@ -13,8 +15,13 @@ function sceneOf(entry, result = pinned(entry.results)[0] ?? entry.results.find(
     const { results } = entry;
     const scene = { picture, results, journey, sample: 0, room: 0, hidden: new Set() };
     if (own && result?.at) {
-        scene.sample = result.bot ? sampleNear(own, result.at) :
-            Math.min(attemptBegins(scene), own.track.length - 1);
+        scene.sample = result.bot ? sampleNear(own, result.at) : own.track.length - 1;
+        // An endless fall ends out of sight.
+        const last = own.track[scene.sample];
+        if (last.room !== (result.at.room ?? 0) ||
+            !overlaps(grown(areaAt(result.at), picture.unit * 8), last)) {
+            scene.sample = sampleNear(own, result.at);
+        }
     }
     scene.room = result?.at ? result.at.room ?? 0 : journey.track[scene.sample].room;
     return scene;
@@ -49,9 +56,9 @@ class Stage {
         this.extent = extentOf(this.scene);
         const { unit } = this.scene.picture;
         const { w, h } = this.extent;
-        const fits = Math.max(w, h * 1.8) < unit * CLOSE_VIEW * 1.7;
+        const fits = Math.max(w, h * VIEW_SHAPE) < unit * CLOSE_VIEW * 1.7;
         /** The close view's width in the game's unit, and its middle. */
-        this.span = fits ? Infinity : unit * CLOSE_VIEW;
+        this.span = fits ? Infinity : unit * CLOSE_VIEW * (pinned(entry.results).length ? 0.7 : 1);
         this.middle = middleOf(this.extent);
 
         this.map = el("canvas", {
@@ -128,9 +135,20 @@ class Stage {
         this.enter(room);
         const at = (result ?? pinned(this.entry.results)[0])?.at;
         this.middle = at ?? middleOf(journey.track[sample]);
+        const attempt = inRoom(journey.track.slice(attemptBegins(this.scene)), room);
+        if (at && attempt.length) this.frame(areaAround([areaAt(at), ...attempt]));
         this.legend.replaceChildren(...legendFor(this.scene, () => this.paint()));
         this.transport.load(journey, sample);
         this.paint();
+    }
+
+    /** Brings all of `area` into the close view, unless that is too much. @param {Area} area */
+    frame(area) {
+        const { unit } = this.scene.picture;
+        const needed = Math.max(area.w + unit * 8, (area.h + unit * 3) * VIEW_SHAPE);
+        if (needed > unit * CLOSE_VIEW * 2) return;
+        this.middle = middleOf(area);
+        this.span = Math.max(this.span, needed);
     }
 
     /** @param {number} room */
@@ -180,7 +198,7 @@ class Stage {
     /** What the close view shows, which keeps within the room where it can. @returns {Area} */
     shown() {
         const { extent, middle } = this;
-        const shape = this.view.clientWidth / this.view.clientHeight || 1.8;
+        const shape = this.view.clientWidth / this.view.clientHeight || VIEW_SHAPE;
         const w = Math.min(this.span, Math.max(extent.w, extent.h * shape));
         /** @type {(at: number, size: number, least: number, room: number) => number} */
         const place = (at, size, least, room) => size >= room || Number.isNaN(at) ?

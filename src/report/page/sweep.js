@@ -40,7 +40,8 @@ function sweepPlot(factors, measure) {
     const sizes = factors.map(({ values }) => values.length);
     const along = sizes.indexOf(Math.max(...sizes));
     const { name, values } = factors[along];
-    const [width, height, left, top, bottom] = [clamp(innerWidth - 70, 300, 760), 260, 46, 12, 214];
+    const [width, height, left, top] = [clamp(innerWidth - 70, 300, 1140), 260, 46, 12];
+    const bottom = height - 46;
     const x = (/** @type {number} */ i) => left + (i + 0.5) * (width - left) / values.length;
     const y = (/** @type {number} */ share) => bottom - share * (bottom - top);
     const all = [...grouped([...measure.cells.keys()].filter((cell) => measure.cells[cell][0][1]),
@@ -72,7 +73,7 @@ function scoreCell(score, { bot }, entry) {
     const [won, tried, unknown] = score;
     const outcome = unknown ? "unknown" : !tried ? "skipped" : won ? "pass" : "fail";
     const shown = bot && tried ? `${Math.round(100 * shareWon(score))}%` : badge(outcome);
-    return el("td", { class: "score", style: `--share:${percent(shareWon(score))}` },
+    return el("td", { class: "score", style: `--share:${percent(bot ? shareWon(score) : 0)}` },
         entry ? linkTo(entry, shown) : shown);
 }
 
