@@ -14,7 +14,7 @@ const BUILD = resolve(process.argv[2]);
 const EXAMPLES = fileURLToPath(new URL("../../examples/", import.meta.url));
 const [HIKE, UNDRAWN, ODD] = ["hike", "undrawn", "odd"].map((n) => `${BUILD}/tests/page/${n}.so`);
 const PUFF = [`${EXAMPLES}puff`, "--module", `${BUILD}/puff.so`];
-const [SOIL, SKY, SAND] = ["806040", "a0d0ff", "ffe0a0"];
+const [SOIL, SKY, SAND, CHART] = ["806040", "a0d0ff", "ffe0a0", "4a5470"];
 const [HERO, PANEL, GROUND, ATTEMPT] = ["0000ff", "ff00ff", "2ef2c9", "ff4f7b"];
 
 const browser = await launch();
@@ -55,6 +55,16 @@ function pixels(canvas, color) {
     }, parseInt(color, 16));
 }
 
+/** The first level has the game's own drawing, whatever its colours, and ground marked on it. */
+async function assertDrawn(page) {
+    const view = page.locator(".view").first();
+    assert.ok((await pixels(view, GROUND)).count > 20);
+    assert.equal(await page.getByText("Shading is where").count(), 0);
+    assert.equal((await pixels(view, CHART)).count, 0);
+    assert.ok(await view.evaluate((canvas) =>
+        canvas.getContext("2d").getImageData(canvas.width / 2, canvas.height / 3, 1, 1).data[3]));
+}
+
 const texts = (page, selector) => page.locator(selector).allTextContents();
 const hike = (level, ...more) => ["check", HIKE, "--only", "reach", "--level", level, ...more];
 
@@ -62,7 +72,7 @@ test("puff's levels are drawn, and fit a narrow dark screen", () =>
     withReport(["check", ...PUFF, "--only", "reach"], async (page) => {
         assert.deepEqual(await texts(page, "h1"), ["All 7 levels passed"]);
         assert.ok(statSync(PAGE).size < 5e6);
-        assert.ok((await pixels(page.locator(".view").first(), "9a6b47")).count > 1000);
+        await assertDrawn(page);
         assert.equal(await page.locator(".tiles canvas").count(), 7);
         assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= 360));
         const paper = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
@@ -74,7 +84,7 @@ test("puff's levels are drawn, and fit a narrow dark screen", () =>
 
 test("a JavaScript game is drawn", { skip: !existsSync(`${BUILD}/foothold-js.so`) }, () =>
     withReport(["check", `${EXAMPLES}canvas`, "--only", "reach", "--level", "meadow"],
-        async (page) => assert.ok((await pixels(page.locator(".view"), "211c3d")).count > 1000)));
+        assertDrawn));
 
 test("a gap shows the ground up to it and the attempt, with y upward", () =>
     withReport(hike("gap"), async (page) => {

@@ -52,7 +52,7 @@ static void observe(const void *state, fh_view *view) {
 static void misbehave(hike *me, fh_canvas *canvas) {
     if (DRAW == CRASHES) abort();
     for (volatile int forever = DRAW == HANGS; forever;) continue;
-    for (int i = 0; DRAW == FLOODS && i < 200 * 1000; i++)
+    for (int i = 0; DRAW == FLOODS && canvas->whole_level && i < 200 * 1000; i++)
         fh_draw_rect(canvas, (fh_box){i * 0.004, me->x * 0.1, 1, 1}, 0x000000FF);
     if (DRAW == MEDDLES) me->x += printf("drawn\n");
 }

@@ -25,6 +25,7 @@ function headline(entries) {
     const word = { fail: "failed", unknown: "not settled", pass: "passed" }[outcome];
     if (total > DATA.results.length || !count) return `${counted(tally[outcome], "check")} ${word}`;
     if (levels.length === 1) return `The level ${outcome === "unknown" ? "is " : ""}${word}`;
+    if (levels.length === 2 && count === 2) return `Both levels ${word}`;
     return `${count === levels.length ? "All" : `${count} of`} ${levels.length} levels ${word}`;
 }
 

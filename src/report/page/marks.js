@@ -180,7 +180,10 @@ function paintPins(easel, { results, room }) {
         paintRise(easel, result);
         const [x, y, radius] = [easel.x(at.x), easel.y(at.y), [6, 9, 11][detail]];
         if (x < -radius || y < -radius || x > width + radius || y > height + radius) return;
-        const top = y + radius * (y + 4 * radius < height ? 2.4 : -2.4);
+        // Away from the player, whose feet are at a gap, and whose least corner is at the rest.
+        const atHead = !DATA.run.game.y_up && !result.gap && !result.bot && !isStudy(result);
+        const below = atHead ? y < 4 * radius : y + 4 * radius < height;
+        const top = y + radius * (below ? 2.4 : -2.4);
         let left = clamp(x, radius + 2, width - radius - 2);
         while (taken.some(([a, b]) => Math.hypot(a - left, b - top) < 2 * radius)) left += radius;
         taken.push([left, top]);
