@@ -162,7 +162,9 @@ search_options subject_search_options(const subject *self) {
 
 static void search_job(host *running, const void *context) {
     search_result found;
-    search_run(running, context, &found);
+    search_options options = *(const search_options *)context;
+    options.in_lanes = true;
+    search_run(running, &options, &found);
     text reply = {0};
     wire_put_search_result(&reply, &found);
     worker_reply(&reply);

@@ -10,7 +10,7 @@ set_source_files_properties(${sandbox} PROPERTIES COMPILE_OPTIONS "-U_FORTIFY_SO
 foothold_layer(host
     SOURCES game_info.c host.c module.c recorder.c script.c
         delta.c image.c libraries.c pages.c trail.c
-        pool.c process.c stop.c worker.c
+        lane.c pool.c process.c stop.c worker.c
         ${sandbox}
     USES checker_project ${CMAKE_DL_LIBS})
 # The sandbox's definitions must be seen from the game's module.

@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdatomic.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -14,6 +16,7 @@ enum { WAITING_MS = 100 };
 
 static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
 static volatile sig_atomic_t stopped_by;
+static atomic_uint *spare_cores; /* shared with the tasks; NULL outside a pool */
 
 typedef struct running_task {
     size_t number;
@@ -86,6 +89,16 @@ static void collect(const pool_plan *plan, running_tasks *tasks) {
     free(pipes);
 }
 
+bool pool_borrow_core(void) {
+    unsigned spare = spare_cores ? atomic_load(spare_cores) : 0;
+    while (spare && !atomic_compare_exchange_weak(spare_cores, &spare, spare - 1)) continue;
+    return spare > 0;
+}
+
+void pool_return_core(void) {
+    if (spare_cores) atomic_fetch_add(spare_cores, 1);
+}
+
 int pool_run(const pool_plan *plan) {
     /* Workers whose task has died become our children, so that we can wait for them. */
     prctl(PR_SET_CHILD_SUBREAPER, 1);
@@ -96,8 +109,13 @@ int pool_run(const pool_plan *plan) {
         if (under_nohup) sigaction(SIGHUP, &before[i], NULL);
     }
 
+    atomic_uint *outer_cores = spare_cores;
+    spare_cores = process_share(sizeof *spare_cores);
+    size_t lent = 0;
     running_tasks tasks = {0};
     for (size_t next = 0; !stopped_by && (next < plan->count || tasks.count);) {
+        /* A core is lent only when no task is left for it, so it is never wanted back. */
+        for (; lent + tasks.count + plan->count - next < plan->jobs; lent++) pool_return_core();
         for (; next < plan->count && tasks.count < plan->jobs; next++)
             LIST_PUSH(&tasks, start_task(plan, next));
         collect(plan, &tasks);
@@ -108,6 +126,8 @@ int pool_run(const pool_plan *plan) {
         LIST_FREE(&tasks.items[i].answer);
     }
     LIST_FREE(&tasks);
+    munmap(spare_cores, sizeof *spare_cores);
+    spare_cores = outer_cores;
 
     /* After a stop the handlers stay, so that a second Ctrl-C cannot cut the results short. */
     for (size_t i = 0; !stopped_by && i < COUNT_OF(stop_signals); i++)

@@ -25,4 +25,8 @@ typedef struct pool_plan {
  * workers, and returns that signal once they are gone. */
 int pool_run(const pool_plan *plan);
 
+/* For any process under a task: takes a core that the pool has no task for, if there is one. */
+bool pool_borrow_core(void);
+void pool_return_core(void);
+
 #endif

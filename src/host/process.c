@@ -6,7 +6,9 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -74,6 +76,25 @@ size_t process_memory(pid_t child) {
     LIST_FREE(&figures);
     free(path);
     return pages * (size_t)sysconf(_SC_PAGESIZE);
+}
+
+bool process_has_threads(void) {
+    struct stat tasks; /* a folder has two links, and one for each folder in it */
+    return stat("/proc/self/task", &tasks) != 0 || tasks.st_nlink > 3;
+}
+
+int process_shelter(int descriptor) {
+    enum { LEAST_SHELTERED = 200 };
+    int moved = fcntl(descriptor, F_DUPFD_CLOEXEC, LEAST_SHELTERED);
+    if (moved < 0) return descriptor;
+    close(descriptor);
+    return moved;
+}
+
+void *process_share(size_t bytes) {
+    void *shared = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (shared == MAP_FAILED) memory_exhausted();
+    return shared;
 }
 
 unsigned process_cores(void) {

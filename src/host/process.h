@@ -26,6 +26,15 @@ char *process_describe(int status);
 /* The child's resident bytes, or 0 if they are not known. */
 size_t process_memory(pid_t child);
 
+/* Whether this process has more than one thread, or that cannot be told. */
+bool process_has_threads(void);
+
+/* Moves a descriptor out of the way of a game that closes or reuses low ones, and returns it. */
+int process_shelter(int descriptor);
+
+/* Zeroed memory that is shared with children, for munmap(). */
+void *process_share(size_t bytes);
+
 /* The cores that this process may use. */
 unsigned process_cores(void);
 

@@ -13,14 +13,15 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/number.h"
+#include "host/lane.h"
+#include "host/pool.h"
 #include "host/process.h"
 
 enum {
     LOG_HALF = 32 * 1024, /* the log keeps this much of its beginning and of its end */
     WATCH_MS = 50,
-    LOADING_PATIENCE = 4,   /* loading and starting may take this many times as long as a tick */
-    SPARE_MB = 512,         /* for the game's own data, beside the search's memory */
-    REPLY_DESCRIPTOR = 200, /* or above, out of the way of a game that closes or reuses low ones */
+    LOADING_PATIENCE = 4, /* loading and starting may take this many times as long as a tick */
+    SPARE_MB = 512,       /* for the game's own data, beside the search's memory */
 };
 
 /* The worker's last word, which tells its own exit from the game's. */
@@ -35,7 +36,8 @@ void worker_reply(text *bytes) {
 
 typedef struct worker {
     const launch *wanted;
-    trail *trail;
+    trail *trail, *lane_trail;
+    lane_post *lane;
     size_t trail_bytes;
     pid_t process;
     int output;
@@ -57,6 +59,7 @@ static _Noreturn void work(const worker *self, worker_job *job, const void *cont
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     /* A child of the game that returns into our code dies at once, instead of doing the job too. */
     madvise(self->trail, self->trail_bytes, MADV_DONTFORK);
+    lane_prepare(self->lane, self->trail, self->lane_trail, self->trail_bytes);
     error why;
     host *running = host_open(self->wanted, self->trail, self->trail_bytes, &why);
     text last = {0};
@@ -96,6 +99,11 @@ static double patience(const worker *self, game_call call) {
     return self->wanted->project->hang_seconds * (call <= CALL_START ? LOADING_PATIENCE : 1);
 }
 
+/* The trail of the process that the job is waiting on. */
+static const trail *telling_trail(const worker *self) {
+    return self->lane->awaited ? self->lane_trail : self->trail;
+}
+
 /* Returns when the worker has ended or should. Stillness is counted in looks, not by the clock, so
  * that a machine that was suspended does not wake to a false hang. */
 static void watch(worker *self) {
@@ -108,12 +116,14 @@ static void watch(worker *self) {
         if (!open) usleep(nap += nap < 10000 ? nap / 4 : 0);
         if (clock_seconds() - looked < WATCH_MS / 1000.0) continue;
         looked = clock_seconds();
-        game_call call = self->trail->call;
-        uint64_t calls = self->trail->ticks + self->trail->frames;
+        const trail *watched = telling_trail(self);
+        game_call call = watched->call;
+        uint64_t calls = self->trail->ticks + watched->ticks + watched->frames;
         still_looks = call != CALL_NONE && calls == calls_before ? still_looks + 1 : 0;
         calls_before = calls;
         self->hung = (double)still_looks * WATCH_MS / 1000 > patience(self, call);
-        self->too_large = process_memory(self->process) > most_bytes;
+        self->too_large = process_memory(self->process) > most_bytes ||
+                          (self->lane->process && process_memory(self->lane->process) > most_bytes);
     }
 }
 
@@ -135,7 +145,8 @@ static void judge_stop(const trail *shared, worker_report *out) {
 }
 
 static void judge(const worker *self, int status, worker_report *out) {
-    game_call call = self->trail->call;
+    const trail *last = telling_trail(self);
+    game_call call = last->call;
     int said = call == CALL_NONE && WIFEXITED(status) ? WEXITSTATUS(status) : -1;
     bool killed = WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
     char *fate = process_describe(status);
@@ -144,8 +155,8 @@ static void judge(const worker *self, int status, worker_report *out) {
     } else if (said == REFUSED) {
         out->end = WORKER_REFUSED;
         out->cause = text_take(&out->reply);
-    } else if (self->trail->stop) {
-        judge_stop(self->trail, out);
+    } else if (last->stop) {
+        judge_stop(last, out);
     } else if (self->hung) {
         out->end = WORKER_HUNG;
         out->cause = string_format("the game did not return from %s within %s s", call_name(call),
@@ -168,12 +179,13 @@ void worker_run(const launch *wanted, worker_job *job, const void *context, work
     worker self = {.wanted = wanted,
                    .trail_bytes = (size_t)(wanted->project->memory_mb + 16) << 20};
     self.trail = trail_new(self.trail_bytes);
+    self.lane_trail = trail_new(self.trail_bytes);
+    self.lane = process_share(sizeof *self.lane);
     int replies = memfd_create("foothold-reply", MFD_CLOEXEC);
     if (replies < 0) process_give_up("make a file in memory");
     self.process = process_fork(&self.output);
     if (self.process == 0) {
-        reply_file = fcntl(replies, F_DUPFD_CLOEXEC, REPLY_DESCRIPTOR);
-        if (reply_file < 0) reply_file = replies;
+        reply_file = process_shelter(replies);
         work(&self, job, context);
     }
     watch(&self);
@@ -182,10 +194,14 @@ void worker_run(const launch *wanted, worker_job *job, const void *context, work
     collect_output(&self);
     lseek(replies, 0, SEEK_SET);
     while (process_read(replies, &out->reply)) continue;
-    judge(&self, status, out);
-    out->ticks = self.trail->ticks;
-    if (out->end != WORKER_DONE)
-        trail_inputs(self.trail, self.trail_bytes, self.trail->tip, &out->inputs);
+    judge(&self, self.lane->ended ? self.lane->status : status, out);
+    /* How far a lane had come that was not awaited is a matter of timing, so it does not count. */
+    out->ticks = self.trail->ticks + (self.lane->awaited ? self.lane_trail->ticks : 0);
+    const trail *last = telling_trail(&self);
+    if (out->end != WORKER_DONE) trail_inputs(last, self.trail_bytes, last->tip, &out->inputs);
+    if (self.lane->has_core) pool_return_core();
+    munmap(self.lane, sizeof *self.lane);
+    trail_free(self.lane_trail, self.trail_bytes);
     close(replies);
     close(self.output);
     trail_free(self.trail, self.trail_bytes);

@@ -22,6 +22,7 @@ typedef struct pending {
 } pending;
 
 typedef struct refiner {
+    which_lane lane; /* the first makes the coarsest sweep, and the second all the others */
     uint32_t divisions;
     double per_x, per_y, per_dx, per_dy; /* cells in one unit of each */
     table resources; /* cell -> the most resource seen in it, as a float's bits */
@@ -152,7 +153,26 @@ static void begin_sweep(survey *land, refiner *work, uint32_t divisions) {
     seed_from(land, work, &walk->start, SEED_PLAIN);
 }
 
+static void drop_queue(survey *land, refiner *work) {
+    for (size_t i = 0; i < work->slots.count; i++)
+        walker_release(&land->walk, &work->slots.items[i].at);
+    LIST_FREE(&work->queue);
+    LIST_FREE(&work->slots);
+    LIST_FREE(&work->free_slots);
+}
+
+static bool is_other_lanes(const refiner *work) {
+    return work->lane == (work->divisions > FIRST_DIVISIONS ? LANE_FIRST : LANE_SECOND);
+}
+
+void refine_part(survey *land, void *memory, which_lane lane) {
+    refiner *work = memory;
+    work->lane = lane;
+    if (is_other_lanes(work)) drop_queue(land, work);
+}
+
 static bool deserves_finer(const refiner *work) {
+    if (work->lane == LANE_FIRST) return !work->divisions;
     if (work->divisions < LEAST_DIVISIONS) return true;
     return work->divisions < MOST_DIVISIONS && work->ticks < CHEAP_SWEEP &&
            work->resources.count > work->cells_in_last_sweep;
@@ -162,7 +182,10 @@ static bool deserves_finer(const refiner *work) {
  * cells from the earliest states, which a level with a time limit needs. */
 static turn take_turn(survey *land, void *memory) {
     refiner *work = memory;
-    if (work->queue.count) {
+    if (is_other_lanes(work)) {
+        if (work->lane == LANE_FIRST) return TURN_IDLE;
+        begin_sweep(land, work, 2 * FIRST_DIVISIONS);
+    } else if (work->queue.count) {
         for (int i = 0; i < 16 && work->queue.count; i++) expand_next(land, work);
     } else if (work->divisions && work->next_cell < land->map.cells.count) {
         for (; work->next_cell < land->map.cells.count; work->next_cell++) {
@@ -199,14 +222,10 @@ static void describe(const survey *land, const void *memory, const char *unit, s
 
 static void close_work(survey *land, void *memory) {
     refiner *work = memory;
-    for (size_t i = 0; i < work->slots.count; i++)
-        walker_release(&land->walk, &work->slots.items[i].at);
+    drop_queue(land, work);
     table_free(&work->resources);
     table_free(&work->rule_breakers);
     LIST_FREE(&work->moves.masks);
-    LIST_FREE(&work->queue);
-    LIST_FREE(&work->slots);
-    LIST_FREE(&work->free_slots);
 }
 
 const rung refine_rung = {sizeof(refiner), take_turn, bytes, describe, close_work, NULL};

@@ -11,6 +11,9 @@ typedef enum turn {
     TURN_EXHAUSTED /* every state has been visited */
 } turn;
 
+/* A hard level is searched in two lanes; see search/team.h. */
+typedef enum which_lane { LANE_ONLY, LANE_FIRST, LANE_SECOND } which_lane;
+
 /* `work` is `size` bytes of the rung's own, zeroed at first. */
 typedef struct rung {
     size_t size;
@@ -37,5 +40,8 @@ extern const rung attack_rung;  /* tunes whole flights at the edge of what was r
 extern const rung wait_rung;    /* stands on ledges while the world moves */
 extern const rung refine_rung;  /* every input from every cell, on finer and finer grids */
 extern const rung exhaust_rung; /* every input from every state */
+
+/* From now on, refine_rung does only this lane's sweeps. */
+void refine_part(survey *land, void *memory, which_lane lane);
 
 #endif

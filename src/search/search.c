@@ -1,21 +1,21 @@
 #include "search/search.h"
 
 #include "search/attempt.h"
-#include "search/ladder.h"
 #include "search/repair.h"
 #include "search/shorten.h"
+#include "search/team.h"
 
 /* A gap is named even when the budget is spent, from this share of it. */
 enum { NAMING_DIVISOR = 16 };
 
 /* Naming the gap ends in an attack on it, which may cross it. Then the climb goes on. */
-static verdict climb_to_the_gap(survey *land, ladder *rungs, const search_options *options,
+static verdict climb_to_the_gap(survey *land, team *lanes, const search_options *options,
                                 search_result *out) {
     walker *walk = &land->walk;
     uint64_t reserve = walk->options.budget / NAMING_DIVISOR, last_tick = walk->last_tick;
     for (;;) {
         walk->last_tick = last_tick - reserve;
-        verdict reached = ladder_climb(rungs, UINT64_MAX);
+        verdict reached = team_climb(lanes);
         out->explore_ticks = host_ticks(walk->host);
         walk->last_tick = last_tick;
         if (reached == VERDICT_FOUND) return reached;
@@ -29,13 +29,12 @@ static verdict climb_to_the_gap(survey *land, ladder *rungs, const search_option
     }
 }
 
-static verdict find(survey *land, ladder *rungs, const search_options *options,
-                    search_result *out) {
+static verdict find(survey *land, team *lanes, const search_options *options, search_result *out) {
     walker *walk = &land->walk;
     if (walk->halt == HALT_FOUND) return VERDICT_FOUND;
     if (host_observe(walk->host)->status != FH_PLAYING) return VERDICT_EXHAUSTED;
     out->repaired = options->old_route && repair(land, options->old_route);
-    return climb_to_the_gap(land, rungs, options, out);
+    return climb_to_the_gap(land, lanes, options, out);
 }
 
 void search_run(host *running, const search_options *options, search_result *out) {
@@ -43,16 +42,16 @@ void search_run(host *running, const search_options *options, search_result *out
     survey land;
     walker *walk = &land.walk;
     survey_open(&land, running, &options->walk);
-    ladder *rungs = ladder_open(&land, options->memory_bytes);
-    out->verdict = find(&land, rungs, options, out);
+    team *lanes = team_open(&land, options);
+    out->verdict = find(&land, lanes, options, out);
     if (out->verdict == VERDICT_FOUND) {
         inputs_copy(&out->route, &walk->route);
         shorten(walk, walk->options.quest, out->repaired ? SHORTEN_PRESSES : SHORTEN_ALL,
                 &out->route);
     } else {
-        ladder_describe(rungs, options->unit, &out->approximated);
+        team_describe(lanes, &out->approximated);
     }
-    ladder_close(rungs);
+    team_close(lanes);
     walker_return(walk, &walk->start);
     survey_close(&land);
 }

@@ -22,6 +22,7 @@ typedef struct search_options {
     size_t memory_bytes;
     const char *unit;        /* what to call lengths in `approximated` */
     const replay *old_route; /* optional: a route that used to win, bound to the game's buttons */
+    bool in_lanes;           /* a hard level may take a second process; see search/team.h */
 } search_options;
 
 typedef struct search_result {

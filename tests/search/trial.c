@@ -74,7 +74,8 @@ outcome trial_run(const trial *wanted) {
                  .wait_seconds =
                      wanted->wait_seconds > 0 ? wanted->wait_seconds : opened.wait_seconds},
         .memory_bytes = wanted->memory_bytes ? wanted->memory_bytes : opened.memory_mb << 20,
-        .unit = "px"};
+        .unit = "px",
+        .in_lanes = true};
     outcome seen = run_worker(&level, &options);
     settings_free(&changes);
     settings_free(&values);
