@@ -77,6 +77,7 @@ static _Noreturn void serve_requests(lane_server *serve, void *context) {
                lane.own) == MAP_FAILED)
         memory_exhausted();
     madvise(lane.own, lane.trail_bytes, MADV_DONTFORK);
+    process_part_files();
     int nothing = open("/dev/null", O_WRONLY | O_CLOEXEC);
     if (nothing >= 0) dup2(nothing, STDOUT_FILENO);
     for (text request = {0}, answer = {0};;) {

@@ -1,5 +1,6 @@
 #include "host/process.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <sched.h>
@@ -81,6 +82,28 @@ size_t process_memory(pid_t child) {
 bool process_has_threads(void) {
     struct stat tasks; /* a folder has two links, and one for each folder in it */
     return stat("/proc/self/task", &tasks) != 0 || tasks.st_nlink > 3;
+}
+
+static void reopen_if_read(int descriptor) {
+    struct stat file;
+    if (fstat(descriptor, &file) != 0 || !S_ISREG(file.st_mode)) return;
+    int access_mode = fcntl(descriptor, F_GETFL) & O_ACCMODE;
+    if (access_mode == O_WRONLY) return;
+    char *path = string_format("/proc/self/fd/%d", descriptor);
+    int own = open(path, access_mode);
+    free(path);
+    if (own < 0) return;
+    lseek(own, lseek(descriptor, 0, SEEK_CUR), SEEK_SET);
+    dup2(own, descriptor);
+    close(own);
+}
+
+void process_part_files(void) {
+    DIR *folder = opendir("/proc/self/fd");
+    if (!folder) return;
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        if (entry->d_name[0] != '.') reopen_if_read((int)strtol(entry->d_name, NULL, 10));
+    closedir(folder);
 }
 
 int process_shelter(int descriptor) {

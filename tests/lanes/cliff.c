@@ -3,6 +3,7 @@
  * what they do once the process has forked: see `misbehave`. */
 #include <foothold/game.h>
 
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,7 +22,7 @@ typedef struct runner {
 static char level_name[32];
 static bool is_first, is_second; /* of two lanes */
 static volatile bool *second_has_run;
-static int ticks_run;
+static int ticks_run, file;
 
 #ifdef AUTOMATIC
 static runner only;
@@ -62,6 +63,7 @@ static const char *start(void *state, const char *level, uint64_t seed) {
     if (is("plain")) return NULL;
     pthread_atfork(NULL, become_first, become_second);
     second_has_run = mmap(NULL, 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (is("reader")) file = open("foothold.ini", O_RDONLY);
     pthread_t thread;
     return is("threaded") && pthread_create(&thread, NULL, rest, NULL) ? "no thread" : NULL;
 }
@@ -70,9 +72,11 @@ static void misbehave(const runner *hero) {
     if (is_second) *second_has_run = true;
     while (is("meet") && !*second_has_run) usleep(100);
     if (hero->x < MIDDLE) return;
+    if (is("reader") && is_first && lseek(file, 0, SEEK_CUR) != 0) abort();
     if (is("both-die")) is_first ? abort() : exit(7);
     if (!is_second) return;
     if (is("abort") || is("threaded")) abort();
+    if (is("reader")) lseek(file, 1, SEEK_SET);
     if (is("exit")) exit(0);
     if (is("hang")) hang();
 }

@@ -95,6 +95,12 @@ static void a_game_with_threads_is_not_forked(void **state) {
     assert_result(reach(project, "2"), "reach", "threaded", "unknown", "budget");
 }
 
+static void each_lane_has_its_own_place_in_an_open_file(void **state) {
+    (void)state;
+    const char *project = cliff(TEST_GAME("cliff"), "reader", "budget = 600k");
+    assert_result(reach(project, "1"), "reach", "reader", "unknown", "budget");
+}
+
 static void a_stop_leaves_no_lane(void **state) {
     (void)state;
     const char *mark = scratch_path("hanging");
@@ -116,6 +122,7 @@ int main(void) {
         cmocka_unit_test(a_fault_in_the_second_lane_is_a_finding),
         cmocka_unit_test(lanes_run_at_once_only_on_a_spare_core),
         cmocka_unit_test(a_game_with_threads_is_not_forked),
+        cmocka_unit_test(each_lane_has_its_own_place_in_an_open_file),
         cmocka_unit_test(a_stop_leaves_no_lane),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
