@@ -11,7 +11,11 @@
                         __attribute__((unused)) int count,                                         \
                         __attribute__((unused)) JSValueConst *arguments)
 
-static rng chance;
+/* A browser's Math.random cannot be seeded, so it costs a game nothing to call it for a sparkle.
+ * Here that would hand the simulation other numbers on each display. So a callback that has begun
+ * to paint draws from a generator of its own. */
+static rng chance, chance_in_painting;
+static bool is_painting;
 
 static char *string_of(JSContext *context, JSValueConst value) {
     return engine_string(JS_DupValue(context, value));
@@ -54,6 +58,7 @@ NATIVE(evaluate) {
 
 NATIVE(run_jobs) {
     int ran;
+    is_painting = false;
     do ran = JS_ExecutePendingJob(engine.runtime, &context);
     while (ran > 0);
     return ran < 0 ? JS_EXCEPTION : JS_UNDEFINED;
@@ -77,7 +82,13 @@ NATIVE(crash) {
 }
 
 NATIVE(next_random) {
-    return JS_NewFloat64(context, rng_unit(&chance));
+    return JS_NewFloat64(context, rng_unit(is_painting ? &chance_in_painting : &chance));
+}
+
+NATIVE(paint) {
+    (void)context;
+    is_painting = true;
+    return JS_UNDEFINED;
 }
 
 NATIVE(nothing) {
@@ -98,9 +109,11 @@ JSValue natives_new(void) {
                {"refuse", refuse, 1},
                {"crash", crash, 1},
                {"random", next_random, 0},
+               {"paint", paint, 0},
                {"nothing", nothing, 0}};
     JSContext *context = engine.context;
     chance.state = engine.seed;
+    chance_in_painting.state = ~engine.seed;
     JSValue natives = JS_NewObject(context);
     for (size_t i = 0; i < COUNT_OF(all); i++)
         JS_SetPropertyStr(context, natives, all[i].name,

@@ -51,6 +51,13 @@ static void each_fault_is_named_and_its_twin_passes(void **state) {
     }
 }
 
+static void true_chance_is_not_taken_for_another_cause(void **state) {
+    (void)state;
+    for (int seed = 1; seed <= 3; seed++)
+        assert_result(examine("luck", seed, "SOUND=0"), "doctor", "luck", "fail", "random");
+    assert_status(examine("luck", 1, "SOUND=1"), 0);
+}
+
 static void a_finding_has_a_short_replay_that_ends_on_its_tick(void **state) {
     (void)state;
     const cli_run *run = FOOTHOLD("check", patient, "--only", "doctor", "--level", "sparkles");
@@ -96,6 +103,7 @@ int main(int count, char **arguments) {
     if (thorough) seeds = (int)strtol(arguments[1], NULL, 10);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_fault_is_named_and_its_twin_passes),
+        cmocka_unit_test(true_chance_is_not_taken_for_another_cause),
         cmocka_unit_test(a_finding_has_a_short_replay_that_ends_on_its_tick),
         cmocka_unit_test(reach_does_not_call_a_level_of_an_unsound_game_blocked),
         cmocka_unit_test(automatic_snapshots_cure_some_faults_and_not_others),

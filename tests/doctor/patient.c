@@ -3,6 +3,7 @@
 #define _GNU_SOURCE
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -38,11 +39,12 @@ static enum {
     GATE,
     KEY,
     PID,
+    LUCK,
     FADE
 } fault;
 static const char *const levels[] = {"generator", "rand",     "message", "order", "unset",
                                      "stack",     "sparkles", "dash",    "gate",  "key",
-                                     "pid",       "fade",     NULL};
+                                     "pid",       "luck",     "fade",    NULL};
 
 static uint32_t wind_random = 1;
 static bool dash_used;
@@ -80,6 +82,12 @@ __attribute__((noinline)) static int push_from_stack(void) {
     return pushes[9] != 0;
 }
 
+static int true_chance(void) {
+    unsigned char byte;
+    if (syscall(SYS_getrandom, &byte, 1, 0) != 1) abort();
+    return byte;
+}
+
 static void on_deep_double_jump(hero *h) {
     bool *used = SOUND ? &h->dash_used : &dash_used;
     if (fault == GENERATOR) h->x += next_random(SOUND ? &h->random : &wind_random) % 5;
@@ -90,6 +98,7 @@ static void on_deep_double_jump(hero *h) {
     if (fault == SPARKLES) h->x += next_random(&h->random) % 5;
     if (fault == DASH && !*used) h->x += 12, *used = true;
     if (fault == PID && !SOUND) h->y += getpid() % 1009;
+    if (fault == LUCK) h->x += (SOUND ? next_random(&h->random) : true_chance()) % 4 == 0;
 }
 
 static uint32_t unless_reading(hero *h, uint32_t held) {

@@ -60,6 +60,9 @@ static void use_chance(uint32_t held) {
     static char list[] = "a,b,c,d,e,f,g,h";
     uint32_t entropy = 0;
     if (held & JUMP && getrandom(&entropy, sizeof entropy, 0) < 0) abort();
+#if __GLIBC_PREREQ(2, 36)
+    entropy += arc4random() + arc4random_uniform(6);
+#endif
     const char *next = strtok(extra ? NULL : list, ",");
     mix((uint64_t)rand() + (uint64_t)random() + (uint64_t)lrand48() + entropy + (next ? *next : 0));
 }

@@ -166,6 +166,31 @@ static void chance_and_garbage_are_in_the_snapshot(void **state) {
     assert_string_equal(run_job(game, replay_a_branch), "same, small");
 }
 
+static void count_after_three_ticks(host *running, const void *context) {
+    (void)context;
+    for (int i = 0; i < 3; i++) host_step(running, 0);
+    text reply = {0};
+    text_printf(&reply, "%.0f", (double)host_observe(running)->ticks);
+    worker_reply(&reply);
+}
+
+static const char *luck_with(const char *drawing) {
+    const char *script = scratch_keep(
+        string_format("var count = 0, pen = document.getElementById('c').getContext('2d');"
+                      "(function loop() { requestAnimationFrame(loop); update();"
+                      "count += Math.floor(Math.random() * 1e6); %s })();",
+                      drawing));
+    return run_job(write_game(script, ADAPTER("")), count_after_three_ticks);
+}
+
+static void sparkles_leave_the_simulation_its_luck(void **state) {
+    (void)state;
+    const char *plain = luck_with("");
+    assert_string_equal(luck_with("pen.clearRect(0, 0, 9, 9); Math.random()"), plain);
+    assert_string_equal(luck_with("pen.save(); Math.random(); pen.restore()"), plain);
+    assert_string_not_equal(luck_with("Math.random()"), plain);
+}
+
 typedef struct listing {
     fh_canvas canvas;
     text lines;
@@ -278,6 +303,7 @@ int main(void) {
         cmocka_unit_test(each_kind_of_loop_updates_once_a_tick),
         cmocka_unit_test(frames_run_callbacks_and_timers_at_their_own_rates),
         cmocka_unit_test(chance_and_garbage_are_in_the_snapshot),
+        cmocka_unit_test(sparkles_leave_the_simulation_its_luck),
         cmocka_unit_test(the_canvas_becomes_shapes_in_the_world),
         cmocka_unit_test(faults_are_findings),
         cmocka_unit_test(what_the_sandbox_lacks_is_named),

@@ -9,6 +9,7 @@
 #include "checks/shrink.h"
 
 enum { TOUR_DIVISOR = 1000, TICKS_FOR_EACH_OF_ROUTE = 10, MOST_NAMES = 4, MOST_ROUNDS = 3 };
+enum { CONTROLS = 24 };
 
 /* In the order in which they are blamed. */
 typedef enum fault {
@@ -44,7 +45,7 @@ static const struct {
      {.conditions.moved = true}},
     {"clock",
      "a run whose clocks keep to the ticks",
-     "the game reads the system's clock, where it should count ticks",
+     "the game reads the system's clock, where it should count ticks or use `seed`",
      {.conditions.hold_all = true}},
     {"restore",
      "a run that is saved and restored",
@@ -109,6 +110,21 @@ static bool fails_to_restore(case_notes *self, const inputs *route) {
         return false;
     return shows(self, FAULT_RANDOM, faults[FAULT_RANDOM].varied, route) ||
            shows(self, FAULT_RESTORE, faults[FAULT_RESTORE].varied, route);
+}
+
+/* A route ends at its first difference, so two runs of a game that draws on true chance may well
+ * agree, and the next variation be blamed. More pairs of like runs rule that out. A suspect clock
+ * is held in both, or the turn of a second would pass for chance. */
+static void rule_out_chance(case_notes *self) {
+    if (self->fault == FAULT_RANDOM) return;
+    variation control = {.conditions.hold_all = self->fault == FAULT_CLOCK, .in_both = true};
+    for (int i = 0; i < CONTROLS; i++) {
+        if (!trial_differs(self->level, &control, &self->route, &self->seen, self->made)) continue;
+        self->fault = FAULT_RANDOM;
+        self->varied = faults[FAULT_RANDOM].varied;
+        inputs_truncate(&self->route, self->seen.tick);
+        return;
+    }
 }
 
 static bool prelude_still_matters(void *context, inputs *prelude) {
@@ -248,6 +264,7 @@ static bool examine_round(subject *level, uint64_t round, unsigned tries, result
         /* The game crashed, and that is the finding. */
     } else if ((taken.parted && isolate(&self, &taken)) || fails_to_restore(&self, &level->route) ||
                fails_to_restore(&self, &taken.deepest)) {
+        rule_out_chance(&self);
         report_fault(&self, tries);
     } else if (taken.keys.broken && confirm_keys(&self, &taken.keys)) {
         report_key(&self, tries);

@@ -141,7 +141,8 @@ static bool find_difference(const run *plain, const run *varied, difference *out
 bool trial_differs(const subject *level, const variation *varied, const inputs *route,
                    difference *out, result *made) {
     static const variation none;
-    run runs[] = {play_fresh(level, &none, route, made), play_fresh(level, varied, route, made)};
+    run runs[] = {play_fresh(level, varied->in_both ? varied : &none, route, made),
+                  play_fresh(level, varied, route, made)};
     bool differs = find_difference(&runs[0], &runs[1], out);
     for (size_t i = 0; i < COUNT_OF(runs); i++) {
         worker_report_free(&runs[i].report);

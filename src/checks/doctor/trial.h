@@ -14,6 +14,7 @@ typedef struct variation {
     conditions conditions;  /* with `junk`, the stack is full of it too */
     bool drawn;             /* after every tick */
     bool rewound;           /* again and again, the game plays on a little and is restored */
+    bool in_both;           /* the first run has all this too, and is not plain */
     const inputs *preludes; /* each is played first, and the start restored after it */
     size_t prelude_count;
 } variation;

@@ -144,6 +144,8 @@ static void say_flight(const retrial *asked, const walker *walk, const char *whe
                 host_depth(walk->host) - walk->now.air_ticks + 1,
                 number_rounded(fabs(walk->now.air_x)).digits, unit,
                 subject_seconds(asked->level, walk->now.air_ticks).digits);
+    if (!walk->reports_ground)
+        result_note(made, "view.grounded is never set, so slopes, lifts and ladders count as air");
 }
 
 static void say(const retrial *asked, walker *walk, result *made) {

@@ -1,5 +1,7 @@
 /* The C library's generators, with their state where a snapshot holds it. They give the sequences
  * that the game gets outside the checker. The system's entropy follows the seed. */
+#include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
 #include <unistd.h>
@@ -84,6 +86,32 @@ REPLACES int getentropy(void *bytes, size_t size) {
     if (!sandbox_is_virtual()) return real(bytes, size);
     fill(bytes, size);
     return 0;
+}
+
+/* Older C libraries do not declare these. NOLINTBEGIN(readability-redundant-declaration) */
+REPLACES void arc4random_buf(void *bytes, size_t size);
+REPLACES uint32_t arc4random(void);
+REPLACES uint32_t arc4random_uniform(uint32_t limit);
+/* NOLINTEND(readability-redundant-declaration) */
+
+void arc4random_buf(void *bytes, size_t size) {
+    for (size_t done = 0; done < size;) {
+        ssize_t got = getrandom((char *)bytes + done, size - done, 0);
+        if (got < 0 && errno != EINTR) abort();
+        if (got > 0) done += (size_t)got;
+    }
+}
+
+uint32_t arc4random(void) {
+    uint32_t value;
+    arc4random_buf(&value, sizeof value);
+    return value;
+}
+
+uint32_t arc4random_uniform(uint32_t limit) {
+    uint64_t value;
+    arc4random_buf(&value, sizeof value);
+    return limit ? (uint32_t)(value % limit) : 0;
 }
 
 /* libstdc++'s std::random_device::operator(), which would ask the processor. */

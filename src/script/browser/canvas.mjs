@@ -63,6 +63,7 @@ class Context {
         this.canvas = canvas;
     }
     save() {
+        native.paint();
         if (this._saved.length < MOST_SAVES)
             this._saved.push([
                 this._matrix,
@@ -106,6 +107,11 @@ class Context {
     }
     resetTransform() {
         this._matrix = IDENTITY;
+    }
+    reset() {
+        this._saved = [];
+        this._path = [];
+        this.canvas._reset();
     }
     getTransform() {
         const [a, b, c, d, e, f] = this._matrix;
@@ -337,11 +343,19 @@ function outlines(context, path) {
     return scratch._path;
 }
 
+/** @param {(this: Context, ...given: any[]) => void} paint */
+function noted(paint) {
+    return /** @this {Context} @param {any[]} given */ function (...given) {
+        native.paint();
+        paint.apply(this, given);
+    };
+}
+
 /** @param {boolean} on */
 export function record(on) {
     recording = on;
     for (const [name, paint] of Object.entries(painting))
-        Reflect.set(Context.prototype, name, on ? paint : native.nothing);
+        Reflect.set(Context.prototype, name, on ? noted(paint) : native.paint);
 }
 record(false);
 watched(Context.prototype, "CanvasRenderingContext2D");

@@ -2,7 +2,7 @@
 import { fail } from "./lacks.mjs";
 import { native, window } from "./native.mjs";
 
-const FIRST_DATE = 1700000000000;
+export const FIRST_DATE = 1700000000000;
 const PATIENT_READS = 100000;
 
 /** In milliseconds since the page began to load. Loading itself takes none. */

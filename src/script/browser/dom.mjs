@@ -231,6 +231,9 @@ export class Element extends Node {
     get classList() {
         return classListOf(this);
     }
+    get valueAsNumber() {
+        return parseFloat(this.value);
+    }
     get innerText() {
         return this.textContent;
     }

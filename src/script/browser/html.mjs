@@ -63,6 +63,11 @@ function matchesCompound(element, compound) {
         if (part[0] === "#") return element.id === part.slice(1);
         if (part[0] === ".") return element.classList.contains(part.slice(1));
         if (part === ":checked") return element.checked;
+        const siblings = part[0] === ":" ? (element.parentNode?.children ?? [element]) : [];
+        if (part === ":first-child") return siblings[0] === element;
+        if (part === ":last-child") return siblings[siblings.length - 1] === element;
+        const nth = /^:nth-child\((\d+)\)$/.exec(part);
+        if (nth) return siblings[Number(nth[1]) - 1] === element;
         const attribute = /^\[([\w-]+)(?:=["']?(.*?)["']?)?\]$/.exec(part);
         if (attribute) {
             const value = element.getAttribute(attribute[1]);

@@ -10,6 +10,7 @@
  * @property {(why: string) => never} refuse Ends the run: the game cannot be checked.
  * @property {(what: string) => never} crash Ends the run: the game is at fault.
  * @property {() => number} random
+ * @property {(...ignored: any[]) => void} paint Notes that this callback has begun to paint.
  * @property {(...ignored: any[]) => void} nothing The cheapest function that there is.
  */
 

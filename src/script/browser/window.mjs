@@ -1,5 +1,5 @@
 // The rest of the window: its size, storage, the console, and what it says of itself.
-import { readClock } from "./clock.mjs";
+import { FIRST_DATE, readClock } from "./clock.mjs";
 import { VIEWPORT } from "./dom.mjs";
 import { EventTarget, fire } from "./events.mjs";
 import { watched } from "./lacks.mjs";
@@ -112,7 +112,7 @@ Object.assign(window, {
     console: watched(console, "console"),
     screen: watched({ width, height, availWidth: width, availHeight: height }, "screen"),
     performance: watched(
-        { now: readClock, mark: native.nothing, measure: native.nothing },
+        { now: readClock, timeOrigin: FIRST_DATE, mark: native.nothing, measure: native.nothing },
         "performance",
     ),
     navigator: watched(
@@ -136,6 +136,10 @@ Object.assign(window, {
                 array.set(array.map(() => native.random() * 2 ** 32));
                 return array;
             },
+            randomUUID: () =>
+                "xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx".replace(/x/g, () =>
+                    Math.floor(native.random() * 16).toString(16),
+                ),
         },
         "crypto",
     ),

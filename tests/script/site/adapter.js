@@ -21,6 +21,10 @@ const trials = {
         same(document.querySelector("div.dark button").dataset.nextLevel, "2");
         menu.innerHTML = "<p id='score'>1 &amp; <b>2</b></p>";
         same(document.getElementById("score").textContent, "1 & 2");
+        menu.insertAdjacentHTML("beforeend", "<input value=2.5><i>3</i>");
+        same(menu.querySelector(":nth-child(2)").valueAsNumber, 2.5);
+        same(menu.querySelector("p:first-child").id, "score");
+        same(document.querySelector("#menu > :last-child").textContent, "3");
         same([document.querySelector("button"), menu.classList.toggle("big")], [null, false]);
     },
     variables() {
@@ -41,6 +45,9 @@ const trials = {
         await sleep(100);
         same(seen, ["early", "frame", "late"]);
         same([performance.now(), new Date() - date, new Date(0).getHours()], [100, 100, 0]);
+        same(performance.timeOrigin + performance.now(), Date.now());
+        const id = crypto.randomUUID();
+        same([id.length, id === crypto.randomUUID()], [36, false]);
     },
     keys() {
         const seen = [];
@@ -69,6 +76,10 @@ const trials = {
         same(await sizeOf('<svg viewBox="0 0 258 3"/>'), [258, 3]);
     },
     detection() {
+        const context = view.getContext("2d");
+        context.translate(3, 4);
+        context.reset();
+        same(context.getTransform().e, 0);
         same([typeof WebSocket, window.Worker || "none"], ["undefined", "none"]);
         same([view.getContext("webgl"), !view.requestFullscreen], [null, true]);
     },
