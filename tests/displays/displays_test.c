@@ -43,6 +43,7 @@ static void each_fault_is_caught_once_and_its_twin_passes(void **state) {
         {"restarter registers_twice", "restarter latching", "speed", "2 times its speed"},
         {"restarter registers_twice counts", "restarter counts", "speed", "ticks a second"},
         {"door fades_in_draw", "door latching", "draw", "`draw` changes the game"},
+        {"jumper distant door fades_in_draw", "jumper distant door", "draw", "changes the game"},
         {"jumper frame_press", "jumper latching euler", "lost-press", "a press is lost"},
         {"jumper plain", "jumper runtime", "lost-press", "ms stall at"},
         {"gunner shared_press", "gunner latching", "doubled-press", "more than once"},

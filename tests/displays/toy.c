@@ -8,7 +8,7 @@
 toy_words is;
 double toy_hz = 60;
 
-static const double speed = 60, gravity = 1200, jump = 420, door_x = 100, floor_depth = 40;
+static const double speed = 60, gravity = 1200, jump = 420, floor_depth = 40;
 
 enum { FADE_STEPS = 90 };
 
@@ -19,8 +19,13 @@ static void fall(toy *game, double seconds) {
     if (game->grounded) game->y = game->vy = 0;
 }
 
+static double door_x(void) {
+    return is.distant ? 720 : 100;
+}
+
 static void fade(toy *game) {
-    if (game->x >= door_x && game->fade < FADE_STEPS) game->fade++;
+    if (is.distant && game->grounded && !game->fade) return;
+    if (game->x >= door_x() && game->fade < FADE_STEPS) game->fade++;
 }
 
 void toy_step(toy *game, uint32_t held, uint32_t pressed, double seconds) {
@@ -28,7 +33,7 @@ void toy_step(toy *game, uint32_t held, uint32_t pressed, double seconds) {
     game->last_y = game->y;
     game->ticks++;
     if (held & RIGHT) game->x += speed * seconds;
-    if (is.door && game->fade < FADE_STEPS) game->x = fmin(game->x, door_x);
+    if (is.door && game->fade < FADE_STEPS) game->x = fmin(game->x, door_x());
     if (is.door && !is.fades_in_draw) fade(game);
     if (is.jumper && pressed & ACTION && game->grounded) game->vy = -jump;
     if (is.jumper || is.faller) fall(game, seconds);
@@ -76,7 +81,7 @@ static const char *start(void *state, const char *level, uint64_t seed) {
     WORD(statics), WORD(from_zero), WORD(per_frame), WORD(variable), WORD(unbounded);
     WORD(frame_press), WORD(shared_press), WORD(unsigned_clock), WORD(euler), WORD(fades_in_draw);
     WORD(registers_twice), WORD(leaks), WORD(churns), WORD(caches), WORD(crashes), WORD(counts);
-    WORD(asserts);
+    WORD(asserts), WORD(distant);
 #undef WORD
     toy *game = state;
     game->updates = 1;
@@ -95,7 +100,7 @@ static void observe(const void *state, fh_view *view) {
     if (is.counts) view->ticks = game->ticks;
     if (is.asserts && game->y > floor_depth) view->broken = "under the floor";
     if (game->y > 2000) view->status = FH_DEAD;
-    if (is.jumper && game->x > 200) view->status = FH_WON;
+    if (is.jumper && game->x > door_x() + 100) view->status = FH_WON;
 }
 
 const fh_game *foothold_game(void) {

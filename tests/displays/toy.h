@@ -26,6 +26,7 @@ typedef struct toy {
 /* The words of the level's name. */
 typedef struct toy_words {
     bool jumper, gunner, door, restarter, faller;
+    bool distant; /* the door is far off, and its switch is in the air */
     bool plain, clamped, snapping, interpolated, runtime, statics, from_zero;
     bool per_frame, variable, unbounded, frame_press, shared_press, unsigned_clock;
     bool euler, fades_in_draw, registers_twice, leaks, churns, caches, crashes, counts, asserts;

@@ -52,8 +52,8 @@ static void run(subject *level, results *out) {
                 .made = results_add(out, "displays", level->level->name),
                 .tick_hz = level->setup->game.traits.tick_hz};
     probe_list probes = {0};
-    probes_make(&on, &probes);
     rehearse(&on);
+    probes_make(&on, &probes);
     findings all = {0};
     double soaked = soak_run(&on, trials_run(&on, &probes, &all), &all);
     if (!on.stopped) judge(&on, &probes, &all, soaked, out);

@@ -6,9 +6,14 @@
 static const double first_press = 0.25, second_press = 1.5, long_wait = 8;
 static const double hold_seconds = 5, watch_seconds = 2, mash_seconds = 15, most_route = 120;
 
-enum { MOST_FOLLOWERS = 6, MOST_CHORDS = 12, MASHES = 2 };
+enum { MOST_FOLLOWERS = 6, MOST_CHORDS = 12, MASHES = 2, MOST_GALLOPS = 6 };
 
 typedef LIST(uint32_t) mask_list;
+
+static void probe_free(probe *one) {
+    free(one->name);
+    LIST_FREE(&one->script);
+}
 
 /* For each button, the fewest buttons that it may be held with. */
 static mask_list single_presses(const stage *on) {
@@ -130,7 +135,39 @@ static void add_mashes(const stage *on, probe_list *out) {
     }
 }
 
-void probes_make(const stage *on, probe_list *out) {
+static probe gallop(const stage *on, uint32_t held, uint32_t tapped) {
+    probe made = {.kind = PROBE_MASH};
+    char *hold = name_press(on, "a hold of", held, 0);
+    char *taps = name_press(on, "taps of", tapped, tap_ticks(on));
+    made.name = string_format("%s, with %s and after", hold, taps);
+    while (inputs_ticks(&made.script) < stage_ticks(on, mash_seconds)) {
+        inputs_add(&made.script, held, tap_ticks(on));
+        inputs_add(&made.script, held | tapped, 2 * tap_ticks(on));
+    }
+    free(taps);
+    free(hold);
+    return made;
+}
+
+/* Random inputs stay near the start, and there may be no route. Running and jumping gets far. */
+static void add_gallops(stage *on, const mask_list *presses, probe_list *out) {
+    uint32_t calm = probe_calm_buttons(on);
+    size_t most = out->count + MOST_GALLOPS;
+    for (size_t t = 0; t < presses->count; t++) {
+        for (size_t h = 0; h < presses->count && out->count < most; h++) {
+            uint32_t held = presses->items[h], tapped = presses->items[t];
+            if (!(held & ~calm) || tapped & ~calm) continue;
+            probe made = gallop(on, held, tapped);
+            if (input_set_allows(&on->level->setup->inputs, &made.script)) {
+                LIST_PUSH(out, made);
+            } else {
+                probe_free(&made);
+            }
+        }
+    }
+}
+
+void probes_make(stage *on, probe_list *out) {
     probe idle = {.kind = PROBE_IDLE, .name = string_copy("no input")};
     inputs_add(&idle.script, 0, stage_ticks(on, long_wait));
     LIST_PUSH(out, idle);
@@ -142,12 +179,8 @@ void probes_make(const stage *on, probe_list *out) {
     }
     add_route(on, out);
     add_mashes(on, out);
+    if (!on->level->finished) add_gallops(on, &presses, out);
     LIST_FREE(&presses);
-}
-
-static void probe_free(probe *one) {
-    free(one->name);
-    LIST_FREE(&one->script);
 }
 
 void probes_free(probe_list *list) {

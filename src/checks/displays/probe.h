@@ -27,7 +27,7 @@ typedef LIST(probe) probe_list;
 
 /* The idle probe comes first, and the rest from the simplest on. They hold only what the project's
  * `inputs` allow. */
-void probes_make(const stage *on, probe_list *out);
+void probes_make(stage *on, probe_list *out);
 void probes_free(probe_list *list);
 
 /* Appends taps of each of `buttons` in turn, which tend to leave the player where it was. */
