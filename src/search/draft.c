@@ -2,16 +2,57 @@
 
 #include <math.h>
 
-enum { ASTRAY = 2 /* player sizes from the old path */, PRESSES_A_SECOND = 8 };
+enum {
+    ASTRAY = 2, /* player sizes from the old path */
+    PRESSES_A_SECOND = 8,
+    CAUTION_GROWTH = 6,
+    LANDMARK_TICKS = 8
+};
 
-uint32_t draft_ticks(const draft *route) {
-    return (uint32_t)route->held.count;
+uint32_t draft_end(const draft *route) {
+    return (uint32_t)route->now.held.count;
+}
+
+uint32_t draft_held_before(const draft *route) {
+    return route->now.passed ? route->now.held.items[route->now.passed - 1] : 0;
 }
 
 bool draft_take_arrival(draft *route) {
     bool arrived = route->walk->halt == HALT_FOUND;
     if (arrived) route->walk->halt = HALT_NONE;
     return arrived;
+}
+
+static void reel_free(walker *walk, reel *old) {
+    walker_release(walk, &old->at_cursor);
+    LIST_FREE(&old->held);
+    LIST_FREE(&old->poses);
+}
+
+static void begin_trusting(draft *route) {
+    const reel *now = &route->now;
+    reel_free(route->walk, &route->sound);
+    route->sound = (reel){
+        .passed = now->passed, .cursor = now->cursor, .at_cursor = mark_share(&now->at_cursor)};
+    for (size_t i = 0; i < now->held.count; i++) LIST_PUSH(&route->sound.held, now->held.items[i]);
+    for (size_t i = 0; i < now->poses.count; i++)
+        LIST_PUSH(&route->sound.poses, now->poses.items[i]);
+    route->trusting = true;
+}
+
+static void take_back_trust(draft *route) {
+    reel_free(route->walk, &route->now);
+    route->now = route->sound;
+    route->sound = (reel){0};
+    route->trusting = false;
+    route->suffix_moved = true;
+    table_free(&route->doomed);
+    route->caution *= CAUTION_GROWTH;
+}
+
+static bool is_in_step(const pose *a, const pose *b) {
+    return a->x == b->x && a->height == b->height && a->resource == b->resource &&
+           a->mode == b->mode && a->room == b->room && a->spoiled == b->spoiled;
 }
 
 static bool trial_step(draft *route, uint32_t held) {
@@ -22,106 +63,222 @@ static bool trial_step(draft *route, uint32_t held) {
 }
 
 static bool play_patch(draft *route, const inputs *patch) {
-    walker_return(route->walk, &route->at_cursor);
-    route->trial_held.count = route->trial_poses.count = 0;
+    walker_return(route->walk, &route->now.at_cursor);
+    route->trial_held.count = route->trial_poses.count = route->trial_landmarks.count = 0;
     for (size_t i = 0; i < patch->count; i++)
         for (uint32_t tick = 0; tick < patch->items[i].ticks; tick++)
             if (!trial_step(route, patch->items[i].held)) return false;
     return true;
 }
 
-/* Gives up on a run that has left the old path for good. */
-static void play_rest(draft *route, uint32_t rejoin) {
+/* Neighbouring edits often put the run out of step in just the same way, to fail far ahead. */
+static bool is_doomed(draft *route, uint32_t tick) {
+    if (tick % LANDMARK_TICKS) return false;
+    uint64_t when = (uint64_t)tick << 32 | host_depth(route->walk->host);
+    LIST_PUSH(&route->trial_landmarks, hash_add(pose_hash(&route->walk->now), when));
+    return table_find(&route->doomed, LIST_LAST(&route->trial_landmarks)) != NULL;
+}
+
+/* Returns the tick by which the run is back in step, or else 0. It gives up on one that has left
+ * the old path for good. Standing still is no sign of being in step: one may wait for a ferry. */
+static uint32_t play_rest(draft *route, uint32_t rejoin, bool *moved) {
     walker *walk = route->walk;
-    uint32_t astray = 0, patience = walker_ticks_in(walk, 3);
-    route->suffix_moved = false;
-    for (uint32_t tick = rejoin; tick < draft_ticks(route) && astray < patience; tick++) {
-        if (!trial_step(route, route->held.items[tick])) return;
-        const pose *old = &route->poses.items[tick + 1];
+    const reel *now = &route->now;
+    size_t span = rejoin - now->cursor, length = route->trial_held.count;
+    uint64_t needed = length == span ? route->caution : 3 * route->caution, in_step = 0;
+    uint32_t astray = 0;
+    for (uint32_t tick = rejoin; tick < draft_end(route) && astray < route->patience; tick++) {
+        if (in_step >= needed && length <= span && draft_end(route) - tick > needed) return tick;
+        if (!in_step && tick - rejoin > needed && is_doomed(route, tick)) return 0;
+        if (!trial_step(route, now->held.items[tick])) return 0;
+        const pose *old = &now->poses.items[tick + 1];
         double dx = fabs(walk->now.x - old->x), dy = fabs(walk->now.height - old->height);
         astray = dx > ASTRAY * walk->unit_x || dy > ASTRAY * walk->unit_y ? astray + 1 : 0;
-        route->suffix_moved |= dx > walk->speed_x || dy > walk->speed_y;
+        in_step = is_in_step(&walk->now, old) ? in_step + !old->still : 0;
+        *moved |= dx > walk->speed_x || dy > walk->speed_y;
     }
     /* An edit may leave the player a step short of the goal. */
-    uint32_t last = route->held.count ? LIST_LAST(&route->held) : walk->options.masks[0];
+    uint32_t last = now->held.count ? LIST_LAST(&now->held) : walk->options.masks[0];
     for (uint32_t extra = astray ? 0 : walker_ticks_in(walk, 0.08); extra; extra--)
-        if (!trial_step(route, last)) return;
+        if (!trial_step(route, last)) break;
+    return 0;
 }
 
 /* Ticks, and presses at what they are worth in ticks. */
 static uint64_t cost_of(const draft *route, const uint32_t *held, size_t count) {
-    uint32_t before = route->cursor ? route->held.items[route->cursor - 1] : 0;
+    uint32_t before = draft_held_before(route);
     uint64_t presses = 0;
     for (size_t i = 0; i < count; before = held[i++])
         if (held[i] & ~before) presses += (uint64_t)__builtin_popcount(held[i] & ~before);
     return count + presses * walker_ticks_in(route->walk, 1.0 / PRESSES_A_SECOND);
 }
 
-static void keep_trial(draft *route) {
-    route->held.count = route->cursor;
-    route->poses.count = route->cursor + 1;
+/* The trial has arrived, so it is all the rest of the route. */
+static void keep_ending(draft *route) {
+    reel *now = &route->now;
+    now->held.count = now->cursor;
+    now->poses.count = now->cursor + 1;
     for (size_t i = 0; i < route->trial_held.count; i++) {
-        LIST_PUSH(&route->held, route->trial_held.items[i]);
-        LIST_PUSH(&route->poses, route->trial_poses.items[i]);
+        LIST_PUSH(&now->held, route->trial_held.items[i]);
+        LIST_PUSH(&now->poses, route->trial_poses.items[i]);
+    }
+    route->trusting = false;
+    table_free(&route->doomed);
+}
+
+static void keep_on_trust(draft *route, uint32_t end) {
+    if (!route->trusting) begin_trusting(route);
+    reel *now = &route->now;
+    now->cursor = end - (uint32_t)route->trial_held.count;
+    now->poses.items[now->cursor] = now->at_cursor.pose;
+    for (size_t i = 0; i < route->trial_held.count; i++) {
+        now->held.items[now->cursor + i] = route->trial_held.items[i];
+        now->poses.items[now->cursor + i + 1] = route->trial_poses.items[i];
     }
 }
 
-bool draft_try(draft *route, const inputs *patch, uint32_t rejoin) {
-    if (play_patch(route, patch)) play_rest(route, rejoin);
-    if (!draft_take_arrival(route)) return false;
-    if (cost_of(route, route->trial_held.items, route->trial_held.count) >
-        cost_of(route, route->held.items + route->cursor, route->held.count - route->cursor))
+static bool try_edit(draft *route, const inputs *patch, uint32_t rejoin) {
+    bool moved = false;
+    uint32_t end = play_patch(route, patch) ? play_rest(route, rejoin, &moved) : 0;
+    bool arrived = draft_take_arrival(route);
+    if (arrived) end = draft_end(route);
+    for (size_t i = 0; !end && i < route->trial_landmarks.count; i++)
+        table_add(&route->doomed, route->trial_landmarks.items[i]);
+    const reel *now = &route->now;
+    if (!end || cost_of(route, route->trial_held.items, route->trial_held.count) >
+                    cost_of(route, now->held.items + now->cursor, end - now->cursor))
         return false;
-    keep_trial(route);
+    if (arrived) {
+        keep_ending(route);
+        route->suffix_moved |= moved;
+    } else {
+        keep_on_trust(route, end);
+    }
     return true;
 }
 
-void draft_rewind(draft *route) {
-    walker_release(route->walk, &route->at_cursor);
-    route->at_cursor = mark_share(&route->walk->start);
-    route->cursor = 0;
+static uint64_t edit_key(const draft *route, const inputs *patch, uint32_t rejoin) {
+    const reel *now = &route->now;
+    uint64_t key = hash_add(pose_hash(&now->at_cursor.pose), draft_held_before(route));
+    key = hash_add(hash_add(hash_add(key, now->passed), rejoin - now->cursor), route->patience);
+    for (size_t i = 0; i < patch->count; i++)
+        key = hash_add(hash_add(key, patch->items[i].held), patch->items[i].ticks);
+    return key;
+}
+
+static uint64_t with_sequel(const draft *route, uint64_t key, uint32_t rejoin, uint32_t ticks) {
+    for (uint32_t tick = rejoin; tick < rejoin + ticks && tick < draft_end(route); tick++)
+        key = hash_add(key, route->now.held.items[tick]);
+    return hash_add(key, ticks);
+}
+
+/* A later pass need not repeat a failure, unless the ticks that it ran through have changed. */
+bool draft_try(draft *route, const inputs *patch, uint32_t rejoin) {
+    uint64_t key = edit_key(route, patch, rejoin), patched = inputs_ticks(patch);
+    const uint32_t *lasted = table_find(&route->lasted, key);
+    if (lasted && table_find(&route->failures, with_sequel(route, key, rejoin, *lasted)))
+        return false;
+    if (try_edit(route, patch, rejoin)) return true;
+    if (route->walk->halt) return false;
+    size_t played = route->trial_held.count;
+    uint32_t ticks = played > patched ? (uint32_t)(played - patched) : 0;
+    *table_put(&route->lasted, key, NULL) = ticks;
+    table_add(&route->failures, with_sequel(route, key, rejoin, ticks));
+    return false;
+}
+
+/* Plays from the cursor up to `end`, and says whether that went as the draft expects. */
+static bool plays_as_expected(draft *route, uint32_t end) {
+    walker *walk = route->walk;
+    const reel *now = &route->now;
+    walker_return(walk, &now->at_cursor);
+    for (uint32_t tick = now->cursor; tick < end; tick++) {
+        if (!walker_step(walk, now->held.items[tick]))
+            return draft_take_arrival(route) && tick + 1 == draft_end(route);
+        if (route->trusting && !is_in_step(&walk->now, &now->poses.items[tick + 1])) return false;
+    }
+    return end < draft_end(route);
+}
+
+/* Moves the ticks up to `end` to the near side of the hole. */
+static void wind(reel *now, uint32_t end) {
+    for (; now->cursor < end; now->cursor++, now->passed++) {
+        now->held.items[now->passed] = now->held.items[now->cursor];
+        now->poses.items[now->passed + 1] = now->poses.items[now->cursor + 1];
+    }
+}
+
+/* False if edits had to be taken back. */
+static bool settle(draft *route) {
+    bool sound = !route->trusting || plays_as_expected(route, draft_end(route));
+    if (!sound) take_back_trust(route);
+    route->trusting = false;
+    return sound;
 }
 
 bool draft_advance(draft *route, uint32_t ticks) {
     walker *walk = route->walk;
-    uint32_t end = route->cursor + ticks;
-    if (end >= draft_ticks(route)) return false;
-    walker_return(walk, &route->at_cursor);
-    for (uint32_t tick = route->cursor; tick < end; tick++)
-        if (!walker_step(walk, route->held.items[tick])) return false;
-    walker_release(walk, &route->at_cursor);
-    route->at_cursor = walker_mark(walk);
-    route->cursor = end;
+    reel *now = &route->now;
+    uint32_t end = now->cursor + ticks;
+    if (walk->halt) return false;
+    if (end >= draft_end(route)) return !settle(route) && !walk->halt;
+    if (!plays_as_expected(route, end)) {
+        if (!route->trusting || walk->halt) return false;
+        take_back_trust(route);
+        return true;
+    }
+    walker_release(walk, &now->at_cursor);
+    now->at_cursor = walker_mark(walk);
+    wind(now, end);
     return true;
 }
 
+void draft_rewind(draft *route) {
+    settle(route);
+    reel *now = &route->now;
+    wind(now, draft_end(route));
+    now->held.count = now->passed;
+    now->poses.count = now->passed + 1;
+    now->cursor = now->passed = 0;
+    table_free(&route->doomed);
+    walker_release(route->walk, &now->at_cursor);
+    now->at_cursor = mark_share(&route->walk->start);
+}
+
 bool draft_open(draft *route, walker *walk, quest wanted, const inputs *whole) {
-    *route = (draft){.walk = walk, .walkers_own = walk->options.quest, .walkers_halt = walk->halt};
+    *route = (draft){.walk = walk,
+                     .now.at_cursor = mark_share(&walk->start),
+                     .caution = walker_ticks_in(walk, 0.25) + 2,
+                     .walkers_own = walk->options.quest,
+                     .walkers_halt = walk->halt};
     walk->options.quest = wanted;
     walk->halt = HALT_NONE;
-    draft_rewind(route);
-    LIST_PUSH(&route->poses, walk->start.pose);
+    LIST_PUSH(&route->now.poses, walk->start.pose);
     inputs own = {0};
     inputs_add_slice(&own, whole, snapshot_depth(walk->start.state), UINT64_MAX);
     play_patch(route, &own);
     LIST_FREE(&own);
     if (!draft_take_arrival(route)) return false;
-    keep_trial(route);
+    keep_ending(route);
     return true;
 }
 
 void draft_close(draft *route, inputs *whole) {
     walker *walk = route->walk;
-    if (route->held.count) {
+    const held_list *held = &route->now.held;
+    draft_rewind(route);
+    if (held->count) {
         walker_return(walk, &walk->start);
         host_inputs(walk->host, whole);
-        for (size_t i = 0; i < route->held.count; i++) inputs_add(whole, route->held.items[i], 1);
+        for (size_t i = 0; i < held->count; i++) inputs_add(whole, held->items[i], 1);
     }
     walk->options.quest = route->walkers_own;
     walk->halt = route->walkers_halt;
-    walker_release(walk, &route->at_cursor);
-    LIST_FREE(&route->held);
-    LIST_FREE(&route->poses);
+    reel_free(walk, &route->now);
+    reel_free(walk, &route->sound);
+    table_free(&route->lasted);
+    table_free(&route->failures);
+    LIST_FREE(&route->trial_landmarks);
     LIST_FREE(&route->trial_held);
     LIST_FREE(&route->trial_poses);
 }

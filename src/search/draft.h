@@ -1,5 +1,10 @@
 /* A route under edit. A cursor moves along it; an edit replaces the ticks from there, and is kept
- * only if the route still arrives and has become no worse. */
+ * only if the route still arrives and has become no worse.
+ *
+ * Playing every edit to the end would cost the square of the route's length. So one that falls
+ * back into step with the old run is taken on trust, and the cursor, which plays each tick that it
+ * passes, finds out. If the trust was misplaced, the draft goes back to the last route that was
+ * seen to arrive, and trusts less. Only such a route is ever handed back. */
 #ifndef SEARCH_DRAFT_H
 #define SEARCH_DRAFT_H
 
@@ -8,31 +13,51 @@
 typedef LIST(uint32_t) held_list;
 typedef LIST(pose) pose_list;
 
-typedef struct draft {
-    walker *walk;
+/* An edit leaves a hole behind the cursor, so that the ticks ahead keep their numbers. */
+typedef struct reel {
     held_list held;  /* on each tick from the walker's start */
     pose_list poses; /* before each tick, and after the last */
+    uint32_t passed; /* ticks before the hole */
     uint32_t cursor;
     mark at_cursor;
-    bool suffix_moved; /* the last edit that was kept changed where the rest of the route goes */
+} reel;
 
+typedef struct draft {
+    walker *walk;
+    reel now;
+    uint32_t patience; /* ticks for which an edit may stay far from the old path */
+    bool suffix_moved; /* the rest of the route goes elsewhere; for the caller to clear */
+
+    reel sound;       /* the last that was seen to arrive, while `trusting` */
+    bool trusting;    /* `now` has edits that have not been played to the end */
+    uint64_t caution; /* ticks that an edit must stay in step for */
+    table lasted;     /* an edit that failed -> ticks of the old route that it had played */
+    table failures;   /* such an edit, with the inputs of those ticks */
+    table doomed;     /* landmarks of the trials that failed in this pass */
+    LIST(uint64_t) trial_landmarks;
     held_list trial_held;
     pose_list trial_poses;
     quest walkers_own;
     halt walkers_halt;
 } draft;
 
-/* Borrows the walker until draft_close. False if `route` does not arrive, or the budget is spent.
- */
+/* Borrows the walker until draft_close. False if `whole` does not arrive in the budget. */
 bool draft_open(draft *route, walker *walk, quest wanted, const inputs *whole);
 
 /* Writes the route back to `whole`, if draft_open succeeded, and releases everything. */
 void draft_close(draft *route, inputs *whole);
 
-uint32_t draft_ticks(const draft *route);
+/* The number of the tick after the last. After draft_rewind, that is the route's length. */
+uint32_t draft_end(const draft *route);
+
+/* What is held on the tick before the cursor. */
+uint32_t draft_held_before(const draft *route);
+
+/* Plays out any edits that are still on trust, and moves the cursor to the start. */
 void draft_rewind(draft *route);
 
-/* Moves the cursor on. False at the end of the route or of the budget. */
+/* Moves the cursor on, or back if that shows an edit to be wrong. False at the end of the route or
+ * of the budget. */
 bool draft_advance(draft *route, uint32_t ticks);
 
 /* Tries `patch` in place of the ticks from the cursor up to `rejoin`. */

@@ -9,6 +9,7 @@ enum {
     LEAST_ALLOWANCE = 20000,
     MOST_PROBES = 8,
     MOST_PASSES = 3,
+    JOINING_PASSES = 2,
     MOST_TRIMS = 100
 };
 
@@ -30,31 +31,37 @@ static uint64_t likeness(const walker *walk, const pose *at, bool with_speed) {
  * an edit at the cursor does not move. */
 static void index_route(const draft *route, table *last_seen) {
     table_free(last_seen);
-    for (uint32_t tick = route->cursor; tick <= draft_ticks(route); tick++)
+    for (uint32_t tick = route->now.cursor; tick <= draft_end(route); tick++)
         for (int with_speed = 0; with_speed < 2; with_speed++)
-            *table_put(last_seen, likeness(route->walk, &route->poses.items[tick], with_speed),
-                       NULL) = draft_ticks(route) - tick;
+            *table_put(last_seen, likeness(route->walk, &route->now.poses.items[tick], with_speed),
+                       NULL) = draft_end(route) - tick;
 }
 
 static uint32_t gain_of(const draft *route, shortcut cut) {
-    return cut.rejoin > route->cursor + cut.ticks ? cut.rejoin - route->cursor - cut.ticks : 0;
+    return cut.rejoin > route->now.cursor + cut.ticks ? cut.rejoin - route->now.cursor - cut.ticks
+                                                      : 0;
 }
 
 /* Finds the best meeting with the route at the same speed, and the best at any. */
-static void probe(draft *route, const table *last_seen, uint32_t held, shortcut best[2]) {
+static void probe(draft *route, const table *last_seen, uint32_t held, table *begun,
+                  shortcut best[2]) {
     walker *walk = route->walk;
-    walker_return(walk, &route->at_cursor);
-    uint32_t longest = walker_ticks_in(walk, 1);
+    walker_return(walk, &route->now.at_cursor);
+    /* A run with a jump in it may need two hops to meet the route. */
+    uint32_t longest = walker_ticks_in(walk, held & (held - 1) ? 1.5 : 1);
+    uint32_t telling = walker_ticks_in(walk, 0.1) + 1;
     for (uint32_t ticks = 0; ticks <= longest; ticks++) {
         for (int with_speed = 0; with_speed < 2; with_speed++) {
             const uint32_t *left = table_find(last_seen, likeness(walk, &walk->now, with_speed));
-            if (!left || *left > draft_ticks(route)) continue;
-            shortcut cut = {held, ticks, draft_ticks(route) - *left};
+            if (!left || *left > draft_end(route)) continue;
+            shortcut cut = {held, ticks, draft_end(route) - *left};
             if (gain_of(route, cut) > gain_of(route, best[with_speed])) best[with_speed] = cut;
         }
+        /* Most buttons do nothing just now, so many probes begin alike. */
+        if (ticks == telling && !table_add(begun, pose_hash(&walk->now))) return;
         if (ticks > 4 && walk->now.still > 4) return;
         if (walker_step(walk, held)) continue;
-        shortcut to_the_end = {held, ticks + 1, draft_ticks(route)};
+        shortcut to_the_end = {held, ticks + 1, draft_end(route)};
         if (draft_take_arrival(route)) best[0] = best[1] = to_the_end;
         return;
     }
@@ -68,7 +75,7 @@ static bool take(draft *route, shortcut cut) {
     inputs patch = {0};
     inputs_add(&patch, cut.held, cut.ticks);
     bool taken = draft_try(route, &patch, cut.rejoin);
-    if (!taken && route->poses.items[cut.rejoin].grounded) {
+    if (!taken && route->now.poses.items[cut.rejoin].grounded) {
         inputs_add(&patch, route->walk->options.masks[0], gain);
         taken = draft_try(route, &patch, cut.rejoin);
     }
@@ -79,16 +86,17 @@ static bool take(draft *route, shortcut cut) {
 /* The inputs worth holding: those that the route itself is about to use, and their parts. */
 static size_t choose_probes(const draft *route, uint32_t probes[MOST_PROBES]) {
     size_t count = 0;
-    uint32_t first = route->cursor ? route->cursor - 1 : 0, tried = 0;
-    for (uint32_t tick = first; tick < draft_ticks(route) && count < MOST_PROBES; tick++) {
-        uint32_t held = route->held.items[tick], fresh = held & ~tried;
+    uint32_t first = route->now.cursor, tried = 0;
+    for (uint32_t tick = first + !route->now.passed; tick <= draft_end(route); tick++) {
+        uint32_t held = tick == first ? draft_held_before(route) : route->now.held.items[tick - 1];
+        uint32_t fresh = held & ~tried;
         if (tick > first + walker_ticks_in(route->walk, 2)) break;
         tried |= held;
         for (; fresh && count < MOST_PROBES; fresh &= fresh - 1)
             if (walker_allows(route->walk, fresh & -fresh)) probes[count++] = fresh & -fresh;
         bool known = false;
         for (size_t i = 0; i < count; i++) known |= probes[i] == held;
-        if (!known && count < MOST_PROBES / 2) probes[count++] = held;
+        if (!known && count < MOST_PROBES) probes[count++] = held;
     }
     return count;
 }
@@ -96,7 +104,10 @@ static size_t choose_probes(const draft *route, uint32_t probes[MOST_PROBES]) {
 static bool cut_at_cursor(draft *route, const table *last_seen) {
     uint32_t probes[MOST_PROBES];
     shortcut best[2] = {{0}, {0}};
-    for (size_t i = choose_probes(route, probes); i--;) probe(route, last_seen, probes[i], best);
+    table begun = {0};
+    for (size_t i = 0, count = choose_probes(route, probes); i < count; i++)
+        probe(route, last_seen, probes[i], &begun, best);
+    table_free(&begun);
     bool alike = memcmp(&best[0], &best[1], sizeof *best) == 0;
     return take(route, best[0]) || (!alike && take(route, best[1]));
 }
@@ -105,70 +116,83 @@ static bool cut_at_cursor(draft *route, const table *last_seen) {
  * right length keeps the ferry, so this tries many, the longest first. */
 static void trim_wait(draft *route) {
     const inputs nothing = {0};
-    uint32_t end = route->cursor;
-    while (end < draft_ticks(route) && route->poses.items[end + 1].still) end++;
-    uint32_t wait = end - route->cursor;
+    uint32_t end = route->now.cursor;
+    while (end < draft_end(route) && route->now.poses.items[end + 1].still) end++;
+    uint32_t wait = end - route->now.cursor;
     uint32_t step = walker_ticks_in(route->walk, 0.1) + wait / MOST_TRIMS;
     for (uint32_t cut = wait; cut >= 2; cut = cut > step ? cut - step : cut / 2)
-        if (draft_try(route, &nothing, route->cursor + cut)) return;
+        if (draft_try(route, &nothing, route->now.cursor + cut)) return;
 }
 
 static void cut_detours(draft *route) {
     table last_seen = {0};
+    const reel *now = &route->now;
     draft_rewind(route);
-    index_route(route, &last_seen);
+    route->suffix_moved = true;
+    route->patience = walker_ticks_in(route->walk, 0.5);
     uint32_t stride = walker_ticks_in(route->walk, 0.1);
     do {
-        const pose *at = &route->poses.items[route->cursor];
-        if (at->still > stride && route->cursor) continue;
+        if (now->at_cursor.pose.still > stride && now->passed) continue;
         trim_wait(route);
-        if (!cut_at_cursor(route, &last_seen)) continue;
         if (route->suffix_moved) index_route(route, &last_seen);
-    } while (
-        draft_advance(route, route->poses.items[route->cursor].grounded ? stride : 2 * stride));
+        route->suffix_moved = false;
+        cut_at_cursor(route, &last_seen);
+    } while (draft_advance(route, now->at_cursor.pose.grounded ? stride : 2 * stride));
     table_free(&last_seen);
 }
 
 /* Flips `button` from the cursor for as long as it stays as it is there: that drops a press, or
  * joins it to the next, if that comes within `longest` ticks. */
 static bool flip_stretch(draft *route, uint32_t button, uint32_t longest) {
-    const uint32_t *held = route->held.items;
-    uint32_t end = route->cursor;
+    const uint32_t *held = route->now.held.items;
+    uint32_t end = route->now.cursor;
     inputs patch = {0};
     bool allowed = true;
-    for (; end < draft_ticks(route) && !((held[end] ^ held[route->cursor]) & button); end++) {
+    for (; end < draft_end(route) && !((held[end] ^ held[route->now.cursor]) & button); end++) {
         allowed &= walker_allows(route->walk, held[end] ^ button);
         inputs_add(&patch, held[end] ^ button, 1);
     }
-    bool saves_a_press = held[route->cursor] & button ||
-                         (end < draft_ticks(route) && end - route->cursor <= longest);
+    bool saves_a_press = held[route->now.cursor] & button ||
+                         (end < draft_end(route) && end - route->now.cursor <= longest);
     bool flipped = allowed && saves_a_press && draft_try(route, &patch, end);
     LIST_FREE(&patch);
     return flipped;
 }
 
-/* Joins presses that are up to `joining` ticks apart, or if that is 0, drops them. */
+/* The buttons that are pressed, and if `joining`, those that are let go. */
+static uint32_t edges_of(uint32_t before, uint32_t held, bool joining) {
+    return joining ? before ^ held : held & ~before;
+}
+
+static uint32_t ticks_to_next_edge(const draft *route, bool joining) {
+    const uint32_t *held = route->now.held.items;
+    uint32_t tick = route->now.cursor + 1;
+    while (tick < draft_end(route) && !edges_of(held[tick - 1], held[tick], joining)) tick++;
+    return tick - route->now.cursor;
+}
+
+/* Drops presses, and joins those that are up to `joining` ticks apart. */
 static bool flip_presses(draft *route, uint32_t joining) {
+    const reel *now = &route->now;
     bool changed = false;
+    if (route->walk->halt) return false;
     draft_rewind(route);
     do {
-        for (uint32_t left = route->walk->buttons; left && route->cursor < draft_ticks(route);
+        for (uint32_t left = route->walk->buttons; left && now->cursor < draft_end(route);
              left &= left - 1) {
-            uint32_t before = route->cursor ? route->held.items[route->cursor - 1] : 0;
-            uint32_t now = route->held.items[route->cursor];
-            uint32_t edges = joining ? before & ~now : now & ~before;
-            if (edges & left & -left) changed |= flip_stretch(route, left & -left, joining);
+            uint32_t held = now->held.items[now->cursor];
+            if (edges_of(draft_held_before(route), held, joining) & left & -left)
+                changed |= flip_stretch(route, left & -left, joining);
         }
-    } while (draft_advance(route, 1));
+    } while (draft_advance(route, ticks_to_next_edge(route, joining)));
     return changed;
 }
 
 static void drop_presses(draft *route, shorten_scope scope) {
     uint32_t joining = scope == SHORTEN_ALL ? UINT32_MAX : walker_ticks_in(route->walk, 0.5);
-    for (bool changed = true; changed && !route->walk->halt;) {
-        changed = flip_presses(route, 0);
-        changed |= flip_presses(route, joining);
-    }
+    route->patience = walker_ticks_in(route->walk, 3);
+    if (scope == SHORTEN_PRESSES) flip_presses(route, 0);
+    for (int pass = 0; flip_presses(route, pass < JOINING_PASSES ? joining : 0);) pass++;
 }
 
 /* A whole button that the route never needed goes in one try. */
@@ -177,13 +201,13 @@ static void drop_buttons(draft *route) {
     for (uint32_t left = route->walk->buttons; left; left &= left - 1) {
         inputs patch = {0};
         bool allowed = true, used = false;
-        for (uint32_t tick = 0; tick < draft_ticks(route); tick++) {
-            uint32_t held = route->held.items[tick] & ~(left & -left);
-            used |= held != route->held.items[tick];
+        for (uint32_t tick = 0; tick < draft_end(route); tick++) {
+            uint32_t held = route->now.held.items[tick] & ~(left & -left);
+            used |= held != route->now.held.items[tick];
             allowed &= walker_allows(route->walk, held);
             inputs_add(&patch, held, 1);
         }
-        if (used && allowed) draft_try(route, &patch, draft_ticks(route));
+        if (used && allowed) draft_try(route, &patch, draft_end(route));
         LIST_FREE(&patch);
     }
 }
@@ -191,6 +215,7 @@ static void drop_buttons(draft *route) {
 /* Lets the walker go on for `ticks`, but not past `last_tick`. */
 static void allow(walker *walk, uint64_t ticks, uint64_t last_tick) {
     uint64_t end = host_ticks(walk->host) + ticks;
+    walk->halt = HALT_NONE;
     walk->last_tick = end < last_tick ? end : last_tick;
 }
 
@@ -198,21 +223,25 @@ void shorten(walker *walk, quest wanted, shorten_scope scope, inputs *route) {
     uint64_t last_tick = walk->last_tick;
     uint64_t allowance = LEAST_ALLOWANCE + ALLOWANCE_PER_TICK * inputs_ticks(route);
     uint64_t began = host_ticks(walk->host);
-    allow(walk, allowance, last_tick);
     draft edited;
     if (draft_open(&edited, walk, wanted, route)) {
+        /* Enough is held back to play out the edits that are on trust. */
+        uint64_t limit = last_tick - (last_tick > draft_end(&edited) ? draft_end(&edited) : 0);
+        allow(walk, allowance, limit);
         drop_buttons(&edited);
         for (int pass = 0; scope == SHORTEN_ALL && pass < MOST_PASSES; pass++) {
-            uint32_t before = draft_ticks(&edited);
+            uint32_t before = draft_end(&edited);
             cut_detours(&edited);
             flip_presses(&edited, 0);
+            if (walk->halt) break;
+            draft_rewind(&edited);
             bool half_spent = host_ticks(walk->host) - began > allowance / 2;
-            if (half_spent || draft_ticks(&edited) > before - before / 10) break;
+            if (half_spent || draft_end(&edited) > before - before / 10) break;
         }
         /* Needless presses go even if the detours took all the ticks. */
-        walk->halt = HALT_NONE;
-        allow(walk, allowance / 2, last_tick);
+        allow(walk, allowance / 2, limit);
         drop_presses(&edited, scope);
+        allow(walk, allowance, last_tick);
     }
     draft_close(&edited, route);
     walk->last_tick = last_tick;

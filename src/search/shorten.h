@@ -10,7 +10,7 @@ typedef enum shorten_scope {
 } shorten_scope;
 
 /* `route` leads from the level's start, through the walker's start, to `wanted`. It is replaced by
- * one that does too. Every edit is played to the end before it is kept, so this can stop at any
+ * one that does too. That route has been played to the end, so this can stop at any
  * point; it does when the walker's budget, or an allowance in proportion to the route, is spent. */
 void shorten(walker *walk, quest wanted, shorten_scope scope, inputs *route);
 

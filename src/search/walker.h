@@ -30,6 +30,13 @@ static inline uint64_t pose_mode(const pose *at) {
     return at->mode ^ (uint64_t)at->timers << 56;
 }
 
+/* Equal for poses that are in one place and mode, and move alike. */
+static inline uint64_t pose_hash(const pose *at) {
+    uint64_t key =
+        hash_add_double(hash_add_double(hash_add(at->mode, at->room), at->x), at->height);
+    return hash_add_double(hash_add_double(hash_add_double(key, at->dx), at->dy), at->resource);
+}
+
 /* A state to come back to. Empty when zeroed. */
 typedef struct mark {
     snapshot *state;
