@@ -34,6 +34,11 @@ static int check_levels(const check_options *options, const setup *ready, error 
         error_set(why, "--save keeps the routes that reach finds, so --only must include reach");
         return REFUSED;
     }
+    if (ready->shorten && !(checks & check_set_of(&reach_check))) {
+        error_set(why,
+                  "--shorten works on the routes that reach finds, so --only must include reach");
+        return REFUSED;
+    }
     saver self = {.campaign.on_result = options->save ? save_route : NULL};
     campaign *run = &self.campaign;
     if (!campaign_open(run, "check", &options->common, ready, why)) return REFUSED;
@@ -60,14 +65,18 @@ static int run(void *parsed, error *why) {
 static const flag save_flag = {"--save", NULL, "Keep each winning route in the project",
                                flag_read_switch, offsetof(check_options, save)};
 
+static const flag shorten_flag = {"--shorten", "TICKS",
+                                  "Spend this much more on making each route faster: 2M",
+                                  flag_read_count, offsetof(check_options, common.setup.shorten)};
+
 const command check_command = {
     .name = "check",
     .operands = "[TARGET]",
     .most_operands = 1,
     .summary = "Play every level of a game, and report what is wrong with it.",
     .flags = (const flag *const[]){&only_flag, &level_flag, &set_flag, &seed_flag, &jobs_flag,
-                                   &budget_flag, &fresh_flag, &save_flag, &bot_flag, &runs_flag,
-                                   &module_flag, &shard_flag, &out_flag, NULL},
+                                   &budget_flag, &fresh_flag, &save_flag, &shorten_flag, &bot_flag,
+                                   &runs_flag, &module_flag, &shard_flag, &out_flag, NULL},
     .examples =
         (const char *const[]){"Check the game in this folder, and keep its routes to commit",
                               "foothold check --save", "Would a lower ceiling break a level?",

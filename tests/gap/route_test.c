@@ -109,12 +109,43 @@ static void after_a_large_change_the_level_is_still_won(void **state) {
     assert_string_not_equal(origin_after("MOVE=-4"), "saved");
 }
 
+static const char idle_route[] = "foothold replay 1\ngame yard\nlevel flat\nseed 1\ninputs\n"
+                                 "50 -\n10 right jump\n122 right\nend won 182\n";
+
+static size_t saved_ticks(const char *path) {
+    replay route = read_replay(scratch_path(path));
+    tick_list held = ticks_of(&route);
+    assert_int_equal(play(&route, &held).status, FH_WON);
+    size_t ticks = held.count;
+    LIST_FREE(&held);
+    replay_free(&route);
+    return ticks;
+}
+
+static const char *origin_with(const char *const *flags) {
+    const cli_run *run = check_level(TEST_GAME("yard"), "flat", flags);
+    return json_text(assert_result(run, "reach", "flat", "pass", "finished"), "route");
+}
+
+static void a_saved_route_is_shortened_on_request(void **state) {
+    (void)state;
+    scratch_write("routes/flat.replay", idle_route);
+    assert_string_equal(origin_with(WORDS("--save")), "saved");
+    assert_string_equal(origin_with(WORDS("--save", "--shorten", "1")), "saved");
+    assert_string_equal(origin_with(WORDS("--shorten", "50000")), "shortened");
+    assert_int_equal(saved_ticks("routes/flat.replay"), 182);
+    assert_string_equal(origin_with(WORDS("--save", "--shorten", "50000")), "shortened");
+    assert_int_equal(saved_ticks("routes/flat.replay"), (560 - 36) / 4 + 1);
+    assert_string_equal(origin_with(WORDS("--shorten", "50000")), "saved");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_flat_run_is_one_press),
         cmocka_unit_test(routes_are_near_the_best_and_need_every_press),
         cmocka_unit_test(a_small_change_is_mended_in_place),
         cmocka_unit_test(after_a_large_change_the_level_is_still_won),
+        cmocka_unit_test(a_saved_route_is_shortened_on_request),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
