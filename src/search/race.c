@@ -269,10 +269,6 @@ static void run_wave(survey *land, const inputs *pacer, unsigned fineness, bool 
     LIST_FREE(&self.moves.masks);
 }
 
-void race(survey *land, const inputs *pacer, unsigned fineness, size_t memory_bytes) {
-    run_wave(land, pacer, fineness, false, memory_bytes);
-}
-
 typedef struct record {
     walker *walk;
     inputs *route;

@@ -7,11 +7,6 @@
 #include "search/search.h"
 #include "search/survey.h"
 
-/* Runs one wave, until it dies out, fills the memory or the walker halts. Each `fineness` from 0
- * costs a few times more than the last. The walker's quest sees what is reached. `pacer` is
- * the best route so far, and the walker needs a deadline. */
-void race(survey *land, const inputs *pacer, unsigned fineness, size_t memory_bytes);
-
 /* Replaces `route`, which wins, with the fastest that can be found in the walker's budget, and
  * stops early at one that takes less than `enough_seconds`. */
 void race_for_record(survey *land, inputs *route, double enough_seconds, size_t memory_bytes);

@@ -4,11 +4,9 @@
 #include "checks/gap_words.h"
 #include "checks/patrol.h"
 #include "checks/rules/breach.h"
-#include "search/ladder.h"
 #include "search/race.h"
-#include "search/shorten.h"
 
-enum { NEEDS_SHARES = 8, RACE_SHARES = 4, FINEST_RACE = 6 };
+enum { NEEDS_SHARES = 8, RACE_SHARES = 4 };
 
 static bool presses(const inputs *route, uint32_t bit) {
     for (size_t i = 0; i < route->count; i++)
@@ -106,73 +104,26 @@ bool finish_check_needs(subject *level, unsigned button, text *held, result *mad
 typedef struct racer {
     const subject *level;
     const level_rules *wanted;
-    survey land;
-    inputs fastest;
-    uint64_t record; /* its ticks */
 } racer;
 
-static bool wins(void *context, const fh_view *view) {
-    racer *self = context;
-    walker *walk = &self->land.walk;
-    if (view->status != FH_WON) return false;
-    if (host_depth(walk->host) < self->record) {
-        host_inputs(walk->host, &self->fastest);
-        walk->options.deadline = host_depth(walk->host);
-        self->record = walk->options.deadline;
-    }
-    return true;
-}
-
-static bool wins_too_soon(void *context, const fh_view *view) {
-    racer *self = context;
-    return wins(self, view) && rule_is_broken(RULE_FINISH_TIME, self->wanted, &self->land.walk);
-}
-
-static bool is_too_soon(const racer *self) {
-    return (double)self->record / self->land.walk.tick_hz < self->wanted->min_finish_seconds;
-}
-
-/* Each round finds ways that beat the record, races down them, and trims the winner. */
-static void chase_the_record(racer *self, size_t memory_bytes, uint64_t share) {
-    survey *land = &self->land;
-    walker *walk = &land->walk;
-    ladder *rungs = ladder_open(land, memory_bytes);
-    inputs pacer = {0};
-    for (unsigned fineness = 0; fineness <= FINEST_RACE && !walk->halt; fineness++) {
-        inputs_copy(&pacer, &self->fastest);
-        survey_follow(land, &pacer);
-        if (ladder_climb(rungs, share / 8) == VERDICT_EXHAUSTED) break;
-        inputs_copy(&pacer, &self->fastest);
-        race(land, &pacer, fineness, memory_bytes);
-        if (walk->halt) break;
-        inputs_copy(&pacer, &self->fastest);
-        shorten(walk, (quest){wins, self}, SHORTEN_ALL, &pacer);
-        if (is_too_soon(self)) break;
-    }
-    LIST_FREE(&pacer);
-    ladder_close(rungs);
-}
-
 static void race_job(host *running, const void *context) {
-    racer self = *(const racer *)context;
-    inputs_copy(&self.fastest, &self.level->route);
-    self.record = inputs_ticks(&self.fastest);
-    uint64_t share = patrol_share(self.level);
-    search_options options = subject_search_options(self.level);
-    options.walk.quest = (quest){wins_too_soon, &self};
+    const racer *self = context;
+    uint64_t share = patrol_share(self->level);
+    search_options options = subject_search_options(self->level);
     options.walk.budget = RACE_SHARES * share;
-    options.walk.deadline = (uint32_t)self.record;
-    survey_open(&self.land, running, &options.walk);
-    if (!is_too_soon(&self)) chase_the_record(&self, options.memory_bytes, share);
-    breach found = {.rule = RULE_FINISH_TIME, .route = self.fastest};
-    self.land.walk.options.deadline = 0;
-    if (is_too_soon(&self))
-        breach_shorten(&found, self.wanted, &self.land.walk, &self.level->setup->inputs, share);
+    survey land;
+    survey_open(&land, running, &options.walk);
+    breach found = {.rule = RULE_FINISH_TIME};
+    inputs_copy(&found.route, &self->level->route);
+    double least = self->wanted->min_finish_seconds;
+    race_for_record(&land, &found.route, least, options.memory_bytes);
+    if ((double)inputs_ticks(&found.route) / land.walk.tick_hz < least)
+        breach_shorten(&found, self->wanted, &land.walk, &self->level->setup->inputs, share);
     text reply = {0};
     wire_put_inputs(&reply, &found.route);
     worker_reply(&reply);
     LIST_FREE(&found.route);
-    survey_close(&self.land);
+    survey_close(&land);
 }
 
 bool finish_check_time(subject *level, const level_rules *wanted, text *held, result *made) {
