@@ -54,9 +54,11 @@ static uint32_t add_place(atlas *map, const walker *walk, const address *where) 
     if (first_of_site) *site = number;
     if (!first_of_site && map->echoes == MOST_ECHOES) return *site;
     map->echoes += !first_of_site;
+    uint32_t before = map->here == ATLAS_NONE ? map->farthest : map->here;
     place added = {.address = *where,
                    .spot = add_to_spot(map, walk, where),
                    .first_cell = ATLAS_NONE,
+                   .steps = number ? map->places.items[before].steps + 1 : 0,
                    .left = INFINITY,
                    .right = -INFINITY,
                    .echo = !first_of_site};
@@ -68,10 +70,15 @@ static uint32_t add_place(atlas *map, const walker *walk, const address *where) 
 }
 
 void atlas_enter(atlas *map, const walker *walk, const address *where) {
-    map->here = atlas_place_at(map, where);
-    if (map->here == ATLAS_NONE) map->here = add_place(map, walk, where);
+    uint32_t from = map->here, number = atlas_place_at(map, where);
+    map->here = number == ATLAS_NONE ? add_place(map, walk, where) : number;
     map->here_cell = ATLAS_NONE;
-    map->places.items[map->here].visits++;
+    place *places = map->places.items, *in = &places[map->here];
+    in->visits++;
+    if (from != ATLAS_NONE && places[from].steps + 1 < in->steps)
+        in->steps = places[from].steps + 1;
+    if (walk->now.grounded && !in->echo && in->steps > places[map->farthest].steps)
+        map->farthest = map->here;
 }
 
 /* On the ground, speed counts too: a long run-up must not be merged with a standing start. */

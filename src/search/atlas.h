@@ -29,6 +29,7 @@ typedef struct place {
     address address;
     uint32_t spot, first_cell;
     uint32_t picks, visits;
+    uint32_t steps;     /* the fewest places crossed to get here, as far as has been seen */
     uint32_t revivals;  /* times that a much better state has made it worth another look */
     uint32_t waited;    /* ticks spent here waiting for the player to be able to move */
     double left, right; /* the extremes of x while grounded */
@@ -56,6 +57,7 @@ typedef struct atlas {
     uint32_t here, here_cell; /* where the last visit was, or ATLAS_NONE */
     uint64_t style;           /* given to the cells that are found */
     uint64_t ground_found;    /* places with ground, echoes aside */
+    uint32_t farthest;        /* the one of those with the most steps */
     uint32_t echoes;
 } atlas;
 

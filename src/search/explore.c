@@ -1,15 +1,22 @@
 /* Rollouts from the places that have been tried and crossed least. A new place has been neither, so
- * the effort follows the frontier, and a long level costs in proportion to its length. */
+ * the effort follows the frontier. That alone would send it back over the whole of a long level at
+ * each hard spot, so most rollouts also favor the places that lie farthest along. */
 #include "base/heap.h"
 #include "base/number.h"
 #include "search/rollout.h"
 #include "search/rung.h"
 
-enum { GROUND_PICKS = 64, AIR_PICKS = 16, ECHO_DIVISOR = 8, CROWDED_SPOT = 8 };
+enum { GROUND_PICKS = 64, AIR_PICKS = 16, BRIEF_PICKS = 2, ECHO_DIVISOR = 8, CROWDED_SPOT = 8 };
 
-typedef struct explorer {
+enum { NEAR = 16, LAG_STEP = 4 /* both in places crossed */ };
+
+typedef struct agenda {
     heap queue;
     LIST(bool) queued;
+} agenda;
+
+typedef struct explorer {
+    agenda anywhere, ahead;
     uint64_t rollouts;
 } explorer;
 
@@ -18,8 +25,14 @@ static bool is_spent(const place *candidate) {
     return candidate->picks >= (candidate->echo ? quota / ECHO_DIVISOR : quota);
 }
 
+/* How far a place is behind the farthest one; 0 if it is near. */
+static uint64_t lag_of(const atlas *map, const place *candidate) {
+    uint32_t front = map->places.items[map->farthest].steps, near = candidate->steps + NEAR;
+    return front > near ? (front - near) / LAG_STEP : 0;
+}
+
 /* Lower is sooner. Among equals, the newest place goes first. */
-static uint64_t priority_of(const survey *land, uint32_t number) {
+static uint64_t priority_of(const survey *land, uint32_t number, bool ahead) {
     const place *candidate = &land->map.places.items[number];
     const spot *square = &land->map.spots.items[candidate->spot];
     uint64_t score = 2 + 4 * (uint64_t)candidate->picks + 2 * (uint64_t)square->picks +
@@ -31,30 +44,31 @@ static uint64_t priority_of(const survey *land, uint32_t number) {
     if (square->places > CROWDED_SPOT &&
         (uint32_t)__builtin_popcountll(changed) < square->most_mode_bits)
         score *= 8;
-    return score << 32 | (UINT32_MAX - number);
+    if (ahead) score += score * lag_of(&land->map, candidate);
+    return (score < UINT32_MAX ? score : UINT32_MAX) << 32 | (UINT32_MAX - number);
 }
 
-static void take_news(survey *land, explorer *work) {
-    atlas *map = &land->map;
-    while (work->queued.count < map->places.count) LIST_PUSH(&work->queued, false);
+static void add_news(const survey *land, agenda *list, bool ahead) {
+    const atlas *map = &land->map;
+    while (list->queued.count < map->places.count) LIST_PUSH(&list->queued, false);
     for (size_t i = 0; i < map->news.count; i++) {
         uint32_t number = map->news.items[i];
-        if (!work->queued.items[number]) heap_push(&work->queue, priority_of(land, number), number);
-        work->queued.items[number] = true;
+        if (!list->queued.items[number])
+            heap_push(&list->queue, priority_of(land, number, ahead), number);
+        list->queued.items[number] = true;
     }
-    map->news.count = 0;
 }
 
 /* Priorities mostly rise, so they are brought up to date only when they reach the front. */
-static uint32_t most_promising(const survey *land, explorer *work) {
-    while (work->queue.count) {
-        heap_entry front = work->queue.items[0];
-        uint64_t priority = priority_of(land, front.value);
+static uint32_t most_promising(const survey *land, agenda *list, bool ahead) {
+    while (list->queue.count) {
+        heap_entry front = list->queue.items[0];
+        uint64_t priority = priority_of(land, front.value, ahead);
         bool spent = is_spent(&land->map.places.items[front.value]);
         if (!spent && priority <= front.priority) return front.value;
-        heap_pop(&work->queue);
-        if (!spent) heap_push(&work->queue, priority, front.value);
-        work->queued.items[front.value] = !spent;
+        heap_pop(&list->queue);
+        if (!spent) heap_push(&list->queue, priority, front.value);
+        list->queued.items[front.value] = !spent;
     }
     return ATLAS_NONE;
 }
@@ -78,11 +92,14 @@ static void roll_from(survey *land, uint32_t number) {
     cell *from = least_tried_cell(land, in);
     if (!from) return;
     bool stubborn = in->picks >= 3;
+    /* Most places soon lead somewhere new, so the first tries are kept brief. */
+    double seconds = in->picks < BRIEF_PICKS && !in->echo ? 0.2 : 0.6;
     in->picks++;
     from->picks++;
     land->map.spots.items[in->spot].picks++;
     uint64_t style = rng_one_in(&walk->random, 3) ? from->style : rng_next(&walk->random);
-    uint32_t patience = walker_ticks_in(walk, stubborn && rng_one_in(&walk->random, 16) ? 4 : 0.6);
+    uint32_t patience =
+        walker_ticks_in(walk, stubborn && rng_one_in(&walk->random, 16) ? 4 : seconds);
     survey_return(land, &from->at);
     bool pause = stubborn && walk->now.grounded && rng_one_in(&walk->random, 4);
     if (pause && !rollout_idle(land, rng_span(&walk->random, walker_ticks_in(walk, 4)))) return;
@@ -91,8 +108,11 @@ static void roll_from(survey *land, uint32_t number) {
 
 static turn take_turn(survey *land, void *memory) {
     explorer *work = memory;
-    take_news(land, work);
-    uint32_t number = most_promising(land, work);
+    add_news(land, &work->anywhere, false);
+    add_news(land, &work->ahead, true);
+    land->map.news.count = 0;
+    bool ahead = work->rollouts % 4 != 0;
+    uint32_t number = most_promising(land, ahead ? &work->ahead : &work->anywhere, ahead);
     if (number == ATLAS_NONE) return TURN_IDLE;
     /* An endless floor or sky always has a newer place. The early ones must not starve. */
     if (++work->rollouts % 8 == 0)
@@ -103,7 +123,8 @@ static turn take_turn(survey *land, void *memory) {
 
 static size_t bytes(const void *memory) {
     const explorer *work = memory;
-    return LIST_BYTES(&work->queue) + LIST_BYTES(&work->queued);
+    return LIST_BYTES(&work->anywhere.queue) + LIST_BYTES(&work->anywhere.queued) +
+           LIST_BYTES(&work->ahead.queue) + LIST_BYTES(&work->ahead.queued);
 }
 
 static void describe(const survey *land, const void *memory, const char *unit, string_list *lines) {
@@ -118,8 +139,10 @@ static void describe(const survey *land, const void *memory, const char *unit, s
 static void close_work(survey *land, void *memory) {
     (void)land;
     explorer *work = memory;
-    LIST_FREE(&work->queue);
-    LIST_FREE(&work->queued);
+    LIST_FREE(&work->anywhere.queue);
+    LIST_FREE(&work->anywhere.queued);
+    LIST_FREE(&work->ahead.queue);
+    LIST_FREE(&work->ahead.queued);
 }
 
 static void renew(survey *land, void *memory) {
