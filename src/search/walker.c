@@ -18,11 +18,21 @@ double walker_apart(const walker *walk, double dx, double dy) {
     return sqrt(dx * dx + dy * dy);
 }
 
-static void follow_flight(pose *now, const fh_view *view, bool same_room) {
-    if (now->grounded) {
+/* A player who jumps on the tick after landing never has a steady y. That fall ended where the
+ * flight began, or its last step was cut short, and not by a thrust that goes on evenly. */
+static bool has_rebounded(const pose *now, float last_dy, double last_height) {
+    if (!(last_dy <= 0 && now->dy > 0)) return false;
+    if (fabs(last_height - now->air_from) <= 1e-3 * now->dy) return true;
+    float cut = last_dy - now->earlier_dy, push = now->dy - last_dy;
+    return cut > 1e-3f * now->dy && fabsf(push - cut) > 0.1f * push && push > -now->earlier_dy / 4;
+}
+
+static void follow_flight(pose *now, const fh_view *view, bool same_room, bool rebounded) {
+    if (now->grounded || rebounded) {
         now->air_ticks = 0;
         now->air_x = 0;
-    } else if (now->air_ticks || !now->still) {
+    }
+    if (!now->grounded && (now->air_ticks || !now->still)) {
         double size = view->player.w + view->player.h;
         now->air_ticks++;
         if (same_room && !(size > 0 && fabsf(now->dx) > TELEPORT * size)) now->air_x += now->dx;
@@ -36,7 +46,9 @@ static void read_view(walker *walk, const fh_view *view) {
         x = now->x;
         height = now->height;
     }
-    bool was_level = now->dy == 0, same_room = view->room == now->room;
+    float last_dy = now->dy;
+    double last_height = now->height;
+    bool same_room = view->room == now->room;
     now->dx = (float)(x - now->x);
     now->dy = (float)(height - now->height);
     now->x = x;
@@ -46,8 +58,11 @@ static void read_view(walker *walk, const fh_view *view) {
     now->room = view->room;
     now->resource = fabs(view->resource) < 1e30 ? view->resource : 0;
     walk->reports_ground |= view->grounded;
-    now->grounded = walk->reports_ground ? view->grounded : was_level && now->dy == 0;
-    follow_flight(now, view, same_room);
+    now->grounded = walk->reports_ground ? view->grounded : last_dy == 0 && now->dy == 0;
+    bool rebounded = !walk->reports_ground && has_rebounded(now, last_dy, last_height);
+    if (rebounded || !now->air_ticks) now->air_from = last_height;
+    now->earlier_dy = last_dy;
+    follow_flight(now, view, same_room, rebounded);
     if (now->resource < walk->least_resource) walk->least_resource = now->resource;
     if (now->resource > walk->most_resource) walk->most_resource = now->resource;
     walk->view = view;

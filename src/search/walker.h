@@ -14,10 +14,12 @@ typedef struct pose {
     uint64_t mode;
     uint32_t room;
     float dx, dy;       /* how far the last tick moved x and height */
+    float earlier_dy;   /* and the tick before it */
     uint32_t still;     /* ticks since the player last moved */
     uint32_t ignored;   /* the buttons that have been held since then */
     uint32_t air_ticks; /* since the player moved off the ground */
     double air_x;       /* how far x has moved in that time, teleports aside */
+    double air_from;    /* the height at which that time began */
     uint16_t layer;     /* from search/facts.h, and carried along until they are read again */
     uint16_t facts;
     uint8_t timers; /* those of search/timers.h that are running, carried along likewise */

@@ -18,6 +18,7 @@ static const planted faults[] = {
     {"boosted-gap", "reach", "blocked", "", "ledge", {60, 12, 16, 8}, 20, 10},
     {"dash", "rules", "nan", "", "view.vx becomes NaN", {0, -8, 192, 44}, 3, 10},
     {"flap", "rules", "air_time", "max_air_seconds = 2", "over 2 s", ANYWHERE, 20, 1},
+    {"flap-unsaid", "rules", "air_time", "max_air_seconds = 2", "over 2 s", ANYWHERE, 20, 1},
     {"flap-far", "rules", "air_distance", "max_air_distance = 200", "over 200 px", ANYWHERE, 20, 1},
     {"hop",
      "rules",

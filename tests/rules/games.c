@@ -112,6 +112,10 @@ static void flap(hero *self, uint32_t held) {
     move(self, hits_wall);
 }
 
+static void say_only_where(const hero *self, fh_view *view) {
+    *view = (fh_view){.status = view->status, .player = self->box};
+}
+
 /* A jump on the very tick of landing gains speed, so the fastest finish is a chain of them. */
 static const char track[] =
     "......................../S......................G/########################/";
@@ -160,6 +164,7 @@ const tiny_game tiny_games[] = {
     {"boosted-gap", gap, boosted_gap, NULL},
     {"dash", hall, dash, within_the_map},
     {"flap", hall, flap, NULL},
+    {"flap-unsaid", hall, flap, say_only_where},
     {"flap-far", track, flap, NULL},
     {"hop", track, hop, NULL},
     {"shoot", hall, shoot, count_shots},
