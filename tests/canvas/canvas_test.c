@@ -8,17 +8,21 @@ enum { LEVELS = sizeof levels / sizeof *levels };
 
 static void passes_on_its_saved_routes(void **state) {
     (void)state;
-#ifdef ONLY_REACH
     const cli_run *run = FOOTHOLD("check", EXAMPLE, "--only", "reach");
-#else
-    const cli_run *run = FOOTHOLD("check", EXAMPLE);
-    assert_result(run, "displays", "meadow", "pass", "same");
-#endif
     assert_status(run, 0);
     for (int i = 0; i < LEVELS; i++) {
         const json_t *result = assert_result(run, "reach", levels[i], "pass", "finished");
         assert_string_equal(json_text(result, "route"), "saved");
     }
+}
+
+/* One level, since a script is slow. QuickJS, which takes the time, is never instrumented. */
+static void passes_every_check(void **state) {
+    (void)state;
+    skip_when_sanitized();
+    const cli_run *run = FOOTHOLD("check", EXAMPLE, "--level", "summit");
+    assert_status(run, 0);
+    assert_result(run, "displays", "summit", "pass", "same");
 }
 
 static void a_low_roof_closes_the_summit(void **state) {
@@ -38,6 +42,7 @@ static void a_low_roof_closes_the_summit(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(passes_on_its_saved_routes),
+        cmocka_unit_test(passes_every_check),
         cmocka_unit_test(a_low_roof_closes_the_summit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

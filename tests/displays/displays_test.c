@@ -55,16 +55,17 @@ static void each_fault_is_caught_once_and_its_twin_passes(void **state) {
         {"dot crashes", "dot crashes clamped", "crash", "SIGABRT"},
     };
     const char *levels = "dot churns";
-    for (size_t i = 0; i < COUNT_OF(rows); i++)
+    size_t stride = SANITIZED ? 4 : 1; /* each of the many forks is slow there */
+    for (size_t i = 0; i < COUNT_OF(rows); i += stride)
         levels = FORMAT("%s, %s, %s", levels, rows[i].faulty, rows[i].twin);
     const cli_run *run = check_toy(levels);
     assert_status(run, 1);
     assert_int_equal(json_array_size(json_object_get(run->json, "results")),
-                     1 + 2 * COUNT_OF(rows));
+                     1 + 2 * ((COUNT_OF(rows) + stride - 1) / stride));
     const json_t *churn = assert_result(run, "displays", "dot churns", "pass", "same");
     assert_near(json_number(churn, "soak_seconds"), 1800, 0);
     assert_true(json_number(row_of(churn, "120 Hz"), "bytes_per_tick") >= 47);
-    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+    for (size_t i = 0; i < COUNT_OF(rows); i += stride) {
         assert_result(run, "displays", rows[i].twin, "pass", "same");
         const json_t *found = assert_result(run, "displays", rows[i].faulty, "fail", rows[i].kind);
         assert_contains(json_text(found, "message"), rows[i].words);
@@ -75,6 +76,7 @@ static void each_fault_is_caught_once_and_its_twin_passes(void **state) {
 
 static void sound_loops_pass_however_they_are_built(void **state) {
     (void)state;
+    skip_when_sanitized();
     assert_status(check_toy("jumper clamped counts, jumper snapping, jumper interpolated, "
                             "jumper statics from_zero"),
                   0);
@@ -102,6 +104,7 @@ static void a_game_without_frame_is_skipped(void **state) {
 
 static void the_examples_pass(void **state) {
     (void)state;
+    skip_when_sanitized();
     const cli_run *run = FOOTHOLD("check", BILLBOARD, "--only", "reach,displays");
     assert_status(run, 0);
     const json_t *same = assert_result(run, "displays", "billboard", "pass", "same");
@@ -133,6 +136,7 @@ static void the_double_dispatch_leaves_the_billboard_at_120_hz(void **state) {
 
 static void capped_steps_run_slow_at_30_hz(void **state) {
     (void)state;
+    skip_when_sanitized();
     const cli_run *run = FOOTHOLD("check", BILLBOARD, "--only", "displays", "--set", "LOOP=2");
     const json_t *found = assert_result(run, "displays", "billboard", "fail", "speed");
     assert_contains(json_text(found, "message"), "at 30 Hz");

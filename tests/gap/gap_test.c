@@ -50,6 +50,7 @@ static void keep_route(const char *level, const char *seed) {
 
 static void each_kind_of_edge_is_named_whatever_the_game_reports(void **state) {
     (void)state;
+    skip_when_sanitized();
     const char *const variants[] = {"HINT=1", "HINT=0", "GROUNDED=0"};
     for (size_t i = 0; i < COUNT_OF(variants); i++) {
         assert_gap(FRESH("pit", "--set", variants[i]), "drop", "right", 300, 0);
@@ -85,6 +86,7 @@ static void the_rise_matches_the_closed_form(void **state) {
 
 static void the_best_attempt_is_the_longest_jump_from_the_edge(void **state) {
     (void)state;
+    skip_when_sanitized();
     const char *const seeds[] = {"1", "2", "3"};
     for (size_t i = 0; i < COUNT_OF(seeds); i++) {
         const json_t *result = FAILURE("pit", seeds[i]);
@@ -113,6 +115,7 @@ static void the_goal_outweighs_a_far_dead_end(void **state) {
 /* Routes differ from seed to seed, and so do the points that they record. */
 static void the_saved_route_outweighs_the_goal(void **state) {
     (void)state;
+    skip_when_sanitized();
     const char *const seeds[] = {"1", "2", "3", "4"};
     for (size_t i = 0; i < COUNT_OF(seeds); i++) {
         keep_route("shelves", seeds[i]);

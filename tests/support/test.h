@@ -14,6 +14,11 @@
 #define assert_contains(whole, part) check_contains((whole), (part), __FILE__, __LINE__)
 #define assert_near(got, want, within) check_near((got), (want), (within), __FILE__, __LINE__)
 
+/* For a long test whose code the shorter ones beside it also run. */
+static inline void skip_when_sanitized(void) {
+    if (SANITIZED) skip();
+}
+
 static inline void check_contains(const char *whole, const char *part, const char *file, int line) {
     if (whole && strstr(whole, part)) return;
     print_error("\"%s\" is not in:\n%s\n", part, whole ? whole : "(null)");
