@@ -243,6 +243,21 @@ static void margins_are_the_true_limits(void **state) {
     assert_refused(FOOTHOLD("margins", "--param", "GRIPP"), "did you mean \"GRIP\"");
 }
 
+/* These files stay as they are in every later release. */
+static void what_version_1_stored_still_opens(void **state) {
+    (void)state;
+    const char *folder = SOURCE_DIR "/tests/study/version-1", *module = TEST_GAME("stride");
+    assert_status(FOOTHOLD("mutate", folder, "--module", module, "--named"), 0);
+    const char *shard = scratch_keep(string_format("%s/shard", folder));
+    const cli_run *run = FOOTHOLD("merge", shard);
+    assert_status(run, 1);
+    const json_t *failed = assert_result(run, "reach", "7", "fail", "impossible");
+    assert_string_equal(json_text(json_object_get(failed, "gap"), "direction"), "right");
+    assert_status(FOOTHOLD("replay", cli_file(run, json_text(failed, "replay")), "--target", folder,
+                           "--module", module),
+                  0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(blame_names_the_smallest_set),
@@ -257,6 +272,7 @@ int main(void) {
         cmocka_unit_test(a_named_mutant_must_be_caught_by_its_own_check),
         cmocka_unit_test(a_red_baseline_stops_a_study),
         cmocka_unit_test(margins_are_the_true_limits),
+        cmocka_unit_test(what_version_1_stored_still_opens),
     };
     return cmocka_run_group_tests(tests, save_routes, NULL);
 }
