@@ -12,8 +12,7 @@ typedef struct mutate_options {
 static int hunt_mutants(const common_options *options, const setup *ready, const mutations *list,
                         error *why) {
     if (!list->count) {
-        error_set(why, "there are no mutants: give the game parameters, or add a [mutant NAME] "
-                       "to " PROJECT_FILE);
+        error_set(why, "there are no mutants to try; add a [mutant NAME] to " PROJECT_FILE);
         return REFUSED;
     }
     check_set checks = 0;

@@ -1,4 +1,4 @@
-#include "checks/gap_words.h"
+#include "checks/reach/gap_words.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* A gap, in words for a level designer. */
-#ifndef CHECKS_GAP_WORDS_H
-#define CHECKS_GAP_WORDS_H
+#ifndef CHECKS_REACH_GAP_WORDS_H
+#define CHECKS_REACH_GAP_WORDS_H
 
 #include "checks/subject.h"
 

@@ -3,8 +3,8 @@
 
 #include "checks/check.h"
 #include "checks/doctor/doctor.h"
-#include "checks/gap_words.h"
 #include "checks/json.h"
+#include "checks/reach/gap_words.h"
 #include "search/race.h"
 
 /* `origin` is for results.json, and `how` for the message. */

@@ -1,8 +1,8 @@
 #include "checks/rules/finish.h"
 
 #include "checks/doctor/doctor.h"
-#include "checks/gap_words.h"
 #include "checks/patrol.h"
+#include "checks/reach/gap_words.h"
 #include "checks/rules/breach.h"
 #include "search/race.h"
 
