@@ -4,7 +4,17 @@
 
 #include "base/wire.h"
 
-enum { LONGEST_STEP_SECONDS = 2 };
+static const double least_step_seconds = 0.1, long_run_seconds = 0.5, longest_step_seconds = 2;
+
+typedef struct script {
+    const inputs *played;
+    bool split;
+} script;
+
+typedef struct descent {
+    double y;
+    bool falling, grounded, reports_ground;
+} descent;
 
 typedef struct played_step {
     replay_step step;
@@ -28,17 +38,35 @@ static void send_step(played_step played) {
     worker_reply(&reply);
 }
 
+/* Where a game reports no ground, the end of a descent stands for it. */
+static bool has_landed(descent *last, const fh_view *view, bool y_up) {
+    descent was = *last;
+    *last = (descent){.y = view->player.y,
+                      .falling = y_up ? view->player.y < was.y : view->player.y > was.y,
+                      .grounded = view->grounded,
+                      .reports_ground = was.reports_ground || view->grounded};
+    return last->reports_ground ? last->grounded && !was.grounded : was.falling && !last->falling;
+}
+
 /* Each step is sent as it ends, so that those before a crash are kept. */
 static void play(host *running, const void *context) {
-    const inputs *played = context;
+    const script *wanted = context;
+    const fh_game *game = host_game(running);
     const fh_view *view = host_observe(running);
+    descent last = {.y = view->player.y, .grounded = view->grounded};
     send_step(note_step(view, 0, 0));
-    for (size_t i = 0; i < played->count && view->status == FH_PLAYING; i++) {
-        input_run run = played->items[i];
-        uint32_t ticks = 0;
-        for (; ticks < run.ticks && view->status == FH_PLAYING; ticks++)
+    for (size_t i = 0; i < wanted->played->count && view->status == FH_PLAYING; i++) {
+        input_run run = wanted->played->items[i];
+        bool split = wanted->split && run.ticks > long_run_seconds * game->tick_hz;
+        for (uint32_t left = run.ticks, ticks = 1; left-- && view->status == FH_PLAYING; ticks++) {
             view = host_step(running, run.held);
-        send_step(note_step(view, run.held, ticks));
+            bool due =
+                has_landed(&last, view, game->y_up) && ticks >= least_step_seconds * game->tick_hz;
+            due |= ticks + 1 > longest_step_seconds * game->tick_hz;
+            if (left && view->status == FH_PLAYING && !(split && due)) continue;
+            send_step(note_step(view, run.held, ticks));
+            ticks = 0;
+        }
     }
 }
 
@@ -63,37 +91,34 @@ static void fill_steps(const worker_report *report, const inputs *played, replay
     }
     if (report->end != WORKER_CRASHED && report->end != WORKER_HUNG) return;
     out->end = report->end == WORKER_HUNG ? REPLAY_HANG : REPLAY_CRASH;
-    if (report->ticks <= ticks || out->steps.count >= played->count) return;
-    replay_step fatal = {.held = played->items[out->steps.count].held,
-                         .ticks = (uint32_t)(report->ticks - ticks)};
-    LIST_PUSH(&out->steps, fatal);
+    inputs fatal = {0};
+    if (report->ticks > ticks) inputs_add_slice(&fatal, played, ticks, report->ticks);
+    if (fatal.count)
+        LIST_PUSH(&out->steps,
+                  (replay_step){.held = fatal.items[0].held, .ticks = fatal.items[0].ticks});
+    LIST_FREE(&fatal);
+}
+
+static void record(const launch *wanted, const game_info *game, script what, recording *out) {
+    launch careful = *wanted;
+    careful.keep_last_line = true;
+    worker_report report;
+    worker_run(&careful, play, &what, &report);
+    *out = (recording){.worker = report.end, .ticks = report.ticks};
+    out->cause = string_copy(report.cause);
+    fill_header(wanted, game, &out->replay);
+    fill_steps(&report, what.played, &out->replay);
+    worker_report_free(&report);
 }
 
 void recorder_play_steps(const launch *wanted, const game_info *game, const inputs *played,
                          recording *out) {
-    launch careful = *wanted;
-    careful.keep_last_line = true;
-    worker_report report;
-    worker_run(&careful, play, played, &report);
-    *out = (recording){.worker = report.end, .ticks = report.ticks};
-    out->cause = string_copy(report.cause);
-    fill_header(wanted, game, &out->replay);
-    fill_steps(&report, played, &out->replay);
-    worker_report_free(&report);
+    record(wanted, game, (script){played, false}, out);
 }
 
 void recorder_play(const launch *wanted, const game_info *game, const inputs *played,
                    recording *out) {
-    uint32_t longest = (uint32_t)(LONGEST_STEP_SECONDS * game->traits.tick_hz);
-    inputs split = {0};
-    for (size_t i = 0; i < played->count; i++) {
-        input_run run = played->items[i];
-        for (; run.ticks > longest; run.ticks -= longest)
-            LIST_PUSH(&split, (input_run){run.held, longest});
-        LIST_PUSH(&split, run);
-    }
-    recorder_play_steps(wanted, game, &split, out);
-    LIST_FREE(&split);
+    record(wanted, game, (script){played, true}, out);
 }
 
 void recording_free(recording *made) {

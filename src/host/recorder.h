@@ -18,7 +18,8 @@ typedef struct recording {
 void recorder_play_steps(const launch *wanted, const game_info *game, const inputs *played,
                          recording *out);
 
-/* The same, with long runs split, so that the replay can say closely where it stops matching. */
+/* The same, with long runs split at each landing and every two seconds. Then the replay can say
+ * closely where it stops matching, and shows which ledges its route used. */
 void recorder_play(const launch *wanted, const game_info *game, const inputs *played,
                    recording *out);
 
