@@ -145,7 +145,10 @@ static void a_spent_budget_is_unknown(void **state) {
     assert_status(run, 3);
     const json_t *result = assert_result(run, "reach", "endless", "unknown", "budget");
     assert_contains(json_text(result, "message"), "--budget");
-    assert_in_range(json_number(result, "ticks"), 90000, 150000);
+    /* The best attempt is played once more, in a fresh process. */
+    const char *ending = strstr(scratch_read(replay_of(run, "endless")), "end playing ");
+    assert_in_range(json_number(result, "ticks") - strtod(strrchr(ending, ' '), NULL), 90000,
+                    100000);
     assert_status(REACH(hop_project("endless, chasm", "budget = 500k"), NULL), 1);
 }
 
