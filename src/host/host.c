@@ -149,6 +149,10 @@ uint32_t host_depth(const host *running) {
     return running->depth;
 }
 
+uint32_t host_last_input(const host *running) {
+    return running->trail->tip.last.held;
+}
+
 void host_inputs(const host *running, inputs *out) {
     trail_inputs(running->trail, running->trail_bytes, running->trail->tip, out);
 }

@@ -51,6 +51,9 @@ heap_use host_heap(const host *running);
 uint64_t host_ticks(const host *running);
 uint32_t host_depth(const host *running);
 
+/* The buttons of the tick that led to the present state. */
+uint32_t host_last_input(const host *running);
+
 /* Replaces `out` with the inputs from the level's start to the present state. */
 void host_inputs(const host *running, inputs *out);
 

@@ -9,19 +9,31 @@ enum {
     MOST_PAIRS = 3000,
     MOST_MB = 128,
     PASSES = 3,
+    LINK_PASSES = 8,
     FUTURE_TICKS = 90,
     MOST_SUSPECTS = 64
 };
+
+/* A restore to the same depth makes a false link, which costs no more than one poor future. */
+static void link_to(key_watch *watch, const host *running, uint32_t holder) {
+    if (watch->holders.count && host_depth(running) == watch->last_depth + 1 &&
+        holder != watch->last)
+        LIST_PUSH(&watch->links, (key_link){watch->last, holder, host_last_input(running)});
+    watch->last = holder;
+    watch->last_depth = host_depth(running);
+}
 
 void key_watch_look(key_watch *watch, host *running) {
     if (!host_game(running)->key || host_memory(running) > (size_t)MOST_MB << 20) return;
     uint64_t key = host_identity(running);
     const uint32_t *number = table_find(&watch->numbers, key);
     if (!number && watch->holders.count < MOST_HOLDERS) {
+        link_to(watch, running, (uint32_t)watch->holders.count);
         *table_put(&watch->numbers, key, NULL) = (uint32_t)watch->holders.count;
-        LIST_PUSH(&watch->holders, (key_holder){host_save(running), 0});
+        LIST_PUSH(&watch->holders, (key_holder){.state = host_save(running)});
     }
     if (!number) return;
+    link_to(watch, running, *number);
     /* An even sample of all the pairs met. */
     uint64_t slot = watch->met < MOST_PAIRS ? watch->met : rng_next(&watch->random) % watch->met;
     watch->met++;
@@ -101,12 +113,35 @@ static void pair_with_route(key_watch *watch, host *running, const inputs *route
     }
 }
 
+static bool leads_to_route(const key_holder *holder) {
+    return holder->route_tick || holder->onward;
+}
+
+/* A pickup may lie off the route. Links are in the order of play, so each backward pass follows
+ * whole runs. */
+static void find_ways_to_route(key_watch *watch) {
+    key_holder *holders = watch->holders.items;
+    for (int pass = 0; pass < LINK_PASSES; pass++) {
+        for (size_t i = watch->links.count; i--;) {
+            key_link link = watch->links.items[i];
+            if (!leads_to_route(&holders[link.from]) && leads_to_route(&holders[link.to]))
+                holders[link.from].onward = (uint32_t)i + 1;
+        }
+    }
+}
+
 static void invent_future(key_watch *watch, const input_set *allowed, const inputs *route,
-                          uint32_t route_tick, inputs *out) {
+                          const key_holder *from, inputs *out) {
     rng *random = &watch->random;
     out->count = 0;
-    if (route_tick && !rng_one_in(random, 3))
-        inputs_add_slice(out, route, route_tick - 1, UINT64_MAX);
+    if (leads_to_route(from) && !rng_one_in(random, 3)) {
+        while (!from->route_tick) {
+            key_link link = watch->links.items[from->onward - 1];
+            inputs_add(out, link.held, 1);
+            from = &watch->holders.items[link.to];
+        }
+        inputs_add_slice(out, route, from->route_tick - 1, UINT64_MAX);
+    }
     while (inputs_ticks(out) < FUTURE_TICKS)
         inputs_add(out, allowed->masks.items[rng_below(random, (uint32_t)allowed->masks.count)],
                    rng_span(random, FUTURE_TICKS / 2));
@@ -116,20 +151,22 @@ void key_watch_test(key_watch *watch, host *running, const input_set *allowed, c
                     uint64_t ticks, key_findings *out) {
     if (!watch->holders.count) return;
     pair_with_route(watch, running, route);
+    find_ways_to_route(watch);
     uint64_t last_tick = host_ticks(running) + ticks;
     table tests = {0};
     state_changes differing = {0};
-    /* Every other pass keeps to pairs on the route, and each has twice the quota of the last. */
+    /* Every other pass keeps to pairs that can join the route, and each has twice the last one's
+     * quota. */
     size_t count = watch->pairs.count;
     for (size_t i = 0; i < 2 * PASSES * count && !out->broken && host_ticks(running) < last_tick;
          i++) {
         key_pair met = watch->pairs.items[rng_below(&watch->random, (uint32_t)count)];
         const key_holder *holder = &watch->holders.items[met.first];
-        if (i / count % 2 == 0 && !holder->route_tick) continue;
+        if (i / count % 2 == 0 && !leads_to_route(holder)) continue;
         snapshot *pair[] = {holder->state, met.second};
         compare_states(running, pair[0], pair[1], &differing);
         if (!is_worth_testing(&tests, &differing, 6u << i / count)) continue;
-        invent_future(watch, allowed, route, holder->route_tick, &out->future);
+        invent_future(watch, allowed, route, holder, &out->future);
         out->tested++;
         out->broken = futures_differ(running, allowed, pair, &out->future);
         for (int way = 0; way < 2 && out->broken; way++) {

@@ -7,7 +7,13 @@
 typedef struct key_holder {
     snapshot *state;
     uint32_t route_tick; /* one more than the tick at which the route has this key; or 0 */
+    uint32_t onward; /* one more than the number of the link that leads toward the route; or 0 */
 } key_holder;
+
+/* A tick that led from one holder's key to another's. */
+typedef struct key_link {
+    uint32_t from, to, held;
+} key_link;
 
 typedef struct key_pair {
     uint32_t first;
@@ -19,6 +25,8 @@ typedef struct key_watch {
     table numbers;
     LIST(key_holder) holders;
     LIST(key_pair) pairs;
+    LIST(key_link) links;
+    uint32_t last, last_depth; /* the holder that was seen last, and when */
     uint64_t met;
     rng random;
 } key_watch;

@@ -83,11 +83,14 @@ static void explore(guide *self, survey *land) {
     free(work);
 }
 
+/* The longest way to the farthest place. The longest way of all may only dawdle near the start. */
 static void find_deepest(survey *land, inputs *out) {
     const mark *deepest = &land->walk.start;
-    for (size_t i = 0; i < land->map.cells.count; i++)
-        if (snapshot_depth(land->map.cells.items[i].at.state) > snapshot_depth(deepest->state))
-            deepest = &land->map.cells.items[i].at;
+    for (size_t i = 0; i < land->map.cells.count; i++) {
+        const cell *each = &land->map.cells.items[i];
+        if (each->place == land->map.farthest && each->depth > snapshot_depth(deepest->state))
+            deepest = &each->at;
+    }
     survey_return(land, deepest);
     host_inputs(land->walk.host, out);
 }

@@ -9,7 +9,7 @@
 /* Empty when zeroed. */
 typedef struct tour {
     uint64_t ticks, places;
-    inputs deepest; /* the longest route to anywhere */
+    inputs deepest; /* a long route to the farthest place */
     key_findings keys;
 
     bool parted;
