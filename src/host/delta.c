@@ -1,6 +1,15 @@
 #include "host/delta.h"
 
+#include <stdbool.h>
 #include <string.h>
+
+enum { LINE_WORDS = 8 };
+
+static bool is_same_line(const uint64_t *live, const uint64_t *base) {
+    uint64_t flipped = 0;
+    for (size_t i = 0; i < LINE_WORDS; i++) flipped |= live[i] ^ base[i];
+    return !flipped;
+}
 
 void delta_encode(const uint64_t *live, const uint64_t *base, size_t count, uint64_t first_block,
                   word_list *out) {
@@ -10,6 +19,11 @@ void delta_encode(const uint64_t *live, const uint64_t *base, size_t count, uint
         LIST_RESERVE(out, out->count + words + 2);
         uint64_t *entry = out->items + out->count, *next = entry + 2, bitmap = 0;
         for (size_t i = 0; i < words; i++) {
+            if (i % LINE_WORDS == 0 && i + LINE_WORDS <= words &&
+                is_same_line(live + at + i, base + at + i)) {
+                i += LINE_WORDS - 1;
+                continue;
+            }
             uint64_t differs = live[at + i] != base[at + i];
             *next = live[at + i];
             next += differs;

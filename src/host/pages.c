@@ -83,7 +83,8 @@ const hot_pages *pages_watch(const region_list *state) {
         any_watched |= is_watched(state->items[i]);
     }
     hot.items = reserve(pages * sizeof *hot.items);
-    next_base = reserve(pages * page_size);
+    /* A copy is a fifth faster when it does not lie at the same place in its page. */
+    next_base = (char *)reserve((pages + 1) * page_size) + page_size / 2;
     if (any_watched)
         sigaction(
             SIGSEGV,
