@@ -48,7 +48,8 @@ static bool on_tick(void *context, const fh_view *view) {
     const pose *now = &walk->now;
     double column = now->x / walk->unit_x, row = now->height / walk->unit_y;
     if (view->status == FH_DEAD) {
-        cover(&self->deaths, now->room, column, row, view->player);
+        bool gone = view->player.x == 0 && view->player.y == 0 && view->player.w == 0;
+        if (!gone) cover(&self->deaths, now->room, column, row, view->player);
         return false;
     }
     cover(&self->air, now->room, column / 2, row / 2, view->player);

@@ -193,7 +193,7 @@ static bool has_kind(const results *list, const char *kind) {
     return false;
 }
 
-/* The ground matters most near a finding, and where it is all that there is to see. Near a finding,
+/* The ground matters most near a finding, above all where it is all that there is to see. There,
  * exploring takes a small share of what the checks did. */
 static uint64_t ticks_to_explore(const setup *ready, const results *shown) {
     if (has_kind(shown, "crash") || has_kind(shown, "hang")) return 0;
@@ -202,7 +202,8 @@ static uint64_t ticks_to_explore(const setup *ready, const results *shown) {
     double usual = (double)setup_budget(&plain), spent = 0;
     for (size_t i = 0; i < shown->count; i++)
         if (shown->items[i]->at.known) spent += (double)shown->items[i]->ticks;
-    double least = usual / (ready->game.traits.has_draw ? GLANCE_DIVISOR : UNDRAWN_DIVISOR);
+    bool needed = !ready->game.traits.has_draw && results_have_finding(shown);
+    double least = usual / (needed ? UNDRAWN_DIVISOR : GLANCE_DIVISOR);
     double wanted = fmax(least, fmin(spent / SPENT_DIVISOR, usual / FINDING_DIVISOR));
     return (uint64_t)fmin(wanted, (double)setup_budget(ready) / SPENT_DIVISOR);
 }
