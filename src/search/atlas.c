@@ -81,10 +81,11 @@ void atlas_enter(atlas *map, const walker *walk, const address *where) {
         map->farthest = map->here;
 }
 
-/* On the ground, speed counts too: a long run-up must not be merged with a standing start. */
+/* On the ground, speed counts too: a long run-up must not be merged with a standing start.
+ * Even an echo keeps a state at rest, which can wait at an edge without sliding off. */
 static uint32_t kind_of(const walker *walk, const place *in) {
     const pose *now = &walk->now;
-    if (in->echo) return now->grounded;
+    if (in->echo) return now->grounded ? 1 + (now->dx == 0) : 0;
     if (!now->grounded) return sign_class(now->dx) * 3 + sign_class(now->dy);
     double speed = fabsf(now->dx), usual = walk->speed_x;
     uint32_t gear = (uint32_t)((speed > 0.7 * usual) + (speed > 1.2 * usual) +
