@@ -202,8 +202,8 @@ static void expand(wave *self, const mark *from) {
         frozen &= walk->now.still > 0;
         if (keeps_pace(self)) offer(self, held, false);
     }
-    if (!frozen) return;
-    /* A cutscene must not end the wave. */
+    if (!frozen || from->pose.still > walk->longest_wait) return;
+    /* A cutscene must not end the wave, nor a wedged player keep it going for ever. */
     survey_return(self->land, from);
     uint32_t any = walker_any_input(walk);
     if (survey_step(self->land, any) == STEP_MAPPED && keeps_pace(self)) offer(self, any, true);

@@ -24,6 +24,7 @@ typedef struct pending {
 typedef struct refiner {
     which_lane lane; /* the first makes the coarsest sweep, and the second all the others */
     uint32_t divisions;
+    uint32_t timers;                     /* that were known when the sweep began */
     double per_x, per_y, per_dx, per_dy; /* cells in one unit of each */
     table resources; /* cell -> the most resource seen in it, as a float's bits */
     repertoire moves;
@@ -73,7 +74,9 @@ static void enqueue(walker *walk, refiner *work, uint64_t key, seed_class class)
     }
     uint32_t slot = work->free_slots.items[--work->free_slots.count];
     work->slots.items[slot] = (pending){walker_mark(walk), key, class};
-    heap_push(&work->queue, host_depth(walk->host), slot);
+    /* In a race, early means with the most time left, however long it took to start the clock. */
+    uint64_t age = (uint64_t)1 << 32 | walk->now.timer_age;
+    heap_push(&work->queue, walk->now.timers ? age : host_depth(walk->host), slot);
 }
 
 /* Returns a hash of where the input led. */
@@ -144,6 +147,7 @@ static void begin_sweep(survey *land, refiner *work, uint32_t divisions) {
     work->cells_in_last_sweep = work->resources.count;
     table_free(&work->resources);
     work->divisions = divisions;
+    work->timers = land->facts.timers.count;
     work->per_x = divisions / walk->unit_x;
     work->per_y = divisions / walk->unit_y;
     work->per_dx = (divisions / 2.0 + 0.5) / walk->speed_x;
@@ -185,6 +189,10 @@ static turn take_turn(survey *land, void *memory) {
     if (is_other_lanes(work)) {
         if (work->lane == LANE_FIRST) return TURN_IDLE;
         begin_sweep(land, work, 2 * FIRST_DIVISIONS);
+    } else if (work->divisions && work->timers != land->facts.timers.count) {
+        drop_queue(land, work);
+        table_free(&work->resources);
+        begin_sweep(land, work, work->divisions);
     } else if (work->queue.count) {
         for (int i = 0; i < 16 && work->queue.count; i++) expand_next(land, work);
     } else if (work->divisions && work->next_cell < land->map.cells.count) {

@@ -108,6 +108,7 @@ step_result survey_note(survey *land) {
     atlas *map = &land->map;
     if (walk->now.grounded && walk->now.height < land->lowest_ground)
         land->lowest_ground = walk->now.height;
+    if (land->facts.timers.count) timers_follow(&land->facts.timers, walk);
     address where = atlas_address(walk, &walk->now);
     bool moved = !is_here(map, &where);
     if (moved && (is_far_outside(land) || is_in_void(land))) return STEP_LOST;

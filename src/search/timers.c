@@ -1,5 +1,7 @@
 #include "search/timers.h"
 
+#include <string.h>
+
 enum { TELLING_TICKS = 3 /* a suspect changes on this many in a row */ };
 
 typedef struct suspect {
@@ -51,7 +53,8 @@ static void accuse(const timers *known, const state_changes *states, uint32_t wo
                 (flipped_in(&states[i], word) ^ flipped_in(&states[i + 1], word)) & byte_bits(byte);
         if (restless && !table_find(&known->judged, hash_add(word, byte))) bits |= byte_bits(byte);
     }
-    if (bits) LIST_PUSH(out, (suspect){{word, bits, now & bits}, 0});
+    if (bits)
+        LIST_PUSH(out, (suspect){.timer = {.word = word, .bits = bits, .stopped = now & bits}});
 }
 
 static void find_suspects(const timers *known, walker *walk, suspects *out) {
@@ -95,7 +98,8 @@ bool timers_look(timers *known, walker *walk) {
             if (one->timer.bits & byte_bits(byte))
                 table_add(&known->judged, hash_add(one->timer.word, byte));
         if (!stopped || known->count == MOST_TIMERS) continue;
-        known->found[known->count++] = one->timer;
+        known->found[known->count] = one->timer;
+        known->found[known->count++].address = host_word_address(walk->host, one->timer.word);
         added = true;
     }
     LIST_FREE(&list);
@@ -109,6 +113,19 @@ uint8_t timers_running(const timers *known, const state_changes *state) {
         if (now && now != known->found[i].stopped) running |= 1u << i;
     }
     return (uint8_t)running;
+}
+
+void timers_follow(const timers *known, walker *walk) {
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < known->count; i++) {
+        uint64_t word;
+        memcpy(&word, known->found[i].address, sizeof word);
+        hash = hash_add(hash, word & known->found[i].bits);
+    }
+    pose *now = &walk->now;
+    bool counted = (uint16_t)hash != now->timer_print;
+    now->timer_age = counted ? now->timer_age + (now->timer_age < UINT16_MAX) : 0;
+    now->timer_print = (uint16_t)hash;
 }
 
 void timers_free(timers *known) {

@@ -11,9 +11,10 @@
 enum { MOST_TIMERS = 3 };
 
 typedef struct timer {
-    uint32_t word;    /* of the state */
-    uint64_t bits;    /* of that word */
-    uint64_t stopped; /* those bits, as a change from the level's start, once it has run out */
+    uint32_t word;       /* of the state */
+    uint64_t bits;       /* of that word */
+    uint64_t stopped;    /* those bits, as a change from the level's start, once it has run out */
+    const void *address; /* of the word */
 } timer;
 
 typedef struct timers {
@@ -27,6 +28,9 @@ bool timers_look(timers *known, walker *walk);
 
 /* A bit for each timer that is running in a state. */
 uint8_t timers_running(const timers *known, const state_changes *state);
+
+/* Brings the pose's `timer_age` up to date, after a tick. */
+void timers_follow(const timers *known, walker *walk);
 
 void timers_free(timers *known);
 

@@ -22,7 +22,9 @@ typedef struct pose {
     double air_from;    /* the height at which that time began */
     uint16_t layer;     /* from search/facts.h, and carried along until they are read again */
     uint16_t facts;
-    uint8_t timers; /* those of search/timers.h that are running, carried along likewise */
+    uint16_t timer_age;   /* ticks in a row on which a timer has counted */
+    uint16_t timer_print; /* a hash of the timers, to tell that by */
+    uint8_t timers;       /* those of search/timers.h that are running, carried along likewise */
     bool grounded;
     bool spoiled; /* for a quest to set, and carried along to every later state */
 } pose;
