@@ -8,9 +8,10 @@
 #include "search/rung.h"
 
 enum {
-    SEED_FLIGHTS = 4, /* from each cell on the ground */
-    MOST_OPEN = 512,  /* records being varied, before no more cells are flown from */
-    STRIPS = 2        /* records along one side of a place */
+    SEED_FLIGHTS = 4,  /* from each cell on the ground */
+    MOST_OPEN = 512,   /* records being varied, before no more cells are flown from */
+    MOST_HALVINGS = 4, /* of a strip */
+    STRIPS = 2         /* records along one side of a place */
 };
 
 typedef enum side { SIDE_UP, SIDE_LEFT, SIDE_RIGHT, SIDE_RESOURCE } side;
@@ -53,7 +54,7 @@ static void watch(survey *land, void *memory) {
     if (work->book.tick == 1 || land->map.here != work->place) look_around(&land->map, work);
     const address *in = &land->map.places.items[work->place].address;
     double x = walk->now.x / walk->unit_x, height = walk->now.height / walk->unit_y;
-    double strips = STRIPS << work->renewals;
+    double strips = STRIPS << (work->renewals < MOST_HALVINGS ? work->renewals : MOST_HALVINGS);
     if (work->unvisited[SIDE_UP])
         offer(land, work, SIDE_UP, grid_index(x * STRIPS), in->row, height);
     if (work->unvisited[SIDE_LEFT])

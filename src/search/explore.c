@@ -6,9 +6,12 @@
 #include "search/rollout.h"
 #include "search/rung.h"
 
-enum { GROUND_PICKS = 64, AIR_PICKS = 16, BRIEF_PICKS = 2, ECHO_DIVISOR = 8, CROWDED_SPOT = 8 };
+enum { GROUND_PICKS = 64, AIR_PICKS = 16, BRIEF_PICKS = 6, ECHO_DIVISOR = 8, CROWDED_SPOT = 8 };
 
-enum { NEAR = 16, LAG_STEP = 4 /* both in places crossed */ };
+enum { NEAR = 6, LAG_STEP = 4 /* both in places crossed */, STEP_PENALTY = 16 };
+
+/* An endless floor or sky always has a newer place, so some rollouts keep near the start. */
+typedef enum leaning { LEAN_AHEAD, LEAN_NOWHERE, LEAN_BACK, LEANINGS } leaning;
 
 typedef struct agenda {
     heap queue;
@@ -16,7 +19,7 @@ typedef struct agenda {
 } agenda;
 
 typedef struct explorer {
-    agenda anywhere, ahead;
+    agenda agendas[LEANINGS];
     uint64_t rollouts;
 } explorer;
 
@@ -32,7 +35,7 @@ static uint64_t lag_of(const atlas *map, const place *candidate) {
 }
 
 /* Lower is sooner. Among equals, the newest place goes first. */
-static uint64_t priority_of(const survey *land, uint32_t number, bool ahead) {
+static uint64_t priority_of(const survey *land, uint32_t number, leaning way) {
     const place *candidate = &land->map.places.items[number];
     const spot *square = &land->map.spots.items[candidate->spot];
     uint64_t score = 2 + 4 * (uint64_t)candidate->picks + 2 * (uint64_t)square->picks +
@@ -44,26 +47,27 @@ static uint64_t priority_of(const survey *land, uint32_t number, bool ahead) {
     if (square->places > CROWDED_SPOT &&
         (uint32_t)__builtin_popcountll(changed) < square->most_mode_bits)
         score *= 8;
-    if (ahead) score += score * lag_of(&land->map, candidate);
+    if (way == LEAN_AHEAD) score += score * lag_of(&land->map, candidate);
+    if (way == LEAN_BACK) score += (uint64_t)candidate->steps * STEP_PENALTY;
     return (score < UINT32_MAX ? score : UINT32_MAX) << 32 | (UINT32_MAX - number);
 }
 
-static void add_news(const survey *land, agenda *list, bool ahead) {
+static void add_news(const survey *land, agenda *list, leaning way) {
     const atlas *map = &land->map;
     while (list->queued.count < map->places.count) LIST_PUSH(&list->queued, false);
     for (size_t i = 0; i < map->news.count; i++) {
         uint32_t number = map->news.items[i];
         if (!list->queued.items[number])
-            heap_push(&list->queue, priority_of(land, number, ahead), number);
+            heap_push(&list->queue, priority_of(land, number, way), number);
         list->queued.items[number] = true;
     }
 }
 
 /* Priorities mostly rise, so they are brought up to date only when they reach the front. */
-static uint32_t most_promising(const survey *land, agenda *list, bool ahead) {
+static uint32_t most_promising(const survey *land, agenda *list, leaning way) {
     while (list->queue.count) {
         heap_entry front = list->queue.items[0];
-        uint64_t priority = priority_of(land, front.value, ahead);
+        uint64_t priority = priority_of(land, front.value, way);
         bool spent = is_spent(&land->map.places.items[front.value]);
         if (!spent && priority <= front.priority) return front.value;
         heap_pop(&list->queue);
@@ -97,7 +101,7 @@ static void roll_from(survey *land, uint32_t number) {
     in->picks++;
     from->picks++;
     land->map.spots.items[in->spot].picks++;
-    uint64_t style = rng_one_in(&walk->random, 3) ? from->style : rng_next(&walk->random);
+    uint64_t style = rng_one_in(&walk->random, 8) ? from->style : rng_next(&walk->random);
     uint32_t patience =
         walker_ticks_in(walk, stubborn && rng_one_in(&walk->random, 16) ? 4 : seconds);
     survey_return(land, &from->at);
@@ -108,23 +112,22 @@ static void roll_from(survey *land, uint32_t number) {
 
 static turn take_turn(survey *land, void *memory) {
     explorer *work = memory;
-    add_news(land, &work->anywhere, false);
-    add_news(land, &work->ahead, true);
+    for (leaning way = 0; way < LEANINGS; way++) add_news(land, &work->agendas[way], way);
     land->map.news.count = 0;
-    bool ahead = work->rollouts % 4 != 0;
-    uint32_t number = most_promising(land, ahead ? &work->ahead : &work->anywhere, ahead);
+    leaning way = work->rollouts % 4 ? LEAN_AHEAD : work->rollouts % 16 ? LEAN_NOWHERE : LEAN_BACK;
+    uint32_t number = most_promising(land, &work->agendas[way], way);
     if (number == ATLAS_NONE) return TURN_IDLE;
-    /* An endless floor or sky always has a newer place. The early ones must not starve. */
-    if (++work->rollouts % 8 == 0)
-        number = rng_span(&land->walk.random, (uint32_t)land->map.places.count) - 1;
+    work->rollouts++;
     roll_from(land, number);
     return TURN_WORKED;
 }
 
 static size_t bytes(const void *memory) {
     const explorer *work = memory;
-    return LIST_BYTES(&work->anywhere.queue) + LIST_BYTES(&work->anywhere.queued) +
-           LIST_BYTES(&work->ahead.queue) + LIST_BYTES(&work->ahead.queued);
+    size_t total = 0;
+    for (leaning way = 0; way < LEANINGS; way++)
+        total += LIST_BYTES(&work->agendas[way].queue) + LIST_BYTES(&work->agendas[way].queued);
+    return total;
 }
 
 static void describe(const survey *land, const void *memory, const char *unit, string_list *lines) {
@@ -139,10 +142,10 @@ static void describe(const survey *land, const void *memory, const char *unit, s
 static void close_work(survey *land, void *memory) {
     (void)land;
     explorer *work = memory;
-    LIST_FREE(&work->anywhere.queue);
-    LIST_FREE(&work->anywhere.queued);
-    LIST_FREE(&work->ahead.queue);
-    LIST_FREE(&work->ahead.queued);
+    for (leaning way = 0; way < LEANINGS; way++) {
+        LIST_FREE(&work->agendas[way].queue);
+        LIST_FREE(&work->agendas[way].queued);
+    }
 }
 
 static void renew(survey *land, void *memory) {

@@ -3,13 +3,17 @@
 #include "search/ladder.h"
 
 enum {
-    GRACE_SECONDS = 400, /* of play without new ground, before exploring has stalled */
-    /* Ticks that find ground count this much less against exploring. They must count a little, or
-     * an endless floor would starve the other rungs. */
+    GRACE_TICKS = 60000, /* without new ground, before exploring has stalled; at most: */
+    GRACE_DIVISOR = 256, /* this share of the budget, but at least: */
+    GRACE_SECONDS = 400,
+    /* Ticks that find ground count this much less against exploring. They count a little, and in
+     * a vast map fully, or an endless floor would starve the other rungs. */
     FRUITFUL_DISCOUNT = 8,
+    VAST_MAP = 60000, /* places */
     /* A search that dries up within this share of the budget can afford to try again. */
     RENEWAL_DIVISOR = 25,
-    MOST_RENEWALS = 4
+    MOST_RENEWALS = 4,
+    FIRST_REVIEW = 500000 /* ticks */
 };
 
 enum { PLAIN_COST = 10, SPENT_PICKS = 1 << 20, SMALL_MAP = 1500 /* cells */ };
@@ -23,7 +27,13 @@ static const struct {
              {&attack_rung, 2, PLAIN_COST, true},   {&wait_rung, 1, 7, true},
              {&refine_rung, 2, 15, false},          {&exhaust_rung, 1, 11, true}};
 
-enum { RUNGS = COUNT_OF(rungs), EXPLORING = 0, REFINING = RUNGS - 2, EXHAUSTING = RUNGS - 1 };
+enum {
+    RUNGS = COUNT_OF(rungs),
+    EXPLORING = 0,
+    ATTACKING = 2,
+    REFINING = RUNGS - 2,
+    EXHAUSTING = RUNGS - 1
+};
 
 struct ladder {
     survey *land;
@@ -33,6 +43,7 @@ struct ladder {
     uint64_t stalled;                 /* ticks of exploring since the last new ground */
     uint64_t ticks, hard_ticks, cost; /* of all turns; of all but exploring's; weighted */
     uint64_t ground;                  /* that had been found when the last epoch ended */
+    uint64_t reviewed_ticks, reviewed_ground;
     which_lane lane;
     unsigned renewals;
     bool idle[RUNGS], proved;
@@ -68,9 +79,16 @@ static bool is_ours(const ladder *self, size_t which) {
            (self->renewals || self->land->map.cells.count < SMALL_MAP);
 }
 
+static uint64_t grace_of(const walker *walk) {
+    uint64_t share = walk->options.budget / GRACE_DIVISOR;
+    uint64_t ticks = share < GRACE_TICKS ? share : GRACE_TICKS;
+    uint64_t least = walker_ticks_in(walk, GRACE_SECONDS);
+    return ticks > least ? ticks : least;
+}
+
 /* The rung that is farthest behind its share, or RUNGS if all are idle. */
 static size_t next_rung(const ladder *self) {
-    uint64_t grace = walker_ticks_in(&self->land->walk, GRACE_SECONDS), least = UINT64_MAX;
+    uint64_t grace = grace_of(&self->land->walk), least = UINT64_MAX;
     size_t chosen = RUNGS;
     for (size_t i = 0; i < RUNGS; i++) {
         uint64_t due = i == EXPLORING ? (self->charged[i] + self->stalled) / rungs[i].share
@@ -93,7 +111,8 @@ static void wake(ladder *self) {
 }
 
 static void forgive_exploring(ladder *self) {
-    self->charged[EXPLORING] += self->stalled / FRUITFUL_DISCOUNT;
+    bool vast = self->land->map.places.count > VAST_MAP;
+    self->charged[EXPLORING] += self->stalled / (vast ? 1 : FRUITFUL_DISCOUNT);
     self->stalled = 0;
 }
 
@@ -129,6 +148,19 @@ void ladder_renew(ladder *self) {
     wake(self);
 }
 
+/* A map that never stops growing never dries up to be renewed, and a hard jump near the start would
+ * get only one try. So the lucky rungs start over each time the ticks have doubled. */
+static void review(ladder *self) {
+    if (self->ticks < FIRST_REVIEW || self->ticks < 2 * self->reviewed_ticks) return;
+    uint64_t ground = self->land->map.ground_found;
+    if (self->reviewed_ticks && ground > self->reviewed_ground + self->reviewed_ground / 2) {
+        explore_rung.renew(self->land, self->work[EXPLORING]);
+        attack_rung.renew(self->land, self->work[ATTACKING]);
+    }
+    self->reviewed_ticks = self->ticks;
+    self->reviewed_ground = ground;
+}
+
 /* Climbs until `*meter`, which is one of the ladder's own, has risen by `amount`. */
 static verdict climb(ladder *self, const uint64_t *meter, uint64_t amount) {
     const walker *walk = &self->land->walk;
@@ -137,6 +169,7 @@ static verdict climb(ladder *self, const uint64_t *meter, uint64_t amount) {
         if (self->proved) return VERDICT_EXHAUSTED;
         if (*meter - began >= amount) break;
         if (ladder_bytes(self) > self->memory_bytes) return VERDICT_MEMORY;
+        review(self);
         size_t which = next_rung(self);
         if (which < RUNGS) {
             take_turn(self, which);

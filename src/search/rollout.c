@@ -4,7 +4,7 @@ enum { LONGEST_ROLLOUT_SECONDS = 30 };
 
 input_run style_next(walker *walk, uint64_t style) {
     static const uint32_t eighths_held[] = {0, 0, 1, 4, 4, 6, 7, 8};
-    static const double longest_hold[] = {0.05, 0.13, 0.26, 0.26, 0.52, 0.52, 1.05, 3};
+    static const double longest_hold[] = {0.03, 0.08, 0.16, 0.16, 0.3, 0.3, 0.65, 3};
     uint32_t most = walker_ticks_in(walk, longest_hold[style & 7]);
     uint32_t ticks = style & 8 ? rng_span(&walk->random, most) : 1 + rng_below(&walk->random, most);
     if ((style >> 4 & 7) == 0) return (input_run){walker_any_input(walk), ticks};

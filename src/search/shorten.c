@@ -130,14 +130,14 @@ static void cut_detours(draft *route) {
     draft_rewind(route);
     route->suffix_moved = true;
     route->patience = walker_ticks_in(route->walk, 0.5);
-    uint32_t stride = walker_ticks_in(route->walk, 0.1);
+    uint32_t stride = walker_ticks_in(route->walk, 0.2);
     do {
-        if (now->at_cursor.pose.still > stride && now->passed) continue;
+        if (now->at_cursor.pose.still > stride / 2 && now->passed) continue;
         trim_wait(route);
         if (route->suffix_moved) index_route(route, &last_seen);
         route->suffix_moved = false;
         cut_at_cursor(route, &last_seen);
-    } while (draft_advance(route, now->at_cursor.pose.grounded ? stride : 2 * stride));
+    } while (draft_advance(route, stride));
     table_free(&last_seen);
 }
 
@@ -232,7 +232,6 @@ void shorten(walker *walk, quest wanted, shorten_scope scope, inputs *route) {
         for (int pass = 0; scope == SHORTEN_ALL && pass < MOST_PASSES; pass++) {
             uint32_t before = draft_end(&edited);
             cut_detours(&edited);
-            flip_presses(&edited, 0);
             if (walk->halt) break;
             draft_rewind(&edited);
             bool half_spent = host_ticks(walk->host) - began > allowance / 2;
