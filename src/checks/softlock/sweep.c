@@ -1,5 +1,7 @@
 #include "checks/softlock/sweep.h"
 
+#include <math.h>
+
 #include "base/heap.h"
 #include "checks/shrink.h"
 #include "checks/softlock/escape.h"
@@ -22,11 +24,12 @@ typedef struct sweeper {
     const trap_options *options;
     trap_report *out;
     escaper way;
-    LIST(table) known;  /* the spots of each trap so far */
-    table inside;       /* the situations of the trap being shown */
-    uint64_t sought;    /* or the one of them that a route must reach */
-    uint64_t shrunk_by; /* host_ticks at which shrinking must stop */
-    uint64_t reserve;   /* ticks left for settling candidates */
+    LIST(table) known;    /* the spots of each trap so far */
+    table inside;         /* the situations of the trap being shown */
+    uint64_t sought;      /* or the one of them that a route must reach */
+    uint64_t shrunk_by;   /* host_ticks at which shrinking must stop */
+    double most_resource; /* that a shrunk route may end with */
+    uint64_t reserve;     /* ticks left for settling candidates */
 } sweeper;
 
 static bool share_a_key(const table *few, const table *many) {
@@ -103,6 +106,7 @@ static bool ends_in_the_trap(void *context, inputs *trial) {
     if (host_ticks(walk->host) > self->shrunk_by) return false;
     walker_return(walk, &walk->start);
     if (!walker_play(walk, trial) || !trap_settle(walk) ||
+        walk->now.resource > self->most_resource ||
         !table_find(&LIST_LAST(&self->known), stance_spot(self->land, &walk->now)))
         return false;
     inputs rested = {0};
@@ -148,6 +152,8 @@ static void come_more_simply(sweeper *self, const mark *at) {
         uint64_t stance = stance_of(self->land, walk);
         /* The likeliest way to have been fooled is by a state that only looks the same. */
         if (!attempt && !shortens(self, 0, &route)) shortens(self, stance, &route);
+        /* The next likeliest is by one with just enough of a meter to get out. */
+        self->most_resource = attempt ? at->pose.resource : INFINITY;
         self->shrunk_by = host_ticks(walk->host) + LEAST_SHRINKING + self->options->share;
         shrink_by_edits(&route, self->options->allowed, ends_in_the_trap, self, SHRINK_TRIES);
         holds = stays_trapped(self, &route);
