@@ -71,7 +71,7 @@ static void clear_enemies(hero *h) {
     enemy *order[ENEMIES];
     memcpy((void *)order, (const void *)enemies, sizeof order);
     if (!SOUND) qsort((void *)order, ENEMIES, sizeof(enemy *), by_address);
-    for (int i = 0; i < ENEMIES; i++) h->x -= order[i]->weight * next_random(&h->random) / 64;
+    for (int i = 0; i < ENEMIES; i++) h->x -= order[i]->weight * i;
     h->cleared = true;
 }
 

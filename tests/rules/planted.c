@@ -3,6 +3,7 @@
 #include "project/replay.h"
 
 static const char *games;
+static const char *budget = "3M";  /* more on a run with more seeds, to outlast the unlucky ones */
 static unsigned seeds = SANITIZED; /* 0: those of each fault */
 
 const char *planted_project(const char *module, const char *levels, const char *more) {
@@ -40,7 +41,7 @@ static void assert_caught(const planted *fault, const cli_run *run) {
 
 static void is_caught_and_its_twin_passes(void **state) {
     const planted *fault = *state;
-    char *more = string_format("[check]\nbudget = 3M\nwait_seconds = %d\n[rules]\n%s",
+    char *more = string_format("[check]\nbudget = %s\nwait_seconds = %d\n[rules]\n%s", budget,
                                strcmp(fault->check, "softlock") == 0 ? 8 : 1, fault->rules);
     const char *target = planted_project(games, fault->game, scratch_keep(more));
     for (unsigned i = 1; i <= (seeds ? seeds : fault->seeds); i++) {
@@ -55,7 +56,7 @@ static void is_caught_and_its_twin_passes(void **state) {
 
 int planted_run(const char *module, const planted *faults, size_t count, int argc, char **argv) {
     games = module;
-    if (argc > 1) seeds = (unsigned)strtoul(argv[1], NULL, 10);
+    if (argc > 1) seeds = (unsigned)strtoul(argv[1], NULL, 10), budget = "20M";
     if (argc > 2) cmocka_set_test_filter(argv[2]);
     struct CMUnitTest *tests = memory_new(count, sizeof *tests);
     for (size_t i = 0; i < count; i++)

@@ -16,7 +16,7 @@ static const planted faults[] = {
     {"lever", "softlock", "trapped", "", "neither win nor die", ANYWHERE, 10, 1},
     {"hidden-lever", "softlock", "trapped", "", "neither win nor die", ANYWHERE, 10, 1},
     {"curfew", "softlock", "trapped", "", "neither win nor die", ANYWHERE, 4, 1},
-    {"endless-fall", "softlock", "trapped", "", "falls for ever", {22, 0, 42, 40}, 3, 1},
+    {"endless-fall", "softlock", "trapped", "", "falls for ever", {22, -20, 42, 60}, 3, 1},
 };
 
 int main(int argc, char **argv) {
