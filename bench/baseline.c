@@ -4,6 +4,8 @@
 
 #include "bench.h"
 
+enum { SEEDS = 5 };
+
 static const double most_ratio = 500, most_seconds = 30;
 static const size_t most_bytes = (size_t)1 << 30;
 
@@ -68,15 +70,20 @@ static void search_breadth_first(host *running, const void *context) {
 
 bool bench_baseline(const setup *ready, error *why) {
     const char *level = ready->levels.items[0].name;
-    race ours, plain;
-    if (!measure_in_worker(ready, level, search_our_way, &ours, sizeof ours, why)) return false;
-    if (!ours.finished) return FAIL(why, "%s: no route was found", level);
+    race ours = {0}, plain;
+    setup seeded = *ready;
+    for (int seed = 0; seed < SEEDS; seed++, seeded.project.seed++) {
+        race one;
+        if (!measure_in_worker(&seeded, level, search_our_way, &one, sizeof one, why)) return false;
+        if (!one.finished) return FAIL(why, "%s: no route was found", level);
+        ours = (race){ours.seconds + one.seconds / SEEDS, ours.depth + one.depth / SEEDS, true};
+    }
     allowed_seconds =
         most_ratio * ours.seconds < most_seconds ? most_ratio * ours.seconds : most_seconds;
     if (!measure_in_worker(ready, level, search_breadth_first, &plain, sizeof plain, why))
         return false;
     printf("%s: a first route through %s\n", ready->game.name, level);
-    printf("  the search     %9.4f s\n", ours.seconds);
+    printf("  the search     %9.4f s, the mean of %d seeds\n", ours.seconds, SEEDS);
     printf("  breadth first  %9.4f s, %s at depth %.0f (our route has %.0f ticks): %s%.0f times as "
            "long\n",
            plain.seconds, plain.finished ? "finished" : "stopped", plain.depth, ours.depth,

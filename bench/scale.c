@@ -1,10 +1,11 @@
 /* How the cost of reach grows with the length of a level, and with the number of them. */
+#include <malloc.h>
 #include <stdio.h>
 
 #include "base/file.h"
 #include "bench.h"
 
-enum { SEEDS = 10, LEVELS = 500 };
+enum { SEEDS = 10, LEVELS = 500, GAUGE_EVERY = 256 /* ticks */ };
 
 #define MANY (BUILD_DIR "/bench/many/foothold.ini")
 
@@ -12,11 +13,32 @@ typedef struct cost {
     double ticks, bytes;
 } cost;
 
+typedef struct gauge {
+    uint64_t ticks;
+    size_t peak_bytes;
+} gauge;
+
+/* Resident pages would not do: a short level fits in those that the worker was born with. */
+static size_t heap_bytes(void) {
+    struct mallinfo2 heap = mallinfo2();
+    return heap.uordblks + heap.hblkhd;
+}
+
+static bool has_won(void *context, const fh_view *view) {
+    gauge *seen = context;
+    size_t bytes = seen->ticks++ % GAUGE_EVERY ? 0 : heap_bytes();
+    if (bytes > seen->peak_bytes) seen->peak_bytes = bytes;
+    return view->status == FH_WON;
+}
+
 static void search_level(host *running, const void *context) {
-    double held = measure_peak_bytes();
+    size_t held = heap_bytes();
+    gauge seen = {0, held};
+    search_options options = *(const search_options *)context;
+    options.walk.quest = (quest){has_won, &seen};
     search_result found;
-    search_run(running, context, &found);
-    cost spent = {(double)host_ticks(running), measure_peak_bytes() - held};
+    search_run(running, &options, &found);
+    cost spent = {(double)host_ticks(running), (double)(seen.peak_bytes - held)};
     if (found.verdict == VERDICT_FOUND) measure_reply(&spent, sizeof spent);
     search_result_free(&found);
 }
@@ -37,7 +59,7 @@ static bool bench_length(error *why) {
     bool ok = setup_open_game(&(setup_options){.target = TRACK}, &ready, why) &&
               mean_cost(&ready, "10", &plain, why) && mean_cost(&ready, "100", &tenfold, why);
     if (ok)
-        printf("a level ten times as long: %.1f times the ticks (%s), %.1f times the memory (%.1f "
+        printf("a level ten times as long: %.1f times the ticks (%s), %.1f times the heap (%.1f "
                "MB)\n",
                tenfold.ticks / plain.ticks, number_brief((uint64_t)tenfold.ticks).digits,
                tenfold.bytes / plain.bytes, tenfold.bytes / 1e6);
