@@ -54,15 +54,18 @@ static bool mean_cost(setup *ready, const char *level, cost *mean, error *why) {
 }
 
 static bool bench_length(error *why) {
+    static const char *const lengths[] = {"10", "100", "1000"};
     setup ready;
-    cost plain, tenfold;
-    bool ok = setup_open_game(&(setup_options){.target = TRACK}, &ready, why) &&
-              mean_cost(&ready, "10", &plain, why) && mean_cost(&ready, "100", &tenfold, why);
-    if (ok)
-        printf("a level ten times as long: %.1f times the ticks (%s), %.1f times the heap (%.1f "
-               "MB)\n",
-               tenfold.ticks / plain.ticks, number_brief((uint64_t)tenfold.ticks).digits,
-               tenfold.bytes / plain.bytes, tenfold.bytes / 1e6);
+    cost last = {0}, next;
+    bool ok = setup_open_game(&(setup_options){.target = TRACK}, &ready, why);
+    printf("%-18s %9s %7s %9s %7s\n", "a level's length", "ticks", "times", "heap MB", "times");
+    for (size_t i = 0; ok && i < COUNT_OF(lengths); i++) {
+        if (!(ok = mean_cost(&ready, lengths[i], &next, why))) break;
+        printf("  %6s stretches %9s %7.1f %9.1f %7.1f\n", lengths[i],
+               number_brief((uint64_t)next.ticks).digits, i ? next.ticks / last.ticks : 1,
+               next.bytes / 1e6, i ? next.bytes / last.bytes : 1);
+        last = next;
+    }
     setup_free(&ready);
     return ok;
 }
