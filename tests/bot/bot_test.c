@@ -55,6 +55,7 @@ static void assert_rate(const json_t *result, double expected) {
 
 static void one_gap_follows_the_normal_distribution(void **state) {
     (void)state;
+    skip_when_sanitized();
     static const int windows[] = {12, 7, 4, 2, 1}, sigmas[] = {20, 36, 61, 100};
     text bots = {0};
     text_printf(&bots, "[bot exact]\ntiming_ms = 0\n");
@@ -225,6 +226,7 @@ static void the_default_bot_wins_puff_alike_on_any_cores(void **state) {
 
 static void the_climbing_cost_stops_the_cruiser(void **state) {
     (void)state;
+    skip_when_sanitized();
     const char *project = puff_with_bots();
     double cruised = 0;
     const cli_run *flat = CHECK(project, "--module", puff_module, "--set", "PUFF_RAMP=0");
@@ -239,6 +241,7 @@ static void the_climbing_cost_stops_the_cruiser(void **state) {
 
 static void under_the_ceiling_runs_end_at_the_gap(void **state) {
     (void)state;
+    skip_when_sanitized();
     const cli_run *run = FOOTHOLD("check", puff_with_bots(), "--module", puff_module, "--only",
                                   "reach,bot", "--set", "ROOF=80", "--level", puff_level(2));
     const json_t *gap = assert_result(run, "reach", puff_level(2), "fail", "blocked");

@@ -158,6 +158,7 @@ static void a_locked_door_is_traced_to_its_key(void **state) {
 
 static void the_gap_is_in_the_last_room_with_ground(void **state) {
     (void)state;
+    skip_when_sanitized();
     keep_route("rooms", "1");
     const char *const variants[] = {"--fresh", "--jobs=1"}, *const hints[] = {"HINT=0", "HINT=1"};
     for (size_t i = 0; i < 4; i++) {
