@@ -37,7 +37,7 @@ if(TARGET foothold)
 endif()
 
 install_targets(FootholdTargets game runtime)
-install_pkg_config(foothold "The game contract and the runtime" "" "-lfoothold -lm")
+install_pkg_config(foothold "The game contract and the runtime" "" "-lfoothold")
 install(DIRECTORY include/foothold TYPE INCLUDE)
 if(TARGET foothold_tiled)
     install_targets(FootholdTiledTargets tiled)

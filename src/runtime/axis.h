@@ -5,6 +5,8 @@
 #include <float.h>
 #include <math.h>
 #include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
 
 /* Edges this close are in contact: far more than rounding leaves, far less than a player sees. */
 #define SKIN (1.0 / (1 << 24))
@@ -113,6 +115,19 @@ static inline double leeway_limit(leeway room, double speed) {
     return lesser(greater(speed, room.least), room.most);
 }
 
+/* sqrt(), to the last bit or so, without libm. Halving the exponent is within 7%, and each of
+ * Newton's steps doubles the digits that are right. */
+static inline double root_of(double square) {
+    if (!(square > 0 && square <= DBL_MAX)) return square > 0 ? square : 0;
+    uint64_t bits;
+    double root;
+    memcpy(&bits, &square, sizeof bits);
+    bits = (bits >> 1) + ((uint64_t)1023 << 51);
+    memcpy(&root, &bits, sizeof root);
+    for (int step = 0; step < 4; step++) root = (root + square / root) / 2;
+    return root;
+}
+
 /* The first time after zero at which speed * t + pull * t * t / 2 is `gap`, or DBL_MAX. */
 static inline double time_to_cover(double gap, double speed, double pull) {
     if (fabs(gap) <= SKIN) return speed * pull < 0 ? -2 * speed / pull : DBL_MAX;
@@ -125,8 +140,8 @@ static inline double time_to_cover(double gap, double speed, double pull) {
     double square = speed * speed + 2 * pull * gap;
     if (square < 0) return DBL_MAX;
     /* Each form avoids subtracting two numbers that are nearly equal. */
-    if (speed > 0) return 2 * gap / (speed + sqrt(square));
-    return pull > 0 ? (sqrt(square) - speed) / pull : DBL_MAX;
+    if (speed > 0) return 2 * gap / (speed + root_of(square));
+    return pull > 0 ? (root_of(square) - speed) / pull : DBL_MAX;
 }
 
 #endif

@@ -338,7 +338,7 @@ static void every_compiler_gives_the_same_bits(void **state) {
         memcpy(words, &body, sizeof body);
         for (size_t w = 0; w < COUNT(words); w++) hash = hash_add(hash, words[w]);
     }
-    assert_int_equal(hash, 0xC8A6B6404C4557ABu);
+    assert_int_equal(hash, 0x22f3fd18b8db3ad3u);
 }
 
 int main(void) {
