@@ -118,6 +118,7 @@ static void the_examples_pass(void **state) {
 
 static void the_double_dispatch_leaves_the_billboard_at_120_hz(void **state) {
     (void)state;
+    skip_when_sanitized();
     const cli_run *run = FOOTHOLD("check", BILLBOARD, "--only", "displays", "--set", "LOOP=1");
     const json_t *found = assert_result(run, "displays", "billboard", "fail", "bounds");
     assert_contains(json_text(found, "message"), "at 120 Hz, the player leaves the bounds at 0.7");

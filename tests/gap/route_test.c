@@ -1,4 +1,6 @@
 /* The routes that `reach` keeps: short, with no needless press, and mended after a small change. */
+#include <math.h>
+
 #include "gap/play.h"
 
 enum { RIGHT = 2 };
@@ -36,6 +38,20 @@ static void a_flat_run_is_one_press(void **state) {
         assert_int_equal(held.count, (560 - 36) / 4 + 1);
         for (size_t tick = 0; tick < held.count; tick++) assert_int_equal(held.items[tick], RIGHT);
         LIST_FREE(&held);
+        replay_free(&route);
+    }
+}
+
+static void a_route_has_a_point_on_each_ledge_that_it_hops_over(void **state) {
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(seeds); i++) {
+        replay route = save_route("shelves", seeds[i]);
+        bool on_middle_shelf = false;
+        for (size_t j = 0; j < route.steps.count; j++) {
+            const replay_step *step = &route.steps.items[j];
+            on_middle_shelf |= step->x > 130 && step->x < 300 && fabs(step->y + 144) < 24;
+        }
+        assert_true(on_middle_shelf);
         replay_free(&route);
     }
 }
@@ -142,6 +158,7 @@ static void a_saved_route_is_shortened_on_request(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_flat_run_is_one_press),
+        cmocka_unit_test(a_route_has_a_point_on_each_ledge_that_it_hops_over),
         cmocka_unit_test(routes_are_near_the_best_and_need_every_press),
         cmocka_unit_test(a_small_change_is_mended_in_place),
         cmocka_unit_test(after_a_large_change_the_level_is_still_won),
