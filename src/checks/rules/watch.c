@@ -29,9 +29,25 @@ static void watch_flight(watch *self, const walker *walk) {
         if (rule_is_broken(which, &self->wanted, walk)) keep(self, which, walk);
 }
 
+static double sum_of(const fh_box *box) {
+    return (box->x + box->y) + (box->w + box->h);
+}
+
+/* True of nearly every view, and far cheaper than asking each rule. */
+static bool is_plainly_sound(const fh_view *view) {
+    const fh_box *player = &view->player, *bounds = &view->bounds;
+    double sum = (sum_of(player) + sum_of(bounds)) +
+                 (sum_of(&view->goal) + (view->vx + view->vy + view->resource));
+    if (!isfinite(sum) || view->broken) return false;
+    return bounds->w == 0 ||
+           (player->x >= bounds->x && player->x + player->w <= bounds->x + bounds->w &&
+            player->y >= bounds->y && player->y + player->h <= bounds->y + bounds->h);
+}
+
 void watch_tick(watch *self, walker *walk) {
     if (walk->now.spoiled) return;
-    for (rule which = RULE_NAN; which <= RULE_BOUNDS; which++) {
+    bool doubtful = !is_plainly_sound(walk->view);
+    for (rule which = RULE_NAN; doubtful && which <= RULE_BOUNDS; which++) {
         if (!rule_is_broken(which, &self->wanted, walk)) continue;
         walk->now.spoiled = true;
         if (!self->finished) keep(self, which, walk);
