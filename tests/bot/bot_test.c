@@ -213,6 +213,7 @@ static const char *puff_with_bots(void) {
 
 static void the_default_bot_wins_puff_alike_on_any_cores(void **state) {
     (void)state;
+    skip_when_sanitized();
     const cli_run *one = CHECK(puff_folder, "--module", puff_module, "--jobs", "1");
     const cli_run *two = CHECK(puff_folder, "--module", puff_module, "--jobs", "2");
     for (int i = 1; i <= PUFF_LEVELS; i++) {

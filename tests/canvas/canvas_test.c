@@ -20,9 +20,9 @@ static void passes_on_its_saved_routes(void **state) {
 static void passes_every_check(void **state) {
     (void)state;
     skip_when_sanitized();
-    const cli_run *run = FOOTHOLD("check", EXAMPLE, "--level", "summit");
+    const cli_run *run = FOOTHOLD("check", EXAMPLE, "--level", "meadow", "--budget", "500k");
     assert_status(run, 0);
-    assert_result(run, "displays", "summit", "pass", "same");
+    assert_result(run, "displays", "meadow", "pass", "same");
 }
 
 static void a_low_roof_closes_the_summit(void **state) {

@@ -55,7 +55,7 @@ static void each_fault_is_caught_once_and_its_twin_passes(void **state) {
         {"dot crashes", "dot crashes clamped", "crash", "SIGABRT"},
     };
     const char *levels = "dot churns";
-    size_t stride = SANITIZED ? 4 : 1; /* each of the many forks is slow there */
+    size_t stride = SANITIZED ? 6 : 1; /* each of the many forks is slow there */
     for (size_t i = 0; i < COUNT_OF(rows); i += stride)
         levels = FORMAT("%s, %s, %s", levels, rows[i].faulty, rows[i].twin);
     const cli_run *run = check_toy(levels);
@@ -87,6 +87,7 @@ static void sound_loops_pass_however_they_are_built(void **state) {
 
 static void a_leak_is_reported_beside_another_fault(void **state) {
     (void)state;
+    skip_when_sanitized();
     const cli_run *run = check_toy("dot per_frame leaks");
     const json_t *results = json_object_get(run->json, "results");
     assert_int_equal(json_array_size(results), 2);

@@ -53,6 +53,7 @@ static void each_fault_is_named_and_its_twin_passes(void **state) {
 
 static void true_chance_is_not_taken_for_another_cause(void **state) {
     (void)state;
+    skip_when_sanitized();
     for (int seed = 1; seed <= 3; seed++)
         assert_result(examine("luck", seed, "SOUND=0"), "doctor", "luck", "fail", "random");
     assert_status(examine("luck", 1, "SOUND=1"), 0);

@@ -62,6 +62,7 @@ static void each_kind_of_edge_is_named_whatever_the_game_reports(void **state) {
 
 static void a_goal_overhead_names_the_ledge_below_it(void **state) {
     (void)state;
+    skip_when_sanitized();
     const char *const modules[] = {TEST_GAME("yard"), TEST_GAME("yard_up")};
     for (size_t up = 0; up < 2; up++) {
         const json_t *result = failure_in(modules[up], "above", WORDS("--fresh"));

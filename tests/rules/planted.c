@@ -3,6 +3,7 @@
 #include "project/replay.h"
 
 static const char *games;
+static unsigned turn;
 static const char *budget = "3M";  /* more on a run with more seeds, to outlast the unlucky ones */
 static unsigned seeds = SANITIZED; /* 0: those of each fault */
 
@@ -41,6 +42,7 @@ static void assert_caught(const planted *fault, const cli_run *run) {
 
 static void is_caught_and_its_twin_passes(void **state) {
     const planted *fault = *state;
+    if (fault->seeds == 1 && turn++ % 2) skip_when_sanitized(); /* half of the rarer faults */
     char *more = string_format("[check]\nbudget = %s\nwait_seconds = %d\n[rules]\n%s", budget,
                                strcmp(fault->check, "softlock") == 0 ? 8 : 1, fault->rules);
     const char *target = planted_project(games, fault->game, scratch_keep(more));

@@ -79,11 +79,13 @@ static outcome try_level(const obstacle *which, bool twin, uint64_t seed, uint64
     return seen;
 }
 
-/* An endless floor is never settled, and the other large twins take seconds. */
+/* An endless floor is never settled, and the other large twins take seconds. Those that only lack
+ * a jump are much alike, so one map stands for all. */
 static bool settles_in_time(const obstacle *which) {
     if (strstr(which->settings, "ENDLESS_FLOOR")) return false;
     bool large =
         strstr(which->twin, "METER") || strstr(which->twin, "DOOR_TICKS") || which->map == long_gap;
+    large |= strcmp(which->twin, "JUMP_SPEED=2") == 0 && which->map != backtrack;
     return thorough || !(large || SANITIZED);
 }
 

@@ -41,7 +41,7 @@ done
 
 has_javascript || exit 0
 foothold init web --language js >/dev/null
-expect 0 "PASS softlock" foothold check web --level steps --only reach,doctor,rules,softlock
+expect 0 "PASS softlock" foothold check web --level steps --only reach,doctor,rules,softlock --budget 1M
 expect 1 impossible foothold check web --only reach --set JUMP_SPEED=3
 
 rm web/adapter.js web/foothold.ini
