@@ -79,7 +79,7 @@ const command check_command = {
                                    &runs_flag, &module_flag, &shard_flag, &out_flag, NULL},
     .examples =
         (const char *const[]){"Check the game in this folder, and keep its routes to commit",
-                              "foothold check --save", "Would a lower ceiling break a level?",
-                              "foothold check examples/puff --only reach --set ROOF=80", NULL},
+                              "foothold check --save", "Would stronger gravity break a level?",
+                              "foothold check --only reach --set GRAVITY=3", NULL},
     .options_size = sizeof(check_options),
     .run = run};

@@ -48,7 +48,7 @@ const command margins_command = {
                                    &budget_flag, &fresh_flag, &module_flag, &shard_flag, &out_flag,
                                    NULL},
     .examples = (const char *const[]){"How much weaker could the jump be?",
-                                      "foothold margins examples/puff --param JUMP_V", NULL},
+                                      "foothold margins --param JUMP_SPEED", NULL},
     .options_size = sizeof(margins_options),
     .run = run,
     .release = release};

@@ -98,6 +98,6 @@ const command play_command = {
     .examples = (const char *const[]){"Play one level, and keep the run",
                                       "foothold play --level levels/3.tmx --record 3.replay",
                                       "Watch it, with a weaker jump",
-                                      "foothold play 3.replay --set JUMP_V=700", NULL},
+                                      "foothold play 3.replay --set JUMP_SPEED=700", NULL},
     .options_size = sizeof(options),
     .run = run};

@@ -47,6 +47,6 @@ const command replay_command = {
     .summary = "Run a replay again, and say where it stops matching.",
     .flags = (const flag *const[]){&set_flag, &target_flag, &module_flag, NULL},
     .examples = (const char *const[]){"Does this route still win with a weaker jump?",
-                                      "foothold replay routes/1.replay --set JUMP_V=700", NULL},
+                                      "foothold replay routes/1.replay --set JUMP_SPEED=700", NULL},
     .options_size = sizeof(common_options),
     .run = run};

@@ -63,7 +63,7 @@ const command sweep_command = {
                                    &module_flag, &shard_flag, &out_flag, NULL},
     .examples =
         (const char *const[]){
-            "Which jumps can finish which levels?", "foothold sweep --vary JUMP_V=600..800:50",
+            "Which jumps can finish which levels?", "foothold sweep --vary JUMP_SPEED=600..800:50",
             "Is the new build harder than the old?",
             "foothold sweep --vary module=old.so,new.so --bot default --runs 100", NULL},
     .options_size = sizeof(sweep_options),

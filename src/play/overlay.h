@@ -7,7 +7,7 @@
 /* In the window's own units. */
 void overlay_draw(const session *shown, fh_canvas *canvas);
 
-/* "puff: levels/1.tmx, paused on tick 40". For free(). */
+/* "game: levels/1.tmx, paused on tick 40". For free(). */
 char *overlay_title(const session *shown);
 
 /* Whether the mouse is on the track, and how far along the tape it points. */
