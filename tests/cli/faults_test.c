@@ -56,7 +56,6 @@ static void even_a_clean_exit_is_a_crash(void **state) {
 
 static void a_stack_overflow_is_a_crash(void **state) {
     (void)state;
-    skip_when_sanitized();
     assert_finding("overflow", "crash", "the game ", ""); /* a sanitizer turns it into an exit */
 }
 
