@@ -17,11 +17,16 @@ static void measure_axis(double from, double size, double least, double room, ov
     if (over > slack && over > worst->length) *worst = (overhang){over, vertical, true};
 }
 
+bool view_has_player(const fh_view *view) {
+    const fh_box *player = &view->player;
+    return player->x != 0 || player->y != 0 || player->w != 0 || player->h != 0;
+}
+
 overhang overhang_of(const fh_view *view) {
     const fh_box *player = &view->player, *bounds = &view->bounds;
     overhang worst = {0};
-    bool absent = player->x == 0 && player->y == 0 && player->w == 0 && player->h == 0;
-    if (view->status != FH_PLAYING || absent || !(bounds->w > 0 && bounds->h > 0)) return worst;
+    if (view->status != FH_PLAYING || !view_has_player(view) || !(bounds->w > 0 && bounds->h > 0))
+        return worst;
     measure_axis(player->x, player->w, bounds->x, bounds->w, &worst, false);
     measure_axis(player->y, player->h, bounds->y, bounds->h, &worst, true);
     return worst;

@@ -9,7 +9,10 @@ typedef struct overhang {
     bool vertical, greater;
 } overhang;
 
-/* A run may end by leaving, through a pit or an exit. An empty box is no player at all. */
+/* An empty box is no player at all. */
+bool view_has_player(const fh_view *view);
+
+/* A run may end by leaving, through a pit or an exit. */
 overhang overhang_of(const fh_view *view);
 
 #endif

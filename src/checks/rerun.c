@@ -20,17 +20,11 @@ static char *describe_exactly(position at) {
     return text_take(&out);
 }
 
-static uint64_t ticks_of(const replay *run) {
-    uint64_t ticks = 0;
-    for (size_t i = 0; i < run->steps.count; i++) ticks += run->steps.items[i].ticks;
-    return ticks;
-}
-
 /* "wins on tick 35 at (1, 2)". */
 static char *describe_ending(const replay *run) {
     static const char *const verbs[] = {"is still playing", "wins", "dies", "crashes", "hangs"};
     text out = {0};
-    text_printf(&out, "%s on tick %" PRIu64, verbs[run->end], ticks_of(run));
+    text_printf(&out, "%s on tick %" PRIu64, verbs[run->end], replay_ticks(run));
     if (run->steps.count && LIST_LAST(&run->steps).placed) {
         char *where = position_describe(position_of(&LIST_LAST(&run->steps)));
         text_printf(&out, " at %s", where);

@@ -124,8 +124,12 @@ void setup_free(setup *ready) {
     project_free(&ready->project);
 }
 
+uint64_t setup_default_budget(const setup *ready) {
+    return default_budgets[ready->game.traits.kind];
+}
+
 uint64_t setup_budget(const setup *ready) {
-    return ready->project.budget ? ready->project.budget : default_budgets[ready->game.traits.kind];
+    return ready->project.budget ? ready->project.budget : setup_default_budget(ready);
 }
 
 launch setup_launch(const setup *ready, const char *level) {

@@ -46,8 +46,9 @@ bool setup_open(const setup_options *options, setup *out, error *why);
 
 void setup_free(setup *ready);
 
-/* Ticks for one check of one level. */
+/* Ticks for one check of one level: as chosen, and as usual for this kind of game. */
 uint64_t setup_budget(const setup *ready);
+uint64_t setup_default_budget(const setup *ready);
 
 launch setup_launch(const setup *ready, const char *level);
 

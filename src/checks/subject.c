@@ -134,14 +134,8 @@ bool subject_record(subject *self, const inputs *played, replay *out, result *ma
     return done;
 }
 
-static uint64_t default_budget(const subject *self) {
-    setup plain = *self->setup;
-    plain.project.budget = 0;
-    return setup_budget(&plain);
-}
-
 uint64_t subject_effort(const subject *self) {
-    uint64_t usual = default_budget(self), chosen = setup_budget(self->setup);
+    uint64_t usual = setup_default_budget(self->setup), chosen = setup_budget(self->setup);
     return chosen < usual ? chosen : usual;
 }
 

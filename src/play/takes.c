@@ -30,16 +30,10 @@ static char *path_for(const takes *self, size_t index, const char *level) {
     return path;
 }
 
-static uint64_t ticks_of(const replay *run) {
-    uint64_t ticks = 0;
-    for (size_t i = 0; i < run->steps.count; i++) ticks += run->steps.items[i].ticks;
-    return ticks;
-}
-
 static bool ends_as_seen(const replay *run, const runner *seen, const inputs *played) {
     if (seen->trouble || seen->at.tick != inputs_ticks(played) || !run->steps.count) return true;
     const replay_step *last = &LIST_LAST(&run->steps);
-    return ticks_of(run) == seen->at.tick &&
+    return replay_ticks(run) == seen->at.tick &&
            (!last->placed ||
             (last->x == replay_round(seen->at.x) && last->y == replay_round(seen->at.y)));
 }
@@ -48,7 +42,7 @@ static bool ends_as_seen(const replay *run, const runner *seen, const inputs *pl
 static void add_unplayed(replay *run, const inputs *played) {
     if (run->end != REPLAY_PLAYING) return;
     inputs rest = {0};
-    inputs_add_slice(&rest, played, ticks_of(run), inputs_ticks(played));
+    inputs_add_slice(&rest, played, replay_ticks(run), inputs_ticks(played));
     for (size_t i = 0; i < rest.count; i++)
         LIST_PUSH(&run->steps,
                   (replay_step){.held = rest.items[i].held, .ticks = rest.items[i].ticks});
@@ -76,7 +70,7 @@ static bool write_replay(takes *self, const char *path, const replay *run) {
         return false;
     }
     terminal_say(&screen, "recorded %s: %s, %" PRIu64 " ticks, end %s", path, run->level,
-                 ticks_of(run), replay_end_name(run->end));
+                 replay_ticks(run), replay_end_name(run->end));
     return true;
 }
 

@@ -151,6 +151,12 @@ bool replay_bind(replay *recorded, const char *path, const string_list *buttons,
     return true;
 }
 
+uint64_t replay_ticks(const replay *run) {
+    uint64_t ticks = 0;
+    for (size_t i = 0; i < run->steps.count; i++) ticks += run->steps.items[i].ticks;
+    return ticks;
+}
+
 void replay_inputs(const replay *recorded, inputs *out) {
     for (size_t i = 0; i < recorded->steps.count; i++)
         inputs_add(out, recorded->steps.items[i].held, recorded->steps.items[i].ticks);

@@ -97,6 +97,8 @@ bool replay_bind(replay *recorded, const char *path, const string_list *buttons,
 /* Appends the steps to `out`. */
 void replay_inputs(const replay *recorded, inputs *out);
 
+uint64_t replay_ticks(const replay *run);
+
 /* Where the project keeps its route for `level`. For free(). */
 char *replay_route_path(const project *opened, const char *level);
 

@@ -157,4 +157,11 @@ static void renew(survey *land, void *memory) {
     }
 }
 
+void explore_alone(survey *land) {
+    explorer *work = memory_new(1, sizeof *work);
+    while (!land->walk.halt && take_turn(land, work) != TURN_IDLE) continue;
+    close_work(land, work);
+    free(work);
+}
+
 const rung explore_rung = {sizeof(explorer), take_turn, bytes, describe, close_work, renew};

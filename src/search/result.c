@@ -12,7 +12,6 @@ void wire_put_search_result(text *out, const search_result *found) {
     WIRE_PUT(out, found->repaired);
     WIRE_PUT(out, found->gap);
     wire_put_strings(out, &found->approximated);
-    WIRE_PUT(out, found->explore_ticks);
 }
 
 void wire_get_search_result(wire *in, search_result *found) {
@@ -21,5 +20,4 @@ void wire_get_search_result(wire *in, search_result *found) {
     WIRE_GET(in, found->repaired);
     WIRE_GET(in, found->gap);
     wire_get_strings(in, &found->approximated);
-    WIRE_GET(in, found->explore_ticks);
 }

@@ -41,6 +41,9 @@ extern const rung wait_rung;    /* stands on ledges while the world moves */
 extern const rung refine_rung;  /* every input from every cell, on finer and finer grids */
 extern const rung exhaust_rung; /* every input from every state */
 
+/* Runs explore_rung with no ladder, until it is idle or the walker halts. */
+void explore_alone(survey *land);
+
 /* From now on, refine_rung does only this lane's sweeps. */
 void refine_part(survey *land, void *memory, which_lane lane);
 

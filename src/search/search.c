@@ -16,7 +16,6 @@ static verdict climb_to_the_gap(survey *land, team *lanes, const search_options 
     for (;;) {
         walk->last_tick = last_tick - reserve;
         verdict reached = team_climb(lanes);
-        out->explore_ticks = host_ticks(walk->host);
         walk->last_tick = last_tick;
         if (reached == VERDICT_FOUND) return reached;
         walk->halt = HALT_NONE;

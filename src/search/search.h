@@ -31,7 +31,6 @@ typedef struct search_result {
     bool repaired; /* the route is the old one with its timing mended */
     gap gap;       /* unless found */
     string_list approximated;
-    uint64_t explore_ticks; /* spent before shortening or naming the gap */
 } search_result;
 
 /* Release `*out` with search_result_free. */

@@ -77,10 +77,7 @@ static void explore(guide *self, survey *land) {
     for (size_t i = 0; i < route->count; i++)
         for (uint32_t tick = 0; going && tick < route->items[i].ticks; tick++)
             going = survey_step(land, route->items[i].held) != STEP_ENDED;
-    void *work = memory_new(1, explore_rung.size);
-    while (!land->walk.halt && explore_rung.take_turn(land, work) != TURN_IDLE) continue;
-    explore_rung.close(land, work);
-    free(work);
+    explore_alone(land);
 }
 
 /* The longest way to the farthest place. The longest way of all may only dawdle near the start. */

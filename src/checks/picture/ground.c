@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/hash.h"
+#include "checks/overhang.h"
 #include "checks/picture/reel.h"
 #include "search/rung.h"
 
@@ -48,8 +49,7 @@ static bool on_tick(void *context, const fh_view *view) {
     const pose *now = &walk->now;
     double column = now->x / walk->unit_x, row = now->height / walk->unit_y;
     if (view->status == FH_DEAD) {
-        bool gone = view->player.x == 0 && view->player.y == 0 && view->player.w == 0;
-        if (!gone) cover(&self->deaths, now->room, column, row, view->player);
+        if (view_has_player(view)) cover(&self->deaths, now->room, column, row, view->player);
         return false;
     }
     cover(&self->air, now->room, column / 2, row / 2, view->player);
@@ -71,10 +71,7 @@ static void explore(surveyor *self, host *running, walk_options options, const i
         for (uint32_t tick = 0; going && tick < route->items[i].ticks; tick++)
             going = survey_step(land, route->items[i].held) != STEP_ENDED;
     land->walk.last_tick = host_ticks(running) + ticks;
-    void *work = memory_new(1, explore_rung.size);
-    while (!land->walk.halt && explore_rung.take_turn(land, work) != TURN_IDLE) continue;
-    explore_rung.close(land, work);
-    free(work);
+    explore_alone(land);
     survey_close(land);
 }
 

@@ -197,9 +197,7 @@ static bool has_kind(const results *list, const char *kind) {
  * exploring takes a small share of what the checks did. */
 static uint64_t ticks_to_explore(const setup *ready, const results *shown) {
     if (has_kind(shown, "crash") || has_kind(shown, "hang")) return 0;
-    setup plain = *ready;
-    plain.project.budget = 0;
-    double usual = (double)setup_budget(&plain), spent = 0;
+    double usual = (double)setup_default_budget(ready), spent = 0;
     for (size_t i = 0; i < shown->count; i++)
         if (shown->items[i]->at.known) spent += (double)shown->items[i]->ticks;
     bool needed = !ready->game.traits.has_draw && results_have_finding(shown);

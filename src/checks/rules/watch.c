@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "checks/overhang.h"
+
 enum { MOST_TOPICS = 4 /* of the game's own invariants */ };
 
 static void keep(watch *self, rule which, const walker *walk) {
@@ -35,13 +37,9 @@ static double sum_of(const fh_box *box) {
 
 /* True of nearly every view, and far cheaper than asking each rule. */
 static bool is_plainly_sound(const fh_view *view) {
-    const fh_box *player = &view->player, *bounds = &view->bounds;
-    double sum = (sum_of(player) + sum_of(bounds)) +
+    double sum = (sum_of(&view->player) + sum_of(&view->bounds)) +
                  (sum_of(&view->goal) + (view->vx + view->vy + view->resource));
-    if (!isfinite(sum) || view->broken) return false;
-    return bounds->w == 0 ||
-           (player->x >= bounds->x && player->x + player->w <= bounds->x + bounds->w &&
-            player->y >= bounds->y && player->y + player->h <= bounds->y + bounds->h);
+    return isfinite(sum) && !view->broken && overhang_of(view).length == 0;
 }
 
 void watch_tick(watch *self, walker *walk) {
