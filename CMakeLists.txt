@@ -31,16 +31,21 @@ if(NOT FOOTHOLD_RUNTIME_ONLY)
     # The checker. Each folder uses only those before it.
     add_subdirectory(src/base)
     add_subdirectory(src/project)
-    add_subdirectory(src/host)
+    add_subdirectory(src/snapshot)
+    add_subdirectory(src/agent)
+    add_subdirectory(src/target)
+    add_subdirectory(src/run)
     add_subdirectory(src/search)
+    add_subdirectory(src/result)
     add_subdirectory(src/checks)
+    add_subdirectory(src/session)
     add_subdirectory(src/study)
     add_subdirectory(src/report)
     add_subdirectory(src/init)
     add_subdirectory(src/cli)
 
     # The module that the checker loads for a JavaScript game.
-    add_subdirectory(src/script)
+    add_subdirectory(src/target/browser/engine)
 endif()
 
 include(cmake/Install.cmake)

@@ -3,7 +3,7 @@ foothold_module(track ${CMAKE_CURRENT_BINARY_DIR} SOURCES track.c)
 add_executable(foothold-bench main.c measure.c
     baseline.c bodies.c commands.c exhaust.c loop.c queue.c rate.c scale.c workers.c)
 set_target_properties(foothold-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_link_libraries(foothold-bench PRIVATE checker_checks Foothold::runtime)
+target_link_libraries(foothold-bench PRIVATE checker_session Foothold::runtime)
 target_compile_definitions(foothold-bench PRIVATE
     SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}"
     HAS_SCRIPTS=$<TARGET_EXISTS:foothold-js>)

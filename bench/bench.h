@@ -3,7 +3,7 @@
 #ifndef BENCH_BENCH_H
 #define BENCH_BENCH_H
 
-#include "checks/subject.h"
+#include "session/session.h"
 
 #define EXAMPLE(name) (SOURCE_DIR "/examples/" name)
 #define BENCH_OUT BUILD_DIR "/bench-out"
@@ -12,17 +12,20 @@
 /* A NULL-ended list of strings. */
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-bool bench_commands(error *why); /* those that users wait for, on puff */
-bool bench_exhaust(error *why);  /* the speed and memory of a proof */
-bool bench_scale(error *why);    /* a long level, and many levels */
-bool bench_loop(error *why);     /* the scheduler's smoothness beside that of the usual loops */
-bool bench_queue(error *why);    /* depths and overflow policies on displays that cannot keep up */
-bool bench_bodies(error *why);   /* one tick of many bodies */
+bool bench_commands(struct error *error); /* those that users wait for, on puff */
+bool bench_exhaust(struct error *error);  /* the speed and memory of a proof */
+bool bench_scale(struct error *error);    /* a long level, and many levels */
+bool bench_loop(
+    struct error *error); /* the scheduler's smoothness beside that of the usual loops */
+bool bench_queue(
+    struct error *error); /* depths and overflow policies on displays that cannot keep up */
+bool bench_bodies(struct error *error); /* one tick of many bodies */
 
-bool bench_rate(const setup *ready, error *why); /* the search's speed beside the game's own */
-bool bench_baseline(const setup *ready,
-                    error *why);                    /* a first route, beside breadth-first search */
-bool bench_workers(const setup *ready, error *why); /* two workers beside one */
+bool bench_rate(const struct session *session,
+                struct error *error); /* the search's speed beside the game's own */
+bool bench_baseline(const struct session *session,
+                    struct error *error); /* a first route, beside breadth-first search */
+bool bench_workers(const struct session *session, struct error *error); /* two workers beside one */
 
 /* One run of the foothold program. */
 typedef struct timing {
@@ -33,15 +36,15 @@ typedef struct timing {
 
 /* Runs `foothold` with these arguments and this many jobs, into BENCH_OUT, and fails if it refuses
  * the call. A quick command is run several times, and the median is kept. */
-bool measure_command(const char *const *arguments, unsigned jobs, timing *out, error *why);
+bool measure_command(const char *const *arguments, unsigned jobs, timing *out, struct error *error);
 
 /* The results.json of the last command, as a new reference; or NULL. */
 json_t *measure_results(void);
 
 /* Runs a job on a level with the default search options for a context, and reads its reply, of
  * `size` bytes, into `out`. */
-bool measure_in_worker(const setup *ready, const char *level, worker_job *job, void *out,
-                       size_t size, error *why);
+bool measure_in_worker(const struct session *session, const char *level, worker_job *job, void *out,
+                       size_t size, struct error *error);
 void measure_reply(const void *figures, size_t size);
 
 /* This process's time on a core, which other work on the machine does not add to. */

@@ -32,8 +32,8 @@ static double tick_seconds(size_t solid_count) {
     return (measure_cpu_seconds() - began) / TICKS;
 }
 
-bool bench_bodies(error *why) {
-    (void)why;
+bool bench_bodies(struct error *error) {
+    (void)error;
     printf("%-28s %6s %22s\n", "a tick of 10,000 bodies", "ms", "of a 60 Hz tick's time");
     for (size_t solids = 0; solids <= SOLIDS; solids += SOLIDS) {
         double seconds = tick_seconds(solids);

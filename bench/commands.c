@@ -18,14 +18,14 @@ static const struct {
     {"margins", {"margins", PUFF}, 0, 120},
 };
 
-bool bench_commands(error *why) {
+bool bench_commands(struct error *error) {
     printf("%-34s %9s %9s %10s %11s\n", "puff, on two cores", "seconds", "CPU", "of target",
            "MB a worker");
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         timing took;
-        if (!measure_command(commands[i].arguments, 2, &took, why)) return false;
+        if (!measure_command(commands[i].arguments, 2, &took, error)) return false;
         if (took.status != commands[i].status)
-            return FAIL(why, "%s: the status was %d", commands[i].label, took.status);
+            return FAIL(error, "%s: the status was %d", commands[i].label, took.status);
         printf("%-34s %9.3f %9.3f %9.0f%% %11.0f\n", commands[i].label, took.seconds,
                took.cpu_seconds, 100 * took.seconds / commands[i].target_seconds, took.peak_mb);
     }

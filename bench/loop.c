@@ -101,8 +101,8 @@ static void print_row(const char *name, method *step, bool has_ticks) {
     printf(" %9.1f %10.4f\n", drift * 1000, judder * 1000);
 }
 
-bool bench_loop(error *why) {
-    (void)why;
+bool bench_loop(struct error *error) {
+    (void)error;
     printf("%-22s %31s %9s %10s\n", "the loop", "uneven % at 60/59.94/120/144 Hz", "drift ms",
            "judder ms");
     print_row("fh_loop", ours, true);

@@ -6,8 +6,8 @@
 
 static const struct {
     const char *name;
-    bool (*alone)(error *why);
-    bool (*of_game)(const setup *ready, error *why);
+    bool (*alone)(struct error *error);
+    bool (*of_game)(const struct session *session, struct error *error);
 } benches[] = {
     {"commands", bench_commands, NULL}, {"rate", NULL, bench_rate},
     {"baseline", NULL, bench_baseline}, {"workers", NULL, bench_workers},
@@ -19,20 +19,20 @@ static const struct {
 static const char *const example_games[] = {EXAMPLE("puff"),
                                             HAS_SCRIPTS ? EXAMPLE("canvas") : NULL};
 
-static bool run_on_game(size_t which, const char *target, error *why) {
-    setup ready;
-    bool ok = setup_open(&(setup_options){.target = target, .fresh = true}, &ready, why) &&
-              benches[which].of_game(&ready, why);
-    setup_free(&ready);
+static bool run_on_game(size_t which, const char *target, struct error *error) {
+    struct session session;
+    bool ok = session_open(&(session_options){.target = target, .fresh = true}, &session, error) &&
+              benches[which].of_game(&session, error);
+    session_free(&session);
     return ok;
 }
 
-static bool run(size_t which, const char *target, error *why) {
+static bool run(size_t which, const char *target, struct error *error) {
     putchar('\n');
-    if (benches[which].alone) return benches[which].alone(why);
-    if (target) return run_on_game(which, target, why);
+    if (benches[which].alone) return benches[which].alone(error);
+    if (target) return run_on_game(which, target, error);
     for (size_t i = 0; i < COUNT_OF(example_games) && example_games[i]; i++)
-        if (!run_on_game(which, example_games[i], why)) return false;
+        if (!run_on_game(which, example_games[i], error)) return false;
     return true;
 }
 
@@ -61,9 +61,9 @@ int main(int count, char **arguments) {
     }
     for (size_t i = 0; i < COUNT_OF(benches); i++) {
         bool wanted = named ? named >> i & 1 : !target || benches[i].of_game;
-        error why;
-        if (!wanted || run(i, target, &why)) continue;
-        fprintf(stderr, "foothold-bench: %s\n", why.message);
+        struct error error;
+        if (!wanted || run(i, target, &error)) continue;
+        fprintf(stderr, "foothold-bench: %s\n", error.message);
         return 2;
     }
     return 0;

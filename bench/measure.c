@@ -30,15 +30,16 @@ void measure_reply(const void *figures, size_t size) {
     worker_reply(&reply);
 }
 
-bool measure_in_worker(const setup *ready, const char *level, worker_job *job, void *out,
-                       size_t size, error *why) {
-    search_options options = subject_search_options(&(subject){.setup = ready});
-    launch wanted = setup_launch(ready, level);
+bool measure_in_worker(const struct session *session, const char *level, worker_job *job, void *out,
+                       size_t size, struct error *error) {
+    level_context game = session_context(session);
+    search_options options = level_search_options(&game);
+    launch wanted = session_launch(session, level);
     worker_report report;
     worker_run(&wanted, job, &options, &report);
     wire in = wire_open(&report.reply);
     bool ok = (report.end == WORKER_DONE && wire_get(&in, out, size)) ||
-              FAIL(why, "%s: %s", level, report.cause ? report.cause : "no answer");
+              FAIL(error, "%s: %s", level, report.cause ? report.cause : "no answer");
     worker_report_free(&report);
     return ok;
 }
@@ -60,18 +61,20 @@ static _Noreturn void become_foothold(const char *const *arguments, unsigned job
     _exit(2);
 }
 
-static bool run_once(const char *const *arguments, unsigned jobs, timing *out, error *why) {
+static bool run_once(const char *const *arguments, unsigned jobs, timing *out,
+                     struct error *error) {
     double began = clock_seconds();
     pid_t child = fork();
     if (child == 0) become_foothold(arguments, jobs);
     int status = 0;
     struct rusage usage;
-    if (child < 0 || wait4(child, &status, 0, &usage) < 0) return FAIL(why, "cannot run foothold");
+    if (child < 0 || wait4(child, &status, 0, &usage) < 0)
+        return FAIL(error, "cannot run foothold");
     *out =
         (timing){clock_seconds() - began, seconds_in(usage.ru_utime) + seconds_in(usage.ru_stime),
                  (double)usage.ru_maxrss / 1024, WEXITSTATUS(status)};
     return (WIFEXITED(status) && out->status != 2) ||
-           FAIL(why, "foothold %s did not run", arguments[0]);
+           FAIL(error, "foothold %s did not run", arguments[0]);
 }
 
 static int by_seconds(const void *a, const void *b) {
@@ -79,11 +82,12 @@ static int by_seconds(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-bool measure_command(const char *const *arguments, unsigned jobs, timing *out, error *why) {
+bool measure_command(const char *const *arguments, unsigned jobs, timing *out,
+                     struct error *error) {
     timing runs[MOST_RUNS];
     size_t count = 0;
     for (double spent = 0; count < MOST_RUNS && spent < ENOUGH_SECONDS; count++) {
-        if (!run_once(arguments, jobs, &runs[count], why)) return false;
+        if (!run_once(arguments, jobs, &runs[count], error)) return false;
         spent += runs[count].seconds;
     }
     qsort(runs, count, sizeof *runs, by_seconds);

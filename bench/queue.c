@@ -65,8 +65,8 @@ static void print_cell(fh_loop_options options, display screen) {
            100.0 * (double)waiting / (double)self.presses);
 }
 
-bool bench_queue(error *why) {
-    (void)why;
+bool bench_queue(struct error *error) {
+    (void)error;
     printf("%-17s", "the queue");
     for (size_t i = 0; i < COUNT_OF(displays); i++) printf(" %20s", displays[i].name);
     printf("\n%-17s", "depth, dropping");

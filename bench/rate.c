@@ -19,17 +19,17 @@ typedef struct rates {
 static volatile sig_atomic_t samples, samples_in_game;
 static rates found;
 static double began;
-static host *searching;
+static struct target *searching;
 
 static void take_sample(int number) {
     (void)number;
     samples++;
-    samples_in_game += sandbox_inside;
+    samples_in_game += agent_inside;
 }
 
 static void note_end(void) {
     if (found.ticks == 0)
-        found = (rates){(double)host_ticks(searching), measure_cpu_seconds() - began, samples,
+        found = (rates){(double)target_ticks(searching), measure_cpu_seconds() - began, samples,
                         samples_in_game, 0};
 }
 
@@ -39,51 +39,51 @@ static bool has_won(void *context, const fh_view *view) {
     return view->status == FH_WON;
 }
 
-static double bare_tick_seconds(host *running, const inputs *route) {
-    snapshot *start = host_save(running);
-    uint64_t first = host_ticks(running);
+static double bare_tick_seconds(struct target *target, const inputs *route) {
+    snapshot *start = target_save(target);
+    uint64_t first = target_ticks(target);
     double spent = 0;
     while (route->count && spent < least_bare_seconds) {
         double before = measure_cpu_seconds();
         for (size_t i = 0; i < route->count; i++)
             for (uint32_t tick = 0; tick < route->items[i].ticks; tick++)
-                host_step(running, route->items[i].held);
+                target_step(target, route->items[i].held);
         spent += measure_cpu_seconds() - before;
-        host_restore(running, start);
+        target_restore(target, start);
     }
-    host_release(running, start);
-    return route->count ? spent / (double)(host_ticks(running) - first) : 0;
+    target_release(target, start);
+    return route->count ? spent / (double)(target_ticks(target) - first) : 0;
 }
 
-static void measure_level(host *running, const void *context) {
+static void measure_level(struct target *target, const void *context) {
     search_options options = *(const search_options *)context;
-    options.walk.quest = (quest){has_won, NULL};
+    options.stepper.goal = (goal_predicate){has_won, NULL};
     timer_t timer;
     struct timespec period = {0, SAMPLE_NANOSECONDS};
     sigaction(SIGALRM, &(struct sigaction){.sa_handler = take_sample, .sa_flags = SA_RESTART},
               NULL);
     if (timer_create(CLOCK_MONOTONIC, NULL, &timer) != 0) return;
     timer_settime(timer, 0, &(struct itimerspec){period, period}, NULL);
-    searching = running;
+    searching = target;
     began = measure_cpu_seconds();
     search_result searched;
-    search_run(running, &options, &searched);
+    search_run(target, &options, &searched);
     note_end();
     timer_delete(timer);
-    found.bare_seconds = found.ticks * bare_tick_seconds(running, &searched.route);
+    found.bare_seconds = found.ticks * bare_tick_seconds(target, &searched.route);
     measure_reply(&found, sizeof found);
     search_result_free(&searched);
 }
 
-bool bench_rate(const setup *ready, error *why) {
+bool bench_rate(const struct session *session, struct error *error) {
     rates total = {0};
-    setup seeded = *ready;
+    struct session seeded = *session;
     for (int seed = 0; seed < SEEDS && total.seconds < enough_seconds;
          seed++, seeded.project.seed++) {
-        for (size_t i = 0; i < ready->levels.count; i++) {
+        for (size_t i = 0; i < session->levels.count; i++) {
             rates level;
-            if (!measure_in_worker(&seeded, ready->levels.items[i].name, measure_level, &level,
-                                   sizeof level, why))
+            if (!measure_in_worker(&seeded, session->levels.items[i].name, measure_level, &level,
+                                   sizeof level, error))
                 return false;
             total = (rates){total.ticks + level.ticks, total.seconds + level.seconds,
                             total.samples + level.samples,
@@ -91,7 +91,7 @@ bool bench_rate(const setup *ready, error *why) {
                             total.bare_seconds + level.bare_seconds};
         }
     }
-    printf("%s: exploring on one core, over %s ticks\n", ready->game.name,
+    printf("%s: exploring on one core, over %s ticks\n", session->game.name,
            number_brief((uint64_t)total.ticks).digits);
     printf("  the game alone %9s ticks a second\n",
            number_brief((uint64_t)(total.ticks / total.bare_seconds)).digits);

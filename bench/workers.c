@@ -13,12 +13,13 @@ static json_t *timeless_results(void) {
 }
 
 /* Appends the name of the level that took the most ticks, if `hardest` is not NULL. */
-static bool compare(const char *label, const char *const *arguments, text *hardest, error *why) {
+static bool compare(const char *label, const char *const *arguments, text *hardest,
+                    struct error *error) {
     timing took[2];
     json_t *made[2] = {NULL, NULL};
     bool ok = true;
     for (unsigned jobs = 1; ok && jobs <= 2; jobs++) {
-        ok = measure_command(arguments, jobs, &took[jobs - 1], why);
+        ok = measure_command(arguments, jobs, &took[jobs - 1], error);
         made[jobs - 1] = timeless_results();
     }
     if (ok)
@@ -39,20 +40,20 @@ static bool compare(const char *label, const char *const *arguments, text *harde
     return ok;
 }
 
-bool bench_workers(const setup *ready, error *why) {
-    const char *target = ready->project.target;
-    printf("%-36s %8s %8s %7s %7s  %s\n", ready->game.name, "1 worker", "2", "ratio", "MB",
+bool bench_workers(const struct session *session, struct error *error) {
+    const char *target = session->project.target;
+    printf("%-36s %8s %8s %7s %7s  %s\n", session->game.name, "1 worker", "2", "ratio", "MB",
            "results");
     /* Puff's own levels take milliseconds. Under the ceiling they are hard. */
-    bool is_puff = strcmp(ready->game.name, "puff") == 0;
+    bool is_puff = strcmp(session->game.name, "puff") == 0;
     const char *change = is_puff ? "--set=ROOF=80" : NULL;
     text hardest = {0};
     bool ok =
         compare(is_puff ? "every level, ROOF=80" : "every level",
-                WORDS("check", target, "--only=reach", "--fresh", change), &hardest, why) &&
+                WORDS("check", target, "--only=reach", "--fresh", change), &hardest, error) &&
         compare("the hardest of them",
                 WORDS("check", target, "--only=reach", "--fresh", "--level", hardest.items, change),
-                NULL, why);
+                NULL, error);
     LIST_FREE(&hardest);
     return ok;
 }

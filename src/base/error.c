@@ -3,11 +3,11 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-void error_set(error *why, const char *format, ...) {
-    error fresh;
+void error_set(struct error *error, const char *format, ...) {
+    struct error fresh;
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(fresh.message, sizeof fresh.message, format, arguments);
     va_end(arguments);
-    *why = fresh;
+    *error = fresh;
 }

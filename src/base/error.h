@@ -7,12 +7,12 @@
 
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 
-typedef struct error {
+struct error {
     char message[2048];
-} error;
+};
 
 /* Sets the message. The arguments may include the old message. */
-PRINTF_LIKE(2) void error_set(error *why, const char *format, ...);
+PRINTF_LIKE(2) void error_set(struct error *error, const char *format, ...);
 
 /* Sets the message and is false, so that a failure is `return FAIL(why, ...)`. */
 #define FAIL(why, ...) (error_set((why), __VA_ARGS__), false)

@@ -9,27 +9,28 @@
 
 #include "base/path.h"
 
-static bool read_open(int descriptor, const char *path, size_t limit, text *content, error *why) {
+static bool read_open(int descriptor, const char *path, size_t limit, text *content,
+                      struct error *error) {
     struct stat info;
-    if (fstat(descriptor, &info) != 0) return FAIL(why, "%s: %s", path, strerror(errno));
-    if (S_ISDIR(info.st_mode)) return FAIL(why, "%s: is a folder, not a file", path);
-    if (!S_ISREG(info.st_mode)) return FAIL(why, "%s: is not a regular file", path);
+    if (fstat(descriptor, &info) != 0) return FAIL(error, "%s: %s", path, strerror(errno));
+    if (S_ISDIR(info.st_mode)) return FAIL(error, "%s: is a folder, not a file", path);
+    if (!S_ISREG(info.st_mode)) return FAIL(error, "%s: is not a regular file", path);
     char block[65536];
     for (size_t total = 0; total <= limit && (size_t)info.st_size <= limit;) {
         ssize_t got = read(descriptor, block, sizeof block);
         if (got < 0 && errno == EINTR) continue;
-        if (got < 0) return FAIL(why, "%s: %s", path, strerror(errno));
+        if (got < 0) return FAIL(error, "%s: %s", path, strerror(errno));
         text_add(content, block, (size_t)got);
         if (got == 0) return true;
         total += (size_t)got;
     }
-    return FAIL(why, "%s: is larger than the limit of %zu bytes", path, limit);
+    return FAIL(error, "%s: is larger than the limit of %zu bytes", path, limit);
 }
 
-bool file_read(const char *path, size_t limit, text *content, error *why) {
+bool file_read(const char *path, size_t limit, text *content, struct error *error) {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (descriptor < 0) return FAIL(why, "%s: %s", path, strerror(errno));
-    bool ok = read_open(descriptor, path, limit, content, why);
+    if (descriptor < 0) return FAIL(error, "%s: %s", path, strerror(errno));
+    bool ok = read_open(descriptor, path, limit, content, error);
     close(descriptor);
     return ok;
 }
@@ -52,12 +53,12 @@ static bool write_new(const char *path, const void *bytes, size_t size) {
     return close(descriptor) == 0 && written;
 }
 
-bool file_write(const char *path, const void *bytes, size_t size, error *why) {
+bool file_write(const char *path, const void *bytes, size_t size, struct error *error) {
     char *folder = path_folder(path);
     char *draft = string_format("%s/.foothold-%d.tmp", folder, (int)getpid());
-    bool ok = folder_make(folder, why);
+    bool ok = folder_make(folder, error);
     if (ok && !(write_new(draft, bytes, size) && rename(draft, path) == 0)) {
-        ok = FAIL(why, "%s: cannot write: %s", path, strerror(errno));
+        ok = FAIL(error, "%s: cannot write: %s", path, strerror(errno));
         unlink(draft);
     }
     free(draft);
@@ -65,14 +66,14 @@ bool file_write(const char *path, const void *bytes, size_t size, error *why) {
     return ok;
 }
 
-bool folder_make(const char *path, error *why) {
+bool folder_make(const char *path, struct error *error) {
     if (folder_exists(path)) return true;
     char *parent = path_folder(path);
-    bool ok = strcmp(parent, path) == 0 || folder_make(parent, why);
+    bool ok = strcmp(parent, path) == 0 || folder_make(parent, error);
     free(parent);
     if (!ok || mkdir(path, 0777) == 0) return ok;
     const char *cause = errno == EEXIST ? "a file is in the way" : strerror(errno);
-    return folder_exists(path) || FAIL(why, "%s: cannot make this folder: %s", path, cause);
+    return folder_exists(path) || FAIL(error, "%s: cannot make this folder: %s", path, cause);
 }
 
 bool file_exists(const char *path) {

@@ -7,16 +7,16 @@
 
 /* Appends the file to `content`, which the caller releases whether or not this succeeds. Refuses
  * anything but a regular file of at most `limit` bytes. */
-bool file_read(const char *path, size_t limit, text *content, error *why);
+bool file_read(const char *path, size_t limit, text *content, struct error *error);
 
 /* Replaces the file in one step, making its folder if need be. A failure leaves the old file. */
-bool file_write(const char *path, const void *bytes, size_t size, error *why);
+bool file_write(const char *path, const void *bytes, size_t size, struct error *error);
 
 /* Writes all the bytes to a descriptor, or returns false with errno set. */
 bool file_write_all(int descriptor, const void *bytes, size_t size);
 
 /* Makes a folder and those above it. */
-bool folder_make(const char *path, error *why);
+bool folder_make(const char *path, struct error *error);
 
 bool file_exists(const char *path);
 bool folder_exists(const char *path);

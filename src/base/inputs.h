@@ -2,6 +2,7 @@
 #ifndef BASE_INPUTS_H
 #define BASE_INPUTS_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "base/text.h"
@@ -25,6 +26,27 @@ void inputs_truncate(inputs *list, uint64_t ticks);
 
 /* Makes `list` a copy of `source`. */
 void inputs_copy(inputs *list, const inputs *source);
+
+/* Goes through inputs a tick at a time:
+ *     for (input_cursor at = inputs_begin(route); inputs_next(&at);) step(at.held); */
+typedef struct input_cursor {
+    const input_run *next, *end;
+    uint32_t held, left; /* of the present run; `left` does not count this tick */
+} input_cursor;
+
+static inline input_cursor inputs_begin(const inputs *list) {
+    return (input_cursor){list->items, list->count ? list->items + list->count : list->items, 0, 0};
+}
+
+static inline bool inputs_next(input_cursor *at) {
+    for (; !at->left; at->next++) {
+        if (at->next == at->end) return false;
+        at->held = at->next->held;
+        at->left = at->next->ticks;
+    }
+    at->left--;
+    return true;
+}
 
 uint64_t inputs_ticks(const inputs *list);
 

@@ -11,7 +11,7 @@ static bool made_of(const char *typed, const char *characters) {
     return *typed && !typed[strspn(typed, characters)];
 }
 
-static bool explain_comma(const char *typed, error *why) {
+static bool explain_comma(const char *typed, struct error *error) {
     char pointed[64], joined[64];
     size_t length = 0, kept = 0;
     for (; typed[length] && length + 1 < sizeof pointed; length++) {
@@ -21,19 +21,19 @@ static bool explain_comma(const char *typed, error *why) {
     pointed[length] = joined[kept] = '\0';
     const char *last = strrchr(typed, ',');
     if (last != strchr(typed, ',') || strchr(typed, '.'))
-        return FAIL(why, "\"%s\" is not a number; did you mean %s?", typed, joined);
+        return FAIL(error, "\"%s\" is not a number; did you mean %s?", typed, joined);
     if (strlen(last + 1) == 3)
-        return FAIL(why, "\"%s\" is ambiguous; write %s or %s", typed, joined, pointed);
-    return FAIL(why, "\"%s\" has a decimal comma; did you mean %s?", typed, pointed);
+        return FAIL(error, "\"%s\" is ambiguous; write %s or %s", typed, joined, pointed);
+    return FAIL(error, "\"%s\" has a decimal comma; did you mean %s?", typed, pointed);
 }
 
-bool number_parse(const char *typed, double *value, error *why) {
-    if (made_of(typed, "+-0123456789.,") && strchr(typed, ',')) return explain_comma(typed, why);
+bool number_parse(const char *typed, double *value, struct error *error) {
+    if (made_of(typed, "+-0123456789.,") && strchr(typed, ',')) return explain_comma(typed, error);
     char *end;
     double parsed = strtod(typed, &end);
     if (!made_of(typed, "+-0123456789.eE") || *end)
-        return FAIL(why, "\"%s\" is not a number", typed);
-    if (!isfinite(parsed)) return FAIL(why, "\"%s\" is too large", typed);
+        return FAIL(error, "\"%s\" is not a number", typed);
+    if (!isfinite(parsed)) return FAIL(error, "\"%s\" is too large", typed);
     *value = parsed;
     return true;
 }
@@ -54,8 +54,8 @@ static bool parse_scaled(const char *typed, uint64_t *count) {
 }
 
 bool number_parse_count(const char *typed, uint64_t least, uint64_t most, uint64_t *value,
-                        error *why) {
-    if (made_of(typed, "0123456789,") && strchr(typed, ',')) return explain_comma(typed, why);
+                        struct error *error) {
+    if (made_of(typed, "0123456789,") && strchr(typed, ',')) return explain_comma(typed, error);
     uint64_t count = 0;
     bool read;
     if (made_of(typed, "0123456789")) {
@@ -66,8 +66,8 @@ bool number_parse_count(const char *typed, uint64_t least, uint64_t most, uint64
         read = parse_scaled(typed, &count);
     }
     if (!read || count < least || count > most)
-        return FAIL(why, "\"%s\" is not a whole number from %" PRIu64 " to %" PRIu64, typed, least,
-                    most);
+        return FAIL(error, "\"%s\" is not a whole number from %" PRIu64 " to %" PRIu64, typed,
+                    least, most);
     *value = count;
     return true;
 }

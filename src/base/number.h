@@ -11,12 +11,12 @@ typedef struct number_text {
 } number_text;
 
 /* A finite decimal number. The error quotes `typed`, and says what was probably meant. */
-bool number_parse(const char *typed, double *value, error *why);
+bool number_parse(const char *typed, double *value, struct error *error);
 
 /* A whole number from `least` to `most`. It may end in k, M or G, for thousands, millions and
  * billions, or be written as 2e6. */
 bool number_parse_count(const char *typed, uint64_t least, uint64_t most, uint64_t *value,
-                        error *why);
+                        struct error *error);
 
 /* The fewest digits that read back as exactly `value`. */
 number_text number_exact(double value);

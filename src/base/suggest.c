@@ -48,16 +48,17 @@ const char *suggest_nearest(const char *typed, const char *const *names, size_t 
     return nearest;
 }
 
-bool suggest_unknown(error *why, const char *what, const char *typed, const char *const *names,
-                     size_t count) {
+bool suggest_unknown(struct error *error, const char *what, const char *typed,
+                     const char *const *names, size_t count) {
     const char *nearest = suggest_nearest(typed, names, count);
-    if (nearest) return FAIL(why, "unknown %s \"%s\"; did you mean \"%s\"?", what, typed, nearest);
-    if (!count) return FAIL(why, "unknown %s \"%s\"; there are none", what, typed);
+    if (nearest)
+        return FAIL(error, "unknown %s \"%s\"; did you mean \"%s\"?", what, typed, nearest);
+    if (!count) return FAIL(error, "unknown %s \"%s\"; there are none", what, typed);
     text list = {0};
     for (size_t i = 0; i < least(count, MOST_LISTED); i++)
         text_printf(&list, "%s%s", i ? ", " : "", names[i]);
     if (count > MOST_LISTED) text_printf(&list, " and %zu more", count - MOST_LISTED);
-    error_set(why, "unknown %s \"%s\"; the choices are %s", what, typed, list.items);
+    error_set(error, "unknown %s \"%s\"; the choices are %s", what, typed, list.items);
     LIST_FREE(&list);
     return false;
 }

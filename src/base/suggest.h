@@ -11,7 +11,7 @@ const char *suggest_nearest(const char *typed, const char *const *names, size_t 
 
 /* Fails with: unknown <what> "typed"; did you mean "nearest"? When none is near, it lists the
  * first few names instead. Always false. */
-bool suggest_unknown(error *why, const char *what, const char *typed, const char *const *names,
-                     size_t count);
+bool suggest_unknown(struct error *error, const char *what, const char *typed,
+                     const char *const *names, size_t count);
 
 #endif

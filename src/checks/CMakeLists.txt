@@ -1,9 +1,10 @@
-pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
 foothold_layer(checks
-    SOURCES check.c jobs.c setup.c subject.c
-        json.c result.c result_json.c
-        overhang.c patrol.c rerun.c shrink.c
-    USES checker_search PkgConfig::jansson)
-foreach(folder reach doctor rules softlock displays bot picture)
-    add_subdirectory(${folder})
-endforeach()
+    SOURCES check.c
+    USES checker_result)
+add_subdirectory(doctor)
+add_subdirectory(reach)
+add_subdirectory(coverage)
+add_subdirectory(rules)
+add_subdirectory(softlock)
+add_subdirectory(displays)
+add_subdirectory(bot)

@@ -1,43 +1,118 @@
-/* The checks. Each asks one question of a level, returns results, and prints nothing. */
+/* A check asks one question of a level, returns results, and prints nothing.
+ *
+ * It gets a level context: how to run the level, and what earlier checks left. It runs the game
+ * through the calls below. Each adds the ticks that it spent to the result, and turns a crash, a
+ * hang or a refusal into that result's verdict. */
 #ifndef CHECKS_CHECK_H
 #define CHECKS_CHECK_H
 
-#include "checks/subject.h"
+#include "base/number.h"
+#include "result/result.h"
+#include "run/recorder.h"
+#include "search/search.h"
+
+/* In the order that they run on a level, so each may use what the earlier ones left. */
+typedef enum check_id {
+    CHECK_REACH,
+    CHECK_DOCTOR,
+    CHECK_RULES,
+    CHECK_SOFTLOCK,
+    CHECK_DISPLAYS,
+    CHECK_BOT,
+    CHECK_COUNT
+} check_id;
+
+/* Bit i stands for check i. */
+typedef uint32_t check_set;
+
+#define CHECK_SET(id) (1u << (id))
+
+typedef struct level_context {
+    /* The game, and the user's choices. */
+    const struct project *project;
+    const game_info *game;
+    const input_set *inputs;
+    const string_list *bots; /* those named on the command line */
+    uint64_t runs;           /* of each bot; 0: as its profile says */
+    uint64_t shorten;        /* more ticks for making a winning route faster */
+
+    /* The level. */
+    const char *name;
+    const replay *saved;  /* its saved route, bound to the game's buttons; or NULL */
+    const char *unusable; /* why a saved route that exists cannot be played; or NULL */
+    launch launch;        /* for a cold start */
+    check_set checks;     /* those that run on it */
+    bool is_first;        /* of the game's levels, whichever were chosen */
+
+    /* The check that is running appends to `results`, from `first_result` on. */
+    const results *results;
+    size_t first_result;
+
+    /* What one check leaves for the next. */
+    const char *stopped_in; /* the check that found that the level cannot be run, or NULL */
+    bool finished;          /* `route` has won from a cold start */
+    inputs route;           /* else the best attempt, or nothing */
+    bool examined;          /* by doctor */
+    char *distrust;         /* what it found wrong, or NULL */
+    struct coverage_run *coverage_run; /* what rules and softlock share, once one has run */
+} level_context;
 
 typedef struct check {
     const char *name;
 
     /* Appends at least one result. */
-    void (*run)(subject *level, results *out);
+    void (*run)(level_context *level, results *out);
 
-    /* Optional: whether it runs without being named in --only. By default it does. */
-    bool (*by_default)(const setup *ready);
+    /* These two are optional, and get a context with no level in it. */
+    bool (*by_default)(const level_context *game); /* whether it runs without --only naming it */
+    const char *(*obstacle)(const level_context *game); /* why it cannot apply at all, or NULL */
 
-    /* Optional: why it cannot apply to this game at all, or NULL if it can. */
-    const char *(*obstacle)(const setup *ready);
+    /* Optional: releases what it left in the context. */
+    void (*close)(level_context *level);
 } check;
 
-extern const check reach_check;
-extern const check doctor_check;
-extern const check rules_check;
-extern const check softlock_check;
-extern const check displays_check;
-extern const check bot_check;
+extern const check reach_check, doctor_check, rules_check, softlock_check, displays_check,
+    bot_check;
 
-/* In the order that they run on a level, so each may use what the earlier ones left. */
-extern const check *const all_checks[];
-extern const size_t check_count;
+/* If reach has not run, makes the saved route the level's `route`, to explore from. */
+void level_recall_route(level_context *level);
 
-/* Bit i stands for all_checks[i]. */
-typedef uint32_t check_set;
+/* The level's launch, with another way to start. */
+launch level_launch(const level_context *level, start_mode start);
 
-check_set check_set_of(const check *one);
-check_set check_set_default(const setup *ready);
+/* Runs `job` in a worker. True if it finished, and then `*reply` is what it sent, for LIST_FREE.
+ * Otherwise `result` has been judged. */
+bool level_work(level_context *level, start_mode start, worker_job *job, const void *context,
+                text *reply, struct result *result);
 
-/* Adds the checks in a list of names with commas between them. */
-bool check_set_parse(const char *typed, check_set *set, error *why);
+/* Plays `played`, and makes that the replay of `result`. True if the game lived through it, and
+ * otherwise `result` has been judged. Release `*out` with replay_free either way. */
+bool level_record(level_context *level, start_mode start, const inputs *played, replay *out,
+                  struct result *result);
 
-/* Removes the checks that cannot apply to this game, and appends a skipped result for each. */
-check_set check_set_applicable(check_set set, const setup *ready, results *skipped);
+/* Ticks for one check of this level: as chosen, or else as the target's costs allow. */
+uint64_t level_budget(const level_context *level);
+
+/* What the running check has left of that. Only the replays that confirm its verdicts, or check a
+ * saved route, may go beyond it. */
+uint64_t level_ticks_left(const level_context *level);
+
+/* The default budget, or the chosen one if that is less. A check that covers a level, rather than
+ * settling it, takes a share of this. */
+uint64_t level_effort(const level_context *level);
+
+/* How many runs are worth spending to shrink a finding. */
+unsigned level_shrink_tries(const level_context *level);
+
+/* The project's inputs, seed, budget and limits, as options for a search for a win. */
+search_options level_search_options(const level_context *level);
+
+/* Searches from the level's start in a worker. True if that finished, and otherwise `result` has
+ * been judged. Release `*out` with search_result_free either way. */
+bool level_search(level_context *level, const search_options *options, search_result *out,
+                  struct result *result);
+
+/* A number of ticks as game time: "8.2 s". */
+number_text level_seconds(const level_context *level, uint64_t ticks);
 
 #endif

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "report/picture/picture.h"
 #include "report/shards.h"
 
 /* How many jobs, from the first, get a picture though they pass; and in a sweep, though they fail.
@@ -18,7 +19,7 @@ static void add_option(text *line, const char *name, const char *value) {
 }
 
 /* The options that decide a result, apart from those that choose it among the others. */
-static char *describe_options(const setup_options *given) {
+static char *describe_options(const session_options *given) {
     text line = {0};
     if (given->target) add_option(&line, "", given->target);
     if (given->module) add_option(&line, "--module", given->module);
@@ -48,10 +49,10 @@ static void keep_picture(campaign *run, job *ended, const results *shown) {
 }
 
 bool campaign_open(campaign *run, const char *command, const common_options *options,
-                   const setup *ready, error *why) {
+                   const struct session *session, struct error *error) {
     run->options = options;
-    if (!report_open(&run->report, command, ready, options->out, why)) return false;
-    run->report.gallery.options = describe_options(&options->setup);
+    if (!report_open(&run->report, command, session, options->out, error)) return false;
+    run->report.gallery.options = describe_options(&options->session);
     return true;
 }
 
@@ -65,7 +66,7 @@ static void show_progress(void *context, const job *oldest, size_t done, size_t 
 static void sort_results(campaign *run, job *ended, results *red, results *others) {
     results own = {0};
     for (size_t i = 0; i < ended->results.count; i++) {
-        result *one = ended->results.items[i];
+        struct result *one = ended->results.items[i];
         results *list =
             one->outcome == OUTCOME_FAIL || one->outcome == OUTCOME_UNKNOWN ? &own : others;
         LIST_PUSH(list, one);
@@ -79,8 +80,11 @@ bool campaign_require_green(campaign *run, check_set checks) {
     report *out = &run->report;
     results all = {0}, red = {0};
     job_list jobs = {0};
-    jobs_add(&jobs, out->setup, check_set_applicable(checks, out->setup, &all));
-    for (size_t i = 0; i < jobs.count; i++) jobs.items[i].pictures = PICTURE_OF_FINDINGS;
+    jobs_add(&jobs, out->session, check_set_applicable(checks, out->session, &all));
+    for (size_t i = 0; i < jobs.count; i++) {
+        jobs.items[i].pictures = PICTURE_OF_FINDINGS;
+        jobs.items[i].take_picture = picture_take;
+    }
     run->stopped_by =
         jobs_run(&jobs, run->options->jobs, &(job_watcher){run, .waiting = show_progress});
     for (size_t i = 0; i < jobs.count; i++) sort_results(run, &jobs.items[i], &red, &all);
@@ -125,7 +129,10 @@ static void job_answered(void *context, const job *ended) {
 void campaign_run(campaign *run, job_list *jobs) {
     shard share = run->options->shard;
     size_t total = jobs->count;
-    for (size_t i = 0; i < total; i++) jobs->items[i].pictures = pictures_for(run, &jobs->items[i]);
+    for (size_t i = 0; i < total; i++) {
+        jobs->items[i].pictures = pictures_for(run, &jobs->items[i]);
+        jobs->items[i].take_picture = picture_take;
+    }
     uint64_t plan = share.count || run->resumable ? jobs_plan(jobs) : 0;
     if (share.count) {
         jobs_keep_shard(jobs, share.index, share.count);

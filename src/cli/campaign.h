@@ -4,13 +4,13 @@
 #define CLI_CAMPAIGN_H
 
 #include "cli/common.h"
-#include "study/journal.h"
+#include "session/journal.h"
 
 typedef struct campaign campaign;
 
 struct campaign {
     /* Optional, and set before campaign_open. */
-    void (*on_result)(campaign *run, const result *made); /* before it is reported */
+    void (*on_result)(campaign *run, const struct result *result); /* before it is reported */
     bool tabulated; /* a table will show the results, so only trouble is printed */
     bool resumable;
 
@@ -23,7 +23,7 @@ struct campaign {
 
 /* Unless this fails, end with campaign_close. */
 bool campaign_open(campaign *run, const char *command, const common_options *options,
-                   const setup *ready, error *why);
+                   const struct session *session, struct error *error);
 
 /* Runs these checks on every level of the game as it is. If they all pass, that takes one line and
  * the result is true. Otherwise those that do not are the run's results. */

@@ -13,52 +13,53 @@ typedef struct saver {
     size_t saved;
 } saver;
 
-static void save_route(campaign *run, const result *made) {
-    if (!result_is(made, reach_check.name, OUTCOME_PASS)) return;
-    const setup *ready = run->report.setup;
+static void save_route(campaign *run, const struct result *result) {
+    if (!result_is(result, reach_check.name, OUTCOME_PASS)) return;
+    const struct session *session = run->report.session;
     replay route;
-    error why;
-    if (result_read_replay(made, &ready->game.buttons, &route, &why) &&
-        replay_save_route(&ready->project, &route, &why)) {
+    struct error error;
+    if (result_read_replay(result, &session->game.buttons, &route, &error) &&
+        replay_save_route(&session->project, &route, &error)) {
         ((saver *)run)->saved++;
     } else {
-        terminal_complain(&run->report.screen, "%s", why.message);
+        terminal_complain(&run->report.screen, "%s", error.message);
         run->report.write_failed = true;
     }
     replay_free(&route);
 }
 
-static int check_levels(const check_options *options, const setup *ready, error *why) {
-    check_set checks = common_checks(&options->common, ready);
-    if (options->save && !(checks & check_set_of(&reach_check))) {
-        error_set(why, "--save keeps the routes that reach finds, so --only must include reach");
+static int check_levels(const check_options *options, const struct session *session,
+                        struct error *error) {
+    check_set checks = common_checks(&options->common, session);
+    if (options->save && !(checks & CHECK_SET(CHECK_REACH))) {
+        error_set(error, "--save keeps the routes that reach finds, so --only must include reach");
         return REFUSED;
     }
-    if (ready->shorten && !(checks & check_set_of(&reach_check))) {
-        error_set(why,
+    if (session->shorten && !(checks & CHECK_SET(CHECK_REACH))) {
+        error_set(error,
                   "--shorten works on the routes that reach finds, so --only must include reach");
         return REFUSED;
     }
     saver self = {.campaign.on_result = options->save ? save_route : NULL};
     campaign *run = &self.campaign;
-    if (!campaign_open(run, "check", &options->common, ready, why)) return REFUSED;
+    if (!campaign_open(run, "check", &options->common, session, error)) return REFUSED;
     job_list jobs = {0};
-    jobs_add(&jobs, ready, check_set_applicable(checks, ready, &run->skipped));
+    jobs_add(&jobs, session, check_set_applicable(checks, session, &run->skipped));
     for (size_t i = 0; i < jobs.count; i++) jobs.items[i].work = blame_work;
     campaign_run(run, &jobs);
     if (options->save)
         terminal_say(&run->report.screen, "saved %zu route%s in %s", self.saved,
-                     self.saved == 1 ? "" : "s", ready->project.routes);
+                     self.saved == 1 ? "" : "s", session->project.routes);
     return campaign_close(run);
 }
 
-static int run(void *parsed, error *why) {
+static int run(void *parsed, struct error *error) {
     check_options *options = parsed;
-    setup ready;
-    int status = common_open_setup(&options->common, &ready, why)
-                     ? check_levels(options, &ready, why)
+    struct session session;
+    int status = common_open_session(&options->common, &session, error)
+                     ? check_levels(options, &session, error)
                      : REFUSED;
-    setup_free(&ready);
+    session_free(&session);
     return status;
 }
 
@@ -67,7 +68,7 @@ static const flag save_flag = {"--save", NULL, "Keep each winning route in the p
 
 static const flag shorten_flag = {"--shorten", "TICKS",
                                   "Spend this much more on making each route faster: 2M",
-                                  flag_read_count, offsetof(check_options, common.setup.shorten)};
+                                  flag_read_count, offsetof(check_options, common.session.shorten)};
 
 const command check_command = {
     .name = "check",

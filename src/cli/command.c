@@ -19,11 +19,11 @@ void command_print_help(const command *chosen) {
         printf("  # %s\n  %s\n", line[0], line[1]);
 }
 
-int command_refuse(const error *why) {
+int command_refuse(const struct error *error) {
     terminal screen = terminal_open();
     /* A stack comes as indented lines. Any other line break is part of a name, and is spelled out.
      */
-    const char *line = why->message, *end = strstr(line, "\n  ");
+    const char *line = error->message, *end = strstr(line, "\n  ");
     terminal_complain(&screen, "%.*s", (int)(end ? (size_t)(end - line) : strlen(line)), line);
     while (end) {
         line = end + 1;
@@ -37,23 +37,24 @@ int command_refuse(const error *why) {
     return STATUS_WRONG_CALL;
 }
 
-static const flag *find_flag(const command *chosen, const char *name, error *why) {
+static const flag *find_flag(const command *chosen, const char *name, struct error *error) {
     LIST(const char *) names = {0};
     const flag *const *each = chosen->flags;
     for (; *each && strcmp((*each)->name, name) != 0; each++) LIST_PUSH(&names, (*each)->name);
-    if (!*each) suggest_unknown(why, "option", name, names.items, names.count);
+    if (!*each) suggest_unknown(error, "option", name, names.items, names.count);
     LIST_FREE(&names);
     return *each;
 }
 
 /* Reads --name, --name VALUE or --name=VALUE, and moves `*next` past it. */
-static bool read_flag(const command *chosen, char ***next, char **end, void *options, error *why) {
+static bool read_flag(const command *chosen, char ***next, char **end, void *options,
+                      struct error *error) {
     const char *typed = *(*next)++, *value = strchr(typed, '=');
     char *name = string_format("%.*s", (int)strcspn(typed, "="), typed);
-    const flag *found = find_flag(chosen, name, why);
+    const flag *found = find_flag(chosen, name, error);
     free(name);
     if (!found) return false;
-    if (value && !found->value) return FAIL(why, "%s takes no value", found->name);
+    if (value && !found->value) return FAIL(error, "%s takes no value", found->name);
     if (value) {
         value++;
     } else if (found->value) {
@@ -61,13 +62,13 @@ static bool read_flag(const command *chosen, char ***next, char **end, void *opt
         value = missing ? "" : *(*next)++;
     }
     if (found->value && !*value)
-        return FAIL(why, "%s needs a value: %s", found->name, found->value);
-    return found->read(value, (char *)options + found->offset, why) ||
-           FAIL(why, "%s: %s", found->name, why->message);
+        return FAIL(error, "%s needs a value: %s", found->name, found->value);
+    return found->read(value, (char *)options + found->offset, error) ||
+           FAIL(error, "%s: %s", found->name, error->message);
 }
 
 static bool read_arguments(const command *chosen, char **next, char **end, common_options *options,
-                           error *why) {
+                           struct error *error) {
     bool flags_ended = false;
     while (next < end) {
         if (flags_ended || **next != '-' || !(*next)[1]) {
@@ -75,16 +76,16 @@ static bool read_arguments(const command *chosen, char **next, char **end, commo
         } else if (strcmp(*next, "--") == 0) {
             flags_ended = true;
             next++;
-        } else if (!read_flag(chosen, &next, end, options, why)) {
+        } else if (!read_flag(chosen, &next, end, options, error)) {
             return false;
         }
     }
     const string_list *operands = &options->operands;
     if (operands->count > chosen->most_operands)
-        return FAIL(why, "unexpected \"%s\"; the usage is: foothold %s %s [OPTION]...",
+        return FAIL(error, "unexpected \"%s\"; the usage is: foothold %s %s [OPTION]...",
                     operands->items[chosen->most_operands], chosen->name, chosen->operands);
     return operands->count >= chosen->least_operands ||
-           FAIL(why, "%s needs %s", chosen->name, chosen->operands);
+           FAIL(error, "%s needs %s", chosen->name, chosen->operands);
 }
 
 static bool wants_help(int count, char **arguments) {
@@ -100,12 +101,12 @@ int command_run(const command *chosen, int count, char **arguments) {
     }
     common_options *options = memory_new(1, chosen->options_size);
     common_options_init(options);
-    error why;
-    int status = read_arguments(chosen, arguments, arguments + count, options, &why)
-                     ? chosen->run(options, &why)
+    struct error error;
+    int status = read_arguments(chosen, arguments, arguments + count, options, &error)
+                     ? chosen->run(options, &error)
                      : REFUSED;
     if (chosen->release) chosen->release(options);
     common_options_free(options);
     free(options);
-    return status == REFUSED ? command_refuse(&why) : status;
+    return status == REFUSED ? command_refuse(&error) : status;
 }

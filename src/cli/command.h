@@ -15,8 +15,8 @@ typedef struct command {
     /* The flags fill in a zeroed struct of this size, whose first member is a common_options. */
     size_t options_size;
 
-    /* Returns the exit status. To refuse the call, it sets `why` and returns REFUSED. */
-    int (*run)(void *options, error *why);
+    /* Returns the exit status. To refuse the call, it sets `error` and returns REFUSED. */
+    int (*run)(void *options, struct error *error);
 
     /* Optional: releases what the command's own flags allocated. */
     void (*release)(void *options);
@@ -30,7 +30,7 @@ int command_run(const command *chosen, int count, char **arguments);
 void command_print_help(const command *chosen);
 
 /* Prints the message as an error, and returns the status for a wrong call. */
-int command_refuse(const error *why);
+int command_refuse(const struct error *error);
 
 extern const command check_command;
 extern const command replay_command;

@@ -4,8 +4,8 @@
 
 #include <stddef.h>
 
-#include "checks/jobs.h"
 #include "report/report.h"
+#include "session/jobs.h"
 
 typedef struct flag {
     const char *name;  /* with its dashes */
@@ -13,14 +13,15 @@ typedef struct flag {
     const char *help;
     /* Stores `typed`, which lasts as long as the program. The flag's name is put before an error.
      */
-    bool (*read)(const char *typed, void *field, error *why);
+    bool (*read)(const char *typed, void *field, struct error *error);
     size_t offset; /* of the field in the command's options */
 } flag;
 
-bool flag_read_switch(const char *typed, void *field, error *why); /* bool */
-bool flag_read_string(const char *typed, void *field, error *why); /* const char * */
-bool flag_read_list(const char *typed, void *field, error *why);   /* string_list */
-bool flag_read_count(const char *typed, void *field, error *why);  /* uint64_t, at least 1 */
+bool flag_read_switch(const char *typed, void *field, struct error *error); /* bool */
+bool flag_read_string(const char *typed, void *field, struct error *error); /* const char * */
+bool flag_read_list(const char *typed, void *field, struct error *error);   /* string_list */
+bool flag_read_count(const char *typed, void *field,
+                     struct error *error); /* uint64_t, at least 1 */
 
 /* Zero when the run is not sharded. */
 typedef struct shard {
@@ -29,7 +30,7 @@ typedef struct shard {
 
 typedef struct common_options {
     string_list operands;
-    setup_options setup;
+    session_options session;
     check_set only; /* 0: those that run by default */
     shard shard;
     unsigned jobs;
@@ -45,14 +46,15 @@ void common_options_free(common_options *options);
 /* Takes the first operand for the target, and withdraws the output folder's old verdicts. */
 void common_begin(common_options *options);
 
-/* The same, and opens that game. Release `*out` with setup_free either way. */
-bool common_open_setup(common_options *options, setup *out, error *why);
+/* The same, and opens that game. Release `*out` with session_free either way. */
+bool common_open_session(common_options *options, struct session *out, struct error *error);
 
 /* Reads the replay that the first operand names, and opens the game that it was recorded from, with
  * its values and seed under any --set. Release both with their _free functions either way. */
-bool common_open_replay(common_options *options, replay *recorded, setup *out, error *why);
+bool common_open_replay(common_options *options, replay *recorded, struct session *out,
+                        struct error *error);
 
 /* The checks of --only, or else those that run by default. */
-check_set common_checks(const common_options *options, const setup *ready);
+check_set common_checks(const common_options *options, const struct session *session);
 
 #endif

@@ -11,7 +11,7 @@ typedef struct init_options {
     init_language language;
 } init_options;
 
-static bool read_language(const char *typed, void *field, error *why) {
+static bool read_language(const char *typed, void *field, struct error *error) {
     static const struct {
         const char *name;
         init_language language;
@@ -22,7 +22,7 @@ static bool read_language(const char *typed, void *field, error *why) {
         *(init_language *)field = names[i].language;
         return true;
     }
-    return FAIL(why, "\"%s\" is neither c, for C and C++, nor js", typed);
+    return FAIL(error, "\"%s\" is neither c, for C and C++, nor js", typed);
 }
 
 static const flag language_flag = {"--language", "NAME",
@@ -58,13 +58,13 @@ static void print_plan(const init_plan *plan, const char *folder) {
     LIST_FREE(&summary);
 }
 
-static int run(void *parsed, error *why) {
+static int run(void *parsed, struct error *error) {
     const init_options *options = parsed;
     const string_list *operands = &options->common.operands;
     const char *folder = operands->count && *operands->items[0] ? operands->items[0] : ".";
     init_plan plan;
-    bool ok = init_plan_make(folder, options->language, &plan, why) &&
-              init_plan_write(&plan, folder, why);
+    bool ok = init_plan_make(folder, options->language, &plan, error) &&
+              init_plan_write(&plan, folder, error);
     if (ok) print_plan(&plan, folder);
     init_plan_free(&plan);
     return ok ? STATUS_PASSED : REFUSED;

@@ -22,13 +22,13 @@ static void print_usage(FILE *stream) {
             "  foothold --version\n");
 }
 
-static const command *find_command(const char *name, error *why) {
+static const command *find_command(const char *name, struct error *error) {
     const char *names[COUNT_OF(commands)];
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         names[i] = commands[i]->name;
         if (strcmp(name, names[i]) == 0) return commands[i];
     }
-    suggest_unknown(why, "command", name, names, COUNT_OF(names));
+    suggest_unknown(error, "command", name, names, COUNT_OF(names));
     return NULL;
 }
 
@@ -54,9 +54,9 @@ int main(int count, char **arguments) {
         print_usage(stdout);
         return STATUS_PASSED;
     }
-    error why;
-    const command *chosen = find_command(help ? arguments[2] : first, &why);
-    if (!chosen) return command_refuse(&why);
+    struct error error;
+    const command *chosen = find_command(help ? arguments[2] : first, &error);
+    if (!chosen) return command_refuse(&error);
     if (!help) return command_run(chosen, count - 2, arguments + 2);
     command_print_help(chosen);
     return STATUS_PASSED;

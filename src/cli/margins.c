@@ -9,26 +9,27 @@ typedef struct margins_options {
     string_list params;
 } margins_options;
 
-static int measure(const common_options *options, const setup *ready, job_list *jobs, error *why) {
+static int measure(const common_options *options, const struct session *session, job_list *jobs,
+                   struct error *error) {
     if (!jobs->count) {
-        error_set(why, "the game has no parameters to move; list them in fh_game.params");
+        error_set(error, "the game has no parameters to move; list them in fh_game.params");
         return REFUSED;
     }
     campaign run = {0};
-    if (!campaign_open(&run, "margins", options, ready, why)) return REFUSED;
-    if (campaign_require_green(&run, check_set_of(&reach_check))) campaign_run(&run, jobs);
+    if (!campaign_open(&run, "margins", options, session, error)) return REFUSED;
+    if (campaign_require_green(&run, CHECK_SET(CHECK_REACH))) campaign_run(&run, jobs);
     return campaign_close(&run);
 }
 
-static int run(void *parsed, error *why) {
+static int run(void *parsed, struct error *error) {
     margins_options *options = parsed;
-    setup ready;
+    struct session session;
     job_list jobs = {0};
-    bool ok = common_open_setup(&options->common, &ready, why) &&
-              margins_add_jobs(&ready, &options->params, &jobs, why);
-    int status = ok ? measure(&options->common, &ready, &jobs, why) : REFUSED;
+    bool ok = common_open_session(&options->common, &session, error) &&
+              margins_add_jobs(&session, &options->params, &jobs, error);
+    int status = ok ? measure(&options->common, &session, &jobs, error) : REFUSED;
     jobs_free(&jobs);
-    setup_free(&ready);
+    session_free(&session);
     return status;
 }
 

@@ -2,14 +2,14 @@
 #include "cli/command.h"
 #include "report/shards.h"
 
-static int run(void *parsed, error *why) {
+static int run(void *parsed, struct error *error) {
     const common_options *options = parsed;
     shard_list shards = {0};
     report merged;
-    bool read = shards_read(&options->operands, &shards, why);
+    bool read = shards_read(&options->operands, &shards, error);
     if (!shards_include(&options->operands, options->out)) report_withdraw(options->out);
     int status = REFUSED;
-    if (read && report_open(&merged, "merge", NULL, options->out, why)) {
+    if (read && report_open(&merged, "merge", NULL, options->out, error)) {
         shards_join(&shards, &merged);
         status = report_close(&merged);
     }

@@ -9,34 +9,34 @@ typedef struct mutate_options {
     bool named_only;
 } mutate_options;
 
-static int hunt_mutants(const common_options *options, const setup *ready, const mutations *list,
-                        error *why) {
+static int hunt_mutants(const common_options *options, const struct session *session,
+                        const mutations *list, struct error *error) {
     if (!list->count) {
-        error_set(why, "there are no mutants to try; add a [mutant NAME] to " PROJECT_FILE);
+        error_set(error, "there are no mutants to try; add a [mutant NAME] to " PROJECT_FILE);
         return REFUSED;
     }
     check_set checks = 0;
     for (size_t i = 0; i < list->count; i++) checks |= list->items[i].checks;
     campaign run = {0};
-    if (!campaign_open(&run, "mutate", options, ready, why)) return REFUSED;
+    if (!campaign_open(&run, "mutate", options, session, error)) return REFUSED;
     if (campaign_require_green(&run, checks)) {
         job_list jobs = {0};
-        mutations_add_jobs(list, ready, &jobs);
+        mutations_add_jobs(list, session, &jobs);
         campaign_run(&run, &jobs);
     }
     return campaign_close(&run);
 }
 
-static int run(void *parsed, error *why) {
+static int run(void *parsed, struct error *error) {
     mutate_options *options = parsed;
-    setup ready;
+    struct session session;
     mutations list = {0};
-    bool ok = common_open_setup(&options->common, &ready, why) &&
-              mutations_make(&ready, common_checks(&options->common, &ready), !options->named_only,
-                             &list, why);
-    int status = ok ? hunt_mutants(&options->common, &ready, &list, why) : REFUSED;
+    bool ok = common_open_session(&options->common, &session, error) &&
+              mutations_make(&session, common_checks(&options->common, &session),
+                             !options->named_only, &list, error);
+    int status = ok ? hunt_mutants(&options->common, &session, &list, error) : REFUSED;
     mutations_free(&list);
-    setup_free(&ready);
+    session_free(&session);
     return status;
 }
 

@@ -2,39 +2,40 @@
 #include <inttypes.h>
 
 #include "checks/displays/display.h"
-#include "checks/rerun.h"
 #include "cli/command.h"
+#include "session/rerun.h"
 
-static int rerun_and_say(const char *path, const replay *recorded, const setup *ready, error *why) {
+static int rerun_and_say(const char *path, const replay *recorded, const struct session *session,
+                         struct error *error) {
     results list = {0};
-    result *made = results_add(&list, "replay", recorded->level);
-    rerun_compare(ready, recorded, path, made);
+    struct result *result = results_add(&list, "replay", recorded->level);
+    rerun_compare(session, recorded, path, result);
     tally counted = tally_of(&list);
     int status = counted.refused ? REFUSED : tally_status(&counted);
     if (counted.refused) {
-        error_set(why, "%s: %s", recorded->level, made->message);
+        error_set(error, "%s: %s", recorded->level, result->message);
     } else {
         terminal screen = terminal_open();
-        char *changes = setup_describe_changes(ready);
+        char *changes = session_describe_changes(session);
         bool shown = recorded->display.hz != 0;
-        terminal_say(&screen, "%s: seed %" PRIu64 "%s%s%s%s", ready->game.name, recorded->seed,
+        terminal_say(&screen, "%s: seed %" PRIu64 "%s%s%s%s", session->game.name, recorded->seed,
                      *changes ? ", with " : "", changes, shown ? ", at " : "",
                      shown ? display_describe(&recorded->display).words : "");
-        terminal_result(&screen, made, ".");
+        terminal_result(&screen, result, ".");
         free(changes);
     }
     results_free(&list);
     return status;
 }
 
-static int run(void *parsed, error *why) {
+static int run(void *parsed, struct error *error) {
     common_options *options = parsed;
     replay recorded;
-    setup ready;
-    int status = common_open_replay(options, &recorded, &ready, why)
-                     ? rerun_and_say(options->operands.items[0], &recorded, &ready, why)
+    struct session session;
+    int status = common_open_replay(options, &recorded, &session, error)
+                     ? rerun_and_say(options->operands.items[0], &recorded, &session, error)
                      : REFUSED;
-    setup_free(&ready);
+    session_free(&session);
     replay_free(&recorded);
     return status;
 }

@@ -9,15 +9,15 @@ typedef struct sweep_options {
     factors varied;
 } sweep_options;
 
-static int run_cells(const sweep_options *options, const sweep *plan, error *why) {
+static int run_cells(const sweep_options *options, const sweep *plan, struct error *error) {
     const common_options *common = &options->common;
-    const setup *first = &plan->builds.items[0];
+    const struct session *first = &plan->builds.items[0];
     check_set checks = common->only;
-    error ignored;
-    if (common->setup.bots.count || !checks)
-        check_set_parse(common->setup.bots.count ? "bot" : "reach", &checks, &ignored);
+    struct error ignored;
+    if (common->session.bots.count || !checks)
+        check_set_parse(common->session.bots.count ? "bot" : "reach", &checks, &ignored);
     campaign run = {.tabulated = true, .resumable = true};
-    if (!campaign_open(&run, "sweep", common, first, why)) return REFUSED;
+    if (!campaign_open(&run, "sweep", common, first, error)) return REFUSED;
     json_object_set_new(run.report.document, "factors", factors_to_json(&options->varied));
     job_list jobs = {0};
     sweep_add_jobs(plan, check_set_applicable(checks, first, &run.skipped), &jobs);
@@ -25,17 +25,17 @@ static int run_cells(const sweep_options *options, const sweep *plan, error *why
     return campaign_close(&run);
 }
 
-static int run(void *parsed, error *why) {
+static int run(void *parsed, struct error *error) {
     sweep_options *options = parsed;
     common_options *common = &options->common;
     if (!options->varied.count) {
-        error_set(why, "sweep needs at least one --vary NAME=A,B,...");
+        error_set(error, "sweep needs at least one --vary NAME=A,B,...");
         return REFUSED;
     }
     common_begin(common);
     sweep plan;
-    int status = sweep_open(&common->setup, &options->varied, &plan, why)
-                     ? run_cells(options, &plan, why)
+    int status = sweep_open(&common->session, &options->varied, &plan, error)
+                     ? run_cells(options, &plan, error)
                      : REFUSED;
     sweep_free(&plan);
     return status;
@@ -45,8 +45,8 @@ static void release(void *parsed) {
     factors_free(&((sweep_options *)parsed)->varied);
 }
 
-static bool read_factor(const char *typed, void *field, error *why) {
-    return factors_parse(field, typed, why);
+static bool read_factor(const char *typed, void *field, struct error *error) {
+    return factors_parse(field, typed, error);
 }
 
 static const flag vary_flag = {"--vary", "NAME=A,B,...",

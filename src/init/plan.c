@@ -5,7 +5,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "init/survey.h"
+#include "init/scan.h"
 #include "init/templates.h"
 #include "project/project.h"
 
@@ -88,7 +88,7 @@ static void plan_c_starter(init_plan *plan) {
 }
 
 /* The linker drops what only the game's main reaches, and lists what is missing from the rest. */
-static char *adapter_compile_command(const folder_survey *found, const char *adapter, bool cpp) {
+static char *adapter_compile_command(const folder_scan *found, const char *adapter, bool cpp) {
     text command = begin_compile_command();
     for (size_t i = 0; i < found->headers.count; i++)
         add_argument(&command, "-I", found->headers.items[i]);
@@ -102,11 +102,11 @@ static char *adapter_compile_command(const folder_survey *found, const char *ada
     return text_take(&command);
 }
 
-static const char *native_game(const folder_survey *found) {
+static const char *native_game(const folder_scan *found) {
     return found->main ? found->main : found->sources.count ? found->sources.items[0] : NULL;
 }
 
-static void plan_native_adapter(init_plan *plan, const folder_survey *found) {
+static void plan_native_adapter(init_plan *plan, const folder_scan *found) {
     bool any_cpp = found->main && source_is_cpp(found->main);
     for (size_t i = 0; i < found->sources.count; i++)
         any_cpp = any_cpp || source_is_cpp(found->sources.items[i]);
@@ -148,13 +148,14 @@ static void plan_page_adapter(init_plan *plan, const char *page) {
     plan->steps = fill_steps("adapter-js.steps.in", "", "");
 }
 
-static bool guess(const char *folder, const folder_survey *found, init_language *out, error *why) {
+static bool guess(const char *folder, const folder_scan *found, init_language *out,
+                  struct error *error) {
     const char *native = native_game(found), *page = found->page;
     if (native && page)
-        return FAIL(why, "%s has both %s and %s; choose with --language c or --language js", folder,
-                    native, page);
+        return FAIL(error, "%s has both %s and %s; choose with --language c or --language js",
+                    folder, native, page);
     if (!native && !page && found->has_files)
-        return FAIL(why,
+        return FAIL(error,
                     "%s has files, but no C or C++ source and no page with a script; for a starter "
                     "game, name a new folder or give --language c or --language js",
                     folder);
@@ -163,32 +164,33 @@ static bool guess(const char *folder, const folder_survey *found, init_language 
 }
 
 /* To the game, the config's folder is "/". */
-static bool is_site_root(const char *folder, const folder_survey *found, error *why) {
+static bool is_site_root(const char *folder, const folder_scan *found, struct error *error) {
     if (!found->page_is_root || !strchr(found->page, '/')) return true;
     char *page = path_join(folder, found->page), *root = path_folder(page);
     text command = {0};
     add_argument(&command, "foothold init ", root);
-    error_set(why, "%s is served from its own folder, so run:%s", page, command.items);
+    error_set(error, "%s is served from its own folder, so run:%s", page, command.items);
     LIST_FREE(&command);
     free(root);
     free(page);
     return false;
 }
 
-static bool is_free(const char *folder, error *why) {
+static bool is_free(const char *folder, struct error *error) {
     char *config = path_join(folder, PROJECT_FILE);
     bool taken = file_exists(config);
-    if (taken) error_set(why, "%s already exists, so nothing was written", config);
+    if (taken) error_set(error, "%s already exists, so nothing was written", config);
     free(config);
     return !taken;
 }
 
-bool init_plan_make(const char *folder, init_language language, init_plan *out, error *why) {
+bool init_plan_make(const char *folder, init_language language, init_plan *out,
+                    struct error *error) {
     *out = (init_plan){0};
-    if (!is_free(folder, why)) return false;
-    folder_survey found = folder_survey_make(folder);
-    bool ok = language != INIT_GUESS || guess(folder, &found, &language, why);
-    if (language == INIT_JAVASCRIPT) ok = is_site_root(folder, &found, why);
+    if (!is_free(folder, error)) return false;
+    folder_scan found = folder_scan_make(folder);
+    bool ok = language != INIT_GUESS || guess(folder, &found, &language, error);
+    if (language == INIT_JAVASCRIPT) ok = is_site_root(folder, &found, error);
     if (language == INIT_C && native_game(&found)) {
         plan_native_adapter(out, &found);
     } else if (language == INIT_C) {
@@ -198,7 +200,7 @@ bool init_plan_make(const char *folder, init_language language, init_plan *out, 
     } else if (ok) {
         plan_page_starter(out);
     }
-    folder_survey_free(&found);
+    folder_scan_free(&found);
     return ok;
 }
 

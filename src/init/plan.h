@@ -20,10 +20,11 @@ typedef struct init_plan {
 } init_plan;
 
 /* Changes nothing on the disk. Release `*out` with init_plan_free either way. */
-bool init_plan_make(const char *folder, init_language language, init_plan *out, error *why);
+bool init_plan_make(const char *folder, init_language language, init_plan *out,
+                    struct error *error);
 
 /* Makes the folder and writes every file. If one exists or cannot be written, it leaves none. */
-bool init_plan_write(const init_plan *plan, const char *folder, error *why);
+bool init_plan_write(const init_plan *plan, const char *folder, struct error *error);
 
 void init_plan_free(init_plan *plan);
 

@@ -1,12 +1,12 @@
-# What foothold and its window share. The window must not link the host, which replaces malloc.
+# What foothold and its window share. The window must not link the agent, which replaces malloc.
 foothold_layer(scene
-    SOURCES channel.c font.c paint.c picture.c raster.c scene.c
+    SOURCES font.c paint.c picture.c raster.c scene.c
     USES checker_base m)
 # Filling pixels keeps up with a display only if it is vectorized.
 set_source_files_properties(raster.c PROPERTIES COMPILE_OPTIONS "-O3;-fno-math-errno")
 
 foothold_layer(play
-    SOURCES bindings.c blend.c overlay.c play.c runner.c session.c takes.c
+    SOURCES bindings.c blend.c overlay.c play.c runner.c playback.c takes.c
     USES checker_scene checker_report Foothold::runtime)
 
 pkg_check_modules(sdl2 QUIET IMPORTED_TARGET sdl2>=2.0.14)

@@ -59,7 +59,7 @@ static double draw_cap(fh_canvas *canvas, double x, double middle, const char *n
     return x + width + 4;
 }
 
-static double draw_hints(const session *shown, fh_canvas *canvas, double x, double middle,
+static double draw_hints(const playback *shown, fh_canvas *canvas, double x, double middle,
                          const hint *hints) {
     for (; hints->key; hints++) {
         bool on_pad = shown->window.has_pad && hints->on_pad;
@@ -69,7 +69,7 @@ static double draw_hints(const session *shown, fh_canvas *canvas, double x, doub
     return x;
 }
 
-static double draw_keys(const session *shown, fh_canvas *canvas, double x, double middle,
+static double draw_keys(const playback *shown, fh_canvas *canvas, double x, double middle,
                         size_t button, bool on_pad, size_t most) {
     string_list names = bindings_names(&shown->bound, button, on_pad);
     for (size_t i = 0; i < names.count && i < most; i++)
@@ -79,7 +79,7 @@ static double draw_keys(const session *shown, fh_canvas *canvas, double x, doubl
 }
 
 /* The buttons of the tick that is shown. */
-static uint32_t last_held(const session *shown) {
+static uint32_t last_held(const playback *shown) {
     uint32_t left = shown->runner.at.tick;
     for (size_t i = 0; left > 0 && i < shown->tape.count; i++) {
         if (left <= shown->tape.items[i].ticks) return shown->tape.items[i].held;
@@ -88,17 +88,17 @@ static uint32_t last_held(const session *shown) {
     return 0;
 }
 
-static double draw_button(const session *shown, fh_canvas *canvas, double x, double middle,
+static double draw_button(const playback *shown, fh_canvas *canvas, double x, double middle,
                           size_t button) {
-    const char *name = shown->options.ready->game.buttons.items[button];
+    const char *name = shown->options.session->game.buttons.items[button];
     if (shown->watching) return draw_cap(canvas, x, middle, name, last_held(shown) >> button & 1);
     x = draw_keys(shown, canvas, x, middle, button, shown->window.has_pad, 1);
     return write_words(canvas, x + 1, middle, name, BRIGHT) + 14;
 }
 
-static const char *state_name(const session *shown) {
+static const char *state_name(const playback *shown) {
     if (shown->runner.trouble) return "stopped";
-    if (session_is_over(shown)) return shown->runner.at.status == FH_WON ? "won" : "dead";
+    if (playback_is_over(shown)) return shown->runner.at.status == FH_WON ? "won" : "dead";
     if (shown->waiting) return "yours";
     if (shown->paused) return "paused";
     return shown->watching ? "watching" : "playing";
@@ -117,11 +117,11 @@ double overlay_track_share(const window_state *window) {
     return (window->mouse_x - track_of(window).x) / track_of(window).w;
 }
 
-static void draw_progress(const session *shown, fh_canvas *canvas) {
+static void draw_progress(const playback *shown, fh_canvas *canvas) {
     fh_box track = track_of(&shown->window), done = track;
     uint32_t tick = shown->runner.at.tick;
     double middle = track.y + track.h / 2;
-    bool live = !shown->watching && !shown->paused && !session_is_over(shown);
+    bool live = !shown->watching && !shown->paused && !playback_is_over(shown);
     done.w *= shown->length ? (double)tick / shown->length : 0;
     write_words(canvas, MARGIN, middle, state_name(shown), live ? DIM : LIT);
     fh_draw_rect(canvas, track, CAP);
@@ -129,7 +129,7 @@ static void draw_progress(const session *shown, fh_canvas *canvas) {
         fh_draw_rect(canvas, done, LIT);
         fh_draw_ellipse(canvas, (fh_box){done.x + done.w - 6, middle - 6, 12, 12}, LIT);
     }
-    double seconds = tick / shown->options.ready->game.traits.tick_hz;
+    double seconds = tick / shown->options.session->game.traits.tick_hz;
     char *count =
         live ? string_format("%s%.1f s", shown->options.record ? "rec  " : "", seconds)
              : string_format("%.2f s   %" PRIu32 " / %" PRIu32, seconds, tick, shown->length);
@@ -140,9 +140,9 @@ static void draw_progress(const session *shown, fh_canvas *canvas) {
 
 /* In a narrow window the hints give way to the buttons, all but the last, which leads to the rest.
  */
-static void draw_bar(const session *shown, fh_canvas *canvas) {
+static void draw_bar(const playback *shown, fh_canvas *canvas) {
     double width = shown->window.width, top = shown->window.height - SCENE_BAR, middle = top + 44;
-    size_t buttons = shown->options.ready->game.buttons.count;
+    size_t buttons = shown->options.session->game.buttons.count;
     fh_draw_rect(canvas, (fh_box){0, top, width, SCENE_BAR}, BAR);
     draw_progress(shown, canvas);
     double x = MARGIN;
@@ -175,7 +175,7 @@ static string_list wrap(const char *words, double width) {
 }
 
 /* A card above the bar, with a line of hints if there are any. */
-static void draw_card(const session *shown, fh_canvas *canvas, const char *words, fh_color color,
+static void draw_card(const playback *shown, fh_canvas *canvas, const char *words, fh_color color,
                       const hint *hints) {
     enum { MOST_LINES = 8, LINE = 21, PADDING = 16 };
     string_list lines = wrap(words, fmin(shown->window.width - 4 * PADDING, 760));
@@ -195,10 +195,10 @@ static void draw_card(const session *shown, fh_canvas *canvas, const char *words
     string_list_free(&lines);
 }
 
-static void draw_ending(const session *shown, fh_canvas *canvas) {
+static void draw_ending(const playback *shown, fh_canvas *canvas) {
     const runner *ran = &shown->runner;
     bool won = ran->at.status == FH_WON, last = shown->level + 1 == shown->options.levels.count;
-    double seconds = ran->at.tick / shown->options.ready->game.traits.tick_hz;
+    double seconds = ran->at.tick / shown->options.session->game.traits.tick_hz;
     hint hints[] = {{"Enter", "Start", "try again"}, {"[", NULL, "go back a second"}, {0}};
     if (won) {
         hints[0].does = last ? "start over" : "next level";
@@ -219,8 +219,8 @@ static void draw_ending(const session *shown, fh_canvas *canvas) {
     LIST_FREE(&words);
 }
 
-static void draw_help(const session *shown, fh_canvas *canvas) {
-    const string_list *buttons = &shown->options.ready->game.buttons;
+static void draw_help(const playback *shown, fh_canvas *canvas) {
+    const string_list *buttons = &shown->options.session->game.buttons;
     double height = shown->window.height - SCENE_BAR;
     size_t rows = (size_t)fmax((height - 2 * MARGIN) / ROW, 1), own = COUNT_OF(all_hints) - 1;
     size_t columns = buttons->count ? (buttons->count + rows - 1) / rows : 0;
@@ -243,13 +243,13 @@ static void draw_help(const session *shown, fh_canvas *canvas) {
                    (const hint[]){all_hints[i], {0}});
 }
 
-void overlay_draw(const session *shown, fh_canvas *canvas) {
+void overlay_draw(const playback *shown, fh_canvas *canvas) {
     static const hint no_hints[] = {{0}}, waiting_hints[] = {{"P", "Start", "let it run"}, {0}};
     fh_draw_camera(canvas, (fh_box){0, 0, shown->window.width, shown->window.height}, 0);
     draw_bar(shown, canvas);
     if (shown->helping) {
         draw_help(shown, canvas);
-    } else if (session_is_over(shown)) {
+    } else if (playback_is_over(shown)) {
         draw_ending(shown, canvas);
     } else if (shown->waiting) {
         draw_card(shown, canvas, "Yours: press a button to play on", LIT, waiting_hints);
@@ -258,11 +258,11 @@ void overlay_draw(const session *shown, fh_canvas *canvas) {
     }
 }
 
-char *overlay_title(const session *shown) {
+char *overlay_title(const playback *shown) {
     text title = {0};
-    text_printf(&title, "%s: %s, %s", shown->options.ready->game.name, shown->runner.wanted.level,
+    text_printf(&title, "%s: %s, %s", shown->options.session->game.name, shown->runner.wanted.level,
                 state_name(shown));
-    if (shown->paused || session_is_over(shown))
+    if (shown->paused || playback_is_over(shown))
         text_printf(&title, " on tick %" PRIu32, shown->runner.at.tick);
     char *printable = string_printable(title.items);
     LIST_FREE(&title);

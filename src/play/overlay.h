@@ -2,13 +2,13 @@
 #ifndef PLAY_OVERLAY_H
 #define PLAY_OVERLAY_H
 
-#include "play/session.h"
+#include "play/playback.h"
 
 /* In the window's own units. */
-void overlay_draw(const session *shown, fh_canvas *canvas);
+void overlay_draw(const playback *shown, fh_canvas *canvas);
 
 /* "game: levels/1.tmx, paused on tick 40". For free(). */
-char *overlay_title(const session *shown);
+char *overlay_title(const playback *shown);
 
 /* Whether the mouse is on the track, and how far along the tape it points. */
 bool overlay_is_on_track(const window_state *window);

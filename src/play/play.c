@@ -4,10 +4,10 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "base/channel.h"
 #include "base/file.h"
 #include "base/path.h"
-#include "host/process.h"
-#include "play/channel.h"
+#include "run/process.h"
 
 static volatile sig_atomic_t interrupted;
 
@@ -23,13 +23,14 @@ static void catch_signals(void) {
     for (size_t i = 0; i < COUNT_OF(numbers); i++) sigaction(numbers[i], &action, NULL);
 }
 
-static char *find_window(error *why) {
+static char *find_window(struct error *error) {
     char *found = path_find_ours(WINDOW_PROGRAM, "../lib/foothold");
     if (!found)
-        error_set(why, "play needs " WINDOW_PROGRAM ", which is neither beside this foothold nor "
-                       "in ../lib/foothold from it. Building it needs SDL2: install libsdl2-dev "
-                       "(Debian, Ubuntu), SDL2-devel (Fedora) or sdl2 (conda-forge), and configure "
-                       "and build again");
+        error_set(error,
+                  "play needs " WINDOW_PROGRAM ", which is neither beside this foothold nor "
+                  "in ../lib/foothold from it. Building it needs SDL2: install libsdl2-dev "
+                  "(Debian, Ubuntu), SDL2-devel (Fedora) or sdl2 (conda-forge), and configure "
+                  "and build again");
     return found;
 }
 
@@ -49,44 +50,46 @@ static pid_t start_window(const char *program, int *channel) {
     return window;
 }
 
-static bool show_session(session *sitting, const char *program, error *why) {
+static bool show_playback(playback *sitting, const char *program, struct error *error) {
     int channel;
     pid_t window = start_window(program, &channel);
     scene shown = {0};
     window_news news = {0};
     bool opened = false;
     while (!sitting->quit && !interrupted) {
-        session_show(sitting, &shown);
+        playback_show(sitting, &shown);
         if (!scene_send(channel, &shown) || !news_receive(channel, &news)) break;
         opened = true;
-        if (!interrupted) session_frame(sitting, &news);
+        if (!interrupted) playback_frame(sitting, &news);
     }
     LIST_FREE(&news.gestures);
     scene_free(&shown);
     channel_close(channel);
     char *fate = process_describe(process_reap(window));
     bool ok = sitting->quit || interrupted;
-    if (!ok && opened) error_set(why, "the window %s", fate);
+    if (!ok && opened) error_set(error, "the window %s", fate);
     if (!ok && !opened)
-        error_set(why, "cannot open a window; without a desktop, `foothold replay` runs a replay");
+        error_set(error,
+                  "cannot open a window; without a desktop, `foothold replay` runs a replay");
     free(fate);
     return ok;
 }
 
-bool play_run(const play_options *options, bool *crashed, error *why) {
-    const game_info *game = &options->ready->game;
+bool play_run(const play_options *options, bool *crashed, struct error *error) {
+    const game_info *game = &options->session->game;
     if (!game->traits.has_draw)
-        return FAIL(why, "%s has nothing to show: give fh_game a `draw` entry (foothold/canvas.h)",
+        return FAIL(error,
+                    "%s has nothing to show: give fh_game a `draw` entry (foothold/canvas.h)",
                     game->name);
-    if (options->record && !takes_check_path(options->record, why))
-        return FAIL(why, "--record: %s", why->message);
-    char *program = find_window(why);
+    if (options->record && !takes_check_path(options->record, error))
+        return FAIL(error, "--record: %s", error->message);
+    char *program = find_window(error);
     if (!program) return false;
     catch_signals();
-    session sitting;
-    bool ok = session_open(options, &sitting, why) && show_session(&sitting, program, why);
-    session_close(&sitting);
+    playback sitting;
+    bool ok = playback_open(options, &sitting, error) && show_playback(&sitting, program, error);
+    playback_close(&sitting);
     free(program);
     *crashed = sitting.crashed;
-    return ok && (!sitting.takes.failed || FAIL(why, "a replay could not be written"));
+    return ok && (!sitting.takes.failed || FAIL(error, "a replay could not be written"));
 }

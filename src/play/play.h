@@ -5,9 +5,9 @@
 #ifndef PLAY_PLAY_H
 #define PLAY_PLAY_H
 
-#include "play/session.h"
+#include "play/playback.h"
 
 /* Returns when the player quits. `*crashed` is whether the game ever crashed or hung. */
-bool play_run(const play_options *options, bool *crashed, error *why);
+bool play_run(const play_options *options, bool *crashed, struct error *error);
 
 #endif

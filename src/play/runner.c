@@ -7,9 +7,9 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "base/channel.h"
 #include "base/file.h"
-#include "host/process.h"
-#include "play/channel.h"
+#include "run/process.h"
 
 enum {
     FIRST_SPACING = 64,
@@ -22,11 +22,10 @@ enum {
 
 typedef struct ends {
     int channel, out, err;
-    bool draw_is_pure;
 } ends;
 
 typedef struct timeline {
-    host *running;
+    struct target *target;
     inputs played;
     LIST(snapshot *) checkpoints; /* the first is of tick 0, and one follows every `spacing` */
     uint32_t spacing;
@@ -34,7 +33,7 @@ typedef struct timeline {
 
 static void thin_checkpoints(timeline *line) {
     for (size_t i = 0; i < line->checkpoints.count; i++) {
-        if (i % 2) host_release(line->running, line->checkpoints.items[i]);
+        if (i % 2) target_release(line->target, line->checkpoints.items[i]);
         if (i % 2 == 0) line->checkpoints.items[i / 2] = line->checkpoints.items[i];
     }
     line->checkpoints.count = (line->checkpoints.count + 1) / 2;
@@ -42,17 +41,17 @@ static void thin_checkpoints(timeline *line) {
 }
 
 static void keep_checkpoint(timeline *line) {
-    if (host_depth(line->running) != line->checkpoints.count * line->spacing) return;
-    LIST_PUSH(&line->checkpoints, host_save(line->running));
-    bool heavy = line->checkpoints.count > 4 && host_memory(line->running) > MOST_CHECKPOINT_BYTES;
+    if (target_depth(line->target) != line->checkpoints.count * line->spacing) return;
+    LIST_PUSH(&line->checkpoints, target_save(line->target));
+    bool heavy = line->checkpoints.count > 4 && target_memory(line->target) > MOST_CHECKPOINT_BYTES;
     if (heavy || line->checkpoints.count > MOST_CHECKPOINTS) thin_checkpoints(line);
 }
 
 static void go_forward(timeline *line, const inputs *more) {
-    const fh_view *view = host_observe(line->running);
+    const fh_view *view = target_observe(line->target);
     for (size_t i = 0; i < more->count; i++) {
         for (uint32_t done = 0; done < more->items[i].ticks && view->status == FH_PLAYING; done++) {
-            view = host_step(line->running, more->items[i].held);
+            view = target_step(line->target, more->items[i].held);
             inputs_add(&line->played, more->items[i].held, 1);
             keep_checkpoint(line);
         }
@@ -61,11 +60,11 @@ static void go_forward(timeline *line, const inputs *more) {
 
 static void go_back(timeline *line, uint32_t tick) {
     while (snapshot_depth(LIST_LAST(&line->checkpoints)) > tick)
-        host_release(line->running, line->checkpoints.items[--line->checkpoints.count]);
-    host_restore(line->running, LIST_LAST(&line->checkpoints));
+        target_release(line->target, line->checkpoints.items[--line->checkpoints.count]);
+    target_restore(line->target, LIST_LAST(&line->checkpoints));
     inputs again = {0};
-    inputs_add_slice(&again, &line->played, host_depth(line->running), tick);
-    inputs_truncate(&line->played, host_depth(line->running));
+    inputs_add_slice(&again, &line->played, target_depth(line->target), tick);
+    inputs_truncate(&line->played, target_depth(line->target));
     go_forward(line, &again);
     LIST_FREE(&again);
 }
@@ -76,15 +75,15 @@ static fh_box camera_around(fh_box player) {
     return (fh_box){player.x - 16 * side, player.y - 9 * side, 32 * side, 18 * side};
 }
 
-static bool answer(host *running, const ends *own, picture *drawn) {
-    fh_view view = *host_observe(running);
-    snapshot *before = own->draw_is_pure ? NULL : host_save(running);
+static bool answer(struct target *target, const ends *own, picture *drawn) {
+    fh_view view = *target_observe(target);
+    snapshot *before = target_traits(target)->draw_is_pure ? NULL : target_save(target);
     fh_canvas *canvas = picture_begin(drawn);
-    host_draw(running, canvas);
+    target_draw(target, canvas);
     fh_draw_camera(canvas, camera_around(view.player), 0x30364AFF);
-    if (before) host_restore(running, before);
-    host_release(running, before);
-    standing at = {host_depth(running), view.status, view.player.x, view.player.y};
+    if (before) target_restore(target, before);
+    target_release(target, before);
+    standing at = {target_depth(target), view.status, view.player.x, view.player.y};
     text reply = {0};
     WIRE_PUT(&reply, at);
     picture_put(&reply, drawn);
@@ -92,13 +91,13 @@ static bool answer(host *running, const ends *own, picture *drawn) {
 }
 
 /* Each request is a tick that has been reached before, and the inputs to run from there. */
-static void serve(host *running, const void *context) {
+static void serve(struct target *target, const void *context) {
     const ends *own = context;
     fflush(NULL);
     dup2(own->out, STDOUT_FILENO);
     dup2(own->err, STDERR_FILENO);
-    timeline line = {.running = running, .spacing = FIRST_SPACING};
-    LIST_PUSH(&line.checkpoints, host_save(running));
+    timeline line = {.target = target, .spacing = FIRST_SPACING};
+    LIST_PUSH(&line.checkpoints, target_save(target));
     text request = {0};
     picture drawn = {0};
     for (bool open = true; open && channel_receive(own->channel, &request);) {
@@ -107,10 +106,10 @@ static void serve(host *running, const void *context) {
         inputs more = {0};
         WIRE_GET(&in, from);
         wire_get_inputs(&in, &more);
-        if (from < host_depth(running)) go_back(&line, from);
+        if (from < target_depth(target)) go_back(&line, from);
         go_forward(&line, &more);
         LIST_FREE(&more);
-        open = answer(running, own, &drawn);
+        open = answer(target, own, &drawn);
     }
     picture_free(&drawn);
     LIST_FREE(&request);
@@ -124,8 +123,7 @@ static int copy_high(int descriptor) {
 }
 
 static _Noreturn void keep(const runner *self, int channel) {
-    ends own = {copy_high(channel), copy_high(STDOUT_FILENO), copy_high(STDERR_FILENO),
-                !self->wanted.project->module};
+    ends own = {copy_high(channel), copy_high(STDOUT_FILENO), copy_high(STDERR_FILENO)};
     text log = {0}, message = {0};
     launch wanted = self->wanted;
     wanted.keep_last_line = true;

@@ -6,8 +6,8 @@
 #ifndef PLAY_RUNNER_H
 #define PLAY_RUNNER_H
 
-#include "host/worker.h"
 #include "play/picture.h"
+#include "run/worker.h"
 
 typedef struct standing {
     uint32_t tick;

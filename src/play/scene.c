@@ -1,6 +1,6 @@
 #include "play/scene.h"
 
-#include "play/channel.h"
+#include "base/channel.h"
 
 bool scene_send(int channel, const scene *shown) {
     text message = {0};

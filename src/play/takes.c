@@ -7,15 +7,15 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "host/recorder.h"
 #include "report/terminal.h"
+#include "run/recorder.h"
 
-bool takes_check_path(const char *path, error *why) {
+bool takes_check_path(const char *path, struct error *error) {
     if (!*path || path_ends_with(path, "/") || folder_exists(path))
-        return FAIL(why, "\"%s\" is not a file's name; try run" REPLAY_SUFFIX, path);
+        return FAIL(error, "\"%s\" is not a file's name; try run" REPLAY_SUFFIX, path);
     char *folder = path_folder(path);
-    bool ok = folder_make(folder, why) &&
-              (access(folder, W_OK) == 0 || FAIL(why, "%s: %s", folder, strerror(errno)));
+    bool ok = folder_make(folder, error) &&
+              (access(folder, W_OK) == 0 || FAIL(error, "%s: %s", folder, strerror(errno)));
     free(folder);
     return ok;
 }
@@ -51,7 +51,7 @@ static void add_unplayed(replay *run, const inputs *played) {
 
 static recording record(const takes *self, const runner *seen, const inputs *played) {
     recording made;
-    recorder_play(&seen->wanted, &self->ready->game, played, &made);
+    recorder_play(&seen->wanted, &self->session->game, played, &made);
     terminal screen = terminal_open();
     if (!ends_as_seen(&made.replay, seen, played))
         terminal_complain(&screen,
@@ -63,9 +63,9 @@ static recording record(const takes *self, const runner *seen, const inputs *pla
 
 static bool write_replay(takes *self, const char *path, const replay *run) {
     terminal screen = terminal_open();
-    error why;
-    if (!replay_write(path, run, &why)) {
-        terminal_complain(&screen, "%s", why.message);
+    struct error error;
+    if (!replay_write(path, run, &error)) {
+        terminal_complain(&screen, "%s", error.message);
         self->failed = true;
         return false;
     }

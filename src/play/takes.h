@@ -6,8 +6,8 @@
 #ifndef PLAY_TAKES_H
 #define PLAY_TAKES_H
 
-#include "checks/setup.h"
 #include "play/runner.h"
+#include "session/session.h"
 
 typedef struct take {
     const char *level;
@@ -16,7 +16,7 @@ typedef struct take {
 
 /* Set the first three in a zeroed one. Release `kept` with LIST_FREE. */
 typedef struct takes {
-    const setup *ready;
+    const struct session *session;
     const char *path;   /* for the first level, and the others beside it; NULL: none is wanted */
     const char *folder; /* for crashes */
     LIST(take) kept;
@@ -24,7 +24,7 @@ typedef struct takes {
 } takes;
 
 /* Whether a replay can be written at `path`, so that nobody plays for nothing. */
-bool takes_check_path(const char *path, error *why);
+bool takes_check_path(const char *path, struct error *error);
 
 /* Keeps the run of `played`. `seen` is the level that ran it, which may have gone back since. */
 void takes_keep(takes *self, const runner *seen, const inputs *played);

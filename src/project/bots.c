@@ -18,28 +18,28 @@ static const bot_profile default_bot = {.name = default_name,
                                         .max_wins = 1,
                                         .period_ms = 300};
 
-static bool read_share(const config_value *value, error *why) {
+static bool read_share(const config_value *value, struct error *error) {
     char *digits = string_copy(value->typed), *last = digits + strlen(digits) - 1;
     bool percent = *last == '%';
     if (percent) *last = '\0';
     double *share = value->field;
-    bool ok = number_parse(source_trim(digits), share, why);
+    bool ok = number_parse(source_trim(digits), share, error);
     free(digits);
     if (percent) *share /= 100;
     return (ok && *share >= 0 && *share <= 1) ||
-           FAIL(why, "expected a share of the runs, such as 0.3 or 30%%, but found \"%s\"",
+           FAIL(error, "expected a share of the runs, such as 0.3 or 30%%, but found \"%s\"",
                 value->typed);
 }
 
-static bool read_switch(const config_value *value, error *why) {
+static bool read_switch(const config_value *value, struct error *error) {
     bool *on = value->field;
     *on = strcasecmp(value->typed, "true") == 0 || strcasecmp(value->typed, "yes") == 0;
     return *on || strcasecmp(value->typed, "false") == 0 || strcasecmp(value->typed, "no") == 0 ||
-           FAIL(why, "expected true or false, but found \"%s\"", value->typed);
+           FAIL(error, "expected true or false, but found \"%s\"", value->typed);
 }
 
-static bool read_button(const config_value *value, error *why) {
-    (void)why;
+static bool read_button(const config_value *value, struct error *error) {
+    (void)error;
     bot_buttons *named = value->field;
     if (!named->from) named->from = string_copy(value->from);
     string_list_add(&named->names, value->typed);
@@ -50,19 +50,19 @@ static void note_key(const config_value *value, char **noted) {
     if (!*noted) *noted = string_format("%s: %s", value->from, value->key->name);
 }
 
-static bool read_reaction(const config_value *value, error *why) {
+static bool read_reaction(const config_value *value, struct error *error) {
     note_key(value, &((bot_profile *)value->record)->human_key);
-    return config_read_number(value, why);
+    return config_read_number(value, error);
 }
 
-static bool read_presses(const config_value *value, error *why) {
+static bool read_presses(const config_value *value, struct error *error) {
     note_key(value, &((bot_profile *)value->record)->human_key);
-    return config_read_count(value, why);
+    return config_read_count(value, error);
 }
 
-static bool read_period(const config_value *value, error *why) {
+static bool read_period(const config_value *value, struct error *error) {
     note_key(value, &((bot_profile *)value->record)->period_key);
-    return config_read_number(value, why);
+    return config_read_number(value, error);
 }
 
 #define FIELD(member) .name = #member, .offset = offsetof(bot_profile, member)
@@ -80,12 +80,12 @@ const config_key bot_keys[BOT_KEY_COUNT] = {
     {FIELD(period_ms), .read = read_period, .least = 10, .most = 60000},
 };
 
-void *bots_open(void *root, const char *name, const char *from, error *why) {
+void *bots_open(void *root, const char *name, const char *from, struct error *error) {
     if (strchr(name, ',')) {
-        error_set(why, "a bot's name may not have a comma in it");
+        error_set(error, "a bot's name may not have a comma in it");
         return NULL;
     }
-    bot_list *bots = &((project *)root)->bots;
+    bot_list *bots = &((struct project *)root)->bots;
     LIST_PUSH(bots, default_bot);
     LIST_LAST(bots).name = string_copy(name);
     LIST_LAST(bots).from = string_copy(from);
@@ -96,77 +96,80 @@ bool bot_is_scripted(const bot_profile *bot) {
     return bot->hold.names.count || bot->tap.names.count;
 }
 
-bool bots_check(const bot_list *bots, error *why) {
+bool bots_check(const bot_list *bots, struct error *error) {
     for (size_t i = 0; i < bots->count; i++) {
         const bot_profile *bot = &bots->items[i];
         if (bot->min_wins > bot->max_wins)
-            return FAIL(why, "%s: [bot %s] has min_wins above max_wins", bot->from, bot->name);
+            return FAIL(error, "%s: [bot %s] has min_wins above max_wins", bot->from, bot->name);
         if (bot->human_key && bot_is_scripted(bot))
-            return FAIL(why, "%s means nothing to a bot with hold or tap, which follows its script",
+            return FAIL(error,
+                        "%s means nothing to a bot with hold or tap, which follows its script",
                         bot->human_key);
         if (bot->period_key && !bot->tap.names.count)
-            return FAIL(why, "%s is the time between taps, but this bot has no \"tap = BUTTON\"",
+            return FAIL(error, "%s is the time between taps, but this bot has no \"tap = BUTTON\"",
                         bot->period_key);
     }
     return true;
 }
 
-static bool add_button(const char *name, const string_list *buttons, uint32_t *mask, error *why) {
+static bool add_button(const char *name, const string_list *buttons, uint32_t *mask,
+                       struct error *error) {
     int button = source_find_name(buttons, name);
     if (button >= 0) *mask |= 1u << button;
-    return button >= 0 || suggest_unknown(why, "button", name, (const char *const *)buttons->items,
-                                          buttons->count);
+    return button >= 0 || suggest_unknown(error, "button", name,
+                                          (const char *const *)buttons->items, buttons->count);
 }
 
 /* An item is a button, or several joined by + or spaces. */
-static bool add_item(const char *item, const string_list *buttons, uint32_t *mask, error *why) {
+static bool add_item(const char *item, const string_list *buttons, uint32_t *mask,
+                     struct error *error) {
     if (source_find_name(buttons, item) >= 0 || !item[strspn(item, "+ ")])
-        return add_button(item, buttons, mask, why);
+        return add_button(item, buttons, mask, error);
     char *copy = string_copy(item), *rest = NULL;
     bool ok = true;
     for (char *name = strtok_r(copy, "+ ", &rest); ok && name; name = strtok_r(NULL, "+ ", &rest))
-        ok = add_button(name, buttons, mask, why);
+        ok = add_button(name, buttons, mask, error);
     free(copy);
     return ok;
 }
 
 static bool resolve(const bot_buttons *named, const char *key, const string_list *buttons,
-                    uint32_t *mask, error *why) {
+                    uint32_t *mask, struct error *error) {
     for (size_t i = 0; i < named->names.count; i++)
-        if (!add_item(named->names.items[i], buttons, mask, why))
-            return FAIL(why, "%s: %s: %s", named->from, key, why->message);
+        if (!add_item(named->names.items[i], buttons, mask, error))
+            return FAIL(error, "%s: %s: %s", named->from, key, error->message);
     return true;
 }
 
 uint32_t bot_mask(const bot_buttons *named, const string_list *buttons) {
     uint32_t mask = 0;
-    error ignored;
+    struct error ignored;
     resolve(named, "", buttons, &mask, &ignored);
     return mask;
 }
 
-bool bots_check_buttons(const bot_list *bots, const string_list *buttons, error *why) {
+bool bots_check_buttons(const bot_list *bots, const string_list *buttons, struct error *error) {
     for (size_t i = 0; i < bots->count; i++) {
         const bot_profile *bot = &bots->items[i];
         uint32_t held = 0, tapped = 0;
-        if (!resolve(&bot->hold, "hold", buttons, &held, why) ||
-            !resolve(&bot->tap, "tap", buttons, &tapped, why))
+        if (!resolve(&bot->hold, "hold", buttons, &held, error) ||
+            !resolve(&bot->tap, "tap", buttons, &tapped, error))
             return false;
         if (held & tapped)
-            return FAIL(why, "%s: tap: %s is also held, so it cannot be tapped", bot->tap.from,
+            return FAIL(error, "%s: tap: %s is also held, so it cannot be tapped", bot->tap.from,
                         buttons->items[__builtin_ctz(held & tapped)]);
     }
     return true;
 }
 
-const bot_profile *bots_find(const bot_list *bots, const char *name, error *why) {
+const bot_profile *bots_find(const bot_list *bots, const char *name, struct error *error) {
     for (size_t i = 0; i < bots->count; i++)
         if (strcmp(bots->items[i].name, name) == 0) return &bots->items[i];
     if (strcmp(name, default_bot.name) == 0) return &default_bot;
     string_list names = {0};
     for (size_t i = 0; i < bots->count; i++) string_list_add(&names, bots->items[i].name);
     if (string_list_find(&names, default_bot.name) < 0) string_list_add(&names, default_bot.name);
-    suggest_unknown(why, "bot", name, (const char *const *)names.items, names.count);
+    suggest_unknown(error, "bot", name, (const char *const *)names.items, names.count);
     string_list_free(&names);
     return NULL;
 }

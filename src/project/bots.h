@@ -36,16 +36,16 @@ typedef LIST(bot_profile) bot_list;
 
 /* For the section's row in project.c. The root is a `project`. */
 extern const config_key bot_keys[BOT_KEY_COUNT];
-void *bots_open(void *root, const char *name, const char *from, error *why);
+void *bots_open(void *root, const char *name, const char *from, struct error *error);
 
 /* Refuses keys that contradict each other. */
-bool bots_check(const bot_list *bots, error *why);
+bool bots_check(const bot_list *bots, struct error *error);
 
 /* Refuses buttons that the game does not have. */
-bool bots_check_buttons(const bot_list *bots, const string_list *buttons, error *why);
+bool bots_check_buttons(const bot_list *bots, const string_list *buttons, struct error *error);
 
 /* The bot of that name, or NULL with a suggestion. There is always one called "default". */
-const bot_profile *bots_find(const bot_list *bots, const char *name, error *why);
+const bot_profile *bots_find(const bot_list *bots, const char *name, struct error *error);
 
 bool bot_is_scripted(const bot_profile *bot);
 uint32_t bot_mask(const bot_buttons *named, const string_list *buttons);

@@ -19,7 +19,7 @@ typedef struct parser {
     const config_section *sections;
     size_t section_count;
     void *root;
-    error *why;
+    struct error *error;
 
     table seen;                    /* the line of each heading, and of each key under it */
     const config_section *section; /* NULL before the first heading */
@@ -47,12 +47,12 @@ static const config_key *find_key(const config_section *section, const char *typ
 static bool refuse_key(const parser *p, const char *typed) {
     for (size_t i = 0; i < p->section_count; i++)
         if (find_key(&p->sections[i], typed, strlen(typed)))
-            return FAIL(p->why, "\"%s\" belongs under [%s]", typed, p->sections[i].kind);
-    if (!p->section) return FAIL(p->why, "\"%s\" comes before any [section]", typed);
+            return FAIL(p->error, "\"%s\" belongs under [%s]", typed, p->sections[i].kind);
+    if (!p->section) return FAIL(p->error, "\"%s\" comes before any [section]", typed);
     LIST(const char *) names = {0};
     for (size_t k = 0; k < p->section->key_count; k++) LIST_PUSH(&names, p->section->keys[k].name);
     char *what = string_format("[%s] key", p->section->kind);
-    suggest_unknown(p->why, what, typed, names.items, names.count);
+    suggest_unknown(p->error, what, typed, names.items, names.count);
     free(what);
     LIST_FREE(&names);
     return false;
@@ -84,16 +84,16 @@ static char *strip_quotes(char *quoted) {
 }
 
 /* Trims `*typed` and takes off its quotes, if it has any. */
-static bool unquote(char **typed, error *why) {
+static bool unquote(char **typed, struct error *error) {
     *typed = source_trim(*typed);
     if (wholly_quoted(*typed)) {
         *typed = strip_quotes(*typed);
     } else if (source_closing_quote(*typed)) {
-        return FAIL(why, "%s %s", *typed,
+        return FAIL(error, "%s %s", *typed,
                     past_quotes(*typed) ? "goes on after its closing quote; is a comma missing?"
                                         : "has no closing quote");
     } else if (strchr(*typed, ';')) {
-        return FAIL(why,
+        return FAIL(error,
                     "\"%s\" has a semicolon; put commas between items, a space before a comment, "
                     "or quotes round a name",
                     *typed);
@@ -132,11 +132,11 @@ static char *here(const parser *p) {
 }
 
 static bool read_item(parser *p, char *typed) {
-    if (!unquote(&typed, p->why)) return false;
+    if (!unquote(&typed, p->error)) return false;
     if (!*typed) return true;
     char *from = here(p);
     config_value value = {p->key, typed, from, p->record, (char *)p->record + p->key->offset};
-    bool ok = p->key->read(&value, p->why);
+    bool ok = p->key->read(&value, p->error);
     free(from);
     p->items++;
     return ok;
@@ -144,12 +144,12 @@ static bool read_item(parser *p, char *typed) {
 
 /* Adds to a refusal of the text on either side of a comma, if that may be one number. Plain numbers
  * have been explained already, but not "1,5M", "2,5%" or "GRAVITY=0,5". Always false. */
-static bool suspect_comma(const char *before, const char *after, error *why) {
+static bool suspect_comma(const char *before, const char *after, struct error *error) {
     if (!*before || !isdigit((unsigned char)before[strlen(before) - 1]) ||
-        !isdigit((unsigned char)*after) || strchr(after, ',') || strstr(why->message, "mean") ||
-        strstr(why->message, "ambiguous"))
+        !isdigit((unsigned char)*after) || strchr(after, ',') || strstr(error->message, "mean") ||
+        strstr(error->message, "ambiguous"))
         return false;
-    return FAIL(why, "%s; if that is a decimal comma, write %.80s.%.80s", why->message, before,
+    return FAIL(error, "%s; if that is a decimal comma, write %.80s.%.80s", error->message, before,
                 after);
 }
 
@@ -158,7 +158,7 @@ static bool read_list(parser *p, char *typed) {
         char *start = typed, *item = typed + source_spaces(typed), *end = past_quotes(item);
         typed = strchr(end ? end : item, ',');
         if (typed) *typed++ = '\0';
-        if (!read_item(p, item)) return suspect_comma(previous, start, p->why);
+        if (!read_item(p, item)) return suspect_comma(previous, start, p->error);
         previous = item;
     }
     return true;
@@ -168,13 +168,13 @@ static bool read_single(parser *p, char *typed) {
     if (read_item(p, typed)) return true;
     char *comma = strchr(typed, ',');
     if (comma) *comma = '\0';
-    return comma && suspect_comma(typed + strspn(typed, "\"'"), comma + 1, p->why);
+    return comma && suspect_comma(typed + strspn(typed, "\"'"), comma + 1, p->error);
 }
 
 static bool read_value(parser *p, char *typed) {
     p->awaited = !*typed || (p->key->list && typed[strlen(typed) - 1] == ',');
     if (p->key->list ? read_list(p, typed) : read_single(p, typed)) return true;
-    return FAIL(p->why, "%s: %s", p->key->name, p->why->message);
+    return FAIL(p->error, "%s: %s", p->key->name, p->error->message);
 }
 
 /* An empty list of levels would otherwise mean the game's own, and pass unnoticed. */
@@ -183,16 +183,16 @@ static bool close_key(parser *p) {
     p->key = NULL;
     if (!key || p->items) return true;
     p->file.line = p->key_line;
-    return FAIL(p->why, "%s has no value; give it one, or remove the line", key->name);
+    return FAIL(p->error, "%s has no value; give it one, or remove the line", key->name);
 }
 
 static bool read_pair(parser *p, char *name, char *typed) {
-    if (!unquote(&name, p->why)) return false;
+    if (!unquote(&name, p->error)) return false;
     p->key = p->section ? find_key(p->section, name, strlen(name)) : NULL;
     if (!p->key) return refuse_key(p, name);
     uint32_t before = seen_before(p, hash_add(p->heading, (uint64_t)(p->key - p->section->keys)));
     if (before)
-        return FAIL(p->why, "%s is already set on line %u%s", p->key->name, before,
+        return FAIL(p->error, "%s is already set on line %u%s", p->key->name, before,
                     p->key->list ? "; to add to it, continue it on indented lines" : "");
     p->key_line = p->file.line;
     p->items = 0;
@@ -219,7 +219,7 @@ static bool read_assignment(parser *p, const char *line) {
     ini_parse_string(line, keep_pair, &split);
     bool ok = split.value
                   ? read_pair(p, split.name, source_trim(split.value))
-                  : FAIL(p->why, "expected KEY = VALUE or [section], but found \"%.200s\"", line);
+                  : FAIL(p->error, "expected KEY = VALUE or [section], but found \"%.200s\"", line);
     free(split.name);
     free(split.value);
     return ok;
@@ -230,7 +230,7 @@ static const config_section *find_section(const parser *p, const char *kind) {
     for (size_t i = 0; i < p->section_count; i++)
         if (strcasecmp(p->sections[i].kind, kind) == 0) return &p->sections[i];
     for (size_t i = 0; i < p->section_count; i++) LIST_PUSH(&kinds, p->sections[i].kind);
-    suggest_unknown(p->why, "section", kind, kinds.items, kinds.count);
+    suggest_unknown(p->error, "section", kind, kinds.items, kinds.count);
     LIST_FREE(&kinds);
     return NULL;
 }
@@ -240,17 +240,17 @@ static bool open_section(parser *p, const char *kind, const char *name) {
     if (!p->section) return false;
     kind = p->section->kind;
     if (*name && p->section->naming == CONFIG_UNNAMED)
-        return FAIL(p->why, "[%s] takes no name, but has \"%s\"", kind, name);
+        return FAIL(p->error, "[%s] takes no name, but has \"%s\"", kind, name);
     if (!*name && p->section->naming == CONFIG_NAMED)
-        return FAIL(p->why, "[%s] needs a name, as in [%s NAME]", kind, kind);
+        return FAIL(p->error, "[%s] needs a name, as in [%s NAME]", kind, kind);
     p->heading = hash_add(hash_bytes(kind, strlen(kind)), hash_bytes(name, strlen(name)));
     uint32_t before = seen_before(p, p->heading);
     if (before)
-        return FAIL(p->why, "[%s%s%s] is already on line %u; join the two", kind, *name ? " " : "",
-                    name, before);
+        return FAIL(p->error, "[%s%s%s] is already on line %u; join the two", kind,
+                    *name ? " " : "", name, before);
     char *from = here(p);
     p->record =
-        p->section->open ? p->section->open(p->root, *name ? name : NULL, from, p->why) : p->root;
+        p->section->open ? p->section->open(p->root, *name ? name : NULL, from, p->error) : p->root;
     free(from);
     return p->record != NULL;
 }
@@ -258,14 +258,14 @@ static bool open_section(parser *p, const char *kind, const char *name) {
 static bool read_heading(parser *p, char *line) {
     char *last = line + strlen(line) - 1;
     if (*last != ']')
-        return FAIL(p->why, "expected a [section] alone on its line, but found \"%.200s\"", line);
+        return FAIL(p->error, "expected a [section] alone on its line, but found \"%.200s\"", line);
     *last = '\0';
     char *kind = source_trim(line + 1), *name = kind;
     while (*name && !source_spaces(name)) name++;
     char *kind_end = name;
     name += source_spaces(name);
     *kind_end = '\0';
-    return unquote(&name, p->why) && open_section(p, kind, name);
+    return unquote(&name, p->error) && open_section(p, kind, name);
 }
 
 /* "[0-9].tmx" is a pattern, and not a heading. */
@@ -289,10 +289,10 @@ static bool continues(const parser *p, const char *line) {
 }
 
 /* An accent in an old Windows code page would name another file. In a comment it does no harm. */
-static bool check_encoding(const char *line, error *why) {
+static bool check_encoding(const char *line, struct error *error) {
     char *mended = string_as_utf8(line);
     bool ok = strcmp(mended, line) == 0 ||
-              FAIL(why, "\"%.200s\" is in another encoding; save the file as UTF-8", mended);
+              FAIL(error, "\"%.200s\" is in another encoding; save the file as UTF-8", mended);
     free(mended);
     return ok;
 }
@@ -304,10 +304,10 @@ static bool read_line(parser *p, char *line) {
     cut_comment(line, continued);
     line = source_trim(line);
     if (!*line) return true;
-    if (!check_encoding(line, p->why)) return false;
+    if (!check_encoding(line, p->error)) return false;
     if (continued) return read_value(p, line);
     if (p->key && p->key->list && *line != '[' && !strpbrk(line, "=:"))
-        return FAIL(p->why, "\"%.200s\" is not KEY = VALUE; if it is more of %s, indent it", line,
+        return FAIL(p->error, "\"%.200s\" is not KEY = VALUE; if it is more of %s, indent it", line,
                     p->key->name);
     return close_key(p) && (*line == '[' ? read_heading(p, line) : read_assignment(p, line));
 }
@@ -319,35 +319,35 @@ static bool read_lines(parser *p) {
 }
 
 bool config_parse(const char *path, const char *bytes, size_t size, const config_section *sections,
-                  size_t section_count, void *root, error *why) {
-    parser p = {.sections = sections, .section_count = section_count, .root = root, .why = why};
-    bool ok = source_open(path, bytes, size, &p.file, why) &&
-              (read_lines(&p) || source_blame(&p.file, why));
+                  size_t section_count, void *root, struct error *error) {
+    parser p = {.sections = sections, .section_count = section_count, .root = root, .error = error};
+    bool ok = source_open(path, bytes, size, &p.file, error) &&
+              (read_lines(&p) || source_blame(&p.file, error));
     source_free(&p.file);
     table_free(&p.seen);
     return ok;
 }
 
-bool config_read_string(const config_value *value, error *why) {
-    (void)why;
+bool config_read_string(const config_value *value, struct error *error) {
+    (void)error;
     char **field = value->field;
     free(*field);
     *field = string_copy(value->typed);
     return true;
 }
 
-bool config_read_count(const config_value *value, error *why) {
+bool config_read_count(const config_value *value, struct error *error) {
     const config_key *key = value->key;
     uint64_t most = key->most < 0x1p64 ? (uint64_t)key->most : UINT64_MAX;
-    return number_parse_count(value->typed, (uint64_t)key->least, most, value->field, why);
+    return number_parse_count(value->typed, (uint64_t)key->least, most, value->field, error);
 }
 
-bool config_read_number(const config_value *value, error *why) {
+bool config_read_number(const config_value *value, struct error *error) {
     const config_key *key = value->key;
     double number;
-    if (!number_parse(value->typed, &number, why)) return false;
+    if (!number_parse(value->typed, &number, error)) return false;
     if (number < key->least || number > key->most)
-        return FAIL(why, "%s is not from %s to %s", value->typed, number_exact(key->least).digits,
+        return FAIL(error, "%s is not from %s to %s", value->typed, number_exact(key->least).digits,
                     number_exact(key->most).digits);
     *(double *)value->field = number;
     return true;

@@ -24,7 +24,7 @@ typedef struct config_value {
 struct config_key {
     const char *name; /* in lower case */
     /* Stores the value. The reader puts the file, line and key before an error. */
-    bool (*read)(const config_value *value, error *why);
+    bool (*read)(const config_value *value, struct error *error);
     size_t offset;      /* of the field in the record */
     bool list;          /* `read` gets each item in turn */
     double least, most; /* for numbers */
@@ -41,16 +41,17 @@ typedef struct config_section {
     /* Returns the record to fill in, which must stay put until the next call, or NULL with an
      * error. It is called even for a section with no keys. `name` may be NULL. Without this
      * function, the record is the root. */
-    void *(*open)(void *root, const char *name, const char *from, error *why);
+    void *(*open)(void *root, const char *name, const char *from, struct error *error);
 } config_section;
 
 /* Reads a file's bytes into `root`. Errors name the file and line. */
 bool config_parse(const char *path, const char *bytes, size_t size, const config_section *sections,
-                  size_t section_count, void *root, error *why);
+                  size_t section_count, void *root, struct error *error);
 
 /* Readers for the common kinds of field. */
-bool config_read_string(const config_value *value, error *why); /* char *, freeing the old one */
-bool config_read_count(const config_value *value, error *why);  /* uint64_t */
-bool config_read_number(const config_value *value, error *why); /* double */
+bool config_read_string(const config_value *value,
+                        struct error *error); /* char *, freeing the old one */
+bool config_read_count(const config_value *value, struct error *error);  /* uint64_t */
+bool config_read_number(const config_value *value, struct error *error); /* double */
 
 #endif

@@ -70,53 +70,56 @@ static void make_default(const string_list *buttons, input_set *out) {
     out->description = text_take(&description);
 }
 
-static bool add_button(const char *name, const string_list *buttons, uint32_t *mask, error *why) {
+static bool add_button(const char *name, const string_list *buttons, uint32_t *mask,
+                       struct error *error) {
     int button = source_find_name(buttons, name);
     if (button >= 0) *mask |= 1u << button;
     if (button >= 0 || strcasecmp(name, "none") == 0) return true;
-    if (!*name) return FAIL(why, "a \"+\" needs a button on each side");
-    suggest_unknown(why, "button", name, (const char *const *)buttons->items, buttons->count);
+    if (!*name) return FAIL(error, "a \"+\" needs a button on each side");
+    suggest_unknown(error, "button", name, (const char *const *)buttons->items, buttons->count);
     if (!strchr(name, ' ')) return false;
-    return FAIL(why, "%s (put + between buttons, and commas between combinations)", why->message);
+    return FAIL(error, "%s (put + between buttons, and commas between combinations)",
+                error->message);
 }
 
 static bool parse_combination(const char *typed, const string_list *buttons, uint32_t *mask,
-                              error *why) {
+                              struct error *error) {
     /* A button's own name may have a plus in it. */
-    if (source_find_name(buttons, typed) >= 0) return add_button(typed, buttons, mask, why);
+    if (source_find_name(buttons, typed) >= 0) return add_button(typed, buttons, mask, error);
     char *copy = string_copy(typed);
     bool ok = true;
     for (char *rest = copy; ok && rest;)
-        ok = add_button(source_trim(strsep(&rest, "+")), buttons, mask, why);
+        ok = add_button(source_trim(strsep(&rest, "+")), buttons, mask, error);
     free(copy);
     return ok;
 }
 
-static bool add_listed(const project *opened, const string_list *buttons, input_set *out,
-                       error *why) {
+static bool add_listed(const struct project *project, const string_list *buttons, input_set *out,
+                       struct error *error) {
     table seen = {0};
     bool ok = true;
-    for (size_t i = 0; ok && i < opened->inputs.count; i++) {
+    for (size_t i = 0; ok && i < project->inputs.count; i++) {
         uint32_t mask = 0;
-        ok = parse_combination(opened->inputs.items[i], buttons, &mask, why);
+        ok = parse_combination(project->inputs.items[i], buttons, &mask, error);
         if (ok && table_add(&seen, hash_add(0, mask))) LIST_PUSH(&out->masks, mask);
     }
     table_free(&seen);
     return ok;
 }
 
-bool input_set_make(const project *opened, const string_list *buttons, input_set *out, error *why) {
+bool input_set_make(const struct project *project, const string_list *buttons, input_set *out,
+                    struct error *error) {
     *out = (input_set){0};
     if (buttons->count > PROJECT_MOST_BUTTONS)
-        return FAIL(why, "the game has %zu buttons; the limit is %d", buttons->count,
+        return FAIL(error, "the game has %zu buttons; the limit is %d", buttons->count,
                     PROJECT_MOST_BUTTONS);
-    if (!opened->inputs.count) {
+    if (!project->inputs.count) {
         make_default(buttons, out);
         return true;
     }
-    if (!add_listed(opened, buttons, out, why))
-        return FAIL(why, "%s: inputs: %s", opened->inputs_from ? opened->inputs_from : PROJECT_FILE,
-                    why->message);
+    if (!add_listed(project, buttons, out, error))
+        return FAIL(error, "%s: inputs: %s",
+                    project->inputs_from ? project->inputs_from : PROJECT_FILE, error->message);
     text description = {0};
     add_count(&description, out);
     text_printf(&description, " (as listed in %s)", PROJECT_FILE);

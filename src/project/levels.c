@@ -7,9 +7,9 @@
 #include "base/file.h"
 #include "base/path.h"
 
-static bool add_name(string_list *levels, const char *name, error *why) {
+static bool add_name(string_list *levels, const char *name, struct error *error) {
     if (string_list_find(levels, name) >= 0) return true;
-    if (levels->count == LEVELS_MOST) return FAIL(why, "there are more than %d", LEVELS_MOST);
+    if (levels->count == LEVELS_MOST) return FAIL(error, "there are more than %d", LEVELS_MOST);
     string_list_add(levels, name);
     return true;
 }
@@ -44,7 +44,8 @@ static int find_matches(const char *prefix, const char *pattern, glob_t *found) 
     return status;
 }
 
-static bool add_matches(string_list *levels, const char *folder, const char *pattern, error *why) {
+static bool add_matches(string_list *levels, const char *folder, const char *pattern,
+                        struct error *error) {
     char *prefix = path_join(*pattern == '/' ? "" : folder, "");
     glob_t found = {0};
     int status = find_matches(prefix, pattern, &found);
@@ -52,23 +53,23 @@ static bool add_matches(string_list *levels, const char *folder, const char *pat
     if (ok) {
         qsort(found.gl_pathv, found.gl_pathc, sizeof(char *), natural_order);
     } else if (status == GLOB_NOMATCH) {
-        error_set(why, "\"%s\" matches nothing in %s%s", pattern, folder,
+        error_set(error, "\"%s\" matches nothing in %s%s", pattern, folder,
                   strchr(pattern, '\\') ? "; write / between folders" : "");
     } else {
-        error_set(why, "\"%s\" leads to a folder that cannot be read", pattern);
+        error_set(error, "\"%s\" leads to a folder that cannot be read", pattern);
     }
     for (size_t i = 0; ok && i < found.gl_pathc; i++)
-        ok = add_name(levels, found.gl_pathv[i] + strlen(prefix), why);
+        ok = add_name(levels, found.gl_pathv[i] + strlen(prefix), error);
     globfree(&found);
     free(prefix);
     return ok;
 }
 
-bool levels_add(string_list *levels, const char *folder, const char *typed, error *why) {
-    if (!is_pattern(folder, typed)) return add_name(levels, typed, why);
+bool levels_add(string_list *levels, const char *folder, const char *typed, struct error *error) {
+    if (!is_pattern(folder, typed)) return add_name(levels, typed, error);
     if (strstr(typed, "**"))
-        return FAIL(why, "\"%s\" has **, which is not supported; list each depth, as in *, */*",
+        return FAIL(error, "\"%s\" has **, which is not supported; list each depth, as in *, */*",
                     typed);
     while (typed[0] == '.' && typed[1] == '/') typed += 1 + strspn(typed + 1, "/");
-    return add_matches(levels, folder, typed, why);
+    return add_matches(levels, folder, typed, error);
 }

@@ -2,23 +2,23 @@
 
 #include "project/project.h"
 
-static bool read_change(const config_value *value, error *why) {
+static bool read_change(const config_value *value, struct error *error) {
     mutant *declared = value->record;
     if (!declared->changes_from) declared->changes_from = string_copy(value->from);
-    return settings_parse(&declared->changes, value->typed, why);
+    return settings_parse(&declared->changes, value->typed, error);
 }
 
-static bool read_catcher(const config_value *value, error *why) {
-    (void)why;
+static bool read_catcher(const config_value *value, struct error *error) {
+    (void)error;
     mutant *declared = value->record;
     if (!declared->caught_by_from) declared->caught_by_from = string_copy(value->from);
     string_list_add(&declared->caught_by, value->typed);
     return true;
 }
 
-static void *open_mutant(void *root, const char *name, const char *from, error *why) {
-    (void)why;
-    mutant_list *list = &((project *)root)->mutants;
+static void *open_mutant(void *root, const char *name, const char *from, struct error *error) {
+    (void)error;
+    mutant_list *list = &((struct project *)root)->mutants;
     LIST_PUSH(list, (mutant){.name = string_copy(name), .from = string_copy(from)});
     return &LIST_LAST(list);
 }

@@ -16,7 +16,7 @@
 
 enum { PROJECT_MOST_BUTTONS = 32 };
 
-typedef struct project {
+struct project {
     char *target;       /* absolute: the foothold.ini, or the bare module */
     char *folder;       /* absolute: where the game runs; the current folder for a bare module */
     char *module;       /* absolute: the game's shared object, which may not exist; or NULL */
@@ -41,16 +41,17 @@ typedef struct project {
     bot_list bots;
     mutant_list mutants;
     rulebook rules;
-} project;
+};
 
 /* Opens a folder that has a foothold.ini, such a file, or a bare .so. Release `*out` with
  * project_free, whether or not this succeeds. */
-bool project_open(const char *target, project *out, error *why);
+bool project_open(const char *target, struct project *out, struct error *error);
 
 /* The same, for the bytes of the foothold.ini at `path`. */
-bool project_parse(const char *path, const char *bytes, size_t size, project *out, error *why);
+bool project_parse(const char *path, const char *bytes, size_t size, struct project *out,
+                   struct error *error);
 
-void project_free(project *opened);
+void project_free(struct project *project);
 
 /* The combinations to try on each tick, as masks of `buttons`, in a fixed order. */
 typedef struct input_set {
@@ -60,7 +61,8 @@ typedef struct input_set {
 
 /* Resolves the project's `inputs` against a game's buttons. Release `*out` with input_set_free,
  * whether or not this succeeds. */
-bool input_set_make(const project *opened, const string_list *buttons, input_set *out, error *why);
+bool input_set_make(const struct project *project, const string_list *buttons, input_set *out,
+                    struct error *error);
 
 bool input_set_allows(const input_set *set, const inputs *route);
 

@@ -94,13 +94,13 @@ void replay_format(const replay *recorded, text *out) {
     text_printf(out, "end %s %" PRIu64 "\n", replay_end_name(recorded->end), ticks);
 }
 
-bool replay_write(const char *path, const replay *recorded, error *why) {
+bool replay_write(const char *path, const replay *recorded, struct error *error) {
     text content = {0};
     replay_format(recorded, &content);
     replay again;
-    bool ok = replay_parse(path, content.items, content.count, &again, why)
-                  ? file_write(path, content.items, content.count, why)
-                  : FAIL(why, "cannot write %s", why->message);
+    bool ok = replay_parse(path, content.items, content.count, &again, error)
+                  ? file_write(path, content.items, content.count, error)
+                  : FAIL(error, "cannot write %s", error->message);
     replay_free(&again);
     LIST_FREE(&content);
     return ok;
@@ -118,26 +118,27 @@ void replay_free(replay *recorded) {
 
 /* `masks` gives the new bit for each old one, or 0 for a button that is gone. */
 static bool check_bound(const replay *recorded, const uint32_t *masks, const char *path,
-                        const string_list *buttons, error *why) {
+                        const string_list *buttons, struct error *error) {
     for (size_t s = 0; s < recorded->steps.count; s++) {
         const replay_step *step = &recorded->steps.items[s];
         for (size_t i = 0; i < recorded->buttons.count && i < PROJECT_MOST_BUTTONS; i++) {
             if (masks[i] || !(step->held >> i & 1)) continue;
-            suggest_unknown(why, "button", recorded->buttons.items[i],
+            suggest_unknown(error, "button", recorded->buttons.items[i],
                             (const char *const *)buttons->items, buttons->count);
-            return FAIL(why, "%s:%d: %s", path, step->line, why->message);
+            return FAIL(error, "%s:%d: %s", path, step->line, error->message);
         }
     }
     return true;
 }
 
-bool replay_bind(replay *recorded, const char *path, const string_list *buttons, error *why) {
+bool replay_bind(replay *recorded, const char *path, const string_list *buttons,
+                 struct error *error) {
     uint32_t masks[PROJECT_MOST_BUTTONS] = {0};
     for (size_t i = 0; i < recorded->buttons.count && i < PROJECT_MOST_BUTTONS; i++) {
         int button = source_find_name(buttons, recorded->buttons.items[i]);
         if (button >= 0 && button < PROJECT_MOST_BUTTONS) masks[i] = 1u << button;
     }
-    if (!check_bound(recorded, masks, path, buttons, why)) return false;
+    if (!check_bound(recorded, masks, path, buttons, error)) return false;
     for (size_t s = 0; s < recorded->steps.count; s++) {
         uint32_t held = 0;
         for (size_t i = 0; i < PROJECT_MOST_BUTTONS; i++)

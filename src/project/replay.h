@@ -74,14 +74,15 @@ typedef struct replay {
 } replay;
 
 /* Release `*out` with replay_free, whether or not these succeed. Errors name the file and line. */
-bool replay_read(const char *path, replay *out, error *why);
-bool replay_parse(const char *path, const char *bytes, size_t size, replay *out, error *why);
+bool replay_read(const char *path, replay *out, struct error *error);
+bool replay_parse(const char *path, const char *bytes, size_t size, replay *out,
+                  struct error *error);
 
 /* Appends the file's text. replay_parse reads it back whole, whatever the names contain. */
 void replay_format(const replay *recorded, text *out);
 
 /* Refuses a replay that could not be read back, such as one past the limits. */
-bool replay_write(const char *path, const replay *recorded, error *why);
+bool replay_write(const char *path, const replay *recorded, struct error *error);
 void replay_free(replay *recorded);
 
 /* A coordinate as the format stores it. */
@@ -92,7 +93,8 @@ const char *replay_end_name(replay_end end);
 
 /* Renumbers the steps for a game with these buttons, matching them by name. Fails, and changes
  * nothing, if a step presses one that the game does not have. `path` is for the error. */
-bool replay_bind(replay *recorded, const char *path, const string_list *buttons, error *why);
+bool replay_bind(replay *recorded, const char *path, const string_list *buttons,
+                 struct error *error);
 
 /* Appends the steps to `out`. */
 void replay_inputs(const replay *recorded, inputs *out);
@@ -100,13 +102,13 @@ void replay_inputs(const replay *recorded, inputs *out);
 uint64_t replay_ticks(const replay *run);
 
 /* Where the project keeps its route for `level`. For free(). */
-char *replay_route_path(const project *opened, const char *level);
+char *replay_route_path(const struct project *project, const char *level);
 
 /* Writes `route` there. Its target becomes a relative path, which holds in every checkout. */
-bool replay_save_route(const project *opened, replay *route, error *why);
+bool replay_save_route(const struct project *project, replay *route, struct error *error);
 
 /* The target that the replay at `path` was recorded from, for free(), or NULL if it is not found.
  * A replay may have been moved, or come from a checkout on another machine. */
-char *replay_find_target(const replay *recorded, const char *path, error *why);
+char *replay_find_target(const replay *recorded, const char *path, struct error *error);
 
 #endif

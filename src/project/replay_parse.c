@@ -14,7 +14,7 @@ typedef enum stage { AT_START, IN_HEADER, IN_STEPS, AFTER_END } stage;
 typedef struct reader {
     source file;
     replay *out;
-    error *why;
+    struct error *error;
     stage stage;
     uint32_t seen; /* bit i: headers[i] has been read */
     uint64_t ticks;
@@ -32,14 +32,14 @@ static bool take(reader *r, const char *keyword) {
 /* Takes the next word, or fails with NULL. */
 static const char *expect(reader *r, const char *what) {
     if (r->next < r->end) return r->next++->spelled;
-    error_set(r->why, "the line ends before %s", what);
+    error_set(r->error, "the line ends before %s", what);
     return NULL;
 }
 
 static bool read_count(reader *r, const char *what, uint64_t least, uint64_t most, uint64_t *out) {
     const char *typed = expect(r, what);
-    return typed && (number_parse_count(typed, least, most, out, r->why) ||
-                     FAIL(r->why, "%s: %s", what, r->why->message));
+    return typed && (number_parse_count(typed, least, most, out, r->error) ||
+                     FAIL(r->error, "%s: %s", what, r->error->message));
 }
 
 /* A game's own values need not be finite. */
@@ -51,7 +51,8 @@ static bool read_number(reader *r, const char *what, double *out) {
         *out = strtod(typed, NULL);
         return true;
     }
-    return setting_parse_value(typed, out, r->why) || FAIL(r->why, "%s: %s", what, r->why->message);
+    return setting_parse_value(typed, out, r->error) ||
+           FAIL(r->error, "%s: %s", what, r->error->message);
 }
 
 /* A name with spaces in it may be typed without quotes. */
@@ -87,13 +88,13 @@ static bool read_param(reader *r) {
     const char *name = expect(r, "the parameter's name");
     double value;
     if (name && r->next == r->end && strchr(name, '='))
-        return FAIL(r->why, "\"%.200s\" needs a space between the name and the value", name);
+        return FAIL(r->error, "\"%.200s\" needs a space between the name and the value", name);
     (void)take(r, "=");
     if (!name || !read_number(r, "the parameter's value", &value)) return false;
     if (settings_find(&r->out->params, name))
-        return FAIL(r->why, "parameter \"%s\" is given twice", name);
+        return FAIL(r->error, "parameter \"%s\" is given twice", name);
     if (r->out->params.count == REPLAY_MOST_PARAMS)
-        return FAIL(r->why, "there are more than %d parameters", REPLAY_MOST_PARAMS);
+        return FAIL(r->error, "there are more than %d parameters", REPLAY_MOST_PARAMS);
     settings_put(&r->out->params, name, value);
     return true;
 }
@@ -101,7 +102,7 @@ static bool read_param(reader *r) {
 static bool read_within(reader *r, const char *what, double least, double most, double *out) {
     return read_number(r, what, out) &&
            ((*out >= least && *out <= most) ||
-            FAIL(r->why, "%s must be from %.0f to %.0f", what, least, most));
+            FAIL(r->error, "%s must be from %.0f to %.0f", what, least, most));
 }
 
 /* Bit i of `*seen` stands for replay_display_keys[i]. */
@@ -111,14 +112,14 @@ static bool read_display_key(reader *r, uint32_t *seen) {
         const replay_display_key *key = &replay_display_keys[i];
         names[i] = key->name;
         if (!take(r, key->name)) continue;
-        if (*seen >> i & 1) return FAIL(r->why, "\"%s\" is given twice", key->name);
+        if (*seen >> i & 1) return FAIL(r->error, "\"%s\" is given twice", key->name);
         *seen |= 1u << i;
         double value;
         if (!read_within(r, key->name, 0, key->most, &value)) return false;
         memcpy((char *)&r->out->display + key->offset, &value, sizeof value);
         return true;
     }
-    return suggest_unknown(r->why, "display key", r->next->spelled, names, COUNT_OF(names));
+    return suggest_unknown(r->error, "display key", r->next->spelled, names, COUNT_OF(names));
 }
 
 static bool read_display(reader *r) {
@@ -127,7 +128,7 @@ static bool read_display(reader *r) {
     for (uint32_t seen = 0; r->next < r->end;)
         if (!read_display_key(r, &seen)) return false;
     return display->down_to == 0 || (display->down_to >= 1 && display->down_to <= display->hz) ||
-           FAIL(r->why, "down_to must be from 1 to the display's rate");
+           FAIL(r->error, "down_to must be from 1 to the display's rate");
 }
 
 static bool read_inputs(reader *r);
@@ -150,7 +151,7 @@ static const struct {
 static bool read_inputs(reader *r) {
     for (size_t i = 0; i < COUNT_OF(headers); i++)
         if (headers[i].required && !(r->seen >> i & 1))
-            return FAIL(r->why, "there is no \"%s\" line before the inputs", headers[i].key);
+            return FAIL(r->error, "there is no \"%s\" line before the inputs", headers[i].key);
     r->stage = IN_STEPS;
     return true;
 }
@@ -161,24 +162,24 @@ static bool read_header(reader *r) {
         keys[i] = headers[i].key;
         if (!take(r, keys[i])) continue;
         if ((r->seen >> i & 1) && !headers[i].repeats)
-            return FAIL(r->why, "there is already a \"%s\" line", keys[i]);
+            return FAIL(r->error, "there is already a \"%s\" line", keys[i]);
         r->seen |= 1u << i;
         (void)take(r, "=");
         return headers[i].read(r);
     }
     if ((*typed >= '0' && *typed <= '9') || take(r, "end"))
-        return FAIL(r->why, "there is no \"inputs\" line before this one");
-    return suggest_unknown(r->why, "key", typed, keys, COUNT_OF(keys));
+        return FAIL(r->error, "there is no \"inputs\" line before this one");
+    return suggest_unknown(r->error, "key", typed, keys, COUNT_OF(keys));
 }
 
 static bool read_start(reader *r) {
     uint64_t version;
     if (!take(r, "foothold") || !take(r, "replay"))
-        return FAIL(r->why, "is not a replay: it does not start with \"foothold replay\"");
+        return FAIL(r->error, "is not a replay: it does not start with \"foothold replay\"");
     if (!read_count(r, "the version", 1, UINT32_MAX, &version)) return false;
     r->stage = IN_HEADER;
     return version <= REPLAY_VERSION ||
-           FAIL(r->why,
+           FAIL(r->error,
                 "replay version %" PRIu64 " needs a newer Foothold; this one reads version %d",
                 version, REPLAY_VERSION);
 }
@@ -189,7 +190,7 @@ static bool read_button(reader *r, replay_step *step) {
     int button = string_list_find(buttons, name);
     if (button < 0) {
         if (buttons->count == PROJECT_MOST_BUTTONS)
-            return FAIL(r->why, "there are more than %d buttons", PROJECT_MOST_BUTTONS);
+            return FAIL(r->error, "there are more than %d buttons", PROJECT_MOST_BUTTONS);
         button = (int)buttons->count;
         string_list_add(buttons, name);
     }
@@ -212,12 +213,13 @@ static bool read_step(reader *r) {
     if (!read_count(r, "the number of ticks", 1, REPLAY_MOST_TICKS, &ticks)) return false;
     r->ticks += ticks;
     if (r->ticks > REPLAY_MOST_TICKS)
-        return FAIL(r->why, "the inputs run for more than %d ticks", REPLAY_MOST_TICKS);
+        return FAIL(r->error, "the inputs run for more than %d ticks", REPLAY_MOST_TICKS);
     replay_step step = {.ticks = (uint32_t)ticks, .line = r->file.line};
     bool idle = take(r, "-");
     while (!(step.placed = take(r, "@")) && !idle && r->next < r->end)
         if (!read_button(r, &step)) return false;
-    if (!idle && !step.held) return FAIL(r->why, "expected buttons after the ticks, or - for none");
+    if (!idle && !step.held)
+        return FAIL(r->error, "expected buttons after the ticks, or - for none");
     if (step.placed && !read_position(r, &step)) return false;
     LIST_PUSH(&r->out->steps, step);
     return true;
@@ -231,7 +233,7 @@ static bool read_ending(reader *r) {
         if (take(r, names[i])) return true;
     }
     const char *typed = expect(r, "the ending");
-    return typed && suggest_unknown(r->why, "ending", typed, names, COUNT_OF(names));
+    return typed && suggest_unknown(r->error, "ending", typed, names, COUNT_OF(names));
 }
 
 static bool read_end(reader *r) {
@@ -240,7 +242,7 @@ static bool read_end(reader *r) {
         return false;
     r->stage = AFTER_END;
     return total == r->ticks ||
-           FAIL(r->why,
+           FAIL(r->error,
                 "the total is %" PRIu64 " ticks, but the inputs add up to %" PRIu64
                 "; a line is lost or damaged, or an edit needs a new total",
                 total, r->ticks);
@@ -250,17 +252,17 @@ static bool read_words(reader *r) {
     if (r->stage == AT_START) return read_start(r);
     if (r->stage == IN_HEADER) return read_header(r);
     if (r->stage == IN_STEPS) return take(r, "end") ? read_end(r) : read_step(r);
-    return FAIL(r->why, "there is text after the \"end\" line");
+    return FAIL(r->error, "there is text after the \"end\" line");
 }
 
 static bool read_line(reader *r, const char *line) {
     word_list words = {0};
-    bool ok = words_split(line, &words, r->why);
+    bool ok = words_split(line, &words, r->error);
     if (ok && words.count) {
         r->next = words.items;
         r->end = words.items + words.count;
         ok = read_words(r) &&
-             (r->next == r->end || FAIL(r->why, "unexpected \"%.200s\"", r->next->spelled));
+             (r->next == r->end || FAIL(r->error, "unexpected \"%.200s\"", r->next->spelled));
     }
     words_free(&words);
     return ok;
@@ -269,26 +271,28 @@ static bool read_line(reader *r, const char *line) {
 static bool read_lines(reader *r) {
     for (const char *line; (line = source_next(&r->file));)
         if (!read_line(r, line)) return false;
-    if (r->stage == AT_START) return FAIL(r->why, "is not a replay: it is empty");
-    return r->stage == AFTER_END || FAIL(r->why, "the replay is cut short: it has no \"end\" line");
+    if (r->stage == AT_START) return FAIL(r->error, "is not a replay: it is empty");
+    return r->stage == AFTER_END ||
+           FAIL(r->error, "the replay is cut short: it has no \"end\" line");
 }
 
-bool replay_parse(const char *path, const char *bytes, size_t size, replay *out, error *why) {
+bool replay_parse(const char *path, const char *bytes, size_t size, replay *out,
+                  struct error *error) {
     *out = (replay){0};
     if (size > REPLAY_MOST_BYTES)
-        return FAIL(why, "%s: is larger than the limit of %d bytes", path, REPLAY_MOST_BYTES);
-    reader r = {.out = out, .why = why};
-    bool ok = source_open(path, bytes, size, &r.file, why) &&
-              (read_lines(&r) || source_blame(&r.file, why));
+        return FAIL(error, "%s: is larger than the limit of %d bytes", path, REPLAY_MOST_BYTES);
+    reader r = {.out = out, .error = error};
+    bool ok = source_open(path, bytes, size, &r.file, error) &&
+              (read_lines(&r) || source_blame(&r.file, error));
     source_free(&r.file);
     return ok;
 }
 
-bool replay_read(const char *path, replay *out, error *why) {
+bool replay_read(const char *path, replay *out, struct error *error) {
     *out = (replay){0};
     text content = {0};
-    bool ok = file_read(path, REPLAY_MOST_BYTES, &content, why) &&
-              replay_parse(path, content.items, content.count, out, why);
+    bool ok = file_read(path, REPLAY_MOST_BYTES, &content, error) &&
+              replay_parse(path, content.items, content.count, out, error);
     LIST_FREE(&content);
     return ok;
 }

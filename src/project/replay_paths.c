@@ -5,19 +5,19 @@
 #include "base/path.h"
 #include "project/replay.h"
 
-char *replay_route_path(const project *opened, const char *level) {
+char *replay_route_path(const struct project *project, const char *level) {
     char *stem = path_safe_name(level), *name = string_format("%s%s", stem, REPLAY_SUFFIX);
-    char *path = path_join(opened->routes, name);
+    char *path = path_join(project->routes, name);
     free(name);
     free(stem);
     return path;
 }
 
-bool replay_save_route(const project *opened, replay *route, error *why) {
+bool replay_save_route(const struct project *project, replay *route, struct error *error) {
     free(route->target);
-    route->target = path_relative(opened->routes, opened->target);
-    char *path = replay_route_path(opened, route->level);
-    bool ok = replay_write(path, route, why);
+    route->target = path_relative(project->routes, project->target);
+    char *path = replay_route_path(project, route->level);
+    bool ok = replay_write(path, route, error);
     free(path);
     return ok;
 }
@@ -52,14 +52,14 @@ static char *find_above(const char *folder) {
     return found;
 }
 
-char *replay_find_target(const replay *recorded, const char *path, error *why) {
+char *replay_find_target(const replay *recorded, const char *path, struct error *error) {
     char *folder = path_folder(path);
     char *found = recorded->target ? find_recorded(recorded->target, folder) : NULL;
     if (!found) found = find_above(folder);
     if (!found) found = find_in(".", PROJECT_FILE);
     free(folder);
     if (!found)
-        error_set(why, "%s: cannot find %s; name the game's folder or .so file with --target", path,
-                  recorded->target ? recorded->target : "a " PROJECT_FILE);
+        error_set(error, "%s: cannot find %s; name the game's folder or .so file with --target",
+                  path, recorded->target ? recorded->target : "a " PROJECT_FILE);
     return found;
 }

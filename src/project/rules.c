@@ -10,18 +10,18 @@ static bool is_none(const char *typed) {
     return strcasecmp(typed, "none") == 0;
 }
 
-static bool read_limit(const config_value *value, error *why) {
+static bool read_limit(const config_value *value, struct error *error) {
     stated_limit *limit = value->field;
     limit->stated = true;
     if (is_none(value->typed)) return true;
     config_value number = *value;
     number.field = &limit->value;
-    return config_read_number(&number, why) &&
-           (limit->value > 0 || FAIL(why, "must be more than 0; write \"none\" for no limit"));
+    return config_read_number(&number, error) &&
+           (limit->value > 0 || FAIL(error, "must be more than 0; write \"none\" for no limit"));
 }
 
-static bool read_button(const config_value *value, error *why) {
-    (void)why;
+static bool read_button(const config_value *value, struct error *error) {
+    (void)error;
     stated_buttons *list = value->field;
     string_list_add(&list->names, value->typed);
     string_list_add(&list->froms, value->from);
@@ -56,32 +56,32 @@ static uint32_t mask_of(const stated_buttons *list, const string_list *buttons) 
 
 /* `opposed` are the buttons that the section's other list has. */
 static bool verify_buttons(const stated_buttons *list, const char *key, uint32_t opposed,
-                           const string_list *buttons, error *why) {
+                           const string_list *buttons, struct error *error) {
     for (size_t i = 0; i < list->names.count; i++) {
         const char *name = list->names.items[i], *from = list->froms.items[i];
         uint32_t bit = bit_of(name, buttons);
         if (bit & opposed)
-            return FAIL(why, "%s: %s: \"%s\" is also in finish_without, and both cannot hold", from,
-                        key, name);
+            return FAIL(error, "%s: %s: \"%s\" is also in finish_without, and both cannot hold",
+                        from, key, name);
         if (bit || is_none(name)) continue;
-        suggest_unknown(why, "button", name, (const char *const *)buttons->items, buttons->count);
-        return FAIL(why, "%s: %s: %s", from, key, why->message);
+        suggest_unknown(error, "button", name, (const char *const *)buttons->items, buttons->count);
+        return FAIL(error, "%s: %s: %s", from, key, error->message);
     }
     return true;
 }
 
 bool rulebook_verify(const rulebook *book, const string_list *buttons, const string_list *levels,
-                     error *why) {
+                     struct error *error) {
     for (size_t i = 0; i < book->count; i++) {
         const rule_section *one = &book->items[i];
         if (one->level && string_list_find(levels, one->level) < 0) {
-            suggest_unknown(why, "level", one->level, (const char *const *)levels->items,
+            suggest_unknown(error, "level", one->level, (const char *const *)levels->items,
                             levels->count);
-            return FAIL(why, "%s: %s", one->from, why->message);
+            return FAIL(error, "%s: %s", one->from, error->message);
         }
-        if (!verify_buttons(&one->finish_without, "finish_without", 0, buttons, why) ||
+        if (!verify_buttons(&one->finish_without, "finish_without", 0, buttons, error) ||
             !verify_buttons(&one->needs, "needs", mask_of(&one->finish_without, buttons), buttons,
-                            why))
+                            error))
             return false;
     }
     return true;

@@ -40,7 +40,7 @@ rule_section *rulebook_add(rulebook *book, const char *level, const char *from);
 
 /* Fails, with file and line, on a button or level that the game lacks, and on a contradiction. */
 bool rulebook_verify(const rulebook *book, const string_list *buttons, const string_list *levels,
-                     error *why);
+                     struct error *error);
 
 level_rules rulebook_for(const rulebook *book, const string_list *buttons, const char *level);
 

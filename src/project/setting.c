@@ -22,26 +22,27 @@ const setting *settings_find(const settings *list, const char *name) {
     return NULL;
 }
 
-bool setting_parse_value(const char *typed, double *value, error *why) {
+bool setting_parse_value(const char *typed, double *value, struct error *error) {
     bool yes = strcasecmp(typed, "true") == 0;
-    if (!yes && strcasecmp(typed, "false") != 0) return number_parse(typed, value, why);
+    if (!yes && strcasecmp(typed, "false") != 0) return number_parse(typed, value, error);
     *value = yes;
     return true;
 }
 
-static bool parse_sides(settings *list, const char *name, const char *typed, error *why) {
+static bool parse_sides(settings *list, const char *name, const char *typed, struct error *error) {
     double value;
-    if (!setting_parse_value(typed, &value, why)) return FAIL(why, "%s: %s", name, why->message);
+    if (!setting_parse_value(typed, &value, error))
+        return FAIL(error, "%s: %s", name, error->message);
     settings_put(list, name, value);
     return true;
 }
 
-bool settings_parse(settings *list, const char *assignment, error *why) {
+bool settings_parse(settings *list, const char *assignment, struct error *error) {
     char *copy = string_copy(assignment), *equals = strrchr(copy, '=');
     if (equals) *equals = '\0';
     const char *name = source_trim(copy);
-    bool ok = equals && *name ? parse_sides(list, name, source_trim(equals + 1), why)
-                              : FAIL(why, "expected NAME=VALUE, but found \"%s\"", assignment);
+    bool ok = equals && *name ? parse_sides(list, name, source_trim(equals + 1), error)
+                              : FAIL(error, "expected NAME=VALUE, but found \"%s\"", assignment);
     free(copy);
     return ok;
 }

@@ -20,10 +20,10 @@ void settings_put(settings *list, const char *name, double value);
 const setting *settings_find(const settings *list, const char *name);
 
 /* Reads a finite number, true or false. */
-bool setting_parse_value(const char *typed, double *value, error *why);
+bool setting_parse_value(const char *typed, double *value, struct error *error);
 
 /* Reads NAME=VALUE, where VALUE is a number, true or false, and puts it in `list`. */
-bool settings_parse(settings *list, const char *assignment, error *why);
+bool settings_parse(settings *list, const char *assignment, struct error *error);
 
 void settings_free(settings *list);
 

@@ -35,13 +35,13 @@ static bool add_converted(text *content, const char *encoding, const char *bytes
 }
 
 /* Ends every line with a NUL, in place. */
-static bool split_lines(source *from, error *why) {
+static bool split_lines(source *from, struct error *error) {
     char *bytes = from->content.items;
     size_t kept = 0;
     from->line = 1;
     for (size_t i = 0; i < from->content.count; i++) {
         char c = bytes[i];
-        if (!c) return FAIL(why, "has a NUL byte, so the file is damaged or is not text");
+        if (!c) return FAIL(error, "has a NUL byte, so the file is damaged or is not text");
         if (c == '\r' && bytes[i + 1] == '\n') continue;
         bool ends = c == '\r' || c == '\n';
         from->line += ends;
@@ -52,25 +52,26 @@ static bool split_lines(source *from, error *why) {
     return true;
 }
 
-static bool refuse_conflicts(source *from, error *why) {
+static bool refuse_conflicts(source *from, struct error *error) {
     from->line = 0;
     for (const char *line; (line = source_next(from));)
         if (starts_with(line, "<<<<<<<") || starts_with(line, ">>>>>>>") ||
             strcmp(line, "=======") == 0)
-            return FAIL(why, "has a merge conflict marker; keep one side of the conflict");
+            return FAIL(error, "has a merge conflict marker; keep one side of the conflict");
     return true;
 }
 
-bool source_open(const char *path, const char *bytes, size_t size, source *out, error *why) {
+bool source_open(const char *path, const char *bytes, size_t size, source *out,
+                 struct error *error) {
     *out = (source){.path = path};
     const char *encoding = wide_encoding((const unsigned char *)bytes, size);
     if (!encoding) {
         text_add(&out->content, bytes, size);
     } else if (!add_converted(&out->content, encoding, bytes, size)) {
-        return FAIL(why, "%s:1: looks like %s but cannot be read as that; save it as UTF-8", path,
+        return FAIL(error, "%s:1: looks like %s but cannot be read as that; save it as UTF-8", path,
                     encoding);
     }
-    if (!split_lines(out, why) || !refuse_conflicts(out, why)) return source_blame(out, why);
+    if (!split_lines(out, error) || !refuse_conflicts(out, error)) return source_blame(out, error);
     out->next = 0;
     out->line = 0;
     return true;
@@ -86,8 +87,8 @@ char *source_next(source *from) {
     return line;
 }
 
-bool source_blame(const source *from, error *why) {
-    return FAIL(why, "%s:%d: %s", from->path, from->line ? from->line : 1, why->message);
+bool source_blame(const source *from, struct error *error) {
+    return FAIL(error, "%s:%d: %s", from->path, from->line ? from->line : 1, error->message);
 }
 
 void source_free(source *from) {

@@ -15,13 +15,14 @@ typedef struct source {
 
 /* Refuses bytes that are not text, and merge conflicts. Errors name the file and line. Release
  * `*out` with source_free, whether or not this succeeds. */
-bool source_open(const char *path, const char *bytes, size_t size, source *out, error *why);
+bool source_open(const char *path, const char *bytes, size_t size, source *out,
+                 struct error *error);
 
 /* The next line without its end, or NULL. The caller may change it, and it lives as `from` does. */
 char *source_next(source *from);
 
 /* Puts "FILE:LINE: " before the message. Always false. */
-bool source_blame(const source *from, error *why);
+bool source_blame(const source *from, struct error *error);
 
 void source_free(source *from);
 

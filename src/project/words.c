@@ -21,31 +21,31 @@ static bool word_ends(const char *at) {
     return !*at || source_spaces(at);
 }
 
-static bool read_quoted(word *next, const char *closer, text *spelled, error *why) {
+static bool read_quoted(word *next, const char *closer, text *spelled, struct error *error) {
     size_t size = strlen(closer);
     const char *at = next->start + size;
     while (strncmp(at, closer, size) != 0) {
-        if (!*at) return FAIL(why, "%.200s has no closing quote", next->start);
+        if (!*at) return FAIL(error, "%.200s has no closing quote", next->start);
         if (*at != '\\') {
             text_add(spelled, at++, 1);
             continue;
         }
         size_t escape = read_escape(at + 1, spelled);
-        if (!escape) return FAIL(why, "unknown escape %.2s; write \\\\ for a backslash", at);
+        if (!escape) return FAIL(error, "unknown escape %.2s; write \\\\ for a backslash", at);
         at += 1 + escape;
     }
     next->end = at + size;
     return word_ends(next->end) || *next->end == '#' ||
-           FAIL(why, "%.200s needs a space after its closing quote", next->start);
+           FAIL(error, "%.200s needs a space after its closing quote", next->start);
 }
 
-static bool read_word(word *next, error *why) {
+static bool read_word(word *next, struct error *error) {
     const char *closer = source_closing_quote(next->start);
     text spelled = {0};
     bool ok = true;
     if (closer) {
         next->quoted = true;
-        ok = read_quoted(next, closer, &spelled, why);
+        ok = read_quoted(next, closer, &spelled, error);
     } else {
         while (!word_ends(next->end)) next->end++;
         text_add(&spelled, next->start, (size_t)(next->end - next->start));
@@ -54,14 +54,14 @@ static bool read_word(word *next, error *why) {
     return ok;
 }
 
-bool words_split(const char *line, word_list *out, error *why) {
+bool words_split(const char *line, word_list *out, struct error *error) {
     enum { MOST_WORDS = 1000 };
     for (const char *at = line;; at = LIST_LAST(out).end) {
         at += source_spaces(at);
         if (!*at || *at == '#' || *at == ';') return true;
-        if (out->count == MOST_WORDS) return FAIL(why, "has more than %d words", MOST_WORDS);
+        if (out->count == MOST_WORDS) return FAIL(error, "has more than %d words", MOST_WORDS);
         LIST_PUSH(out, (word){.start = at, .end = at});
-        if (!read_word(&LIST_LAST(out), why)) return false;
+        if (!read_word(&LIST_LAST(out), error)) return false;
     }
 }
 

@@ -15,7 +15,7 @@ typedef struct word {
 typedef LIST(word) word_list;
 
 /* Appends the words of `line`. Release `*out` with words_free, whether or not this succeeds. */
-bool words_split(const char *line, word_list *out, error *why);
+bool words_split(const char *line, word_list *out, struct error *error);
 
 /* Appends a space and `name`, so that words_split reads it back as one word. Anything but a plain
  * name is quoted, which sets it apart from signs such as "-" and "@". */

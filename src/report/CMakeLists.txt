@@ -8,3 +8,4 @@ foothold_layer(report
     SOURCES gallery.c github.c grid.c html.c junit.c report.c scores.c shards.c sweep_table.c
         tally.c terminal.c words.c ${CMAKE_CURRENT_BINARY_DIR}/html_page.c
     USES checker_study)
+add_subdirectory(picture)

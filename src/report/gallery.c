@@ -3,17 +3,17 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
-#include "checks/json.h"
-#include "checks/picture/picture.h"
+#include "report/picture/picture.h"
+#include "result/json.h"
 
 enum { MOST_HUNG_BYTES = 3500 * 1000, MOST_HELD_BYTES = 64 << 20 };
 
-static uint64_t key_of(const result *made) {
-    return hash_add(0, (uintptr_t)made);
+static uint64_t key_of(const struct result *result) {
+    return hash_add(0, (uintptr_t)result);
 }
 
-static exhibit *exhibit_of(const gallery *self, const result *made) {
-    const uint32_t *found = table_find(&self->by_result, key_of(made));
+static exhibit *exhibit_of(const gallery *self, const struct result *result) {
+    const uint32_t *found = table_find(&self->by_result, key_of(result));
     return found ? &self->pictures.items[*found] : NULL;
 }
 
@@ -48,8 +48,8 @@ void gallery_hang(gallery *self, const results *all, text *out) {
     text_printf(out, "]");
 }
 
-int gallery_number(const gallery *self, const result *made) {
-    const exhibit *one = exhibit_of(self, made);
+int gallery_number(const gallery *self, const struct result *result) {
+    const exhibit *one = exhibit_of(self, result);
     return one ? one->number : -1;
 }
 
@@ -82,7 +82,7 @@ static void add_pictures(gallery *self, const json_t *pictures, const json_t *nu
 void gallery_read(gallery *self, const char *folder, const results *all) {
     char *path = path_join(folder, GALLERY_FILE);
     text content = {0};
-    error ignored;
+    struct error ignored;
     json_t *file = file_read(path, MOST_HELD_BYTES, &content, &ignored)
                        ? json_loadb(content.items, content.count, 0, NULL)
                        : NULL;

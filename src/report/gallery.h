@@ -4,12 +4,12 @@
 #define REPORT_GALLERY_H
 
 #include "base/table.h"
-#include "checks/result.h"
+#include "result/result.h"
 
 #define GALLERY_FILE "pictures.json"
 
 typedef struct exhibit {
-    char *json; /* from checks/picture/picture.h */
+    char *json; /* from report/picture/picture.h */
     size_t size;
     bool finding; /* it shows one */
     int number;   /* in the page, or -1 */
@@ -30,7 +30,7 @@ void gallery_add(gallery *self, char *picture, const results *shown);
 void gallery_hang(gallery *self, const results *all, text *out);
 
 /* After that: the number of a result's picture, or -1. */
-int gallery_number(const gallery *self, const result *made);
+int gallery_number(const gallery *self, const struct result *result);
 
 /* Appends the text of GALLERY_FILE. */
 void gallery_write(gallery *self, const results *all, text *out);

@@ -13,8 +13,8 @@
 /* GitHub shows fewer annotations than this, and refuses a summary of over a megabyte. */
 enum { MOST_ANNOTATIONS = 50, MOST_ROWS = 200 };
 
-static bool needs_attention(const result *made) {
-    return made->outcome == OUTCOME_FAIL || made->outcome == OUTCOME_UNKNOWN;
+static bool needs_attention(const struct result *result) {
+    return result->outcome == OUTCOME_FAIL || result->outcome == OUTCOME_UNKNOWN;
 }
 
 static void add_escaped(text *out, const char *string, const char *special) {
@@ -31,13 +31,13 @@ static void add_escaped(text *out, const char *string, const char *special) {
 
 /* The level's file, or else the project's, from the top of the checkout. NULL if it lies outside.
  */
-static char *file_of(const report *out, const result *made) {
-    if (!out->setup) return NULL;
+static char *file_of(const report *out, const struct result *result) {
+    if (!out->session) return NULL;
     const char *workspace = getenv("GITHUB_WORKSPACE");
     char *top = path_absolute(workspace && *workspace ? workspace : ".");
-    char *level = made->level ? path_join(out->setup->project.folder, made->level) : NULL;
+    char *level = result->level ? path_join(out->session->project.folder, result->level) : NULL;
     char *absolute =
-        path_absolute(level && file_exists(level) ? level : out->setup->project.target);
+        path_absolute(level && file_exists(level) ? level : out->session->project.target);
     char *relative = path_relative(top, absolute);
     free(absolute);
     free(level);
@@ -47,21 +47,21 @@ static char *file_of(const report *out, const result *made) {
     return NULL;
 }
 
-static void annotate(report *out, const result *made) {
-    char *file = file_of(out, made), *title = result_title(made);
+static void annotate(report *out, const struct result *result) {
+    char *file = file_of(out, result), *title = result_title(result);
     text line = {0};
-    text_printf(&line, "::%s ", made->outcome == OUTCOME_FAIL ? "error" : "warning");
+    text_printf(&line, "::%s ", result->outcome == OUTCOME_FAIL ? "error" : "warning");
     if (file) {
         text_printf(&line, "file=");
         add_escaped(&line, file, "%:,");
         text_printf(&line, ",");
     }
     text_printf(&line, "title=");
-    add_escaped(&line, made->check, "%:,");
+    add_escaped(&line, result->check, "%:,");
     text_printf(&line, "%%3A ");
     add_escaped(&line, title, "%:,");
     text_printf(&line, "::");
-    string_list lines = result_lines(made, out->folder);
+    string_list lines = result_lines(result, out->folder);
     for (size_t i = 0; i < lines.count; i++) {
         if (i) text_printf(&line, "%%0A");
         add_escaped(&line, lines.items[i], "%");
@@ -86,13 +86,13 @@ static void add_markdown(text *out, const char *string) {
     free(shown);
 }
 
-static void add_row(text *page, const result *made, const char *folder) {
-    char *title = result_title(made);
-    text_printf(page, "| %s | ", outcome_name(made->outcome));
-    add_markdown(page, made->check);
+static void add_row(text *page, const struct result *result, const char *folder) {
+    char *title = result_title(result);
+    text_printf(page, "| %s | ", outcome_name(result->outcome));
+    add_markdown(page, result->check);
     text_printf(page, " | ");
     add_markdown(page, title);
-    string_list lines = result_lines(made, folder);
+    string_list lines = result_lines(result, folder);
     for (size_t i = 0; i < lines.count; i++) {
         if (i && lines.items[i][0] == '~') continue;
         text_printf(page, i ? "<br>" : " | ");

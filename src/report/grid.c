@@ -48,7 +48,7 @@ void grid_print(const grid *rows, size_t left_columns, terminal *screen) {
 static void add_csv_cell(const char *cell, text *out) {
     char *valid = string_as_utf8(cell);
     const char *first = valid + strspn(valid, " ");
-    error ignored;
+    struct error ignored;
     bool formula =
         *first && strchr("=+-@\t\r\n", *first) && !number_parse(valid, &(double){0}, &ignored);
     bool quoted = formula || strpbrk(valid, ",;\"\r\n\t");

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-#include "checks/json.h"
-#include "checks/picture/picture.h"
+#include "report/picture/picture.h"
 #include "report/scores.h"
 #include "report/words.h"
+#include "result/json.h"
 
 enum {
     MOST_DATA_BYTES = 4800 * 1000,
@@ -19,8 +19,8 @@ enum {
 /* Made by the build. It ends inside the element that holds the data. */
 extern const unsigned char html_page[];
 
-static const char *detail(const result *made, const char *key) {
-    return json_string_value(json_object_get(made->details, key));
+static const char *detail(const struct result *result, const char *key) {
+    return json_string_value(json_object_get(result->details, key));
 }
 
 static void add_option(text *line, const char *name, const char *value) {
@@ -45,17 +45,18 @@ static void add_variant(text *line, json_t *variant) {
 }
 
 /* The command that comes to this result again, for free(). */
-static char *command_for(const result *made, const char *options) {
+static char *command_for(const struct result *result, const char *options) {
     text line = {0};
-    text_printf(&line, "foothold %s%s", detail(made, "param") ? "margins" : "check", options);
-    if (detail(made, "param")) {
-        add_option(&line, "--param", detail(made, "param"));
+    text_printf(&line, "foothold %s%s", detail(result, "param") ? "margins" : "check", options);
+    if (detail(result, "param")) {
+        add_option(&line, "--param", detail(result, "param"));
         return text_take(&line);
     }
-    add_option(&line, "--only", detail(made, "mutant") ? detail(made, "caught_by") : made->check);
-    add_option(&line, "--level", made->level);
-    add_option(&line, "--bot", detail(made, "bot"));
-    add_variant(&line, json_object_get(made->details, "variant"));
+    add_option(&line, "--only",
+               detail(result, "mutant") ? detail(result, "caught_by") : result->check);
+    add_option(&line, "--level", result->level);
+    add_option(&line, "--bot", detail(result, "bot"));
+    add_variant(&line, json_object_get(result->details, "variant"));
     return text_take(&line);
 }
 
@@ -66,14 +67,15 @@ static void set_text(json_t *object, const char *key, char *string) {
 }
 
 /* A result as in results.json, and what the page adds to it. For free(). */
-static char *describe(const report *out, const result *made) {
-    json_t *object = result_to_json(made);
-    set_text(object, "title", result_title(made));
-    if (out->gallery.options) set_text(object, "again", command_for(made, out->gallery.options));
-    if (made->replay_path) set_text(object, "command", result_replay_command(made, out->folder));
-    int picture = gallery_number(&out->gallery, made);
+static char *describe(const report *out, const struct result *result) {
+    json_t *object = result_to_json(result);
+    set_text(object, "title", result_title(result));
+    if (out->gallery.options) set_text(object, "again", command_for(result, out->gallery.options));
+    if (result->replay_path)
+        set_text(object, "command", result_replay_command(result, out->folder));
+    int picture = gallery_number(&out->gallery, result);
     if (picture >= 0) json_object_set_new(object, "picture", json_integer(picture));
-    if (picture >= 0 && made->replay_text) set_text(object, "run", picture_run_name(made));
+    if (picture >= 0 && result->replay_text) set_text(object, "run", picture_run_name(result));
     char *written = json_to_text(object, false);
     json_decref(object);
     return written;

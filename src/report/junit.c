@@ -27,26 +27,26 @@ static void add_attribute(text *out, const char *name, const char *value) {
 }
 
 /* An unknown is an error, so that no dashboard shows it as green. */
-static void add_case(text *out, const result *made, const char *game, const char *folder) {
+static void add_case(text *out, const struct result *result, const char *game, const char *folder) {
     static const char *const elements[OUTCOMES] = {[OUTCOME_UNKNOWN] = "error",
                                                    [OUTCOME_PASS] = "system-out",
                                                    [OUTCOME_FAIL] = "failure",
                                                    [OUTCOME_SKIPPED] = "skipped"};
-    char *name = result_title(made), *class = string_format("%s.%s", game, made->check);
+    char *name = result_title(result), *class = string_format("%s.%s", game, result->check);
     text_printf(out, "    <testcase");
     add_attribute(out, "classname", class);
     add_attribute(out, "name", name);
-    text_printf(out, " time=\"%.3f\">\n      <%s", made->seconds, elements[made->outcome]);
-    if (made->outcome != OUTCOME_PASS) add_attribute(out, "message", made->message);
-    if (made->outcome == OUTCOME_FAIL || made->outcome == OUTCOME_UNKNOWN)
-        add_attribute(out, "type", made->kind);
+    text_printf(out, " time=\"%.3f\">\n      <%s", result->seconds, elements[result->outcome]);
+    if (result->outcome != OUTCOME_PASS) add_attribute(out, "message", result->message);
+    if (result->outcome == OUTCOME_FAIL || result->outcome == OUTCOME_UNKNOWN)
+        add_attribute(out, "type", result->kind);
     text_printf(out, ">");
-    string_list lines = result_lines(made, folder);
+    string_list lines = result_lines(result, folder);
     for (size_t i = 0; i < lines.count; i++) {
         if (i) text_printf(out, "\n");
         add_escaped(out, lines.items[i]);
     }
-    text_printf(out, "</%s>\n    </testcase>\n", elements[made->outcome]);
+    text_printf(out, "</%s>\n    </testcase>\n", elements[result->outcome]);
     string_list_free(&lines);
     free(class);
     free(name);
@@ -64,12 +64,12 @@ static void open_counted(text *out, const char *element, const char *name, const
                 counted.count[OUTCOME_SKIPPED], seconds);
 }
 
-static void add_suite(text *file, const report *out, const char *check) {
+static void add_suite(text *file, const report *out, const char *check_name) {
     results own = {0};
     for (size_t i = 0; i < out->results.count; i++)
-        if (strcmp(out->results.items[i]->check, check) == 0)
+        if (strcmp(out->results.items[i]->check, check_name) == 0)
             LIST_PUSH(&own, out->results.items[i]);
-    open_counted(file, "  <testsuite", check, &own);
+    open_counted(file, "  <testsuite", check_name, &own);
     for (size_t i = 0; i < own.count; i++)
         add_case(file, own.items[i], report_game_name(out), out->folder);
     text_printf(file, "  </testsuite>\n");
@@ -82,10 +82,10 @@ void junit_report(report *out) {
     open_counted(&file, "<testsuites", report_game_name(out), &out->results);
     string_list written = {0};
     for (size_t i = 0; i < out->results.count; i++) {
-        const char *check = out->results.items[i]->check;
-        if (string_list_find(&written, check) >= 0) continue;
-        string_list_add(&written, check);
-        add_suite(&file, out, check);
+        const char *check_name = out->results.items[i]->check;
+        if (string_list_find(&written, check_name) >= 0) continue;
+        string_list_add(&written, check_name);
+        add_suite(&file, out, check_name);
     }
     text_printf(&file, "</testsuites>\n");
     report_write(out, JUNIT_FILE, file.items, file.count);

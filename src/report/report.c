@@ -10,34 +10,34 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
-#include "checks/json.h"
 #include "report/github.h"
 #include "report/html.h"
 #include "report/junit.h"
 #include "report/sweep_table.h"
+#include "result/json.h"
 
-static json_t *json_of_game(const setup *ready) {
-    char *build = string_format("%016" PRIx64, ready->game.build);
-    char *seed = string_format("%" PRIu64, ready->project.seed);
-    bool exact = ready->project.seed < (uint64_t)1 << 53;
+static json_t *json_of_game(const struct session *session) {
+    char *build = string_format("%016" PRIx64, session->game.build);
+    char *seed = string_format("%" PRIu64, session->project.seed);
+    bool exact = session->project.seed < (uint64_t)1 << 53;
     json_t *game =
-        json_pack("{so so so ss so sb so}", "name", json_of_text(ready->game.name), "params",
-                  json_of_settings(&ready->settings), "seed",
-                  exact ? json_integer((json_int_t)ready->project.seed) : json_string(seed),
-                  "build", build, "tick_hz", json_of_number(ready->game.traits.tick_hz), "y_up",
-                  ready->game.traits.y_up, "unit", json_of_text(ready->project.unit));
+        json_pack("{so so so ss so sb so}", "name", json_of_text(session->game.name), "params",
+                  json_of_settings(&session->settings), "seed",
+                  exact ? json_integer((json_int_t)session->project.seed) : json_string(seed),
+                  "build", build, "tick_hz", json_of_number(session->game.traits.tick_hz), "y_up",
+                  session->game.traits.y_up, "unit", json_of_text(session->project.unit));
     free(seed);
     free(build);
     return game;
 }
 
-static void introduce(report *out, const setup *ready) {
-    json_object_set_new(out->document, "game", json_of_game(ready));
-    for (size_t i = 0; i < ready->levels.count; i++)
-        terminal_fit_level(&out->screen, ready->levels.items[i].name);
-    char *changes = setup_describe_changes(ready);
-    terminal_say(&out->screen, "%s: %zu level%s%s%s", ready->game.name, ready->levels.count,
-                 ready->levels.count == 1 ? "" : "s", *changes ? ", with " : "", changes);
+static void introduce(report *out, const struct session *session) {
+    json_object_set_new(out->document, "game", json_of_game(session));
+    for (size_t i = 0; i < session->levels.count; i++)
+        terminal_fit_level(&out->screen, session->levels.items[i].name);
+    char *changes = session_describe_changes(session);
+    terminal_say(&out->screen, "%s: %zu level%s%s%s", session->game.name, session->levels.count,
+                 session->levels.count == 1 ? "" : "s", *changes ? ", with " : "", changes);
     free(changes);
 }
 
@@ -51,17 +51,17 @@ void report_withdraw(const char *folder) {
     }
 }
 
-bool report_open(report *out, const char *command, const setup *ready, const char *folder,
-                 error *why) {
-    if (!folder_make(folder, why)) return false;
-    if (access(folder, W_OK | X_OK) != 0) return FAIL(why, "%s: %s", folder, strerror(errno));
+bool report_open(report *out, const char *command, const struct session *session,
+                 const char *folder, struct error *error) {
+    if (!folder_make(folder, error)) return false;
+    if (access(folder, W_OK | X_OK) != 0) return FAIL(error, "%s: %s", folder, strerror(errno));
     *out = (report){.folder = folder,
-                    .setup = ready,
+                    .session = session,
                     .document = json_pack("{si ss ss}", "schema", RESULTS_SCHEMA, "foothold",
                                           FOOTHOLD_VERSION, "command", command),
                     .screen = terminal_open(),
                     .began = clock_seconds()};
-    if (ready) introduce(out, ready);
+    if (session) introduce(out, session);
     return true;
 }
 
@@ -73,18 +73,18 @@ const char *report_game_name(const report *out) {
 
 void report_write(report *out, const char *name, const char *bytes, size_t size) {
     char *path = path_join(out->folder, name);
-    error why;
-    if (!file_write(path, bytes, size, &why)) {
-        terminal_complain(&out->screen, "%s", why.message);
+    struct error error;
+    if (!file_write(path, bytes, size, &error)) {
+        terminal_complain(&out->screen, "%s", error.message);
         out->write_failed = true;
     }
     free(path);
 }
 
 /* replays/CHECK-LEVEL.replay, with a number when a check has several for one level. */
-static char *name_replay(report *out, const result *made) {
-    char *level = path_safe_name(made->level ? made->level : "game");
-    char *stem = string_format("%s-%s", made->check, level);
+static char *name_replay(report *out, const struct result *result) {
+    char *level = path_safe_name(result->level ? result->level : "game");
+    char *stem = string_format("%s-%s", result->check, level);
     uint32_t *uses = table_put(&out->replay_names, hash_bytes(stem, strlen(stem)), NULL);
     char *name = ++*uses == 1 ? string_format("replays/%s" REPLAY_SUFFIX, stem)
                               : string_format("replays/%s+%" PRIu32 REPLAY_SUFFIX, stem, *uses);
@@ -95,7 +95,7 @@ static char *name_replay(report *out, const result *made) {
 
 void report_keep(report *out, results *made) {
     for (size_t i = 0; i < made->count; i++) {
-        result *one = made->items[i];
+        struct result *one = made->items[i];
         if (!one->replay_text) continue;
         free(one->replay_path);
         one->replay_path = name_replay(out, one);
@@ -105,11 +105,11 @@ void report_keep(report *out, results *made) {
 }
 
 /* An earlier failure of the same check with the same `cause`, or NULL. */
-static const result *same_cause(const report *out, size_t number) {
-    const result *one = out->results.items[number];
+static const struct result *same_cause(const report *out, size_t number) {
+    const struct result *one = out->results.items[number];
     const json_t *cause = json_object_get(one->details, "cause");
     for (size_t i = 0; cause && one->outcome == OUTCOME_FAIL && i < number; i++) {
-        const result *earlier = out->results.items[i];
+        const struct result *earlier = out->results.items[i];
         if (result_is(earlier, one->check, OUTCOME_FAIL) &&
             json_equal(cause, json_object_get(earlier->details, "cause")))
             return earlier;
@@ -118,15 +118,15 @@ static const result *same_cause(const report *out, size_t number) {
 }
 
 static void print_result(report *out, size_t number) {
-    const result *one = out->results.items[number], *earlier = same_cause(out, number);
+    const struct result *one = out->results.items[number], *earlier = same_cause(out, number);
     if (!earlier || !earlier->level) {
         terminal_result(&out->screen, one, out->folder);
         return;
     }
-    result brief = {.check = one->check,
-                    .level = one->level,
-                    .outcome = one->outcome,
-                    .message = string_format("the same cause as in %s", earlier->level)};
+    struct result brief = {.check = one->check,
+                           .level = one->level,
+                           .outcome = one->outcome,
+                           .message = string_format("the same cause as in %s", earlier->level)};
     terminal_result(&out->screen, &brief, out->folder);
     free(brief.message);
 }
@@ -173,7 +173,7 @@ static void write_gallery(report *out) {
 
 static void explain_wrong_call(report *out) {
     for (size_t i = 0; i < out->results.count; i++) {
-        const result *one = out->results.items[i];
+        const struct result *one = out->results.items[i];
         if (strcmp(one->kind, KIND_REFUSED) != 0) continue;
         terminal_complain(&out->screen, "%s: %s", one->level ? one->level : one->check,
                           one->message);

@@ -3,19 +3,19 @@
 #define REPORT_REPORT_H
 
 #include "base/table.h"
-#include "checks/setup.h"
 #include "report/gallery.h"
 #include "report/tally.h"
 #include "report/terminal.h"
+#include "session/session.h"
 
 #define RESULTS_FILE "results.json"
 
 enum { RESULTS_SCHEMA = 1 };
 
 typedef struct report {
-    const char *folder; /* as the user typed it */
-    const setup *setup; /* NULL when the game is not at hand */
-    json_t *document;   /* results.json, less its results; a command may add members */
+    const char *folder;            /* as the user typed it */
+    const struct session *session; /* NULL when the game is not at hand */
+    json_t *document;              /* results.json, less its results; a command may add members */
     results results;
     gallery gallery;
     terminal screen;
@@ -26,8 +26,8 @@ typedef struct report {
 
 /* Makes the output folder, so that a bad one is known before any work is done, and prints the
  * heading. `command` is its name. Unless this fails, end with report_close. */
-bool report_open(report *out, const char *command, const setup *ready, const char *folder,
-                 error *why);
+bool report_open(report *out, const char *command, const struct session *session,
+                 const char *folder, struct error *error);
 
 /* Takes the results and writes their replays. report_add also prints them. */
 void report_keep(report *out, results *made);

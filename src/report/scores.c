@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/hash.h"
-#include "checks/json.h"
+#include "result/json.h"
 #include "study/sweep.h"
 
 static const json_t *values_of(const scoreboard *board, size_t which) {
@@ -36,9 +36,9 @@ const char *factor_value(const scoreboard *board, size_t which, size_t cell) {
                                    cell / stride_of(board, which) % value_count(board, which)));
 }
 
-static size_t measure_number(scoreboard *board, const result *made) {
-    const char *bot = json_string_value(json_object_get(made->details, "bot")),
-               *name = bot ? bot : made->check;
+static size_t measure_number(scoreboard *board, const struct result *result) {
+    const char *bot = json_string_value(json_object_get(result->details, "bot")),
+               *name = bot ? bot : result->check;
     for (size_t i = 0; i < board->measures.count; i++)
         if (board->is_bot.items[i] == (bot != NULL) && strcmp(board->measures.items[i], name) == 0)
             return i;
@@ -47,18 +47,18 @@ static size_t measure_number(scoreboard *board, const result *made) {
     return board->measures.count - 1;
 }
 
-static size_t level_number(scoreboard *board, const result *made) {
+static size_t level_number(scoreboard *board, const struct result *result) {
     bool added;
     uint32_t *number =
-        table_put(&board->level_numbers, hash_bytes(made->level, strlen(made->level)), &added);
+        table_put(&board->level_numbers, hash_bytes(result->level, strlen(result->level)), &added);
     if (added) *number = (uint32_t)board->levels.count;
-    if (added) string_list_add(&board->levels, made->level);
+    if (added) string_list_add(&board->levels, result->level);
     return *number;
 }
 
-static size_t cell_of(const result *made) {
-    const json_t *cell = json_object_get(made->details, "cell");
-    return cell && made->level ? (size_t)json_integer_value(cell) : SIZE_MAX;
+static size_t cell_of(const struct result *result) {
+    const json_t *cell = json_object_get(result->details, "cell");
+    return cell && result->level ? (size_t)json_integer_value(cell) : SIZE_MAX;
 }
 
 static size_t slot(const scoreboard *board, size_t measure, size_t cell, size_t level) {
@@ -66,14 +66,14 @@ static size_t slot(const scoreboard *board, size_t measure, size_t cell, size_t 
 }
 
 /* A check may have several results for a level, which it passes only if they all do. */
-static void add_result(score *sum, const result *made) {
-    if (json_object_get(made->details, "runs")) {
-        sum->won += json_number_value(json_object_get(made->details, "wins"));
-        sum->tried += json_number_value(json_object_get(made->details, "runs"));
-    } else if (made->outcome != OUTCOME_SKIPPED) {
-        sum->won = made->outcome == OUTCOME_PASS && (sum->won == sum->tried);
+static void add_result(score *sum, const struct result *result) {
+    if (json_object_get(result->details, "runs")) {
+        sum->won += json_number_value(json_object_get(result->details, "wins"));
+        sum->tried += json_number_value(json_object_get(result->details, "runs"));
+    } else if (result->outcome != OUTCOME_SKIPPED) {
+        sum->won = result->outcome == OUTCOME_PASS && (sum->won == sum->tried);
         sum->tried = 1;
-        sum->unknown = made->outcome == OUTCOME_UNKNOWN;
+        sum->unknown = result->outcome == OUTCOME_UNKNOWN;
     }
 }
 
@@ -89,11 +89,11 @@ void scoreboard_fill(scoreboard *out, const json_t *varied, const results *list)
     while (out->by_level.count < slot(out, out->measures.count, 0, 0))
         LIST_PUSH(&out->by_level, (score){0});
     for (size_t i = 0; i < list->count; i++) {
-        const result *made = list->items[i];
-        if (cell_of(made) < out->cells)
-            add_result(&out->by_level.items[slot(out, measure_number(out, made), cell_of(made),
-                                                 level_number(out, made))],
-                       made);
+        const struct result *result = list->items[i];
+        if (cell_of(result) < out->cells)
+            add_result(&out->by_level.items[slot(out, measure_number(out, result), cell_of(result),
+                                                 level_number(out, result))],
+                       result);
     }
 }
 

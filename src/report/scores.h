@@ -4,7 +4,7 @@
 #define REPORT_SCORES_H
 
 #include "base/table.h"
-#include "checks/result.h"
+#include "result/result.h"
 
 /* A bot's runs, or for any other check, levels. */
 typedef struct score {

@@ -17,8 +17,8 @@ void shard_describe(report *out, size_t index, size_t count, uint64_t plan) {
     free(hash);
 }
 
-void shard_mark(result *made, size_t job_number) {
-    result_detail(made, "job", json_integer((json_int_t)job_number));
+void shard_mark(struct result *result, size_t job_number) {
+    result_detail(result, "job", json_integer((json_int_t)job_number));
 }
 
 static char *folder_of(const char *path) {
@@ -28,55 +28,55 @@ static char *folder_of(const char *path) {
 
 /* A results.json may have come from anywhere, and names only files in its own subfolders. */
 static bool read_beside(const shard_folder *from, const char *subfolder, const char *name,
-                        text *out, error *why) {
+                        text *out, struct error *error) {
     size_t length = strlen(subfolder);
     if (strncmp(name, subfolder, length) != 0 || strchr(name + length, '/'))
-        return FAIL(why, "%s/" RESULTS_FILE ": \"%s\" is not a file in %s", from->folder, name,
+        return FAIL(error, "%s/" RESULTS_FILE ": \"%s\" is not a file in %s", from->folder, name,
                     subfolder);
     char *path = path_join(from->folder, name);
-    bool ok = file_read(path, MOST_BYTES, out, why);
+    bool ok = file_read(path, MOST_BYTES, out, error);
     free(path);
     return ok;
 }
 
-static bool read_results(shard_folder *from, const char *path, error *why) {
+static bool read_results(shard_folder *from, const char *path, struct error *error) {
     const json_t *list = json_object_get(from->document, "results");
     for (size_t i = 0; i < json_array_size(list); i++) {
-        result *made = results_add_json(&from->results, json_array_get(list, i));
-        if (!made || !json_is_integer(json_object_get(made->details, "job")))
-            return FAIL(why, "%s: result %zu is damaged", path, i + 1);
-        if (strcmp(made->kind, "interrupted") == 0)
-            return FAIL(why, "%s: this shard was stopped before it finished; run it again", path);
+        struct result *result = results_add_json(&from->results, json_array_get(list, i));
+        if (!result || !json_is_integer(json_object_get(result->details, "job")))
+            return FAIL(error, "%s: result %zu is damaged", path, i + 1);
+        if (strcmp(result->kind, "interrupted") == 0)
+            return FAIL(error, "%s: this shard was stopped before it finished; run it again", path);
         text content = {0};
-        bool ok =
-            !made->replay_path || read_beside(from, "replays/", made->replay_path, &content, why);
-        made->replay_text = content.items;
+        bool ok = !result->replay_path ||
+                  read_beside(from, "replays/", result->replay_path, &content, error);
+        result->replay_text = content.items;
         if (!ok) return false;
     }
-    return json_is_array(list) || FAIL(why, "%s: has no list of results", path);
+    return json_is_array(list) || FAIL(error, "%s: has no list of results", path);
 }
 
-static bool parse(shard_folder *from, const char *path, const text *content, error *why) {
+static bool parse(shard_folder *from, const char *path, const text *content, struct error *error) {
     json_error_t problem;
     from->document = json_loadb(content->items, content->count, 0, &problem);
-    if (!from->document) return FAIL(why, "%s:%d: %s", path, problem.line, problem.text);
+    if (!from->document) return FAIL(error, "%s:%d: %s", path, problem.line, problem.text);
     json_int_t schema = json_integer_value(json_object_get(from->document, "schema"));
     if (schema != RESULTS_SCHEMA)
-        return FAIL(why, "%s: has schema %lld, and this foothold reads %d", path, (long long)schema,
-                    RESULTS_SCHEMA);
+        return FAIL(error, "%s: has schema %lld, and this foothold reads %d", path,
+                    (long long)schema, RESULTS_SCHEMA);
     if (!json_is_object(json_object_get(from->document, "shard")))
-        return FAIL(why, "%s: is not from a run with --shard, or that run stopped at its baseline",
-                    path);
-    return read_results(from, path, why);
+        return FAIL(
+            error, "%s: is not from a run with --shard, or that run stopped at its baseline", path);
+    return read_results(from, path, error);
 }
 
-static bool read_one(const char *typed, shard_list *out, error *why) {
+static bool read_one(const char *typed, shard_list *out, struct error *error) {
     LIST_PUSH(out, (shard_folder){.folder = folder_of(typed)});
     shard_folder *from = &LIST_LAST(out);
     char *path =
         strcmp(from->folder, typed) == 0 ? path_join(typed, RESULTS_FILE) : string_copy(typed);
     text content = {0};
-    bool ok = file_read(path, MOST_BYTES, &content, why) && parse(from, path, &content, why);
+    bool ok = file_read(path, MOST_BYTES, &content, error) && parse(from, path, &content, error);
     LIST_FREE(&content);
     free(path);
     return ok;
@@ -86,7 +86,7 @@ static const json_t *member(const shard_folder *from, const char *object, const 
     return json_object_get(object ? json_object_get(from->document, object) : from->document, key);
 }
 
-static bool check_alike(const shard_folder *first, const shard_folder *other, error *why) {
+static bool check_alike(const shard_folder *first, const shard_folder *other, struct error *error) {
     static const struct {
         const char *object, *key, *difference;
     } parts[] = {{NULL, "command", "another command"},
@@ -99,25 +99,25 @@ static bool check_alike(const shard_folder *first, const shard_folder *other, er
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         if (!json_equal(member(first, parts[i].object, parts[i].key),
                         member(other, parts[i].object, parts[i].key)))
-            return FAIL(why, "%s is from %s than %s", other->folder, parts[i].difference,
+            return FAIL(error, "%s is from %s than %s", other->folder, parts[i].difference,
                         first->folder);
     return true;
 }
 
-static bool check_whole(const shard_list *shards, error *why) {
+static bool check_whole(const shard_list *shards, struct error *error) {
     json_int_t count = json_integer_value(member(shards->items, "shard", "count"));
     if (count < 1 || count > MOST_SHARDS)
-        return FAIL(why, "%s: its shard.count is damaged", shards->items[0].folder);
+        return FAIL(error, "%s: its shard.count is damaged", shards->items[0].folder);
     const char **holders = (const char **)memory_new((size_t)count + 1, sizeof *holders);
     bool ok = true;
     for (const shard_folder *each = shards->items; ok && each < shards->items + shards->count;
          each++) {
         json_int_t index = json_integer_value(member(each, "shard", "index"));
-        ok = check_alike(shards->items, each, why) &&
+        ok = check_alike(shards->items, each, error) &&
              ((index >= 1 && index <= count) ||
-              FAIL(why, "%s: its shard.index is damaged", each->folder));
+              FAIL(error, "%s: its shard.index is damaged", each->folder));
         if (ok && holders[index])
-            ok = FAIL(why, "%s and %s are both shard %lld/%lld", holders[index], each->folder,
+            ok = FAIL(error, "%s and %s are both shard %lld/%lld", holders[index], each->folder,
                       (long long)index, (long long)count);
         if (ok) holders[index] = each->folder;
     }
@@ -126,16 +126,16 @@ static bool check_whole(const shard_list *shards, error *why) {
         if (!holders[index])
             text_printf(&missing, "%s%lld/%lld", missing.count ? ", " : "", (long long)index,
                         (long long)count);
-    if (missing.count) ok = FAIL(why, "shards are missing: %s", missing.items);
+    if (missing.count) ok = FAIL(error, "shards are missing: %s", missing.items);
     LIST_FREE(&missing);
     free((void *)holders);
     return ok;
 }
 
-bool shards_read(const string_list *paths, shard_list *out, error *why) {
+bool shards_read(const string_list *paths, shard_list *out, struct error *error) {
     for (size_t i = 0; i < paths->count; i++)
-        if (!read_one(paths->items[i], out, why)) return false;
-    return check_whole(out, why);
+        if (!read_one(paths->items[i], out, error)) return false;
+    return check_whole(out, error);
 }
 
 bool shards_include(const string_list *paths, const char *folder) {
@@ -151,10 +151,10 @@ bool shards_include(const string_list *paths, const char *folder) {
     return found;
 }
 
-static void copy_log(const shard_folder *from, const result *made, report *out) {
-    const char *name = json_string_value(json_object_get(made->details, "log"));
+static void copy_log(const shard_folder *from, const struct result *result, report *out) {
+    const char *name = json_string_value(json_object_get(result->details, "log"));
     text content = {0};
-    error ignored;
+    struct error ignored;
     if (name && read_beside(from, "logs/", name, &content, &ignored))
         report_write(out, name, content.items, content.count);
     LIST_FREE(&content);
@@ -168,15 +168,15 @@ void shards_join(shard_list *shards, report *out) {
     heap order = {0};
     for (shard_folder *each = shards->items; each < shards->items + shards->count; each++) {
         for (size_t i = 0; i < each->results.count; i++) {
-            result *made = each->results.items[i];
+            struct result *result = each->results.items[i];
             uint32_t number = (uint32_t)(all.count + i);
             heap_push(&order,
-                      (uint64_t)json_integer_value(json_object_get(made->details, "job")) << 32 |
+                      (uint64_t)json_integer_value(json_object_get(result->details, "job")) << 32 |
                           number,
                       number);
-            json_object_del(made->details, "job");
-            copy_log(each, made, out);
-            if (made->level) terminal_fit_level(&out->screen, made->level);
+            json_object_del(result->details, "job");
+            copy_log(each, result, out);
+            if (result->level) terminal_fit_level(&out->screen, result->level);
         }
         gallery_read(&out->gallery, each->folder, &each->results);
         results_take(&all, &each->results);

@@ -6,7 +6,7 @@
 
 /* What a shard adds to its results.json, and to each of its results. */
 void shard_describe(report *out, size_t index, size_t count, uint64_t plan);
-void shard_mark(result *made, size_t job_number);
+void shard_mark(struct result *result, size_t job_number);
 
 typedef struct shard_folder {
     char *folder;
@@ -18,7 +18,7 @@ typedef LIST(shard_folder) shard_list;
 
 /* Each path is an output folder or its results.json. Refuses anything but every shard of one run,
  * once and finished. Release `*out` with shards_free either way. */
-bool shards_read(const string_list *paths, shard_list *out, error *why);
+bool shards_read(const string_list *paths, shard_list *out, struct error *error);
 
 /* Whether `folder` is one of theirs. */
 bool shards_include(const string_list *paths, const char *folder);

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-#include "checks/json.h"
-#include "checks/subject.h"
+#include "checks/check.h"
 #include "report/grid.h"
 #include "report/scores.h"
+#include "result/json.h"
 
 enum { MOST_LEVEL_COLUMNS = 12, MOST_PLACES = 8 };
 
@@ -103,11 +103,11 @@ static void print_effects(const json_t *effects, terminal *screen) {
 }
 
 /* Where a level that is never won is lost. */
-static position place_of_loss(const result *made) {
-    if (!json_object_get(made->details, "runs"))
-        return made->outcome == OUTCOME_FAIL ? made->at : (position){0};
-    const json_t *worst = json_array_get(json_object_get(made->details, "endings"), 0);
-    if (!worst || number_in(made->details, "wins") > 0) return (position){0};
+static position place_of_loss(const struct result *result) {
+    if (!json_object_get(result->details, "runs"))
+        return result->outcome == OUTCOME_FAIL ? result->at : (position){0};
+    const json_t *worst = json_array_get(json_object_get(result->details, "endings"), 0);
+    if (!worst || number_in(result->details, "wins") > 0) return (position){0};
     return (position){true, number_in(worst, "x"), number_in(worst, "y"),
                       (uint32_t)number_in(worst, "room")};
 }
@@ -117,14 +117,14 @@ static void add_places(const scoreboard *board, size_t measure, size_t cell, con
     text places = {0};
     size_t count = 0;
     for (size_t i = 0; i < list->count && count <= MOST_PLACES; i++) {
-        const result *made = list->items[i];
+        const struct result *result = list->items[i];
         const char *name =
-            board->is_bot.items[measure] ? text_in(made->details, "bot") : made->check;
-        position at = place_of_loss(made);
-        if (!at.known || !made->level || number_in(made->details, "cell") != (double)cell ||
+            board->is_bot.items[measure] ? text_in(result->details, "bot") : result->check;
+        position at = place_of_loss(result);
+        if (!at.known || !result->level || number_in(result->details, "cell") != (double)cell ||
             strcmp(name, board->measures.items[measure]) != 0)
             continue;
-        char *level = short_name(board, made->level), *where = position_describe(at);
+        char *level = short_name(board, result->level), *where = position_describe(at);
         if (count++ < MOST_PLACES)
             text_printf(&places, "%s%s at %s", places.count ? ", " : "", level, where);
         free(where);

@@ -2,7 +2,7 @@
 #ifndef REPORT_TALLY_H
 #define REPORT_TALLY_H
 
-#include "checks/result.h"
+#include "result/result.h"
 
 enum { STATUS_PASSED, STATUS_FAILED, STATUS_WRONG_CALL, STATUS_UNKNOWN };
 

@@ -91,8 +91,8 @@ void terminal_progress(terminal *screen, const char *format, ...) {
     free(line);
 }
 
-char *result_replay_command(const result *made, const char *folder) {
-    char *path = path_join(folder, made->replay_path);
+char *result_replay_command(const struct result *result, const char *folder) {
+    char *path = path_join(folder, result->replay_path);
     text command = {0};
     text_printf(&command, "foothold replay %s", *path == '-' ? "-- " : "");
     text_add_shell_word(&command, path);
@@ -133,34 +133,34 @@ static void say_displays(terminal *screen, const json_t *rows) {
 
 /* Levels share a loop, so their tables say much the same: one is shown, and one more if a later
  * level is the first to fail. */
-static void say_displays_once(terminal *screen, const result *made) {
-    const json_t *rows = json_object_get(made->details, "displays");
-    if (!rows || screen->displays_shown[OUTCOME_FAIL] || screen->displays_shown[made->outcome])
+static void say_displays_once(terminal *screen, const struct result *result) {
+    const json_t *rows = json_object_get(result->details, "displays");
+    if (!rows || screen->displays_shown[OUTCOME_FAIL] || screen->displays_shown[result->outcome])
         return;
-    screen->displays_shown[made->outcome] = true;
+    screen->displays_shown[result->outcome] = true;
     say_displays(screen, rows);
 }
 
-void terminal_result(terminal *screen, const result *made, const char *folder) {
-    char *level = string_printable(made->level ? made->level : "");
+void terminal_result(terminal *screen, const struct result *result, const char *folder) {
+    char *level = string_printable(result->level ? result->level : "");
     size_t width = string_width(level);
     int padding = width < screen->level_width ? (int)(screen->level_width - width) : 0;
-    terminal_status(screen, made->outcome, "%-*s %s%*s  %s", CHECK_WIDTH, made->check, level,
-                    padding, "", made->message);
+    terminal_status(screen, result->outcome, "%-*s %s%*s  %s", CHECK_WIDTH, result->check, level,
+                    padding, "", result->message);
     free(level);
-    for (size_t i = 0; i < made->notes.count; i++) say_detail(screen, "", made->notes.items[i]);
-    say_displays_once(screen, made);
-    if (made->outcome == OUTCOME_PASS) return;
-    for (size_t i = 0; i < made->approximated.count; i++)
-        say_detail(screen, "~ ", made->approximated.items[i]);
-    const char *log = json_string_value(json_object_get(made->details, "log"));
+    for (size_t i = 0; i < result->notes.count; i++) say_detail(screen, "", result->notes.items[i]);
+    say_displays_once(screen, result);
+    if (result->outcome == OUTCOME_PASS) return;
+    for (size_t i = 0; i < result->approximated.count; i++)
+        say_detail(screen, "~ ", result->approximated.items[i]);
+    const char *log = json_string_value(json_object_get(result->details, "log"));
     if (log) {
         char *path = path_join(folder, log);
         say_detail(screen, "what the game printed is in ", path);
         free(path);
     }
-    if (!made->replay_path) return;
-    char *command = result_replay_command(made, folder);
+    if (!result->replay_path) return;
+    char *command = result_replay_command(result, folder);
     say_detail(screen, "$ ", command);
     free(command);
 }

@@ -3,7 +3,7 @@
 #ifndef REPORT_TERMINAL_H
 #define REPORT_TERMINAL_H
 
-#include "checks/result.h"
+#include "result/result.h"
 
 typedef struct terminal {
     bool live;  /* a terminal that can rewrite a line */
@@ -31,9 +31,9 @@ PRINTF_LIKE(2) void terminal_complain(terminal *screen, const char *format, ...)
 PRINTF_LIKE(2) void terminal_progress(terminal *screen, const char *format, ...);
 
 /* `folder` is the output folder, as the user typed it. */
-void terminal_result(terminal *screen, const result *made, const char *folder);
+void terminal_result(terminal *screen, const struct result *result, const char *folder);
 
 /* The command that plays the result's replay, for free(). */
-char *result_replay_command(const result *made, const char *folder);
+char *result_replay_command(const struct result *result, const char *folder);
 
 #endif

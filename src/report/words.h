@@ -2,13 +2,13 @@
 #ifndef REPORT_WORDS_H
 #define REPORT_WORDS_H
 
-#include "checks/result.h"
+#include "result/result.h"
 
 /* What tells it from the other results of its check: the level, with the bot, variant or the like.
  * For free(). */
-char *result_title(const result *made);
+char *result_title(const struct result *result);
 
 /* Its message, notes, approximations and the command that replays it. For string_list_free. */
-string_list result_lines(const result *made, const char *folder);
+string_list result_lines(const struct result *result, const char *folder);
 
 #endif

@@ -1,56 +1,57 @@
 #include "search/search.h"
 
-#include "search/attempt.h"
-#include "search/repair.h"
-#include "search/shorten.h"
-#include "search/team.h"
+#include "search/core/islands.h"
+#include "search/gap/attempt.h"
+#include "search/route/repair.h"
+#include "search/route/shorten.h"
 
 /* A gap is named even when the budget is spent, from this share of it. */
 enum { NAMING_DIVISOR = 16 };
 
 /* Naming the gap ends in an attack on it, which may cross it. Then the climb goes on. */
-static verdict climb_to_the_gap(survey *land, team *lanes, const search_options *options,
-                                search_result *out) {
-    walker *walk = &land->walk;
-    uint64_t reserve = walk->options.budget / NAMING_DIVISOR, last_tick = walk->last_tick;
+static verdict climb_to_the_gap(struct explorer *explorer, struct islands *islands,
+                                const search_options *options, search_result *out) {
+    struct stepper *stepper = &explorer->stepper;
+    uint64_t reserve = stepper->options.budget / NAMING_DIVISOR, last_tick = stepper->last_tick;
     for (;;) {
-        walk->last_tick = last_tick - reserve;
-        verdict reached = team_climb(lanes);
-        walk->last_tick = last_tick;
+        stepper->last_tick = last_tick - reserve;
+        verdict reached = islands_climb(islands);
+        stepper->last_tick = last_tick;
         if (reached == VERDICT_FOUND) return reached;
-        walk->halt = HALT_NONE;
-        uint64_t ground = land->map.ground_found;
-        attempt_the_gap(land, options->old_route, &out->gap, &out->route);
-        if (walk->halt == HALT_FOUND) return VERDICT_FOUND;
+        stepper->halt = HALT_NONE;
+        uint64_t ground = explorer->archive.ground_found;
+        attempt_the_gap(explorer, options->old_route, &out->gap, &out->route);
+        if (stepper->halt == HALT_FOUND) return VERDICT_FOUND;
         if (reached != VERDICT_DRY) return reached;
-        if (walk->halt) return VERDICT_BUDGET;
-        if (land->map.ground_found == ground) return reached;
+        if (stepper->halt) return VERDICT_BUDGET;
+        if (explorer->archive.ground_found == ground) return reached;
     }
 }
 
-static verdict find(survey *land, team *lanes, const search_options *options, search_result *out) {
-    walker *walk = &land->walk;
-    if (walk->halt == HALT_FOUND) return VERDICT_FOUND;
-    if (host_observe(walk->host)->status != FH_PLAYING) return VERDICT_EXHAUSTED;
-    out->repaired = options->old_route && repair(land, options->old_route);
-    return climb_to_the_gap(land, lanes, options, out);
+static verdict find(struct explorer *explorer, struct islands *islands,
+                    const search_options *options, search_result *out) {
+    struct stepper *stepper = &explorer->stepper;
+    if (stepper->halt == HALT_FOUND) return VERDICT_FOUND;
+    if (target_observe(stepper->target)->status != FH_PLAYING) return VERDICT_EXHAUSTED;
+    out->repaired = options->old_route && repair(explorer, options->old_route);
+    return climb_to_the_gap(explorer, islands, options, out);
 }
 
-void search_run(host *running, const search_options *options, search_result *out) {
+void search_run(struct target *target, const search_options *options, search_result *out) {
     *out = (search_result){0};
-    survey land;
-    walker *walk = &land.walk;
-    survey_open(&land, running, &options->walk);
-    team *lanes = team_open(&land, options);
-    out->verdict = find(&land, lanes, options, out);
+    struct explorer explorer;
+    struct stepper *stepper = &explorer.stepper;
+    explorer_open(&explorer, target, &options->stepper);
+    struct islands *islands = islands_open(&explorer, options);
+    out->verdict = find(&explorer, islands, options, out);
     if (out->verdict == VERDICT_FOUND) {
-        inputs_copy(&out->route, &walk->route);
-        shorten(walk, walk->options.quest, out->repaired ? SHORTEN_PRESSES : SHORTEN_ALL,
+        inputs_copy(&out->route, &stepper->route);
+        shorten(stepper, stepper->options.goal, out->repaired ? SHORTEN_PRESSES : SHORTEN_ALL,
                 &out->route);
     } else {
-        team_describe(lanes, &out->approximated);
+        islands_describe(islands, &out->approximated);
     }
-    team_close(lanes);
-    walker_return(walk, &walk->start);
-    survey_close(&land);
+    islands_close(islands);
+    stepper_restore(stepper, &stepper->start);
+    explorer_close(&explorer);
 }

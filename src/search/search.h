@@ -1,4 +1,4 @@
-/* Looks for inputs that reach a quest from the host's present state, and when there are none, says
+/* Looks for inputs that reach a goal from the target's present state, and when there are none, says
  * where the way ends. docs/search.md explains the method. The same game, options and seed give the
  * same result. */
 #ifndef SEARCH_SEARCH_H
@@ -6,23 +6,23 @@
 
 #include "base/wire.h"
 #include "project/replay.h"
-#include "search/gap.h"
-#include "search/walker.h"
+#include "search/core/stepper.h"
+#include "search/gap/gap.h"
 
 typedef enum verdict {
     VERDICT_BUDGET, /* there was work left when the ticks ran out */
     VERDICT_MEMORY, /* or the memory */
     VERDICT_FOUND,
     VERDICT_EXHAUSTED, /* every state was visited */
-    VERDICT_DRY        /* every rung ran out of things to try */
+    VERDICT_DRY        /* every strategy ran out of things to try */
 } verdict;
 
 typedef struct search_options {
-    walk_options walk;
+    stepper_options stepper;
     size_t memory_bytes;
     const char *unit;        /* what to call lengths in `approximated` */
     const replay *old_route; /* optional: a route that used to win, bound to the game's buttons */
-    bool in_lanes;           /* a hard level may take a second process; see search/team.h */
+    bool in_islands;         /* a hard level may take a second process; see search/core/islands.h */
 } search_options;
 
 typedef struct search_result {
@@ -34,7 +34,7 @@ typedef struct search_result {
 } search_result;
 
 /* Release `*out` with search_result_free. */
-void search_run(host *running, const search_options *options, search_result *out);
+void search_run(struct target *target, const search_options *options, search_result *out);
 
 void search_result_free(search_result *found);
 

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "checks/json.h"
+#include "result/json.h"
 #include "study/variant.h"
 
 enum {
@@ -17,13 +17,13 @@ typedef uint64_t change_set;
 
 typedef struct inquiry {
     const job *failed;
-    result *made;
+    struct result *result;
     check_set check;
     settings changed; /* with the values that were saved */
 } inquiry;
 
 static void find_changes(inquiry *self) {
-    const setup *today = self->failed->setup;
+    const struct session *today = self->failed->session;
     const settings *saved = &self->failed->level->saved->params;
     for (size_t i = 0; i < saved->count && self->changed.count < MOST_CHANGES; i++) {
         const setting *then = &saved->items[i], *now = settings_find(&today->settings, then->name);
@@ -39,11 +39,11 @@ static bool mends(const inquiry *self, change_set reverted, bool thorough) {
     for (size_t i = 0; i < self->changed.count; i++)
         if (reverted >> i & 1)
             settings_put(&values, self->changed.items[i].name, self->changed.items[i].value);
-    bool quick = !thorough && self->check == check_set_of(&reach_check);
-    uint64_t budget = quick ? setup_budget(self->failed->setup) / QUICK_DIVISOR : 0;
+    bool quick = !thorough && self->check == CHECK_SET(CHECK_REACH);
+    uint64_t budget = quick ? session_budget(self->failed->session) / QUICK_DIVISOR : 0;
     results again = {0};
-    variant_check(self->failed->setup, &values, self->failed->level, self->check, budget, &again,
-                  &self->made->ticks);
+    variant_check(self->failed->session, &values, self->failed->level, self->check, budget, &again,
+                  &self->result->ticks);
     bool mended = !results_worst(&again);
     results_free(&again);
     settings_free(&values);
@@ -89,7 +89,7 @@ static char *describe(const inquiry *self, change_set set, bool with_values) {
     string_list names = {0};
     for (size_t i = 0; i < self->changed.count; i++) {
         const setting *then = &self->changed.items[i];
-        double now = settings_find(&self->failed->setup->settings, then->name)->value;
+        double now = settings_find(&self->failed->session->settings, then->name)->value;
         if (!(set >> i & 1)) continue;
         LIST_PUSH(&names, with_values ? string_format("%s (%s, was %s)", then->name,
                                                       number_exact(now).digits,
@@ -112,32 +112,32 @@ static void report_cures(const inquiry *self, const change_sets *cures) {
                             json_of_number(self->changed.items[i].value));
         json_array_append_new(names, name);
     }
-    result_detail(self->made, "blame", json_pack("{so so}", "params", names, "saved", saved));
+    result_detail(self->result, "blame", json_pack("{so so}", "params", names, "saved", saved));
     char *all = describe(self, guilty, true),
          *first = cures->count ? describe(self, cures->items[0], false) : NULL;
     if (!cures->count) {
-        result_note(self->made, "blame: %s, so the code or the level changed",
+        result_note(self->result, "blame: %s, so the code or the level changed",
                     self->changed.count ? "it fails with the saved route's parameter values too"
                                         : "no parameter differs from the saved route's");
     } else if (cures->count > 1) {
-        result_note(self->made, "blame: %s broke it together; putting back %s is enough", all,
+        result_note(self->result, "blame: %s broke it together; putting back %s is enough", all,
                     first);
     } else {
-        result_note(self->made, "blame: %s broke it; with %s put back, it passes", all,
+        result_note(self->result, "blame: %s broke it; with %s put back, it passes", all,
                     guilty & (guilty - 1) ? "all of those" : "that");
     }
     free(first);
     free(all);
 }
 
-static void blame(const job *failed, result *made) {
-    inquiry self = {.failed = failed, .made = made};
-    error ignored;
-    if (!check_set_parse(made->check, &self.check, &ignored)) return;
+static void blame(const job *failed, struct result *result) {
+    inquiry self = {.failed = failed, .result = result};
+    struct error ignored;
+    if (!check_set_parse(result->check, &self.check, &ignored)) return;
     find_changes(&self);
     change_sets cures = self.changed.count ? find_cures(&self) : (change_sets){0};
     /* A saved route shows that reach once passed. It says nothing of the other checks. */
-    if (cures.count || self.check == check_set_of(&reach_check)) report_cures(&self, &cures);
+    if (cures.count || self.check == CHECK_SET(CHECK_REACH)) report_cures(&self, &cures);
     LIST_FREE(&cures);
     settings_free(&self.changed);
 }
@@ -146,9 +146,9 @@ void blame_work(job *wanted) {
     job_check_level(wanted);
     const char *blamed = "";
     for (size_t i = 0; wanted->level->saved && i < wanted->results.count; i++) {
-        result *made = wanted->results.items[i];
-        if (made->outcome != OUTCOME_FAIL || strcmp(made->check, blamed) == 0) continue;
-        blame(wanted, made);
-        blamed = made->check;
+        struct result *result = wanted->results.items[i];
+        if (result->outcome != OUTCOME_FAIL || strcmp(result->check, blamed) == 0) continue;
+        blame(wanted, result);
+        blamed = result->check;
     }
 }

@@ -3,7 +3,7 @@
 #ifndef STUDY_BLAME_H
 #define STUDY_BLAME_H
 
-#include "checks/jobs.h"
+#include "session/jobs.h"
 
 /* A job's `work`: checks its level, and adds the blame to each result that fails. */
 void blame_work(job *wanted);

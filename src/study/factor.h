@@ -16,7 +16,7 @@ typedef struct factor {
 typedef LIST(factor) factors;
 
 /* Appends NAME=A,B,... in which a value may also be a range, LOW..HIGH or LOW..HIGH:STEP. */
-bool factors_parse(factors *list, const char *typed, error *why);
+bool factors_parse(factors *list, const char *typed, struct error *error);
 
 void factors_free(factors *list);
 

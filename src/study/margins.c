@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "checks/json.h"
+#include "result/json.h"
 #include "study/variant.h"
 
 enum { QUICK_DIVISOR = 200, MOST_WHOLE_SEARCHES = 6 };
@@ -16,7 +16,7 @@ enum { QUICK_DIVISOR = 200, MOST_WHOLE_SEARCHES = 6 };
 static const double strides[] = {0.1, 0.25, 0.5, 0.8, 1, 2, 4, 10}, precision = 0.01;
 
 typedef struct probe {
-    const setup *base;
+    const struct session *base;
     const setting *param;
     fh_param_type type;
     double direction, scale;
@@ -36,9 +36,9 @@ static double value_at(const probe *self, double move) {
     return move == 0 ? value : strtod(digits, NULL) + 0;
 }
 
-static void keep_route(probe *self, level_entry *level, const result *finished) {
+static void keep_route(probe *self, level_entry *level, const struct result *finished) {
     replay *won = memory_new(1, sizeof *won);
-    error ignored;
+    struct error ignored;
     if (result_read_replay(finished, &self->base->game.buttons, won, &ignored)) {
         replay *older = level->saved;
         level->saved = won;
@@ -53,8 +53,9 @@ static bool survives(probe *self, size_t level, double move, bool quickly) {
     settings change = {0};
     settings_put(&change, self->param->name, value_at(self, move));
     results seen = {0};
-    variant_check(self->base, &change, &self->levels[level], check_set_of(&reach_check),
-                  quickly ? setup_budget(self->base) / QUICK_DIVISOR + 1 : 0, &seen, &self->ticks);
+    variant_check(self->base, &change, &self->levels[level], CHECK_SET(CHECK_REACH),
+                  quickly ? session_budget(self->base) / QUICK_DIVISOR + 1 : 0, &seen,
+                  &self->ticks);
     settings_free(&change);
     bool passed = !results_worst(&seen);
     if (passed) {
@@ -142,37 +143,37 @@ static void describe_hold(const probe *self, text *line) {
     if (own != 0) text_printf(line, " (%+.0f%%)", 100 * (held - own) / fabs(own));
 }
 
-static void judge(const probe *self, double limit, result *made) {
+static void judge(const probe *self, double limit, struct result *result) {
     text line = {0};
     describe_hold(self, &line);
-    result_detail(made, "param", json_of_text(self->param->name));
-    result_detail(made, "direction", json_string(self->direction < 0 ? "down" : "up"));
-    result_detail(made, "value", json_of_number(self->param->value));
-    result_detail(made, "holds", json_of_number(value_at(self, least_hold(self))));
-    const result *worst = limit != 0 ? results_worst(&self->last) : NULL;
+    result_detail(result, "param", json_of_text(self->param->name));
+    result_detail(result, "direction", json_string(self->direction < 0 ? "down" : "up"));
+    result_detail(result, "value", json_of_number(self->param->value));
+    result_detail(result, "holds", json_of_number(value_at(self, least_hold(self))));
+    const struct result *worst = limit != 0 ? results_worst(&self->last) : NULL;
     if (!worst) {
-        result_judge(made, OUTCOME_PASS, "unlimited", "%s, which is as far as was tried",
+        result_judge(result, OUTCOME_PASS, "unlimited", "%s, which is as far as was tried",
                      line.items);
     } else {
         bool settled = worst->outcome == OUTCOME_FAIL || strcmp(worst->kind, KIND_REFUSED) == 0;
-        result_judge(made, settled ? OUTCOME_PASS : OUTCOME_UNKNOWN,
+        result_judge(result, settled ? OUTCOME_PASS : OUTCOME_UNKNOWN,
                      settled ? "limit" : "unsettled", "%s; at %s this level %s", line.items,
                      number_exact(value_at(self, limit)).digits,
                      settled ? "fails" : "is not settled");
-        result_note(made, "%s", worst->message);
-        result_detail(made, "fails", json_of_number(value_at(self, limit)));
-        made->level = string_copy(worst->level);
-        made->at = worst->at;
-        made->replay_text = string_copy(worst->replay_text);
+        result_note(result, "%s", worst->message);
+        result_detail(result, "fails", json_of_number(value_at(self, limit)));
+        result->level = string_copy(worst->level);
+        result->at = worst->at;
+        result->replay_text = string_copy(worst->replay_text);
     }
-    result_approximate(made,
+    result_approximate(result,
                        "a level is taken to hold at every value between two at which it does");
-    made->ticks = self->ticks;
+    result->ticks = self->ticks;
     LIST_FREE(&line);
 }
 
 static void measure(job *wanted, double direction) {
-    const setup *base = wanted->setup;
+    const struct session *base = wanted->session;
     const setting *param = wanted->context;
     size_t count = base->levels.count;
     probe self = {base,
@@ -202,16 +203,17 @@ static void work_up(job *wanted) {
     measure(wanted, 1);
 }
 
-bool margins_add_jobs(const setup *ready, const string_list *chosen, job_list *jobs, error *why) {
+bool margins_add_jobs(const struct session *session, const string_list *chosen, job_list *jobs,
+                      struct error *error) {
     for (size_t i = 0; i < chosen->count; i++)
-        if (!settings_find(&ready->settings, chosen->items[i]))
-            return game_info_refuse_param(&ready->game, chosen->items[i], why);
-    for (size_t i = 0; i < ready->settings.count; i++) {
-        const setting *param = &ready->settings.items[i];
+        if (!settings_find(&session->settings, chosen->items[i]))
+            return game_info_refuse_param(&session->game, chosen->items[i], error);
+    for (size_t i = 0; i < session->settings.count; i++) {
+        const setting *param = &session->settings.items[i];
         if ((chosen->count && string_list_find(chosen, param->name) < 0) || !isfinite(param->value))
             continue;
-        bool is_bool = variant_param_type(ready, param->name) == FH_PARAM_BOOL;
-        job each = {.setup = ready, .label = param->name, .study = "margins", .context = param};
+        bool is_bool = variant_param_type(session, param->name) == FH_PARAM_BOOL;
+        job each = {.session = session, .label = param->name, .study = "margins", .context = param};
         each.work = work_down;
         if (!is_bool || param->value) jobs_push(jobs, each);
         each.work = work_up;

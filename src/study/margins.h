@@ -2,9 +2,10 @@
 #ifndef STUDY_MARGINS_H
 #define STUDY_MARGINS_H
 
-#include "checks/jobs.h"
+#include "session/jobs.h"
 
 /* Appends two jobs for each parameter in `chosen`, or for every one if that is empty. */
-bool margins_add_jobs(const setup *ready, const string_list *chosen, job_list *jobs, error *why);
+bool margins_add_jobs(const struct session *session, const string_list *chosen, job_list *jobs,
+                      struct error *error);
 
 #endif

@@ -3,26 +3,26 @@
 #include <math.h>
 #include <string.h>
 
-#include "checks/json.h"
+#include "result/json.h"
 #include "study/variant.h"
 
-static bool add_named(const setup *ready, const mutant *declared, check_set checks, mutations *out,
-                      error *why) {
+static bool add_named(const struct session *session, const mutant *declared, check_set checks,
+                      mutations *out, struct error *error) {
     LIST_PUSH(out, (mutation){.name = string_copy(declared->name), .named = true});
     mutation *made = &LIST_LAST(out);
     for (size_t i = 0; i < declared->changes.count; i++)
         settings_put(&made->changes, declared->changes.items[i].name,
                      declared->changes.items[i].value);
     if (!made->changes.count)
-        return FAIL(why, "%s: mutant %s changes nothing; add \"set = NAME=VALUE\"", declared->from,
-                    made->name);
+        return FAIL(error, "%s: mutant %s changes nothing; add \"set = NAME=VALUE\"",
+                    declared->from, made->name);
     settings accepted = {0};
-    bool ok = game_info_settings(&ready->game, &made->changes, &accepted, why) ||
-              FAIL(why, "%s: %s", declared->changes_from, why->message);
+    bool ok = game_info_settings(&session->game, &made->changes, &accepted, error) ||
+              FAIL(error, "%s: %s", declared->changes_from, error->message);
     settings_free(&accepted);
     for (size_t i = 0; ok && i < declared->caught_by.count; i++)
-        ok = check_set_parse(declared->caught_by.items[i], &made->checks, why) ||
-             FAIL(why, "%s: %s", declared->caught_by_from, why->message);
+        ok = check_set_parse(declared->caught_by.items[i], &made->checks, error) ||
+             FAIL(error, "%s: %s", declared->caught_by_from, error->message);
     if (!made->checks) made->checks = checks;
     return ok;
 }
@@ -34,12 +34,12 @@ static double mutated(double value, fh_param_type type, bool larger) {
     return larger ? value * 2 : type == FH_PARAM_INT ? trunc(value / 2) : value / 2;
 }
 
-static void add_automatic(const setup *ready, const setting *param, check_set checks,
+static void add_automatic(const struct session *session, const setting *param, check_set checks,
                           mutations *out) {
-    fh_param_type type = variant_param_type(ready, param->name);
+    fh_param_type type = variant_param_type(session, param->name);
     for (int larger = 0; larger < (type == FH_PARAM_BOOL ? 1 : 2); larger++) {
         double value = mutated(param->value, type, larger);
-        if (!isfinite(value) || !variant_allows(ready, param->name, value)) continue;
+        if (!isfinite(value) || !variant_allows(session, param->name, value)) continue;
         LIST_PUSH(
             out, (mutation){.name = string_format("%s=%s", param->name, number_exact(value).digits),
                             .checks = checks});
@@ -47,27 +47,29 @@ static void add_automatic(const setup *ready, const setting *param, check_set ch
     }
 }
 
-bool mutations_make(const setup *ready, check_set checks, bool automatic, mutations *out,
-                    error *why) {
+bool mutations_make(const struct session *session, check_set checks, bool automatic, mutations *out,
+                    struct error *error) {
     *out = (mutations){0};
-    for (size_t i = 0; i < ready->project.mutants.count; i++)
-        if (!add_named(ready, &ready->project.mutants.items[i], checks, out, why)) return false;
-    for (size_t i = 0; automatic && i < ready->settings.count; i++)
-        add_automatic(ready, &ready->settings.items[i], checks, out);
+    for (size_t i = 0; i < session->project.mutants.count; i++)
+        if (!add_named(session, &session->project.mutants.items[i], checks, out, error))
+            return false;
+    for (size_t i = 0; automatic && i < session->settings.count; i++)
+        add_automatic(session, &session->settings.items[i], checks, out);
     return true;
 }
 
 /* Runs one check on every level before the next, and stops at the first failure, which then lies in
  * `seen` as its worst. */
-static void hunt(const setup *ready, const mutation *one, results *seen, uint64_t *ticks) {
+static void hunt(const struct session *session, const mutation *one, results *seen,
+                 uint64_t *ticks) {
     results skipped = {0};
-    check_set checks = check_set_applicable(one->checks, ready, &skipped);
+    check_set checks = check_set_applicable(one->checks, session, &skipped);
     results_free(&skipped);
     for (; checks; checks &= checks - 1) {
-        for (size_t i = 0; i < ready->levels.count; i++) {
-            variant_check(ready, &one->changes, &ready->levels.items[i], checks & -checks, 0, seen,
-                          ticks);
-            const result *worst = results_worst(seen);
+        for (size_t i = 0; i < session->levels.count; i++) {
+            variant_check(session, &one->changes, &session->levels.items[i], checks & -checks, 0,
+                          seen, ticks);
+            const struct result *worst = results_worst(seen);
             if (worst && (worst->outcome == OUTCOME_FAIL || strcmp(worst->kind, KIND_REFUSED) == 0))
                 return;
         }
@@ -76,53 +78,53 @@ static void hunt(const setup *ready, const mutation *one, results *seen, uint64_
 
 static char *name_checks(check_set checks) {
     string_list names = {0};
-    for (size_t i = 0; i < check_count; i++)
+    for (size_t i = 0; i < CHECK_COUNT; i++)
         if (checks >> i & 1) string_list_add(&names, all_checks[i]->name);
     char *joined = names_join(&names);
     string_list_free(&names);
     return joined;
 }
 
-static void judge(const mutation *one, const result *worst, result *made) {
+static void judge(const mutation *one, const struct result *worst, struct result *result) {
     if (!worst) {
         char *checks = name_checks(one->checks);
-        result_judge(made, one->named ? OUTCOME_FAIL : OUTCOME_PASS, "survived", "%s survived %s",
+        result_judge(result, one->named ? OUTCOME_FAIL : OUTCOME_PASS, "survived", "%s survived %s",
                      one->name, checks);
         free(checks);
         return;
     }
     outcome undecided = one->named ? OUTCOME_UNKNOWN : OUTCOME_SKIPPED;
     if (worst->outcome == OUTCOME_FAIL) {
-        result_judge(made, OUTCOME_PASS, "caught", "%s is caught by %s", one->name, worst->check);
-        result_detail(made, "caught_by", json_string(worst->check));
+        result_judge(result, OUTCOME_PASS, "caught", "%s is caught by %s", one->name, worst->check);
+        result_detail(result, "caught_by", json_string(worst->check));
     } else if (strcmp(worst->kind, KIND_REFUSED) == 0) {
-        result_judge(made, undecided, "unstartable", "%s could not be tried", one->name);
+        result_judge(result, undecided, "unstartable", "%s could not be tried", one->name);
     } else {
-        result_judge(made, undecided, "unsettled", "%s was not caught, but %s did not settle",
+        result_judge(result, undecided, "unsettled", "%s was not caught, but %s did not settle",
                      one->name, worst->check);
     }
-    result_note(made, "%s", worst->message);
-    made->level = string_copy(worst->level);
-    made->at = worst->at;
-    made->replay_text = string_copy(worst->replay_text);
+    result_note(result, "%s", worst->message);
+    result->level = string_copy(worst->level);
+    result->at = worst->at;
+    result->replay_text = string_copy(worst->replay_text);
 }
 
 static void work(job *wanted) {
     const mutation *one = wanted->context;
-    result *made = results_add(&wanted->results, wanted->study, NULL);
+    struct result *result = results_add(&wanted->results, wanted->study, NULL);
     results seen = {0};
-    hunt(wanted->setup, one, &seen, &made->ticks);
-    judge(one, results_worst(&seen), made);
-    result_detail(made, "mutant", json_of_text(one->name));
-    result_detail(made, "named", json_boolean(one->named));
-    result_detail(made, "variant", json_of_settings(&one->changes));
+    hunt(wanted->session, one, &seen, &result->ticks);
+    judge(one, results_worst(&seen), result);
+    result_detail(result, "mutant", json_of_text(one->name));
+    result_detail(result, "named", json_boolean(one->named));
+    result_detail(result, "variant", json_of_settings(&one->changes));
     results_free(&seen);
 }
 
-void mutations_add_jobs(const mutations *list, const setup *ready, job_list *jobs) {
+void mutations_add_jobs(const mutations *list, const struct session *session, job_list *jobs) {
     for (size_t i = 0; i < list->count; i++) {
         const mutation *one = &list->items[i];
-        jobs_push(jobs, (job){.setup = ready,
+        jobs_push(jobs, (job){.session = session,
                               .label = one->name,
                               .checks = one->checks,
                               .study = "mutate",

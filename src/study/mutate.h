@@ -2,7 +2,7 @@
 #ifndef STUDY_MUTATE_H
 #define STUDY_MUTATE_H
 
-#include "checks/jobs.h"
+#include "session/jobs.h"
 
 typedef struct mutation {
     char *name;
@@ -15,11 +15,11 @@ typedef LIST(mutation) mutations;
 
 /* The project's mutants and, if `automatic`, two for each parameter, which `checks` may catch.
  * Release `*out` with mutations_free either way. */
-bool mutations_make(const setup *ready, check_set checks, bool automatic, mutations *out,
-                    error *why);
+bool mutations_make(const struct session *session, check_set checks, bool automatic, mutations *out,
+                    struct error *error);
 
 /* Appends a job for each. The list must outlive them. */
-void mutations_add_jobs(const mutations *list, const setup *ready, job_list *jobs);
+void mutations_add_jobs(const mutations *list, const struct session *session, job_list *jobs);
 
 void mutations_free(mutations *list);
 

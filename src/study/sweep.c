@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "checks/json.h"
+#include "result/json.h"
 #include "study/variant.h"
 
 static bool is_module(const factor *varied) {
@@ -14,33 +14,34 @@ static bool is_default(const char *value) {
     return strcmp(value, FACTOR_DEFAULT) == 0;
 }
 
-static bool open_build(const setup_options *options, const char *module, sweep *out, error *why) {
-    setup_options chosen = *options;
+static bool open_build(const session_options *options, const char *module, sweep *out,
+                       struct error *error) {
+    session_options chosen = *options;
     if (!is_default(module)) chosen.module = module;
-    LIST_PUSH(&out->builds, (setup){0});
-    return setup_open(&chosen, &LIST_LAST(&out->builds), why);
+    LIST_PUSH(&out->builds, (struct session){0});
+    return session_open(&chosen, &LIST_LAST(&out->builds), error);
 }
 
-static bool open_builds(const setup_options *options, const factors *varied, sweep *out,
-                        error *why) {
+static bool open_builds(const session_options *options, const factors *varied, sweep *out,
+                        struct error *error) {
     for (const factor *each = varied->items; each < varied->items + varied->count; each++) {
         if (settings_find(&options->changes, each->name))
-            return FAIL(why, "%s is both set and varied", each->name);
+            return FAIL(error, "%s is both set and varied", each->name);
         for (size_t i = 0; is_module(each) && i < each->values.count; i++)
-            if (!open_build(options, each->values.items[i], out, why)) return false;
+            if (!open_build(options, each->values.items[i], out, error)) return false;
     }
-    return out->builds.count || open_build(options, FACTOR_DEFAULT, out, why);
+    return out->builds.count || open_build(options, FACTOR_DEFAULT, out, error);
 }
 
-static bool put_value(const setup *build, const char *name, const char *typed, settings *changes,
-                      error *why) {
+static bool put_value(const struct session *build, const char *name, const char *typed,
+                      settings *changes, struct error *error) {
     const setting *own = settings_find(&build->game.defaults, name);
     double value = own ? own->value : 0;
-    if (!is_default(typed) && !setting_parse_value(typed, &value, why))
-        return FAIL(why, "--vary: %s: %s", name, why->message);
+    if (!is_default(typed) && !setting_parse_value(typed, &value, error))
+        return FAIL(error, "--vary: %s: %s", name, error->message);
     settings_put(changes, name, value);
     settings accepted = {0};
-    bool ok = game_info_settings(&build->game, changes, &accepted, why);
+    bool ok = game_info_settings(&build->game, changes, &accepted, error);
     settings_free(&accepted);
     return ok;
 }
@@ -52,9 +53,9 @@ static size_t choice_in(const factors *varied, size_t which, size_t cell) {
     return cell % varied->items[which].values.count;
 }
 
-static bool add_cell(const factors *varied, sweep *out, error *why) {
+static bool add_cell(const factors *varied, sweep *out, struct error *error) {
     size_t number = out->cells.count;
-    const setup *build = out->builds.items;
+    const struct session *build = out->builds.items;
     for (size_t i = 0; i < varied->count; i++)
         if (is_module(&varied->items[i])) build += choice_in(varied, i, number);
     settings changes = {0};
@@ -63,7 +64,7 @@ static bool add_cell(const factors *varied, sweep *out, error *why) {
     for (size_t i = 0; ok && i < varied->count; i++) {
         const factor *each = &varied->items[i];
         const char *typed = each->values.items[choice_in(varied, i, number)];
-        ok = is_module(each) || put_value(build, each->name, typed, &changes, why);
+        ok = is_module(each) || put_value(build, each->name, typed, &changes, error);
         char *key = string_as_utf8(each->name);
         if (ok)
             json_object_set_new(values, key,
@@ -77,29 +78,30 @@ static bool add_cell(const factors *varied, sweep *out, error *why) {
     return ok;
 }
 
-bool sweep_open(const setup_options *options, const factors *varied, sweep *out, error *why) {
+bool sweep_open(const session_options *options, const factors *varied, sweep *out,
+                struct error *error) {
     *out = (sweep){0};
-    if (!open_builds(options, varied, out, why)) return false;
+    if (!open_builds(options, varied, out, error)) return false;
     double cells = 1;
     for (size_t i = 0; i < varied->count; i++) cells *= (double)varied->items[i].values.count;
     if (cells * (double)out->builds.items[0].levels.count > SWEEP_MOST_JOBS)
-        return FAIL(why, "%.3g cells of %zu levels is over the limit of %d in all", cells,
+        return FAIL(error, "%.3g cells of %zu levels is over the limit of %d in all", cells,
                     out->builds.items[0].levels.count, SWEEP_MOST_JOBS);
     while (out->cells.count < (size_t)cells)
-        if (!add_cell(varied, out, why)) return false;
+        if (!add_cell(varied, out, error)) return false;
     return true;
 }
 
 static void work(job *wanted) {
     const sweep *plan = wanted->context;
-    const sweep_cell *cell = (const sweep_cell *)wanted->setup;
+    const sweep_cell *cell = (const sweep_cell *)wanted->session;
     job_check_level(wanted);
-    char *build = string_format("%016" PRIx64, wanted->setup->game.build);
+    char *build = string_format("%016" PRIx64, wanted->session->game.build);
     for (size_t i = 0; i < wanted->results.count; i++) {
-        result *made = wanted->results.items[i];
-        result_detail(made, "variant", json_incref(cell->values));
-        result_detail(made, "cell", json_integer(cell - plan->cells.items));
-        if (plan->builds.count > 1) result_detail(made, "build", json_string(build));
+        struct result *result = wanted->results.items[i];
+        result_detail(result, "variant", json_incref(cell->values));
+        result_detail(result, "cell", json_integer(cell - plan->cells.items));
+        if (plan->builds.count > 1) result_detail(result, "build", json_string(build));
     }
     free(build);
 }
@@ -128,7 +130,7 @@ void sweep_free(sweep *plan) {
         variant_free(&plan->cells.items[i].variant);
         json_decref(plan->cells.items[i].values);
     }
-    for (size_t i = 0; i < plan->builds.count; i++) setup_free(&plan->builds.items[i]);
+    for (size_t i = 0; i < plan->builds.count; i++) session_free(&plan->builds.items[i]);
     LIST_FREE(&plan->cells);
     LIST_FREE(&plan->builds);
 }

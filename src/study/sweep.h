@@ -2,24 +2,25 @@
 #ifndef STUDY_SWEEP_H
 #define STUDY_SWEEP_H
 
-#include "checks/jobs.h"
+#include "session/jobs.h"
 #include "study/factor.h"
 
 enum { SWEEP_MOST_JOBS = 1000000 };
 
 typedef struct sweep_cell {
-    setup variant;  /* first, so that a job's setup is also its cell */
-    json_t *values; /* by factor, for the `variant` of its results */
+    struct session variant; /* first, so that a job's session is also its cell */
+    json_t *values;         /* by factor, for the `variant` of its results */
 } sweep_cell;
 
 /* Empty when zeroed. */
 typedef struct sweep {
-    LIST(setup) builds;     /* one for each module */
-    LIST(sweep_cell) cells; /* the last factor changes fastest */
+    LIST(struct session) builds; /* one for each module */
+    LIST(sweep_cell) cells;      /* the last factor changes fastest */
 } sweep;
 
 /* Loads the game, once for each module. Release `*out` with sweep_free either way. */
-bool sweep_open(const setup_options *options, const factors *varied, sweep *out, error *why);
+bool sweep_open(const session_options *options, const factors *varied, sweep *out,
+                struct error *error);
 
 /* Appends a job for each level of each cell. The sweep must outlive them. */
 void sweep_add_jobs(const sweep *plan, check_set checks, job_list *jobs);

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-setup variant_of(const setup *base, const settings *changes) {
-    setup variant = *base;
+struct session variant_of(const struct session *base, const settings *changes) {
+    struct session variant = *base;
     variant.settings = (settings){0};
     for (size_t i = 0; i < base->settings.count; i++) {
         const setting *own = &base->settings.items[i], *changed = settings_find(changes, own->name);
@@ -12,13 +12,13 @@ setup variant_of(const setup *base, const settings *changes) {
     return variant;
 }
 
-void variant_free(setup *variant) {
+void variant_free(struct session *variant) {
     settings_free(&variant->settings);
 }
 
-bool variant_allows(const setup *base, const char *name, double value) {
+bool variant_allows(const struct session *base, const char *name, double value) {
     settings change = {0}, accepted = {0};
-    error ignored;
+    struct error ignored;
     settings_put(&change, name, value);
     bool ok = game_info_settings(&base->game, &change, &accepted, &ignored);
     settings_free(&accepted);
@@ -26,16 +26,16 @@ bool variant_allows(const setup *base, const char *name, double value) {
     return ok;
 }
 
-fh_param_type variant_param_type(const setup *base, const char *name) {
+fh_param_type variant_param_type(const struct session *base, const char *name) {
     const settings *all = &base->game.defaults;
     return base->game.param_types.items[settings_find(all, name) - all->items];
 }
 
-void variant_check(const setup *base, const settings *changes, const level_entry *level,
+void variant_check(const struct session *base, const settings *changes, const level_entry *level,
                    check_set checks, uint64_t budget, results *out, uint64_t *ticks) {
-    setup variant = variant_of(base, changes);
-    if (budget && budget < setup_budget(base)) variant.project.budget = budget;
-    job once = {.setup = &variant, .level = level, .checks = checks};
+    struct session variant = variant_of(base, changes);
+    if (budget && budget < session_budget(base)) variant.project.budget = budget;
+    job once = {.session = &variant, .level = level, .checks = checks};
     job_check_level(&once);
     for (size_t i = 0; i < once.results.count; i++) *ticks += once.results.items[i]->ticks;
     results_take(out, &once.results);
@@ -43,8 +43,8 @@ void variant_check(const setup *base, const settings *changes, const level_entry
     variant_free(&variant);
 }
 
-result *results_worst(const results *list) {
-    result *unknown = NULL;
+struct result *results_worst(const results *list) {
+    struct result *unknown = NULL;
     for (size_t i = 0; i < list->count; i++) {
         if (list->items[i]->outcome == OUTCOME_FAIL) return list->items[i];
         if (list->items[i]->outcome == OUTCOME_UNKNOWN && !unknown) unknown = list->items[i];

@@ -22,10 +22,10 @@ static void table_keeps_every_key_as_it_grows(void **state) {
 static void numbers_read_back_exactly(void **state) {
     (void)state;
     rng random = {1};
-    error why;
+    struct error error;
     for (int i = 0; i < 1000; i++) {
         double value = (rng_unit(&random) - 0.5) * pow(10, rng_below(&random, 40) - 20.0), read;
-        assert_true(number_parse(number_exact(value).digits, &read, &why));
+        assert_true(number_parse(number_exact(value).digits, &read, &error));
         assert_true(read == value);
     }
     assert_string_equal(number_exact(2300).digits, "2300");
@@ -35,19 +35,19 @@ static void numbers_read_back_exactly(void **state) {
 
 static void bad_numbers_say_what_was_meant(void **state) {
     (void)state;
-    error why;
+    struct error error;
     double value;
     uint64_t count;
-    assert_false(number_parse("1,5", &value, &why));
-    assert_contains(why.message, "did you mean 1.5?");
-    assert_false(number_parse("1,500", &value, &why));
-    assert_contains(why.message, "1500 or 1.500");
-    assert_false(number_parse("nan", &value, &why));
-    assert_false(number_parse("1e999", &value, &why));
-    assert_false(number_parse_count("-1", 0, UINT64_MAX, &count, &why));
-    assert_false(number_parse_count("1.5", 0, UINT64_MAX, &count, &why));
-    assert_false(number_parse_count("18446744073709551616", 0, UINT64_MAX, &count, &why));
-    assert_true(number_parse_count("2.5M", 0, UINT64_MAX, &count, &why));
+    assert_false(number_parse("1,5", &value, &error));
+    assert_contains(error.message, "did you mean 1.5?");
+    assert_false(number_parse("1,500", &value, &error));
+    assert_contains(error.message, "1500 or 1.500");
+    assert_false(number_parse("nan", &value, &error));
+    assert_false(number_parse("1e999", &value, &error));
+    assert_false(number_parse_count("-1", 0, UINT64_MAX, &count, &error));
+    assert_false(number_parse_count("1.5", 0, UINT64_MAX, &count, &error));
+    assert_false(number_parse_count("18446744073709551616", 0, UINT64_MAX, &count, &error));
+    assert_true(number_parse_count("2.5M", 0, UINT64_MAX, &count, &error));
     assert_int_equal(count, 2500000);
 }
 
@@ -77,11 +77,11 @@ static void files_are_replaced_whole_and_read_within_a_limit(void **state) {
     const char *path = scratch_write("new/folder/file", "new");
     assert_string_equal(scratch_read(path), "new");
     text content = {0};
-    error why;
-    assert_false(file_read(path, 2, &content, &why));
-    assert_contains(why.message, "larger than the limit");
-    assert_false(file_write(scratch_path("new/folder/file/below"), "", 0, &why));
-    assert_contains(why.message, "a file is in the way");
+    struct error error;
+    assert_false(file_read(path, 2, &content, &error));
+    assert_contains(error.message, "larger than the limit");
+    assert_false(file_write(scratch_path("new/folder/file/below"), "", 0, &error));
+    assert_contains(error.message, "a file is in the way");
     LIST_FREE(&content);
 }
 

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "host/sandbox/sandbox.h"
+#include "agent/agent.h"
 #include "support/cli.h"
 
 static int seeds = SANITIZED ? 1 : 10;
@@ -12,7 +12,7 @@ static const char *const patient = TEST_GAME("patient");
 
 static const struct {
     const char *level, *kind, *cause;
-    bool needs_sandbox, every_seed;
+    bool needs_agent, every_seed;
 } faults[] = {
     {"generator", "restore", "`wind_random` changes during tick but lies outside the state", true,
      true},
@@ -39,7 +39,7 @@ static const cli_run *examine(const char *level, int seed, const char *sound) {
 static void each_fault_is_named_and_its_twin_passes(void **state) {
     (void)state;
     for (size_t i = 0; i < COUNT_OF(faults); i++) {
-        if (faults[i].needs_sandbox && !sandbox_exists) continue;
+        if (faults[i].needs_agent && !agent_exists) continue;
         for (int seed = 1; seed <= (faults[i].every_seed || thorough ? seeds : 1); seed++) {
             const cli_run *run = examine(faults[i].level, seed, "SOUND=0");
             const json_t *found =
@@ -88,7 +88,7 @@ static void reach_does_not_call_a_level_of_an_unsound_game_blocked(void **state)
 
 static void automatic_snapshots_cure_some_faults_and_not_others(void **state) {
     (void)state;
-    if (!sandbox_exists) skip();
+    if (!agent_exists) skip();
     const cli_run *run =
         FOOTHOLD("check", TEST_GAME("patient_automatic"), "--only", "doctor", "--level", "message",
                  "--level", "order", "--level", "unset", "--level", "dash");

@@ -18,9 +18,9 @@ replay read_replay(const char *path) {
     string_list buttons = {0};
     for (const char *const *name = foothold_game()->buttons; *name; name++)
         string_list_add(&buttons, *name);
-    error why = {0};
-    assert_true(replay_read(path, &recorded, &why));
-    assert_true(replay_bind(&recorded, path, &buttons, &why));
+    struct error error = {0};
+    assert_true(replay_read(path, &recorded, &error));
+    assert_true(replay_bind(&recorded, path, &buttons, &error));
     string_list_free(&buttons);
     return recorded;
 }

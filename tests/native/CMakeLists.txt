@@ -1,5 +1,5 @@
 enable_language(CXX)
 foothold_test_game(globals SOURCES globals.c USES pthread)
 foothold_test_game(containers SOURCES containers.cpp)
-foothold_cli_test(native SOURCES native_test.c USES checker_checks GAMES globals containers cave)
+foothold_cli_test(native SOURCES native_test.c USES checker_session GAMES globals containers cave)
 set_tests_properties(native PROPERTIES LABELS automatic)

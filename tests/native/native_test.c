@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "base/random.h"
-#include "checks/subject.h"
+#include "session/session.h"
 #include "support/cli.h"
 
 enum { BRANCHES = 60, BRANCH_TICKS = 5 };
@@ -22,43 +22,43 @@ static int prepare(void **state) {
 }
 
 /* Grows a tree of snapshots at random, and sends the inputs and the view at each of its tips. */
-static void wander(host *running, const void *context) {
+static void wander(struct target *target, const void *context) {
     (void)context;
-    snapshot *saved[BRANCHES + 1] = {host_save(running)};
+    snapshot *saved[BRANCHES + 1] = {target_save(target)};
     rng random = {1};
     text reply = {0};
     inputs path = {0};
     for (uint32_t made = 1; made <= BRANCHES; made++) {
-        host_restore(running, saved[made - rng_span(&random, made)]);
-        for (int tick = 0; tick < BRANCH_TICKS; tick++) host_step(running, rng_below(&random, 4));
-        saved[made] = host_save(running);
-        host_inputs(running, &path);
+        target_restore(target, saved[made - rng_span(&random, made)]);
+        for (int tick = 0; tick < BRANCH_TICKS; tick++) target_step(target, rng_below(&random, 4));
+        saved[made] = target_save(target);
+        target_inputs(target, &path);
         wire_put_inputs(&reply, &path);
-        WIRE_PUT(&reply, host_observe(running)->ticks);
+        WIRE_PUT(&reply, target_observe(target)->ticks);
     }
     worker_reply(&reply);
 }
 
-static void play_straight(host *running, const void *context) {
+static void play_straight(struct target *target, const void *context) {
     const inputs *path = context;
     for (size_t i = 0; i < path->count; i++)
         for (uint32_t tick = 0; tick < path->items[i].ticks; tick++)
-            host_step(running, path->items[i].held);
+            target_step(target, path->items[i].held);
     text reply = {0};
-    WIRE_PUT(&reply, host_observe(running)->ticks);
+    WIRE_PUT(&reply, target_observe(target)->ticks);
     worker_reply(&reply);
 }
 
 static text run_job(const char *game, const char *level, worker_job *job, const void *context) {
-    setup ready;
-    error why;
-    if (!setup_open_game(&(setup_options){.target = game}, &ready, &why))
-        fail_msg("%s", why.message);
-    launch wanted = setup_launch(&ready, level);
+    struct session session;
+    struct error error;
+    if (!session_open_game(&(session_options){.target = game}, &session, &error))
+        fail_msg("%s", error.message);
+    launch wanted = session_launch(&session, level);
     worker_report report;
     worker_run(&wanted, job, context, &report);
     if (report.end != WORKER_DONE) fail_msg("%s: %s", level, report.cause);
-    setup_free(&ready);
+    session_free(&session);
     return report.reply;
 }
 
@@ -152,7 +152,7 @@ static void the_example_passes_and_a_weak_jump_fails_it(void **state) {
     assert_result(run, "reach", "1", "fail", NULL);
 }
 
-static void a_checker_with_no_sandbox_says_so(void **state) {
+static void a_checker_with_no_agent_says_so(void **state) {
     (void)state;
     assert_refused(FOOTHOLD("check", globals), "cannot run under AddressSanitizer");
 }
@@ -167,7 +167,7 @@ int main(void) {
         cmocka_unit_test(faults_in_memory_are_still_findings),
         cmocka_unit_test(the_example_passes_and_a_weak_jump_fails_it),
     };
-    const struct CMUnitTest under_asan[] = {cmocka_unit_test(a_checker_with_no_sandbox_says_so)};
-    return sandbox_exists ? cmocka_run_group_tests(tests, prepare, NULL)
-                          : cmocka_run_group_tests(under_asan, prepare, NULL);
+    const struct CMUnitTest under_asan[] = {cmocka_unit_test(a_checker_with_no_agent_says_so)};
+    return agent_exists ? cmocka_run_group_tests(tests, prepare, NULL)
+                        : cmocka_run_group_tests(under_asan, prepare, NULL);
 }

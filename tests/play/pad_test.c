@@ -25,13 +25,13 @@ static void press(bench *self, SDL_GameControllerButton button, int frames) {
 static uint32_t held_at(bench *self, Sint16 tilt) {
     SDL_JoystickSetVirtualAxis(self->stick, SDL_CONTROLLER_AXIS_LEFTX, tilt);
     run(self, 1);
-    return self->it.session.held;
+    return self->it.playback.held;
 }
 
 static void a_pad_plays(void **unused) {
     (void)unused;
     bench self = {0};
-    session *played = &self.it.session;
+    playback *played = &self.it.playback;
     sitting_open(&self.it, TEST_GAME("walk"), NULL, scratch_path("pad.replay"), NULL);
     assert_int_equal(SDL_Init(SDL_INIT_GAMECONTROLLER), 0);
     int index = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER, SDL_CONTROLLER_AXIS_MAX,

@@ -10,7 +10,7 @@ static void tap(sitting *self, int which) {
 
 static bool overlay_says(const sitting *self, const char *words) {
     scene shown = {0};
-    session_show(&self->session, &shown);
+    playback_show(&self->playback, &shown);
     bool found = memmem(shown.overlay.words.items, shown.overlay.words.count, words, strlen(words));
     scene_free(&shown);
     return found;
@@ -24,7 +24,7 @@ static void death_restarts_and_a_win_moves_on(void **unused) {
     assert_true(overlay_says(&it, "try again"));
     assert_replays(scratch_path("run.replay"), "dies");
     tap(&it, ' ');
-    assert_int_equal(it.session.runner.at.status, FH_DEAD);
+    assert_int_equal(it.playback.runner.at.status, FH_DEAD);
     tap(&it, KEY_ENTER);
     sitting_hold(&it, 'd', 30);
     assert_true(overlay_says(&it, "next level"));
@@ -32,7 +32,7 @@ static void death_restarts_and_a_win_moves_on(void **unused) {
     sitting_hold(&it, KEY_LEFT, 30);
     tap(&it, KEY_PAGE_DOWN);
     sitting_hold(&it, KEY_RIGHT, 80);
-    assert_string_equal(it.session.runner.wanted.level, "b");
+    assert_string_equal(it.playback.runner.wanted.level, "b");
     tap(&it, ' ');
     assert_true(overlay_says(&it, "it is shut"));
     sitting_close(&it);
@@ -48,7 +48,7 @@ static void a_tap_within_a_frame_counts(void **unused) {
     sitting_frames(&it, 5);
     tap(&it, KEY_RIGHT);
     sitting_frames(&it, 5);
-    assert_near(it.session.runner.at.x, 1, 0);
+    assert_near(it.playback.runner.at.x, 1, 0);
     sitting_close(&it);
 }
 
@@ -64,7 +64,7 @@ static void motion_is_even_on_a_fast_display(void **unused) {
     double last = 0;
     for (int i = 0; i < 30; i++) {
         sitting_frames(&it, 1);
-        session_show(&it.session, &shown);
+        playback_show(&it.playback, &shown);
         double x = shown.game.figures.items[0].numbers[0];
         if (i) assert_near(x - last, 60.0 / 144, 0.02);
         last = x;
@@ -88,9 +88,9 @@ static void any_way_to_a_tick_ends_alike(const char *module) {
     }
     for (int i = 0; i < 100; i++) {
         uint32_t tick = i % 25 == 1 ? TICKS : (uint32_t)rng_below(&chance, i % 4 ? TICKS : 130);
-        assert_true(runner_go(&it.session.runner, &tape, tick));
-        assert_int_equal(it.session.runner.at.tick, tick);
-        assert_near(it.session.runner.at.y, history[tick], 0);
+        assert_true(runner_go(&it.playback.runner, &tape, tick));
+        assert_int_equal(it.playback.runner.at.tick, tick);
+        assert_near(it.playback.runner.at.y, history[tick], 0);
     }
     LIST_FREE(&tape);
     free(history);
@@ -100,7 +100,7 @@ static void any_way_to_a_tick_ends_alike(const char *module) {
 static void seeking_is_exact_although_draw_meddles(void **unused) {
     (void)unused;
     any_way_to_a_tick_ends_alike(TEST_GAME("walk"));
-    if (sandbox_exists) any_way_to_a_tick_ends_alike(TEST_GAME("walk_globals"));
+    if (agent_exists) any_way_to_a_tick_ends_alike(TEST_GAME("walk_globals"));
 }
 
 static void a_replay_is_stepped_and_taken_over(void **unused) {
@@ -110,7 +110,7 @@ static void a_replay_is_stepped_and_taken_over(void **unused) {
     const char *path = scratch_path("taken.replay");
     sitting it;
     sitting_open(&it, TEST_GAME("walk"), NULL, path, &dies);
-    const standing *at = &it.session.runner.at;
+    const standing *at = &it.playback.runner.at;
     sitting_hold(&it, 'd', 120);
     assert_int_equal(at->status, FH_DEAD);
     assert_false(file_exists(path));
@@ -146,17 +146,17 @@ static void a_crash_is_recorded_and_can_be_undone(void **unused) {
     sitting it;
     sitting_open(&it, TEST_GAME("walk"), "JUMP_CRASHES=1", scratch_path("crash.replay"), NULL);
     sitting_hold(&it, KEY_RIGHT, 10);
-    double x = it.session.runner.at.x;
+    double x = it.playback.runner.at.x;
     sitting_hold(&it, ' ', 3);
     assert_true(overlay_says(&it, "SIGABRT"));
     assert_replays(scratch_path("crash.replay"), "crashes");
     tap(&it, ',');
-    assert_null(it.session.runner.trouble);
-    assert_near(it.session.runner.at.x, x, 0);
+    assert_null(it.playback.runner.trouble);
+    assert_near(it.playback.runner.at.x, x, 0);
     tap(&it, 'p');
     sitting_hold(&it, KEY_RIGHT, 20);
     sitting_close(&it);
-    assert_true(it.session.crashed);
+    assert_true(it.playback.crashed);
     assert_replays(scratch_path("crash.replay"), "wins");
     assert_replays(scratch_path("out/crash-1.replay"), "crashes");
 }

@@ -3,29 +3,29 @@
 void sitting_open(sitting *self, const char *module, const char *change, const char *record,
                   const replay *watched) {
     *self = (sitting){.hz = 60, .news.state = {.width = 800, .height = 500}};
-    setup_options wanted = {.target = module};
-    error why;
-    if (change) assert_true(settings_parse(&wanted.changes, change, &why));
-    if (!setup_open_game(&wanted, &self->ready, &why)) fail_msg("%s", why.message);
-    setup_options_free(&wanted);
-    play_options options = {.ready = &self->ready,
-                            .levels = self->ready.game.levels,
+    session_options wanted = {.target = module};
+    struct error error;
+    if (change) assert_true(settings_parse(&wanted.changes, change, &error));
+    if (!session_open_game(&wanted, &self->session, &error)) fail_msg("%s", error.message);
+    session_options_free(&wanted);
+    play_options options = {.session = &self->session,
+                            .levels = self->session.game.levels,
                             .watched = watched,
                             .record = record,
                             .out = scratch_path("out")};
-    if (!session_open(&options, &self->session, &why)) fail_msg("%s", why.message);
+    if (!playback_open(&options, &self->playback, &error)) fail_msg("%s", error.message);
 }
 
 void sitting_close(sitting *self) {
-    session_close(&self->session);
-    setup_free(&self->ready);
+    playback_close(&self->playback);
+    session_free(&self->session);
     LIST_FREE(&self->news.gestures);
 }
 
 void sitting_frames(sitting *self, int count) {
     for (int i = 0; i < count; i++) {
         self->news.state.now += 1 / self->hz;
-        session_frame(&self->session, &self->news);
+        playback_frame(&self->playback, &self->news);
         self->news.gestures.count = 0;
     }
 }

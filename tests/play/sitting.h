@@ -2,12 +2,12 @@
 #ifndef TESTS_PLAY_SITTING_H
 #define TESTS_PLAY_SITTING_H
 
-#include "play/session.h"
+#include "play/playback.h"
 #include "support/cli.h"
 
 typedef struct sitting {
-    setup ready;
-    session session;
+    struct session session;
+    playback playback;
     window_news news;
     double hz;
 } sitting;

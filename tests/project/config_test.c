@@ -6,15 +6,15 @@
 #include "support/scratch.h"
 #include "support/test.h"
 
-static bool log_value(const config_value *value, error *why) {
-    (void)why;
+static bool log_value(const config_value *value, struct error *error) {
+    (void)error;
     text_printf(value->record, "%s=<%s>", value->key->name, value->typed);
     return true;
 }
 
-static void *log_section(void *root, const char *name, const char *from, error *why) {
+static void *log_section(void *root, const char *name, const char *from, struct error *error) {
     if (name && strcmp(name, "refused") == 0) {
-        error_set(why, "not that one");
+        error_set(error, "not that one");
         return NULL;
     }
     text_printf(root, "[%s %s]", name ? name : "-", from);
@@ -33,10 +33,11 @@ static const config_section sections[] = {
 /* The log, or the error. */
 static const char *parsed(const char *content) {
     text log = {0};
-    error why;
-    bool ok = config_parse("f", content, strlen(content), sections, COUNT_OF(sections), &log, &why);
+    struct error error;
+    bool ok =
+        config_parse("f", content, strlen(content), sections, COUNT_OF(sections), &log, &error);
     const char *logged = scratch_keep(text_take(&log));
-    return ok ? logged : scratch_keep(string_copy(why.message));
+    return ok ? logged : scratch_keep(string_copy(error.message));
 }
 
 static const char *under_heading(const char *lines) {
@@ -119,16 +120,16 @@ static void mistakes_name_their_line_and_cause(void **state) {
 static void settings_are_numbers_or_truths(void **state) {
     (void)state;
     settings list = {0};
-    error why;
-    assert_true(settings_parse(&list, "ROOF=1", &why));
-    assert_true(settings_parse(&list, " ROOF = -80.5 ", &why));
-    assert_true(settings_parse(&list, "FLY=True", &why));
-    assert_false(settings_parse(&list, "ROOF=1,5", &why));
-    assert_string_equal(why.message, "ROOF: \"1,5\" has a decimal comma; did you mean 1.5?");
-    assert_false(settings_parse(&list, "ROOF", &why));
-    assert_contains(why.message, "expected NAME=VALUE");
-    assert_false(settings_parse(&list, "=3", &why));
-    assert_false(settings_parse(&list, "ROOF=", &why));
+    struct error error;
+    assert_true(settings_parse(&list, "ROOF=1", &error));
+    assert_true(settings_parse(&list, " ROOF = -80.5 ", &error));
+    assert_true(settings_parse(&list, "FLY=True", &error));
+    assert_false(settings_parse(&list, "ROOF=1,5", &error));
+    assert_string_equal(error.message, "ROOF: \"1,5\" has a decimal comma; did you mean 1.5?");
+    assert_false(settings_parse(&list, "ROOF", &error));
+    assert_contains(error.message, "expected NAME=VALUE");
+    assert_false(settings_parse(&list, "=3", &error));
+    assert_false(settings_parse(&list, "ROOF=", &error));
     assert_int_equal(list.count, 2);
     assert_near(settings_find(&list, "ROOF")->value, -80.5, 0);
     assert_near(settings_find(&list, "FLY")->value, 1, 0);

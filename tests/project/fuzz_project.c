@@ -7,11 +7,11 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-static void use_inputs(const project *opened) {
+static void use_inputs(const struct project *project) {
     char *names[] = {"left", "right", "jump"};
     input_set set;
-    error why;
-    if (input_set_make(opened, &(string_list){names, COUNT_OF(names), 0}, &set, &why) &&
+    struct error error;
+    if (input_set_make(project, &(string_list){names, COUNT_OF(names), 0}, &set, &error) &&
         !set.masks.count)
         abort();
     input_set_free(&set);
@@ -22,14 +22,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     char *bytes = memory_copy(data, size);
     for (size_t i = 0; i < size; i++)
         if (bytes[i] == '/') bytes[i] = '_';
-    project opened;
-    error why;
-    if (project_parse(PATH, bytes, size, &opened, &why)) {
-        use_inputs(&opened);
-    } else if (strncmp(why.message, PATH ":", strlen(PATH ":")) != 0) {
+    struct project project;
+    struct error error;
+    if (project_parse(PATH, bytes, size, &project, &error)) {
+        use_inputs(&project);
+    } else if (strncmp(error.message, PATH ":", strlen(PATH ":")) != 0) {
         abort();
     }
-    project_free(&opened);
+    project_free(&project);
     free(bytes);
     return 0;
 }

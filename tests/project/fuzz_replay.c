@@ -8,9 +8,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 static void check_round_trip(const replay *read) {
     text first = {0}, second = {0};
     replay again;
-    error why;
+    struct error error;
     replay_format(read, &first);
-    if (!replay_parse("f", first.items, first.count, &again, &why)) abort();
+    if (!replay_parse("f", first.items, first.count, &again, &error)) abort();
     replay_format(&again, &second);
     if (strcmp(first.items, second.items) != 0) abort();
     replay_free(&again);
@@ -20,10 +20,10 @@ static void check_round_trip(const replay *read) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     replay read;
-    error why;
-    if (replay_parse("f", (const char *)data, size, &read, &why)) {
+    struct error error;
+    if (replay_parse("f", (const char *)data, size, &read, &error)) {
         check_round_trip(&read);
-    } else if (strncmp(why.message, "f:", 2) != 0) {
+    } else if (strncmp(error.message, "f:", 2) != 0) {
         abort();
     }
     replay_free(&read);

@@ -15,19 +15,19 @@ static string_list named(const char *spaced) {
 static const char *made(const char *button_names, const char *listed) {
     const char *content = scratch_keep(string_format(
         "[game]\nmodule = a.so\n%s%s", listed ? "inputs = " : "", listed ? listed : ""));
-    project opened;
-    error why;
-    assert_true(project_parse("f", content, strlen(content), &opened, &why));
+    struct project project;
+    struct error error;
+    assert_true(project_parse("f", content, strlen(content), &project, &error));
     string_list buttons = named(button_names);
     input_set set;
     text shown = {0};
-    bool ok = input_set_make(&opened, &buttons, &set, &why);
+    bool ok = input_set_make(&project, &buttons, &set, &error);
     for (size_t i = 0; ok && i < set.masks.count; i++)
         text_printf(&shown, "%x ", set.masks.items[i]);
-    text_printf(&shown, "| %s", ok ? set.description : why.message);
+    text_printf(&shown, "| %s", ok ? set.description : error.message);
     input_set_free(&set);
     string_list_free(&buttons);
-    project_free(&opened);
+    project_free(&project);
     return scratch_keep(text_take(&shown));
 }
 

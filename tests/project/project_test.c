@@ -35,56 +35,56 @@ static void a_folder_and_its_file_open_alike_with_defaults(void **state) {
     scratch_write(GAME "/foothold.ini", "[game]\nmodule = ../game.so");
     const char *targets[] = {GAME, GAME "/", GAME "/foothold.ini", scratch_path(GAME)};
     for (size_t i = 0; i < COUNT_OF(targets); i++) {
-        project opened;
-        error why;
-        assert_true(project_open(targets[i], &opened, &why));
-        assert_string_equal(opened.target, absolute(GAME "/foothold.ini"));
-        assert_string_equal(opened.folder, absolute(GAME));
-        assert_string_equal(opened.module, absolute("game.so"));
-        assert_contains(opened.module_from, GAME "/foothold.ini:2");
-        assert_string_equal(opened.routes, absolute(GAME "/routes"));
-        assert_string_equal(opened.unit, "px");
-        assert_int_equal(opened.levels.count + opened.inputs.count + opened.budget, 0);
-        assert_int_equal(opened.seed, 1);
-        assert_int_equal(opened.memory_mb, 1024);
-        assert_near(opened.hang_seconds, 5, 0);
-        assert_near(opened.wait_seconds, 60, 0);
-        project_free(&opened);
+        struct project project;
+        struct error error;
+        assert_true(project_open(targets[i], &project, &error));
+        assert_string_equal(project.target, absolute(GAME "/foothold.ini"));
+        assert_string_equal(project.folder, absolute(GAME));
+        assert_string_equal(project.module, absolute("game.so"));
+        assert_contains(project.module_from, GAME "/foothold.ini:2");
+        assert_string_equal(project.routes, absolute(GAME "/routes"));
+        assert_string_equal(project.unit, "px");
+        assert_int_equal(project.levels.count + project.inputs.count + project.budget, 0);
+        assert_int_equal(project.seed, 1);
+        assert_int_equal(project.memory_mb, 1024);
+        assert_near(project.hang_seconds, 5, 0);
+        assert_near(project.wait_seconds, 60, 0);
+        project_free(&project);
     }
 }
 
 static void a_bare_module_keeps_its_routes_beside_it(void **state) {
     (void)state;
-    project opened;
-    error why;
-    assert_true(project_open(GAME "/hop.so", &opened, &why));
-    assert_string_equal(opened.module, absolute(GAME "/hop.so"));
-    assert_string_equal(opened.target, opened.module);
-    assert_string_equal(opened.folder, absolute(""));
-    assert_null(opened.module_from);
-    assert_string_equal(scratch_keep(replay_route_path(&opened, "levels/3.tmx")),
+    struct project project;
+    struct error error;
+    assert_true(project_open(GAME "/hop.so", &project, &error));
+    assert_string_equal(project.module, absolute(GAME "/hop.so"));
+    assert_string_equal(project.target, project.module);
+    assert_string_equal(project.folder, absolute(""));
+    assert_null(project.module_from);
+    assert_string_equal(scratch_keep(replay_route_path(&project, "levels/3.tmx")),
                         absolute(GAME "/hop-routes/levels--3.tmx.replay"));
-    project_free(&opened);
+    project_free(&project);
 }
 
 static void check_every_key(const text *saved) {
-    project opened;
-    error why;
-    if (!project_parse(GAME "/foothold.ini", saved->items, saved->count, &opened, &why))
-        fail_msg("%s", why.message);
-    assert_string_equal(opened.module, absolute(GAME "/my build/jeu é.so"));
+    struct project project;
+    struct error error;
+    if (!project_parse(GAME "/foothold.ini", saved->items, saved->count, &project, &error))
+        fail_msg("%s", error.message);
+    assert_string_equal(project.module, absolute(GAME "/my build/jeu é.so"));
     assert_string_equal(
-        joined(&opened.levels),
+        joined(&project.levels),
         "levels/2.tmx|levels/1.tmx|levels/9.tmx|levels/10.tmx|levels/é [old].map|The End|");
-    assert_string_equal(joined(&opened.inputs), "none|right+jump|");
-    assert_string_equal(opened.routes, absolute("kept"));
-    assert_string_equal(opened.unit, "µm");
-    assert_true(opened.seed == UINT64_MAX);
-    assert_int_equal(opened.budget, 2500000);
-    assert_int_equal(opened.memory_mb, 64);
-    assert_near(opened.hang_seconds, 0.5, 0);
-    assert_near(opened.wait_seconds, 0, 0);
-    project_free(&opened);
+    assert_string_equal(joined(&project.inputs), "none|right+jump|");
+    assert_string_equal(project.routes, absolute("kept"));
+    assert_string_equal(project.unit, "µm");
+    assert_true(project.seed == UINT64_MAX);
+    assert_int_equal(project.budget, 2500000);
+    assert_int_equal(project.memory_mb, 64);
+    assert_near(project.hang_seconds, 0.5, 0);
+    assert_near(project.wait_seconds, 0, 0);
+    project_free(&project);
 }
 
 static void every_key_is_read_however_the_file_was_saved(void **state) {
@@ -98,11 +98,11 @@ static void every_key_is_read_however_the_file_was_saved(void **state) {
 }
 
 static const char *refusal(const char *target) {
-    project opened;
-    error why;
-    assert_false(project_open(target, &opened, &why));
-    project_free(&opened);
-    return scratch_keep(string_copy(why.message));
+    struct project project;
+    struct error error;
+    assert_false(project_open(target, &project, &error));
+    project_free(&project);
+    return scratch_keep(string_copy(error.message));
 }
 
 static void wrong_values_say_what_was_meant(void **state) {
@@ -138,10 +138,10 @@ static void wrong_targets_say_what_a_target_is(void **state) {
 
 /* The path of the target, or the error. */
 static const char *target_of(const char *recorded_target, const char *replay_path) {
-    error why;
+    struct error error;
     char *found = replay_find_target(&(replay){.target = (char *)recorded_target},
-                                     scratch_write(replay_path, ""), &why);
-    return scratch_keep(found ? found : string_copy(why.message));
+                                     scratch_write(replay_path, ""), &error);
+    return scratch_keep(found ? found : string_copy(error.message));
 }
 
 static void a_replay_finds_its_game_after_a_move(void **state) {

@@ -9,8 +9,8 @@
 
 static replay parsed(const char *bytes, size_t size) {
     replay read;
-    error why;
-    if (!replay_parse("f", bytes, size, &read, &why)) fail_msg("%s", why.message);
+    struct error error;
+    if (!replay_parse("f", bytes, size, &read, &error)) fail_msg("%s", error.message);
     return read;
 }
 
@@ -22,10 +22,11 @@ static const char *formatted(const replay *recorded) {
 
 static const char *refusal(const char *bytes, size_t size) {
     replay read;
-    error why;
-    if (replay_parse("f", bytes, size, &read, &why)) fail_msg("accepted:\n%.*s", (int)size, bytes);
+    struct error error;
+    if (replay_parse("f", bytes, size, &read, &error))
+        fail_msg("accepted:\n%.*s", (int)size, bytes);
     replay_free(&read);
-    return scratch_keep(string_copy(why.message));
+    return scratch_keep(string_copy(error.message));
 }
 
 static void check_fixture(const text *saved) {
@@ -166,8 +167,8 @@ static void any_replay_reads_back_the_same(void **state) {
         const char *content = formatted(&made);
         assert_string_equal(content, scratch_keep(string_as_utf8(content)));
         replay read = parsed(content, strlen(content));
-        error why;
-        assert_true(replay_bind(&read, "f", &made.buttons, &why));
+        struct error error;
+        assert_true(replay_bind(&read, "f", &made.buttons, &error));
         assert_same(&made, &read);
         replay_free(&made);
         replay_free(&read);
@@ -226,13 +227,13 @@ static void buttons_are_matched_by_name(void **state) {
     string_list buttons = {0};
     string_list_add(&buttons, "rihgt");
     string_list_add(&buttons, "jump");
-    error why;
-    assert_false(replay_bind(&read, "f", &buttons, &why));
-    assert_string_equal(why.message, "f:8: unknown button \"right\"; did you mean \"rihgt\"?");
+    struct error error;
+    assert_false(replay_bind(&read, "f", &buttons, &error));
+    assert_string_equal(error.message, "f:8: unknown button \"right\"; did you mean \"rihgt\"?");
     assert_contains(formatted(&read), "2 Jump\n    3 jump\n");
 
     string_list_add(&buttons, "right");
-    assert_true(replay_bind(&read, "f", &buttons, &why));
+    assert_true(replay_bind(&read, "f", &buttons, &error));
     inputs runs = {0};
     replay_inputs(&read, &runs);
     static const input_run expected[] = {{2, 5}, {6, 4}};
@@ -246,14 +247,14 @@ static void buttons_are_matched_by_name(void **state) {
 static void only_a_replay_that_will_open_is_written(void **state) {
     (void)state;
     replay read;
-    error why;
+    struct error error;
     const char *path = scratch_path("new/folder/a.replay");
-    assert_true(replay_read(FIXTURE, &read, &why));
+    assert_true(replay_read(FIXTURE, &read, &error));
     const char *content = formatted(&read);
-    assert_true(replay_write(path, &read, &why));
+    assert_true(replay_write(path, &read, &error));
     LIST_PUSH(&read.steps, (replay_step){.ticks = REPLAY_MOST_TICKS});
-    assert_false(replay_write(path, &read, &why));
-    assert_contains(why.message, "the inputs run for more than");
+    assert_false(replay_write(path, &read, &error));
+    assert_contains(error.message, "the inputs run for more than");
     assert_string_equal(scratch_read(path), content);
     replay_free(&read);
 }

@@ -15,8 +15,8 @@ const char *planted_project(const char *module, const char *levels, const char *
 static uint64_t presses_in(const char *path) {
     replay shown;
     inputs played = {0};
-    error why;
-    assert_true(replay_read(path, &shown, &why));
+    struct error error;
+    assert_true(replay_read(path, &shown, &error));
     replay_inputs(&shown, &played);
     uint64_t presses = inputs_presses(&played);
     LIST_FREE(&played);

@@ -1,4 +1,4 @@
-foothold_cli_test(script SOURCES script_test.c USES checker_checks)
+foothold_cli_test(script SOURCES script_test.c USES checker_session)
 set_tests_properties(script PROPERTIES LABELS automatic)
 if(TARGET foothold-js)
     target_compile_definitions(test_script PRIVATE HAS_ENGINE)

@@ -2,7 +2,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "checks/subject.h"
+#include "session/session.h"
 #include "support/cli.h"
 
 /* A walk to the right, over a pit. Line 9 calls whatever a test has put in window.onStep. */
@@ -41,26 +41,26 @@ static const cli_run *reach(const char *main_script, const char *adapter) {
 
 #ifdef HAS_ENGINE
 
-static void open_game(const char *target, setup *ready) {
-    error why;
-    if (!setup_open_game(&(setup_options){.target = target}, ready, &why))
-        fail_msg("%s", why.message);
+static void open_game(const char *target, struct session *session) {
+    struct error error;
+    if (!session_open_game(&(session_options){.target = target}, session, &error))
+        fail_msg("%s", error.message);
 }
 
 static const char *run_job(const char *target, worker_job *job) {
-    setup ready;
-    open_game(target, &ready);
-    launch wanted = setup_launch(&ready, "game");
+    struct session session;
+    open_game(target, &session);
+    launch wanted = session_launch(&session, "game");
     worker_report report;
     worker_run(&wanted, job, NULL, &report);
     if (report.end != WORKER_DONE) fail_msg("%s", report.cause);
     const char *reply = scratch_keep(text_take(&report.reply));
     worker_report_free(&report);
-    setup_free(&ready);
+    session_free(&session);
     return reply;
 }
 
-static void the_sandbox_behaves_as_a_browser(void **state) {
+static void the_agent_behaves_as_a_browser(void **state) {
     (void)state;
     const cli_run *run = FOOTHOLD("check", (SOURCE_DIR "/tests/script/site"), "--only", "reach");
     assert_status(run, 0);
@@ -86,19 +86,19 @@ static void the_build_follows_the_scripts(void **state) {
     static const char *const scripts[] = {"// one", "// two", "// one"};
     uint64_t builds[COUNT_OF(scripts)];
     for (size_t i = 0; i < COUNT_OF(scripts); i++) {
-        setup ready;
-        open_game(write_game(scripts[i], ADAPTER("")), &ready);
-        builds[i] = ready.game.build;
-        setup_free(&ready);
+        struct session session;
+        open_game(write_game(scripts[i], ADAPTER("")), &session);
+        builds[i] = session.game.build;
+        session_free(&session);
     }
     assert_true(builds[0] != builds[1] && builds[0] == builds[2]);
 }
 
-static void count_uneven_ticks(host *running, const void *context) {
+static void count_uneven_ticks(struct target *target, const void *context) {
     (void)context;
-    uint64_t before = host_step(running, 0)->ticks, uneven = 0;
+    uint64_t before = target_step(target, 0)->ticks, uneven = 0;
     for (int tick = 0; tick < 7200; tick++) {
-        uint64_t now = host_step(running, 0)->ticks;
+        uint64_t now = target_step(target, 0)->ticks;
         uneven += now != before + 1;
         before = now;
     }
@@ -126,13 +126,13 @@ static void each_kind_of_loop_updates_once_a_tick(void **state) {
 }
 
 /* A second at 120 Hz, in which `right` goes down halfway. */
-static void show_frames(host *running, const void *context) {
+static void show_frames(struct target *target, const void *context) {
     (void)context;
     const fh_event press = {.time = 10.499, .button = 0, .down = true, .value = 1};
     for (int i = 0; i <= 120; i++)
-        host_frame(running, &(fh_frame){10 + i / 120.0, &press, i == 60});
+        target_frame(target, &(fh_frame){10 + i / 120.0, &press, i == 60});
     text reply = {0};
-    text_printf(&reply, "x is %g", host_observe(running)->player.x);
+    text_printf(&reply, "x is %g", target_observe(target)->player.x);
     worker_reply(&reply);
 }
 
@@ -143,17 +143,17 @@ static void frames_run_callbacks_and_timers_at_their_own_rates(void **state) {
                         "x is 34");
 }
 
-static void replay_a_branch(host *running, const void *context) {
+static void replay_a_branch(struct target *target, const void *context) {
     (void)context;
-    snapshot *start = host_save(running);
+    snapshot *start = target_save(target);
     uint64_t sums[2];
     for (int run = 0; run < 2; run++) {
-        host_restore(running, start);
-        for (int tick = 0; tick < 3000; tick++) sums[run] = host_step(running, 0)->ticks;
+        target_restore(target, start);
+        for (int tick = 0; tick < 3000; tick++) sums[run] = target_step(target, 0)->ticks;
     }
     text reply = {0};
     text_printf(&reply, "%s, %s", sums[0] && sums[0] == sums[1] ? "same" : "different",
-                host_heap(running).live < 8 << 20 ? "small" : "large");
+                target_heap(target).live < 8 << 20 ? "small" : "large");
     worker_reply(&reply);
 }
 
@@ -166,11 +166,11 @@ static void chance_and_garbage_are_in_the_snapshot(void **state) {
     assert_string_equal(run_job(game, replay_a_branch), "same, small");
 }
 
-static void count_after_three_ticks(host *running, const void *context) {
+static void count_after_three_ticks(struct target *target, const void *context) {
     (void)context;
-    for (int i = 0; i < 3; i++) host_step(running, 0);
+    for (int i = 0; i < 3; i++) target_step(target, 0);
     text reply = {0};
-    text_printf(&reply, "%.0f", (double)host_observe(running)->ticks);
+    text_printf(&reply, "%.0f", (double)target_observe(target)->ticks);
     worker_reply(&reply);
 }
 
@@ -202,11 +202,11 @@ static void list_shape(fh_canvas *canvas, const fh_shape *shape) {
                 shape->color, at[0], at[1], at[2], at[3], shape->text ? shape->text : "-");
 }
 
-static void list_picture(host *running, const void *context) {
+static void list_picture(struct target *target, const void *context) {
     (void)context;
     listing drawn = {{list_shape, false}, {0}};
-    uint64_t before = host_step(running, 0)->ticks;
-    if (host_draw(running, &drawn.canvas)->ticks != before) text_printf(&drawn.lines, "it moved");
+    uint64_t before = target_step(target, 0)->ticks;
+    if (target_draw(target, &drawn.canvas)->ticks != before) text_printf(&drawn.lines, "it moved");
     worker_reply(&drawn.lines);
 }
 
@@ -250,7 +250,7 @@ static void faults_are_findings(void **state) {
     assert_status(reach_with_fault("Promise.reject(1).catch(() => {})"), 0);
 }
 
-static void what_the_sandbox_lacks_is_named(void **state) {
+static void what_the_agent_lacks_is_named(void **state) {
     (void)state;
     scratch_write("outside.txt", "not the game's");
     write_game("", "");
@@ -289,7 +289,7 @@ static void a_wrong_adapter_is_explained(void **state) {
 static void a_build_without_the_engine_says_why(void **state) {
     (void)state;
     assert_refused(reach(EVERY_FRAME, ADAPTER("")),
-                   sandbox_exists ? "needs QuickJS" : "AddressSanitizer");
+                   agent_exists ? "needs QuickJS" : "AddressSanitizer");
 }
 
 #endif
@@ -297,7 +297,7 @@ static void a_build_without_the_engine_says_why(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
 #ifdef HAS_ENGINE
-        cmocka_unit_test(the_sandbox_behaves_as_a_browser),
+        cmocka_unit_test(the_agent_behaves_as_a_browser),
         cmocka_unit_test(constants_are_overridden_in_memory),
         cmocka_unit_test(the_build_follows_the_scripts),
         cmocka_unit_test(each_kind_of_loop_updates_once_a_tick),
@@ -306,7 +306,7 @@ int main(void) {
         cmocka_unit_test(sparkles_leave_the_simulation_its_luck),
         cmocka_unit_test(the_canvas_becomes_shapes_in_the_world),
         cmocka_unit_test(faults_are_findings),
-        cmocka_unit_test(what_the_sandbox_lacks_is_named),
+        cmocka_unit_test(what_the_agent_lacks_is_named),
         cmocka_unit_test(a_wrong_adapter_is_explained),
 #else
         cmocka_unit_test(a_build_without_the_engine_says_why),

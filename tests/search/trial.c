@@ -4,22 +4,23 @@
 #include <string.h>
 
 #include "base/wire.h"
-#include "host/game_info.h"
-#include "host/worker.h"
+#include "run/describe.h"
+#include "run/worker.h"
+#include "target/game_info.h"
 
-static bool wins(host *running, const inputs *route) {
-    const fh_view *view = host_observe(running);
+static bool wins(struct target *target, const inputs *route) {
+    const fh_view *view = target_observe(target);
     for (size_t i = 0; i < route->count; i++)
         for (uint32_t tick = 0; tick < route->items[i].ticks && view->status == FH_PLAYING; tick++)
-            view = host_step(running, route->items[i].held);
+            view = target_step(target, route->items[i].held);
     return view->status == FH_WON;
 }
 
-static void search_job(host *running, const void *options) {
+static void search_job(struct target *target, const void *options) {
     search_result result;
-    search_run(running, options, &result);
-    outcome seen = {.verdict = result.verdict, .ticks = host_ticks(running)};
-    seen.route_wins = wins(running, &result.route);
+    search_run(target, options, &result);
+    outcome seen = {.verdict = result.verdict, .ticks = target_ticks(target)};
+    seen.route_wins = wins(target, &result.route);
     seen.route_hash = hash_bytes(result.route.items, result.route.count * sizeof(input_run));
     search_result_free(&result);
     text reply = {0};
@@ -35,10 +36,10 @@ static void require(bool ok, const char *why) {
 
 static settings parse_settings(const char *typed) {
     settings parsed = {0};
-    error why;
+    struct error error;
     char *copy = string_copy(typed ? typed : "");
     for (char *rest = copy, *word; (word = strsep(&rest, " "));)
-        require(!*word || settings_parse(&parsed, word, &why), why.message);
+        require(!*word || settings_parse(&parsed, word, &error), error.message);
     free(copy);
     return parsed;
 }
@@ -55,33 +56,34 @@ static outcome run_worker(const launch *level, const search_options *options) {
 }
 
 outcome trial_run(const trial *wanted) {
-    project opened;
+    struct project project;
     game_info game;
     input_set set;
-    error why;
+    struct error error;
     settings changes = parse_settings(wanted->settings), values = {0};
-    require(project_open(wanted->target, &opened, &why) && game_info_read(&opened, &game, &why) &&
-                game_info_settings(&game, &changes, &values, &why) &&
-                input_set_make(&opened, &game.buttons, &set, &why),
-            why.message);
+    require(project_open(wanted->target, &project, &error) &&
+                describe_game(&project, &game, &error) &&
+                game_info_settings(&game, &changes, &values, &error) &&
+                input_set_make(&project, &game.buttons, &set, &error),
+            error.message);
     launch level = {
-        .project = &opened, .level = wanted->level, .seed = wanted->seed, .settings = &values};
+        .project = &project, .level = wanted->level, .seed = wanted->seed, .settings = &values};
     search_options options = {
-        .walk = {.masks = set.masks.items,
-                 .mask_count = set.masks.count,
-                 .seed = wanted->seed,
-                 .budget = wanted->budget ? wanted->budget : 200000000,
-                 .wait_seconds =
-                     wanted->wait_seconds > 0 ? wanted->wait_seconds : opened.wait_seconds},
-        .memory_bytes = wanted->memory_bytes ? wanted->memory_bytes : opened.memory_mb << 20,
+        .stepper = {.masks = set.masks.items,
+                    .mask_count = set.masks.count,
+                    .seed = wanted->seed,
+                    .budget = wanted->budget ? wanted->budget : 200000000,
+                    .wait_seconds =
+                        wanted->wait_seconds > 0 ? wanted->wait_seconds : project.wait_seconds},
+        .memory_bytes = wanted->memory_bytes ? wanted->memory_bytes : project.memory_mb << 20,
         .unit = "px",
-        .in_lanes = true};
+        .in_islands = true};
     outcome seen = run_worker(&level, &options);
     settings_free(&changes);
     settings_free(&values);
     input_set_free(&set);
     game_info_free(&game);
-    project_free(&opened);
+    project_free(&project);
     return seen;
 }
 

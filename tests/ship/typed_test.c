@@ -7,11 +7,11 @@
 /* The refusal, or "". */
 static const char *read_config(const char *lines) {
     const char *file = scratch_keep(string_format("[game]\nmodule = game.so\n%s\n", lines));
-    project opened;
-    error why = {""};
-    project_parse(scratch_path("ini"), file, strlen(file), &opened, &why);
-    project_free(&opened);
-    return scratch_keep(string_copy(why.message));
+    struct project project;
+    struct error error = {""};
+    project_parse(scratch_path("ini"), file, strlen(file), &project, &error);
+    project_free(&project);
+    return scratch_keep(string_copy(error.message));
 }
 
 static void a_decimal_comma_is_named_in_any_value(void **state) {
@@ -37,9 +37,9 @@ static void a_parameter_written_as_for_set_is_explained(void **state) {
     (void)state;
     static const char file[] = "foothold replay 1\nparam G=2\n";
     replay read;
-    error why;
-    assert_false(replay_parse("f", file, strlen(file), &read, &why));
-    assert_contains(why.message, "f:2: \"G=2\" needs a space");
+    struct error error;
+    assert_false(replay_parse("f", file, strlen(file), &read, &error));
+    assert_contains(error.message, "f:2: \"G=2\" needs a space");
     replay_free(&read);
 }
 

@@ -47,14 +47,14 @@ const char *scratch_path(const char *name) {
 
 const char *scratch_write(const char *name, const char *content) {
     const char *path = scratch_path(name);
-    error why;
-    if (!file_write(path, content, strlen(content), &why)) fail_msg("%s", why.message);
+    struct error error;
+    if (!file_write(path, content, strlen(content), &error)) fail_msg("%s", error.message);
     return path;
 }
 
 const char *scratch_read(const char *path) {
     text content = {0};
-    error why;
-    if (!file_read(path, (size_t)1 << 28, &content, &why)) fail_msg("%s", why.message);
+    struct error error;
+    if (!file_read(path, (size_t)1 << 28, &content, &error)) fail_msg("%s", error.message);
     return scratch_keep(text_take(&content));
 }

@@ -4,11 +4,11 @@
 
 #include "checks/bot/summary.h"
 #include "checks/check.h"
-#include "checks/json.h"
+#include "result/json.h"
 
 enum { MOST_NOTED = 3 };
 
-/* The subject_effort at which a bot thinks for longest. Below it, thought is cut by the square
+/* The level_effort at which a bot thinks for longest. Below it, thought is cut by the square
  * root, because a plan needs some tries however slow the game is. */
 static const double full_effort = 200e6;
 
@@ -20,14 +20,14 @@ typedef struct way {
     position gap;
 } way;
 
-static void play_job(host *running, const void *context) {
+static void play_job(struct target *target, const void *context) {
     const bot_task *task = context;
-    walker walk;
-    walker_open(&walk, running, &task->search.walk);
-    walker_calibrate(&walk);
-    if (walk.halt == HALT_FOUND) walk.halt = HALT_NONE;
-    run_list all = {.unit_x = walk.unit_x, .unit_y = walk.unit_y};
-    (bot_is_scripted(task->bot) ? script_play : human_play)(&walk, task, &all);
+    struct stepper stepper;
+    stepper_open(&stepper, target, &task->search.stepper);
+    stepper_calibrate(&stepper);
+    if (stepper.halt == HALT_FOUND) stepper.halt = HALT_NONE;
+    run_list all = {.unit_x = stepper.unit_x, .unit_y = stepper.unit_y};
+    (bot_is_scripted(task->bot) ? script_play : human_play)(&stepper, task, &all);
     text reply = {0};
     WIRE_PUT(&reply, all.unit_x);
     WIRE_PUT(&reply, all.unit_y);
@@ -42,12 +42,12 @@ static void play_job(host *running, const void *context) {
     }
     worker_reply(&reply);
     LIST_FREE(&all.runs);
-    walker_close(&walk);
+    stepper_close(&stepper);
 }
 
-static bool play(subject *level, const bot_task *task, run_list *all, result *made) {
+static bool play(level_context *level, const bot_task *task, run_list *all, struct result *result) {
     text reply = {0};
-    if (!subject_work(level, play_job, task, &reply, made)) return false;
+    if (!level_work(level, START_SEARCH, play_job, task, &reply, result)) return false;
     wire in = wire_open(&reply);
     WIRE_GET(&in, all->unit_x);
     WIRE_GET(&in, all->unit_y);
@@ -64,9 +64,9 @@ static bool play(subject *level, const bot_task *task, run_list *all, result *ma
     return true;
 }
 
-static way way_after(const subject *level, const results *so_far) {
+static way way_after(const level_context *level, const results *so_far) {
     for (size_t i = 0; i < so_far->count; i++) {
-        const result *one = so_far->items[i];
+        const struct result *one = so_far->items[i];
         if (strcmp(one->check, reach_check.name) == 0 && !level->finished)
             return (way){true, one->outcome == OUTCOME_UNKNOWN, one->at};
     }
@@ -74,21 +74,21 @@ static way way_after(const subject *level, const results *so_far) {
 }
 
 /* Has reach find a route, as it would have done had it been chosen. False if the game stopped. */
-static bool seek_way(subject *level, way *known, result *made) {
+static bool seek_way(level_context *level, way *known, struct result *result) {
     results found = {0};
     reach_check.run(level, &found);
     *known = way_after(level, &found);
-    result *reached = found.items[0];
-    made->ticks += reached->ticks;
+    struct result *reached = found.items[0];
+    result->ticks += reached->ticks;
     if (level->stopped_in) {
-        level->stopped_in = made->check;
-        result_judge(made, reached->outcome, reached->kind, "%s", reached->message);
-        made->at = reached->at;
+        level->stopped_in = result->check;
+        result_judge(result, reached->outcome, reached->kind, "%s", reached->message);
+        result->at = reached->at;
         for (size_t i = 0; i < reached->notes.count; i++)
-            string_list_add(&made->notes, reached->notes.items[i]);
-        made->replay_text = string_copy(reached->replay_text);
+            string_list_add(&result->notes, reached->notes.items[i]);
+        result->replay_text = string_copy(reached->replay_text);
     } else if (!level->finished) {
-        result_note(made, "reach finds no route: %s", reached->message);
+        result_note(result, "reach finds no route: %s", reached->message);
     }
     results_free(&found);
     return !level->stopped_in;
@@ -98,13 +98,13 @@ static const char *how(const bot_run *run) {
     return run->end == RUN_DIED ? "died" : "stuck";
 }
 
-static void add_details(const subject *level, const summary *sum, result *made) {
-    result_detail(made, "wins", json_integer((json_int_t)sum->wins));
-    result_detail(made, "runs", json_integer((json_int_t)sum->runs));
-    result_detail(made, "interval",
+static void add_details(const level_context *level, const summary *sum, struct result *result) {
+    result_detail(result, "wins", json_integer((json_int_t)sum->wins));
+    result_detail(result, "runs", json_integer((json_int_t)sum->runs));
+    result_detail(result, "interval",
                   json_pack("[oo]", json_of_figure(sum->low), json_of_figure(sum->high)));
-    result_detail(made, "median_seconds",
-                  json_of_figure(sum->median_ticks / level->setup->game.traits.tick_hz));
+    result_detail(result, "median_seconds",
+                  json_of_figure(sum->median_ticks / level->game->traits.tick_hz));
     json_t *endings = json_array();
     for (size_t i = 0; i < sum->endings.count; i++) {
         const ending *one = &sum->endings.items[i];
@@ -114,10 +114,10 @@ static void add_details(const subject *level, const summary *sum, result *made) 
                                         json_of_figure(at->y), "room", (json_int_t)at->room,
                                         "count", (json_int_t)one->count, "how", how(one->typical)));
     }
-    result_detail(made, "endings", endings);
+    result_detail(result, "endings", endings);
 }
 
-static void note_endings(const summary *sum, result *made) {
+static void note_endings(const summary *sum, struct result *result) {
     text line = {0};
     size_t others = sum->runs - sum->wins;
     for (size_t i = 0; i < sum->endings.count && i < MOST_NOTED; i++) {
@@ -128,127 +128,126 @@ static void note_endings(const summary *sum, result *made) {
         free(where);
     }
     if (others) text_printf(&line, ", %zu elsewhere", others);
-    if (line.count) LIST_PUSH(&made->notes, text_take(&line));
+    if (line.count) LIST_PUSH(&result->notes, text_take(&line));
 }
 
-static void note_model(const subject *level, const bot_profile *bot, const run_list *all,
-                       result *made) {
-    result_approximate(made, "a model, not calibrated against people: timing error %s ms",
+static void note_model(const level_context *level, const bot_profile *bot, const run_list *all,
+                       struct result *result) {
+    result_approximate(result, "a model, not calibrated against people: timing error %s ms",
                        number_exact(bot->timing_ms).digits);
     if (bot_is_scripted(bot)) return;
-    result_approximate(made,
+    result_approximate(result,
                        "it reacts in %s ms, makes at most %" PRIu64 " presses a second, and keeps "
                        "to the ledges of one route; there may be an easier way",
                        number_exact(bot->reaction_ms).digits, bot->presses_per_second);
     if (all->by_rote && level->finished)
-        result_note(made, "it could not finish ledge by ledge, even with no timing error, so it "
-                          "plays the route as a whole; a person may do much better");
+        result_note(result, "it could not finish ledge by ledge, even with no timing error, so it "
+                            "plays the route as a whole; a person may do much better");
 }
 
-static void judge(const subject *level, const bot_task *task, const summary *sum, bool unsettled,
-                  result *made) {
+static void judge(const level_context *level, const bot_task *task, const summary *sum,
+                  bool unsettled, struct result *result) {
     const bot_profile *bot = task->bot;
     text line = {0};
     text_printf(&line, "%s wins %zu of %zu (%.0f%% to %.0f%%)", bot->name, sum->wins, sum->runs,
                 100 * sum->low, 100 * sum->high);
     if (sum->wins)
         text_printf(&line, ", typically in %s",
-                    subject_seconds(level, (uint64_t)sum->median_ticks).digits);
+                    level_seconds(level, (uint64_t)sum->median_ticks).digits);
     if (sum->runs < task->runs) {
-        result_judge(made, OUTCOME_UNKNOWN, "budget",
+        result_judge(result, OUTCOME_UNKNOWN, "budget",
                      "%" PRIu64 " runs do not fit in %s ticks (raise --budget); so far %s",
-                     task->runs, number_brief(task->search.walk.budget).digits, line.items);
+                     task->runs, number_brief(task->search.stepper.budget).digits, line.items);
     } else if (unsettled) {
-        result_judge(made, OUTCOME_UNKNOWN, "no-route",
+        result_judge(result, OUTCOME_UNKNOWN, "no-route",
                      "reach did not settle this level, so there is no route to follow; %s",
                      line.items);
     } else if (sum->high < bot->min_wins) {
-        result_judge(made, OUTCOME_FAIL, "too-hard", "too hard: %s; min_wins is %g%%", line.items,
+        result_judge(result, OUTCOME_FAIL, "too-hard", "too hard: %s; min_wins is %g%%", line.items,
                      100 * bot->min_wins);
     } else if (sum->low > bot->max_wins) {
-        result_judge(made, OUTCOME_FAIL, "too-easy", "too easy: %s; max_wins is %g%%", line.items,
+        result_judge(result, OUTCOME_FAIL, "too-easy", "too easy: %s; max_wins is %g%%", line.items,
                      100 * bot->max_wins);
     } else {
-        result_judge(made, OUTCOME_PASS, "measured", "%s", line.items);
+        result_judge(result, OUTCOME_PASS, "measured", "%s", line.items);
         double rate = (double)sum->wins / (double)sum->runs;
         if (rate < bot->min_wins || rate > bot->max_wins)
-            result_note(made, "that rate is outside the band, but its interval is not; more runs "
-                              "would settle it");
+            result_note(result, "that rate is outside the band, but its interval is not; more runs "
+                                "would settle it");
     }
     LIST_FREE(&line);
 }
 
 /* A level that is too easy is shown by a win, and any other by its commonest loss. */
-static void record_typical(subject *level, const bot_profile *bot, const summary *sum,
-                           result *made) {
+static void record_typical(level_context *level, const bot_profile *bot, const summary *sum,
+                           struct result *result) {
     const bot_run *shown = sum->endings.count ? sum->endings.items[0].typical : NULL;
     if (sum->low > bot->max_wins) shown = sum->first_win;
     if (!shown) return;
-    made->at = shown->obstacle;
+    result->at = shown->obstacle;
     replay again;
-    subject_record(level, &shown->played, &again, made);
+    level_record(level, START_COLD, &shown->played, &again, result);
     replay_free(&again);
 }
 
-static void measure(subject *level, const bot_profile *bot, const way *known, result *made) {
-    const setup *ready = level->setup;
-    const char *name = level->level->name;
+static void measure(level_context *level, const bot_profile *bot, const way *known,
+                    struct result *result) {
+    const char *name = level->name;
     bot_task task = {.bot = bot,
-                     .runs = ready->runs ? ready->runs : bot->runs,
-                     .seed = hash_add(hash_bytes(name, strlen(name)), ready->project.seed),
-                     .search = subject_search_options(level),
-                     .effort = sqrt((double)subject_effort(level) / full_effort),
+                     .runs = level->runs ? level->runs : bot->runs,
+                     .seed = hash_add(hash_bytes(name, strlen(name)), level->project->seed),
+                     .search = level_search_options(level),
+                     .effort = sqrt((double)level_effort(level) / full_effort),
                      .route = &level->route,
                      .gap = known->gap,
-                     .hold = bot_mask(&bot->hold, &ready->game.buttons),
-                     .tap = bot_mask(&bot->tap, &ready->game.buttons)};
+                     .hold = bot_mask(&bot->hold, &level->game->buttons),
+                     .tap = bot_mask(&bot->tap, &level->game->buttons)};
     run_list all = {0};
-    if (!play(level, &task, &all, made)) return;
+    if (!play(level, &task, &all, result)) return;
     summary sum = summary_make(&all);
-    judge(level, &task, &sum, known->unsettled && !bot_is_scripted(bot), made);
-    add_details(level, &sum, made);
-    note_endings(&sum, made);
-    note_model(level, bot, &all, made);
-    record_typical(level, bot, &sum, made);
+    judge(level, &task, &sum, known->unsettled && !bot_is_scripted(bot), result);
+    add_details(level, &sum, result);
+    note_endings(&sum, result);
+    note_model(level, bot, &all, result);
+    record_typical(level, bot, &sum, result);
     LIST_FREE(&sum.endings);
     for (size_t i = 0; i < all.runs.count; i++) LIST_FREE(&all.runs.items[i].played);
     LIST_FREE(&all.runs);
 }
 
 /* Those that were named, or else those that foothold.ini has for every check. */
-static lineup asked_for(const setup *ready) {
-    const bot_list *declared = &ready->project.bots;
+static lineup asked_for(const level_context *level) {
+    const bot_list *declared = &level->project->bots;
     lineup bots = {0};
-    error unknown; /* setup_open has refused those */
-    for (size_t i = 0; i < ready->bots.count; i++)
-        LIST_PUSH(&bots, bots_find(declared, ready->bots.items[i], &unknown));
-    for (size_t i = 0; !ready->bots.count && i < declared->count; i++)
+    struct error unknown; /* session_open has refused those */
+    for (size_t i = 0; i < level->bots->count; i++)
+        LIST_PUSH(&bots, bots_find(declared, level->bots->items[i], &unknown));
+    for (size_t i = 0; !level->bots->count && i < declared->count; i++)
         if (!declared->items[i].sweep_only) LIST_PUSH(&bots, &declared->items[i]);
     return bots;
 }
 
-static void run(subject *level, results *out) {
-    lineup bots = asked_for(level->setup);
-    error never;
-    if (!bots.count)
-        LIST_PUSH(&bots, bots_find(&level->setup->project.bots, BOT_DEFAULT_NAME, &never));
+static void run(level_context *level, results *out) {
+    lineup bots = asked_for(level);
+    struct error never;
+    if (!bots.count) LIST_PUSH(&bots, bots_find(&level->project->bots, BOT_DEFAULT_NAME, &never));
     way known = way_after(level, out);
     for (size_t i = 0; i < bots.count; i++) {
         const bot_profile *bot = bots.items[i];
-        result *made = results_add(out, "bot", level->level->name);
-        result_detail(made, "bot", json_of_text(bot->name));
+        struct result *result = results_add(out, "bot", level->name);
+        result_detail(result, "bot", json_of_text(bot->name));
         if (level->stopped_in) {
-            result_judge(made, OUTCOME_SKIPPED, "stopped", "the level cannot be run; see %s",
+            result_judge(result, OUTCOME_SKIPPED, "stopped", "the level cannot be run; see %s",
                          level->stopped_in);
-        } else if (bot_is_scripted(bot) || known.sought || seek_way(level, &known, made)) {
-            measure(level, bot, &known, made);
+        } else if (bot_is_scripted(bot) || known.sought || seek_way(level, &known, result)) {
+            measure(level, bot, &known, result);
         }
     }
     LIST_FREE(&bots);
 }
 
-static bool by_default(const setup *ready) {
-    lineup bots = asked_for(ready);
+static bool by_default(const level_context *level) {
+    lineup bots = asked_for(level);
     bool any = bots.count > 0;
     LIST_FREE(&bots);
     return any;

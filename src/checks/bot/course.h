@@ -6,7 +6,7 @@
 #ifndef CHECKS_BOT_COURSE_H
 #define CHECKS_BOT_COURSE_H
 
-#include "search/walker.h"
+#include "search/core/stepper.h"
 
 typedef enum station_kind {
     STATION_GROUND,
@@ -46,13 +46,13 @@ typedef enum course_grain {
 } course_grain;
 
 /* Adds `route`, which is played from `from`, and returns its first station. */
-uint32_t course_add(course *way, walker *walk, const mark *from, const inputs *route,
-                    course_grain grain);
+uint32_t course_add(course *way, struct stepper *stepper, const checkpoint *from,
+                    const inputs *route, course_grain grain);
 
 bool station_holds(const station *place, const pose *at);
 
 /* How long the player must stay on the ground to have landed. */
-uint32_t course_landing_ticks(const walker *walk);
+uint32_t course_landing_ticks(const struct stepper *stepper);
 
 void course_free(course *way);
 

@@ -115,14 +115,14 @@ static void make_change(human *self) {
     act(self, &self->belief, step.ticks);
     if (!act(self, &self->real, ticks)) return;
     unseen made = {self->real, step.ticks, ticks != step.ticks};
-    made.after.at = mark_share(&self->real.at);
+    made.after.at = checkpoint_share(&self->real.at);
     LIST_PUSH(&self->unseen, made);
     moves->ticks -= step.ticks < moves->ticks ? step.ticks : moves->ticks;
     memmove(moves->steps.items, moves->steps.items + 1, --moves->steps.count * sizeof step);
     self->earliest = 1;
 }
 
-/* For when nothing is unseen. The walker is at `*now`. */
+/* For when nothing is unseen. The stepper is at `*now`. */
 static void settle_on(human *self, const stance *now) {
     uint32_t passed = now->tick - self->real.tick;
     self->earliest = self->earliest > passed ? self->earliest - passed : 1;
@@ -194,31 +194,32 @@ static bool is_at_station(void *context, const fh_view *view) {
     const human *self = context;
     const station *place = &self->on.way.stations.items[self->on.way.stations.items[0].last - 1];
     pose at = {.x = view->player.x + view->player.w / 2,
-               .height = walker_height_of(self->on.walk, &view->player),
+               .height = stepper_height_of(self->on.stepper, &view->player),
                .mode = view->mode,
                .room = view->room,
-               .grounded = view->grounded || !self->on.walk->reports_ground};
+               .grounded = view->grounded || !self->on.stepper->reports_ground};
     return view->status == FH_PLAYING && station_holds(place, &at);
 }
 
 /* Searches for a new route from here: to the goal, or in a blocked level to the last ledge. */
 static bool find_detour(human *self) {
-    walker *walk = self->on.walk;
+    struct stepper *stepper = self->on.stepper;
     const station *all = self->on.way.stations.items;
     search_options options = self->task->search;
     options.old_route = NULL;
-    options.walk.seed = rng_next(&walk->random);
-    options.walk.budget = (uint64_t)(detour_ticks * self->task->effort);
-    if (all[all[0].last].kind == STATION_GAP) options.walk.quest = (quest){is_at_station, self};
-    walker_return(walk, &self->real.at);
+    options.stepper.seed = rng_next(&stepper->random);
+    options.stepper.budget = (uint64_t)(detour_ticks * self->task->effort);
+    if (all[all[0].last].kind == STATION_GAP)
+        options.stepper.goal = (goal_predicate){is_at_station, self};
+    stepper_restore(stepper, &self->real.at);
     search_result found;
-    search_run(walk->host, &options, &found);
+    search_run(stepper->target, &options, &found);
     inputs rest = {0};
     if (found.verdict == VERDICT_FOUND)
         inputs_add_slice(&rest, &found.route, self->real.tick, UINT64_MAX);
     bool ok = rest.count > 0;
     if (ok) {
-        uint32_t first = course_add(&self->on.way, walk, &self->real.at, &rest, self->grain);
+        uint32_t first = course_add(&self->on.way, stepper, &self->real.at, &rest, self->grain);
         self->real.reached = self->belief.reached = first;
         self->goal = first + 1;
     }
@@ -230,7 +231,7 @@ static bool find_detour(human *self) {
 static void fall(human *self) {
     const field *on = &self->on;
     stance now = stance_resume(on, &self->real);
-    uint32_t until = now.tick + walker_ticks_in(on->walk, longest_fall_seconds);
+    uint32_t until = now.tick + stepper_ticks_in(on->stepper, longest_fall_seconds);
     bool goes_on = stance_hold(on, &now, self->earliest);
     while (goes_on && !now.grounded && now.tick < until) goes_on = stance_hold(on, &now, 1);
     settle_on(self, &now);
@@ -241,14 +242,15 @@ static bool recover(human *self) {
     fall(self);
     if (self->real.status != FH_PLAYING || ++self->setbacks > MOST_SETBACKS) return false;
     if (find_bearings(self) && solve_afresh(self, self->goal, false)) return true;
-    walker *walk = self->on.walk;
-    hold_on(self, walker_legal(walk, 0), walker_ticks_in(walk, rest_seconds));
+    struct stepper *stepper = self->on.stepper;
+    hold_on(self, stepper_legal(stepper, 0), stepper_ticks_in(stepper, rest_seconds));
     if (!self->real.grounded) fall(self);
     if (self->real.status != FH_PLAYING) return false;
     if (find_bearings(self) && solve_afresh(self, self->goal, true)) return true;
     if (reuse_detour(self)) return true;
-    return self->detours++ < self->most_detours && host_ticks(walk->host) < self->mind.tires_at &&
-           find_detour(self) && solve_afresh(self, self->goal, true);
+    return self->detours++ < self->most_detours &&
+           target_ticks(stepper->target) < self->mind.tires_at && find_detour(self) &&
+           solve_afresh(self, self->goal, true);
 }
 
 static bool take_turn(human *self) {
@@ -269,9 +271,9 @@ static bot_run play_once(human *self, luck draws, double sigma) {
     stance_keep(on, &self->real, &start);
     stance_keep(on, &self->belief, &start);
     uint64_t longest =
-        5 * inputs_ticks(self->task->route) + walker_ticks_in(on->walk, spare_seconds);
+        5 * inputs_ticks(self->task->route) + stepper_ticks_in(on->stepper, spare_seconds);
     solve_afresh(self, 1, false);
-    while (self->real.status == FH_PLAYING && self->real.tick < longest && !on->walk->halt)
+    while (self->real.status == FH_PLAYING && self->real.tick < longest && !on->stepper->halt)
         if (!take_turn(self)) break;
     forget_unseen(self, self->unseen.count);
     stance end = stance_resume(on, &self->real);
@@ -284,7 +286,7 @@ static bot_run play_once(human *self, luck draws, double sigma) {
 
 /* Plays with no timing error, and follows the route more closely each time that is not enough. */
 static bot_run rehearse(human *self) {
-    walker *walk = self->on.walk;
+    struct stepper *stepper = self->on.stepper;
     static const struct {
         course_grain grain;
         uint32_t detours;
@@ -293,38 +295,38 @@ static bot_run rehearse(human *self) {
     for (size_t way = 0;; way++) {
         self->grain = ways[way].grain;
         self->most_detours = ways[way].detours;
-        course_add(&self->on.way, walk, &walk->start, self->task->route, self->grain);
+        course_add(&self->on.way, stepper, &stepper->start, self->task->route, self->grain);
         bot_run run = play_once(self, (luck){0}, 0);
         const station *all = self->on.way.stations.items;
         bool got_there = all[self->real.reached].kind == STATION_GAP || run.end == RUN_WON;
-        if (got_there || self->grain == COURSE_WHOLE || walk->halt) return run;
+        if (got_there || self->grain == COURSE_WHOLE || stepper->halt) return run;
         LIST_FREE(&run.played);
         planner_free(&self->mind);
         course_free(&self->on.way);
     }
 }
 
-void human_play(walker *walk, const bot_task *task, run_list *out) {
-    human self = {.on = field_open(walk, task->bot), .task = task, .mind.effort = task->effort};
+void human_play(struct stepper *stepper, const bot_task *task, run_list *out) {
+    human self = {.on = field_open(stepper, task->bot), .task = task, .mind.effort = task->effort};
     self.mind.tires_at = UINT64_MAX;
     bot_run flawless = rehearse(&self);
     self.most_detours = MOST_DETOURS;
     uint64_t thought =
         (uint64_t)(task->effort *
                    (run_thought + route_thought * (double)inputs_ticks(task->route)));
-    self.mind.tires_at = host_ticks(walk->host) + RUNS_IN_HAND * thought;
+    self.mind.tires_at = target_ticks(stepper->target) + RUNS_IN_HAND * thought;
     out->by_rote = self.grain == COURSE_WHOLE;
-    for (uint64_t i = 0; i < task->runs && !walk->halt; i++) {
+    for (uint64_t i = 0; i < task->runs && !stepper->halt; i++) {
         bot_run run = flawless;
         run.played = (inputs){0};
         if (self.on.sigma > 0) {
-            uint64_t now = host_ticks(walk->host);
+            uint64_t now = target_ticks(stepper->target);
             self.mind.tires_at = thought + (now > self.mind.tires_at ? now : self.mind.tires_at);
             run = play_once(&self, (luck){.seed = task->seed, .run = i}, self.on.sigma);
         } else {
             inputs_copy(&run.played, &flawless.played);
         }
-        if (walk->halt) {
+        if (stepper->halt) {
             LIST_FREE(&run.played);
         } else {
             LIST_PUSH(&out->runs, run);

@@ -10,7 +10,7 @@ static const double sure_chance = 0.98;
 
 typedef struct inventor {
     const errand *task;
-    walker *walk;
+    struct stepper *stepper;
     rng *random;
     uint32_t first, last; /* the moments of the route that bear on the errand */
     uint32_t beyond;      /* and how far it is worth copying */
@@ -35,10 +35,10 @@ static void look_ahead(inventor *self) {
     stance now = stance_resume(task->on, task->from);
     if (!now.tick) now.held = usual_input(self);
     self->held = now.held;
-    LIST_PUSH(&self->coast, self->walk->now);
+    LIST_PUSH(&self->coast, self->stepper->now);
     while (self->coast.count < task->earliest + task->patience && stance_hold(task->on, &now, 1)) {
-        LIST_PUSH(&self->coast, self->walk->now);
-        if (self->coast.count > task->earliest && self->walk->now.still > task->stillness) break;
+        LIST_PUSH(&self->coast, self->stepper->now);
+        if (self->coast.count > task->earliest && self->stepper->now.still > task->stillness) break;
     }
 }
 
@@ -47,7 +47,7 @@ static uint32_t between(inventor *self, uint32_t least, uint32_t most) {
 }
 
 static uint32_t any_wait(inventor *self) {
-    return between(self, 1, walker_ticks_in(self->walk, longest_wait_seconds));
+    return between(self, 1, stepper_ticks_in(self->stepper, longest_wait_seconds));
 }
 
 static uint32_t any_length(inventor *self, uint32_t held) {
@@ -65,15 +65,15 @@ static uint32_t any_next(inventor *self, uint32_t held) {
     const moment *route = self->task->on->way.moments.items;
     switch (rng_below(self->random, 8)) {
     case 0:
-        return walker_legal(self->walk, 0);
+        return stepper_legal(self->stepper, 0);
     case 1:
-        return walker_any_input(self->walk);
+        return stepper_any_input(self->stepper);
     case 2:
     case 3:
     case 4:
         return route[between(self, self->first, self->last)].held;
     default:
-        return walker_legal(self->walk, held ^ walker_any_button(self->walk));
+        return stepper_legal(self->stepper, held ^ stepper_any_button(self->stepper));
     }
 }
 
@@ -82,10 +82,10 @@ static uint32_t nearest_moment(const inventor *self, const pose *at) {
     double least = INFINITY, ahead = self->task->on->landing;
     for (uint32_t i = self->first; i <= self->last; i += stride) {
         const pose *there = &self->task->on->way.moments.items[i].pose;
-        double apart =
-            walker_apart(self->walk, there->x - at->x, there->height - at->height) +
-            walker_apart(self->walk, ahead * (there->dx - at->dx), ahead * (there->dy - at->dy)) +
-            (there->mode != at->mode) + (there->room != at->room) * 100.0;
+        double apart = stepper_apart(self->stepper, there->x - at->x, there->height - at->height) +
+                       stepper_apart(self->stepper, ahead * (there->dx - at->dx),
+                                     ahead * (there->dy - at->dy)) +
+                       (there->mode != at->mode) + (there->room != at->room) * 100.0;
         if (apart < least) least = apart, nearest = i;
     }
     return nearest;
@@ -122,10 +122,10 @@ static void insert_step(plan *moves, size_t index, plan_step step) {
 /* Holds one button, or leaves it alone, through several steps. */
 static void spread_button(inventor *self, plan *moves, size_t index) {
     plan_step *steps = moves->steps.items;
-    uint32_t button = walker_any_button(self->walk), wanted = ~steps[index].held & button;
+    uint32_t button = stepper_any_button(self->stepper), wanted = ~steps[index].held & button;
     size_t end = index + rng_span(self->random, 16);
     for (size_t i = index; i < end && i < moves->steps.count; i++)
-        steps[i].held = walker_legal(self->walk, (steps[i].held & ~button) | wanted);
+        steps[i].held = stepper_legal(self->stepper, (steps[i].held & ~button) | wanted);
 }
 
 static void cut_steps(inventor *self, plan *moves, size_t index) {
@@ -173,7 +173,7 @@ static void mutate(inventor *self, plan *moves) {
     case 6: /* a pause */
         step->ticks -= part;
         insert_step(moves, index + 1, (plan_step){.held = step->held, .ticks = part});
-        other = walker_legal(self->walk, 0);
+        other = stepper_legal(self->stepper, 0);
         insert_step(moves, index + 1, (plan_step){.held = other, .ticks = any_length(self, other)});
         break;
     case 7:
@@ -211,8 +211,9 @@ static void consider(const errand *task, plan *moves, plan *best) {
 
 /* Counting the tries too ends a search even where every plan dies before its first tick. */
 static uint64_t spent(const inventor *self) {
-    return self->walk->halt ? UINT64_MAX
-                            : host_ticks(self->walk->host) - self->began + 8 * self->tries;
+    return self->stepper->halt
+               ? UINT64_MAX
+               : target_ticks(self->stepper->target) - self->began + 8 * self->tries;
 }
 
 /* Equals are taken too, so that the plan can drift to where another change becomes needless. */
@@ -286,7 +287,8 @@ static void try_one_leap(inventor *self, uint64_t ticks, plan *best) {
     }
     for (uint32_t rest = widest; rest; rest &= rest - 1) {
         uint32_t before = widest & ~(rest & -rest);
-        if (walker_allows(self->walk, before)) try_one_change(self, before, widest, ticks, best);
+        if (stepper_allows(self->stepper, before))
+            try_one_change(self, before, widest, ticks, best);
     }
 }
 
@@ -299,12 +301,12 @@ void invent(const errand *task, const plan *hint, uint64_t ticks, plan *best) {
     const station *all = task->on->way.stations.items;
     uint32_t from = task->from->reached < task->goal ? task->from->reached : task->goal - 1;
     inventor self = {.task = task,
-                     .walk = task->on->walk,
-                     .random = &task->on->walk->random,
+                     .stepper = task->on->stepper,
+                     .random = &task->on->stepper->random,
                      .first = all[from].moment,
                      .last = all[task->goal].moment,
                      .beyond = all[all[all[task->goal].farthest].farthest].moment};
-    self.began = host_ticks(self.walk->host);
+    self.began = target_ticks(self.stepper->target);
     plan moves = {0};
     look_ahead(&self);
     start_simply(&self, hint, ticks, best);

@@ -75,7 +75,7 @@ static bool has_arrived(const errand *task, const stance *now) {
     const field *on = task->on;
     uint32_t to_see = on->reaction < on->second / 2 ? on->reaction : on->second / 2;
     if (now->tick - now->changed_at < to_see + on->landing) return false;
-    return now->grounded > task->on->landing && station_holds(place, &task->on->walk->now);
+    return now->grounded > task->on->landing && station_holds(place, &task->on->stepper->now);
 }
 
 /* Plays on from `done` ticks into step `*index`, which is left at the step that arrived. */
@@ -91,7 +91,7 @@ static bool play(const errand *task, stance *now, const plan *moves, size_t *ind
             bool goes_on = stance_hold(on, now, 1);
             if (has_arrived(task, now)) return true;
             if (!goes_on) return false;
-            if (is_last && done > task->stillness && on->walk->now.still > task->stillness)
+            if (is_last && done > task->stillness && on->stepper->now.still > task->stillness)
                 return false;
         }
         if (is_last) return false;

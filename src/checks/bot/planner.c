@@ -22,11 +22,11 @@ static lore *lore_of(planner *mind, uint32_t goal) {
 }
 
 static double unlikeness(const errand *task, const precedent *old) {
-    const walker *walk = task->on->walk;
+    const struct stepper *stepper = task->on->stepper;
     const pose *a = &task->from->at.pose, *b = &old->from;
     double ahead = task->on->landing;
-    return walker_apart(walk, a->x - b->x, a->height - b->height) +
-           walker_apart(walk, ahead * (a->dx - b->dx), ahead * (a->dy - b->dy)) +
+    return stepper_apart(stepper, a->x - b->x, a->height - b->height) +
+           stepper_apart(stepper, ahead * (a->dx - b->dx), ahead * (a->dy - b->dy)) +
            (task->from->tick && task->from->held != old->moves.steps.items[0].held) * 4.0 +
            (a->mode != b->mode) * 2.0 + (a->room != b->room) * 100.0 + 4 * (1 - old->moves.chance);
 }
@@ -132,7 +132,7 @@ bool planner_solve(planner *mind, const errand *task, bool at_leisure, plan *mov
     plan best = {0};
     if (moves->steps.count) adapt(task, moves, &best);
     bool is_new = !will_do(known, &best);
-    bool is_fresh = !known->thinks || host_ticks(task->on->walk->host) < mind->tires_at;
+    bool is_fresh = !known->thinks || target_ticks(task->on->stepper->target) < mind->tires_at;
     const plan *hint = is_fresh || best.worth == 0 ? recall(task, known, &best) : NULL;
     if (is_fresh && !will_do(known, &best))
         think(mind, task, moves->steps.count ? moves : hint, at_leisure, &best);

@@ -20,7 +20,7 @@ typedef struct lore {
 /* Empty when zeroed, but for the first two. */
 typedef struct planner {
     double effort;
-    uint64_t tires_at; /* the host_ticks from which it only adapts plans, where it has any */
+    uint64_t tires_at; /* the target_ticks from which it only adapts plans, where it has any */
     LIST(lore) by_goal;
 } planner;
 

@@ -3,8 +3,8 @@
 #define CHECKS_BOT_PLAYER_H
 
 #include "checks/bot/luck.h"
-#include "checks/result.h"
 #include "project/bots.h"
+#include "result/result.h"
 #include "search/search.h"
 
 typedef enum run_end { RUN_STUCK, RUN_DIED, RUN_WON } run_end;
@@ -34,8 +34,8 @@ typedef struct bot_task {
     uint32_t hold, tap;  /* for a scripted one */
 } bot_task;
 
-/* Each plays from the walker's start, and appends its runs. */
-void human_play(walker *walk, const bot_task *task, run_list *out);
-void script_play(walker *walk, const bot_task *task, run_list *out);
+/* Each plays from the stepper's start, and appends its runs. */
+void human_play(struct stepper *stepper, const bot_task *task, run_list *out);
+void script_play(struct stepper *stepper, const bot_task *task, run_list *out);
 
 #endif

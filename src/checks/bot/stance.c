@@ -7,24 +7,25 @@ static const double leap_seconds = 3;
 
 enum { BOUNCE_TICKS = 2 };
 
-field field_open(walker *walk, const bot_profile *bot) {
-    return (field){.walk = walk,
-                   .sigma = bot->timing_ms / 1000 * walk->tick_hz,
-                   .reaction = walker_ticks_in(walk, bot->reaction_ms / 1000),
-                   .second = (uint32_t)ceil(fmin(walk->tick_hz, 1e6)),
-                   .landing = course_landing_ticks(walk),
+field field_open(struct stepper *stepper, const bot_profile *bot) {
+    return (field){.stepper = stepper,
+                   .sigma = bot->timing_ms / 1000 * stepper->tick_hz,
+                   .reaction = stepper_ticks_in(stepper, bot->reaction_ms / 1000),
+                   .second = (uint32_t)ceil(fmin(stepper->tick_hz, 1e6)),
+                   .landing = course_landing_ticks(stepper),
                    .most_presses = (uint32_t)bot->presses_per_second};
 }
 
-static position position_now(const walker *walk) {
-    return (position){true, walk->now.x, walker_y_of(walk, walk->now.height), walk->now.room};
+static position position_now(const struct stepper *stepper) {
+    return (position){true, stepper->now.x, stepper_y_of(stepper, stepper->now.height),
+                      stepper->now.room};
 }
 
 stance stance_start(const field *on) {
-    walker_return(on->walk, &on->walk->start);
-    stance start = {.status = host_observe(on->walk->host)->status};
-    start.alive = position_now(on->walk);
-    if (on->walk->now.grounded) start.footing = start.alive;
+    stepper_restore(on->stepper, &on->stepper->start);
+    stance start = {.status = target_observe(on->stepper->target)->status};
+    start.alive = position_now(on->stepper);
+    if (on->stepper->now.grounded) start.footing = start.alive;
     return start;
 }
 
@@ -42,18 +43,18 @@ static void note_progress(const field *on, stance *now, const pose *at) {
 
 /* For a player who has just landed. */
 static bool is_idle_hop(const field *on, const stance *now) {
-    if (!on->way.stations.count || fabs(now->alive.y - now->footing.y) >= on->walk->unit_y)
+    if (!on->way.stations.count || fabs(now->alive.y - now->footing.y) >= on->stepper->unit_y)
         return false;
     const station *all = on->way.stations.items;
     for (uint32_t i = now->reached ? now->reached - 1 : 0; i <= all[now->reached].farthest; i++)
-        if (all[i].kind == STATION_GROUND && station_holds(&all[i], &on->walk->now) &&
+        if (all[i].kind == STATION_GROUND && station_holds(&all[i], &on->stepper->now) &&
             now->footing.x >= all[i].left && now->footing.x <= all[i].right)
             return true;
     return false;
 }
 
 static void note_footing(const field *on, stance *now) {
-    if (!on->walk->now.grounded) {
+    if (!on->stepper->now.grounded) {
         if (now->hopped && now->grounded && now->grounded <= BOUNCE_TICKS) now->bounces++;
         now->grounded = 0;
         return;
@@ -68,22 +69,22 @@ static void note_footing(const field *on, stance *now) {
 }
 
 bool stance_hold(const field *on, stance *now, uint32_t ticks) {
-    walker *walk = on->walk;
+    struct stepper *stepper = on->stepper;
     for (; ticks && now->status == FH_PLAYING; ticks--) {
-        pose before = walk->now;
-        walker_step(walk, now->held);
-        if (walk->halt == HALT_BUDGET) return false;
-        walk->halt = HALT_NONE;
-        now->status = walk->view->status;
+        pose before = stepper->now;
+        stepper_step(stepper, now->held);
+        if (stepper->halt == HALT_BUDGET) return false;
+        stepper->halt = HALT_NONE;
+        now->status = stepper->view->status;
         now->tick++;
         now->settled++;
         bool died = now->status == FH_DEAD;
-        if (on->way.stations.count) note_progress(on, now, died ? &before : &walk->now);
+        if (on->way.stations.count) note_progress(on, now, died ? &before : &stepper->now);
         if (died) break;
-        now->alive = position_now(walk);
+        now->alive = position_now(stepper);
         note_footing(on, now);
     }
-    return now->status == FH_PLAYING && !walk->halt;
+    return now->status == FH_PLAYING && !stepper->halt;
 }
 
 bool stance_change(const field *on, stance *now, uint32_t held) {
@@ -105,27 +106,27 @@ bool stance_change(const field *on, stance *now, uint32_t held) {
 void stance_keep(const field *on, stance *kept, const stance *now) {
     stance_release(on, kept);
     *kept = *now;
-    kept->at = walker_mark(on->walk);
+    kept->at = stepper_save(on->stepper);
 }
 
 stance stance_resume(const field *on, const stance *kept) {
-    walker_return(on->walk, &kept->at);
+    stepper_restore(on->stepper, &kept->at);
     stance now = *kept;
     now.at.state = NULL;
     return now;
 }
 
 void stance_release(const field *on, stance *kept) {
-    walker_release(on->walk, &kept->at);
+    stepper_release(on->stepper, &kept->at);
 }
 
 bot_run stance_ending(const field *on, const stance *now) {
     bot_run run = {.ticks = now->tick, .end = RUN_WON};
-    host_inputs(on->walk->host, &run.played);
+    target_inputs(on->stepper->target, &run.played);
     if (now->status == FH_WON) return run;
     run.end = now->status == FH_DEAD ? RUN_DIED : RUN_STUCK;
     bool leapt = now->footing.known &&
-                 now->tick - now->footing_tick <= walker_ticks_in(on->walk, leap_seconds);
+                 now->tick - now->footing_tick <= stepper_ticks_in(on->stepper, leap_seconds);
     run.obstacle = leapt ? now->footing : now->alive;
     return run;
 }

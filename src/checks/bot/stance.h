@@ -7,7 +7,7 @@
 
 /* What stays the same through a bot's runs. Times are in ticks. */
 typedef struct field {
-    walker *walk;
+    struct stepper *stepper;
     course way; /* empty for a scripted bot */
     double sigma;
     uint32_t reaction, second, landing;
@@ -15,7 +15,7 @@ typedef struct field {
 } field;
 
 typedef struct stance {
-    mark at; /* only in a stance that has been kept */
+    checkpoint at; /* only in a stance that has been kept */
     fh_status status;
     uint32_t tick, held;
     uint32_t changed_at; /* the tick from which that has been held */
@@ -35,21 +35,21 @@ typedef struct stance {
     uint32_t hop_began; /* the tick on which the first left the ground; for its user to reset */
 } stance;
 
-field field_open(walker *walk, const bot_profile *bot);
+field field_open(struct stepper *stepper, const bot_profile *bot);
 
-/* The level's start. The walker is taken there. */
+/* The level's start. The stepper is taken there. */
 stance stance_start(const field *on);
 
-/* These move the walker, which must be at `*now`. False once the run or the budget has ended. */
+/* These move the stepper, which must be at `*now`. False once the run or the budget has ended. */
 bool stance_hold(const field *on, stance *now, uint32_t ticks);
 
 /* Changes what is held, after waiting for as long as the cap on presses demands. */
 bool stance_change(const field *on, stance *now, uint32_t held);
 
-/* Makes `*kept` a copy of `*now`, with the walker's state. It must be zeroed or kept already. */
+/* Makes `*kept` a copy of `*now`, with the stepper's state. It must be zeroed or kept already. */
 void stance_keep(const field *on, stance *kept, const stance *now);
 
-/* Takes the walker back to a kept stance, and returns a copy to go on with. */
+/* Takes the stepper back to a kept stance, and returns a copy to go on with. */
 stance stance_resume(const field *on, const stance *kept);
 
 void stance_release(const field *on, stance *kept);

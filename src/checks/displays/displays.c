@@ -4,7 +4,7 @@
 #include "checks/displays/envelope.h"
 #include "checks/displays/soak.h"
 #include "checks/displays/trial.h"
-#include "checks/json.h"
+#include "result/json.h"
 
 static const double rehearsal_seconds = 4;
 
@@ -15,42 +15,43 @@ static void rehearse(stage *on) {
     LIST_FREE(&script);
 }
 
-static void describe_coverage(const probe_list *probes, double soaked, result *made) {
-    result_detail(made, "probes", json_integer((json_int_t)probes->count));
-    result_detail(made, "soak_seconds", json_of_figure(soaked));
+static void describe_coverage(const probe_list *probes, double soaked, struct result *result) {
+    result_detail(result, "probes", json_integer((json_int_t)probes->count));
+    result_detail(result, "soak_seconds", json_of_figure(soaked));
     if (soaked < SOAK_LEAST_SECONDS)
-        result_note(made,
+        result_note(result,
                     "the level ends too soon, even with no input, to tell whether the heap grows");
-    result_approximate(made, "%zu probes from the level's start, judged by the view alone",
+    result_approximate(result, "%zu probes from the level's start, judged by the view alone",
                        probes->count);
     result_approximate(
-        made, "allowed: %.0f%% in speed, a frame in the timing of input, and the time of a stall",
+        result, "allowed: %.0f%% in speed, a frame in the timing of input, and the time of a stall",
         100 * SPEED_TOLERANCE);
 }
 
 static void judge(stage *on, const probe_list *probes, const findings *all, double soaked,
                   results *out) {
-    result *made = on->made;
+    struct result *result = on->result;
     const finding *best = findings_best(all);
     if (best) {
-        finding_report(best, on, made);
+        finding_report(best, on, result);
     } else if (!all->leak.fault) {
         bool is_long = soaked >= 120;
-        result_judge(made, OUTCOME_PASS, "same",
+        result_judge(result, OUTCOME_PASS, "same",
                      "the same on %zu displays, in %zu probes and a soak of %.0f %s",
                      findings_displays(all), probes->count, is_long ? soaked / 60 : soaked,
                      is_long ? "min" : "s");
     }
     if (all->leak.fault)
-        finding_report(&all->leak, on, best ? results_add(out, made->check, made->level) : made);
-    findings_tabulate(all, best, on->tick_hz, made);
-    describe_coverage(probes, soaked, made);
+        finding_report(&all->leak, on,
+                       best ? results_add(out, result->check, result->level) : result);
+    findings_tabulate(all, best, on->tick_hz, result);
+    describe_coverage(probes, soaked, result);
 }
 
-static void run(subject *level, results *out) {
+static void run(level_context *level, results *out) {
     stage on = {.level = level,
-                .made = results_add(out, "displays", level->level->name),
-                .tick_hz = level->setup->game.traits.tick_hz};
+                .result = results_add(out, "displays", level->name),
+                .tick_hz = level->game->traits.tick_hz};
     probe_list probes = {0};
     rehearse(&on);
     probes_make(&on, &probes);
@@ -61,8 +62,8 @@ static void run(subject *level, results *out) {
     probes_free(&probes);
 }
 
-static const char *obstacle(const setup *ready) {
-    return ready->game.traits.has_frame ? NULL : "the game has no `frame` entry to drive";
+static const char *obstacle(const level_context *level) {
+    return level->game->traits.has_frame ? NULL : "the game has no `frame` entry to drive";
 }
 
 const check displays_check = {.name = "displays", .run = run, .obstacle = obstacle};

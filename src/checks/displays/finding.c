@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "checks/json.h"
+#include "result/json.h"
 
 static const char *const kinds[] = {NULL,         "differs", "stall", "arc",    "doubled-press",
                                     "lost-press", "speed",   "draw",  "broken", "bounds",
@@ -61,15 +61,15 @@ const finding *findings_best(const findings *all) {
     return best_of(all, FAULT_NONE);
 }
 
-void finding_report(const finding *found, stage *on, result *made) {
-    result_judge(made, OUTCOME_FAIL, kinds[found->fault], "at %s, %s",
+void finding_report(const finding *found, stage *on, struct result *result) {
+    result_judge(result, OUTCOME_FAIL, kinds[found->fault], "at %s, %s",
                  display_describe(&found->display).words, found->what);
-    result_note(made, "inputs: %s", found->probe);
-    made->at = sample_position(&found->at);
-    result_detail(made, "display_hz", json_of_number(found->display.hz));
-    result_detail(made, "moment", json_of_figure(found->at.time));
+    result_note(result, "inputs: %s", found->probe);
+    result->at = sample_position(&found->at);
+    result_detail(result, "display_hz", json_of_number(found->display.hz));
+    result_detail(result, "moment", json_of_figure(found->at.time));
     stage_attach_replay(on, &(showing){.display = found->display, .script = &found->script},
-                        found->at.time + aftermath, made);
+                        found->at.time + aftermath, result);
 }
 
 static json_t *row_to_json(const row_record *row, const char *name, double tick_hz) {
@@ -82,18 +82,19 @@ static json_t *row_to_json(const row_record *row, const char *name, double tick_
                      "found", json_of_text(kinds[row->found.fault]));
 }
 
-void findings_tabulate(const findings *all, const finding *told, double tick_hz, result *made) {
+void findings_tabulate(const findings *all, const finding *told, double tick_hz,
+                       struct result *result) {
     for (int sort = FAULT_BOUNDS; told && sort > FAULT_STALL; sort--) {
         const finding *other = sort == (int)told->fault ? NULL : best_of(all, (fault)sort);
         if (other)
-            result_note(made, "also, at %s, %s", display_describe(&other->display).words,
+            result_note(result, "also, at %s, %s", display_describe(&other->display).words,
                         other->what);
     }
     json_t *rows = json_array();
     for (size_t i = 0; i < ROWS; i++)
         if (all->rows[i].seconds > 0)
             json_array_append_new(rows, row_to_json(&all->rows[i], display_rows[i].name, tick_hz));
-    result_detail(made, "displays", rows);
+    result_detail(result, "displays", rows);
 }
 
 size_t findings_displays(const findings *all) {

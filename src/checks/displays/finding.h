@@ -57,11 +57,12 @@ void findings_count(row_record *row, const char *name, const showing *shown, con
 /* The one to judge the level by, or NULL. Never the leak. */
 const finding *findings_best(const findings *all);
 
-/* Fails `made`, with a replay. */
-void finding_report(const finding *found, stage *on, result *made);
+/* Fails `result`, with a replay. */
+void finding_report(const finding *found, stage *on, struct result *result);
 
-/* Gives `made` the table by display, and a note on each other sort of finding than `told`. */
-void findings_tabulate(const findings *all, const finding *told, double tick_hz, result *made);
+/* Gives `result` the table by display, and a note on each other sort of finding than `told`. */
+void findings_tabulate(const findings *all, const finding *told, double tick_hz,
+                       struct result *result);
 
 /* How many rows the level was shown on. */
 size_t findings_displays(const findings *all);

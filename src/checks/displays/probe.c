@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "run/budget.h"
+
 /* In seconds. The second tap is for a player who cannot act at first. */
 static const double first_press = 0.25, second_press = 1.5, long_wait = 8;
 static const double hold_seconds = 5, watch_seconds = 2, mash_seconds = 15, most_route = 120;
@@ -17,7 +19,7 @@ static void probe_free(probe *one) {
 
 /* For each button, the fewest buttons that it may be held with. */
 static mask_list single_presses(const stage *on) {
-    const input_set *allowed = &on->level->setup->inputs;
+    const input_set *allowed = on->level->inputs;
     mask_list presses = {0};
     uint32_t covered = 0;
     for (int size = 1; size <= PROJECT_MOST_BUTTONS; size++) {
@@ -38,7 +40,7 @@ static uint32_t tap_ticks(const stage *on) {
 
 /* "a tap of jump at 0.25 s". For free(). */
 static char *name_press(const stage *on, const char *how, uint32_t held, uint32_t tick) {
-    const string_list *buttons = &on->level->setup->game.buttons;
+    const string_list *buttons = &on->level->game->buttons;
     text name = {0};
     text_printf(&name, "%s", how);
     const char *joint = " ";
@@ -97,7 +99,7 @@ static void add_sequences(const stage *on, const mask_list *presses, probe_list 
         LIST_PUSH(out, press(on, PROBE_SEQUENCE, presses->items[held], long_wait,
                              stage_ticks(on, hold_seconds)));
     }
-    const input_set *allowed = &on->level->setup->inputs;
+    const input_set *allowed = on->level->inputs;
     for (size_t i = 0, chords = 0; i < allowed->masks.count && chords < MOST_CHORDS; i++) {
         uint32_t held = allowed->masks.items[i];
         if (__builtin_popcount(held) != 2) continue;
@@ -108,10 +110,10 @@ static void add_sequences(const stage *on, const mask_list *presses, probe_list 
 
 /* Its last buttons stay down for a while, as a run on a display may be a little behind. */
 static void add_route(const stage *on, probe_list *out) {
-    const subject *level = on->level;
+    const level_context *level = on->level;
     inputs route = {0};
     inputs_copy(&route, &level->route);
-    if (!route.count && level->level->saved) replay_inputs(level->level->saved, &route);
+    if (!route.count && level->saved) replay_inputs(level->saved, &route);
     if (route.count) {
         probe made = {.kind = PROBE_ROUTE, .name = string_copy("the level's route")};
         inputs_add_slice(&made.script, &route, 0, stage_ticks(on, most_route));
@@ -122,7 +124,7 @@ static void add_route(const stage *on, probe_list *out) {
 }
 
 static void add_mashes(const stage *on, probe_list *out) {
-    const input_set *allowed = &on->level->setup->inputs;
+    const input_set *allowed = on->level->inputs;
     rng random = {on->level->launch.seed};
     for (int i = 0; i < MASHES && allowed->masks.count; i++) {
         probe made = {.kind = PROBE_MASH, .name = string_copy("random inputs")};
@@ -158,7 +160,7 @@ static void add_gallops(stage *on, const mask_list *presses, probe_list *out) {
             uint32_t held = presses->items[h], tapped = presses->items[t];
             if (!(held & ~calm) || tapped & ~calm) continue;
             probe made = gallop(on, held, tapped);
-            if (input_set_allows(&on->level->setup->inputs, &made.script)) {
+            if (input_set_allows(on->level->inputs, &made.script)) {
                 LIST_PUSH(out, made);
             } else {
                 probe_free(&made);
@@ -173,7 +175,7 @@ void probes_make(stage *on, probe_list *out) {
     LIST_PUSH(out, idle);
     mask_list presses = single_presses(on);
     /* A script is slow, and what its loop does with each button is known after one level. */
-    if (on->level->is_first || on->level->setup->game.traits.kind != GAME_SCRIPT) {
+    if (on->level->is_first || !budget_starts_are_dear(&on->level->game->traits.costs)) {
         add_singles(on, &presses, out);
         add_sequences(on, &presses, out);
     }

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/wire.h"
-#include "checks/overhang.h"
+#include "target/overhang.h"
 
 /* How far into its tick a button changes: clear of the edges, where rounding would decide. */
 static const double event_phase = 0.25;
@@ -52,7 +52,7 @@ char *breach_describe(const breach *found) {
 
 /* A showing while it runs, in the worker. */
 typedef struct player {
-    host *running;
+    struct target *target;
     const showing *shown;
     bool careful; /* sends each sample at once, so that a crash loses none */
     trace seen;
@@ -107,9 +107,9 @@ static void finish_frame(player *self, const fh_view *view) {
     look(self, view, false);
     static const int draws[] = {[DRAW_ONCE] = 1, [DRAW_TWICE] = 2};
     for (int i = 0; i < draws[self->shown->drawing] && is_playing(self); i++)
-        look(self, host_draw(self->running, NULL), true);
+        look(self, target_draw(self->target, NULL), true);
     self->seen.frames++;
-    int64_t live = host_heap(self->running).live;
+    int64_t live = target_heap(self->target).live;
     if (live < self->now.live) self->now.live = live;
     if (!self->shown->sparse || self->now.time >= self->kept_at + 1 || !is_playing(self))
         keep_sample(self);
@@ -120,7 +120,7 @@ static void play_ticks(player *self, double tick_hz) {
     for (size_t i = 0; i < script->count; i++) {
         for (uint32_t left = script->items[i].ticks; left && is_playing(self); left--) {
             self->now.time = (double)(self->seen.frames + 1) / tick_hz;
-            finish_frame(self, host_step(self->running, script->items[i].held));
+            finish_frame(self, target_step(self->target, script->items[i].held));
         }
     }
 }
@@ -151,21 +151,21 @@ static void play_frames(player *self, double tick_hz) {
         }
         self->now.time = clock.time;
         fh_frame frame = {clock.time + clock.offset, events.items, events.count};
-        finish_frame(self, host_frame(self->running, &frame));
+        finish_frame(self, target_frame(self->target, &frame));
     }
     LIST_FREE(&events);
 }
 
-static void play(host *running, const showing *shown, bool careful) {
-    const fh_view *view = host_observe(running);
-    heap_use before = host_heap(running);
-    player self = {.running = running, .shown = shown, .careful = careful, .counted = view->ticks};
+static void play(struct target *target, const showing *shown, bool careful) {
+    const fh_view *view = target_observe(target);
+    heap_use before = target_heap(target);
+    player self = {.target = target, .shown = shown, .careful = careful, .counted = view->ticks};
     self.seen.player = view->player;
     self.now.live = before.live;
     look(&self, view, false);
     keep_sample(&self);
-    (shown->display.hz != 0 ? play_frames : play_ticks)(&self, host_game(running)->tick_hz);
-    self.seen.allocated = host_heap(running).allocated - before.allocated;
+    (shown->display.hz != 0 ? play_frames : play_ticks)(&self, target_traits(target)->tick_hz);
+    self.seen.allocated = target_heap(target).allocated - before.allocated;
     part kind = PART_TRACE;
     WIRE_PUT(&self.reply, kind);
     WIRE_PUT(&self.reply, self.seen); /* its list of samples is empty */
@@ -178,14 +178,14 @@ typedef struct programme {
     bool careful;
 } programme;
 
-static void play_programme(host *running, const void *context) {
+static void play_programme(struct target *target, const void *context) {
     const programme *wanted = context;
-    snapshot *start = wanted->count > 1 ? host_save(running) : NULL;
+    snapshot *start = wanted->count > 1 ? target_save(target) : NULL;
     for (size_t i = 0; i < wanted->count; i++) {
-        if (i) host_restore(running, start);
-        play(running, &wanted->list[i], wanted->careful);
+        if (i) target_restore(target, start);
+        play(target, &wanted->list[i], wanted->careful);
     }
-    host_release(running, start);
+    target_release(target, start);
 }
 
 /* False if the trace is cut short, and then `*out` has the samples alone. */

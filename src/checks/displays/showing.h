@@ -4,8 +4,8 @@
 #ifndef CHECKS_DISPLAYS_SHOWING_H
 #define CHECKS_DISPLAYS_SHOWING_H
 
+#include "checks/check.h"
 #include "checks/displays/display.h"
-#include "checks/subject.h"
 
 /* How often `draw` is called after each frame or tick. */
 typedef enum drawing { DRAW_ONCE, DRAW_NEVER, DRAW_TWICE } drawing;

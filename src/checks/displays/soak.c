@@ -6,13 +6,14 @@
 
 static const size_t rows[] = {ROW_60, ROW_144};
 
+#include "run/budget.h"
+
 enum { LEAST_GROWTH = 256 /* bytes */, DOUBLINGS = 3 };
 
 /* The first level gets a thorough soak, for as long as its kind of game can afford. */
 static double soak_seconds(const stage *on, bool thorough) {
-    static const double minutes[] = {
-        [GAME_DECLARED] = 30, [GAME_AUTOMATIC] = 30, [GAME_SCRIPT] = 2};
-    return thorough ? 60 * minutes[on->level->setup->game.traits.kind] : 30;
+    double minutes = budget_starts_are_dear(&on->level->game->traits.costs) ? 2 : 30;
+    return thorough ? 60 * minutes : 30;
 }
 
 /* The least that the heap holds from `time` on. */
@@ -86,7 +87,7 @@ static double soak_script(const soak *self, uint32_t buttons) {
     double before = self->out->rows[self->row].allocated, seconds = soak_seconds(self->on, false);
     double lasted = soak_once(self, buttons, seconds, false, &grows);
     if (!grows && (lasted < seconds || !self->on->level->is_first)) return lasted;
-    double room = (double)(self->on->level->setup->project.memory_mb << 20) / 4;
+    double room = (double)(self->on->level->project->memory_mb << 20) / 4;
     double bytes = self->out->rows[self->row].allocated - before;
     double longest = grows ? fmax(seconds, seconds * room / bytes) : INFINITY;
     return soak_once(self, buttons, fmin(soak_seconds(self->on, true), longest), true, &grows);

@@ -12,17 +12,17 @@ void traces_free(trace *list, size_t count) {
 }
 
 /* Returns how the worker ended, and in `*last` the last that was seen. */
-static worker_end record(stage *self, const showing *shown, double seconds, result *made,
+static worker_end record(stage *self, const showing *shown, double seconds, struct result *result,
                          sample *last) {
     inputs script = {0};
     double ticks = fmin(ceil(seconds * self->tick_hz), (double)inputs_ticks(shown->script));
     inputs_add_slice(&script, shown->script, 0, (uint64_t)ticks);
     recording run;
     trace seen;
-    showing_record(&self->level->launch, &self->level->setup->game,
+    showing_record(&self->level->launch, self->level->game,
                    &(showing){.display = shown->display, .script = &script}, &run, &seen);
-    made->ticks += run.ticks;
-    result_set_replay(made, &run.replay);
+    result->ticks += run.ticks;
+    result_set_replay(result, &run.replay);
     if (seen.samples.count) *last = LIST_LAST(&seen.samples);
     worker_end end = run.worker;
     trace_free(&seen);
@@ -31,28 +31,28 @@ static worker_end record(stage *self, const showing *shown, double seconds, resu
     return end;
 }
 
-void stage_attach_replay(stage *self, const showing *shown, double seconds, result *made) {
-    record(self, shown, seconds, made, &(sample){0});
+void stage_attach_replay(stage *self, const showing *shown, double seconds, struct result *result) {
+    record(self, shown, seconds, result, &(sample){0});
 }
 
 static void judge_death(stage *self, showing shown, const worker_report *report) {
-    result *made = self->made;
+    struct result *result = self->result;
     bool by_ticks = shown.display.hz == 0;
     if (by_ticks) shown.display.hz = self->tick_hz * (shown.drawing == DRAW_TWICE ? 2 : 1);
     sample last = {.time = -1};
-    bool again = record(self, &shown, INFINITY, made, &last) == report->end;
+    bool again = record(self, &shown, INFINITY, result, &last) == report->end;
     const char *kind = report->end == WORKER_HUNG ? "hang" : "crash";
     display_text display = display_describe(&shown.display);
     if (last.time < 0) { /* before any frame, so no display is to blame */
-        self->level->stopped_in = made->check;
-        result_judge(made, OUTCOME_FAIL, kind, "%s", report->cause);
+        self->level->stopped_in = result->check;
+        result_judge(result, OUTCOME_FAIL, kind, "%s", report->cause);
     } else if (again) {
-        result_judge(made, OUTCOME_FAIL, kind, "at %s, after %.2f s, %s", display.words, last.time,
-                     report->cause);
-        made->at = sample_position(&last);
+        result_judge(result, OUTCOME_FAIL, kind, "at %s, after %.2f s, %s", display.words,
+                     last.time, report->cause);
+        result->at = sample_position(&last);
     } else {
-        result_judge(made, OUTCOME_FAIL, kind, "%s", report->cause);
-        result_note(made, "the same inputs did not do that at %s in a fresh process",
+        result_judge(result, OUTCOME_FAIL, kind, "%s", report->cause);
+        result_note(result, "the same inputs did not do that at %s in a fresh process",
                     display.words);
     }
 }
@@ -62,10 +62,10 @@ static void judge_trouble(stage *self, const showing *shown, const worker_report
     if (report->end == WORKER_CRASHED || report->end == WORKER_HUNG) {
         judge_death(self, *shown, report);
     } else if (report->end == WORKER_REFUSED) {
-        self->level->stopped_in = self->made->check;
-        result_judge(self->made, OUTCOME_UNKNOWN, KIND_REFUSED, "%s", report->cause);
+        self->level->stopped_in = self->result->check;
+        result_judge(self->result, OUTCOME_UNKNOWN, KIND_REFUSED, "%s", report->cause);
     } else {
-        result_judge(self->made, OUTCOME_UNKNOWN,
+        result_judge(self->result, OUTCOME_UNKNOWN,
                      report->end == WORKER_OUT_OF_MEMORY ? "memory" : "error", "%s",
                      report->cause ? report->cause : "the worker's answer was cut short");
     }
@@ -77,7 +77,7 @@ static size_t play_together(stage *self, const showing *list, size_t count, trac
     worker_report report;
     size_t done = showings_play(&self->level->launch, list, count, out, &report);
     for (size_t i = 0; i < done; i++)
-        self->made->ticks += (uint64_t)llround(LIST_LAST(&out[i].samples).time * self->tick_hz);
+        self->result->ticks += (uint64_t)llround(LIST_LAST(&out[i].samples).time * self->tick_hz);
     if (!done) judge_trouble(self, list, &report);
     worker_report_free(&report);
     return done;
@@ -121,7 +121,7 @@ static bool repeats(stage *self, showing shown, bool shared) {
 static bool rehearse(stage *self, showing shown) {
     if (!repeats(self, shown, false) && !self->stopped) {
         self->stopped = true;
-        result_judge(self->made, OUTCOME_UNKNOWN, "nondeterministic",
+        result_judge(self->result, OUTCOME_UNKNOWN, "nondeterministic",
                      "the same inputs gave different runs through `%s` in fresh processes, so "
                      "displays cannot be compared; does it read a clock of its own?",
                      shown.display.hz != 0 ? "frame" : "tick");

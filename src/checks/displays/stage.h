@@ -8,12 +8,12 @@
 #include "checks/displays/showing.h"
 
 typedef struct stage {
-    subject *level;
-    result *made; /* gains the ticks spent */
+    level_context *level;
+    struct result *result; /* gains the ticks spent */
     double tick_hz;
     bool shares_ticks, shares_frames; /* showings of that sort may share a process */
     bool wary;                        /* and the last in each is checked against a fresh one */
-    bool stopped;                     /* `made` has been judged, and nothing more is played */
+    bool stopped;                     /* `result` has been judged, and nothing more is played */
 } stage;
 
 /* Finds out what may share a process, by a script that presses every button. Stops if the game
@@ -25,8 +25,8 @@ void stage_rehearse(stage *self, const inputs *script);
 trace *stage_play(stage *self, const showing *list, size_t count);
 void traces_free(trace *list, size_t count);
 
-/* Makes the first `seconds` of a showing on a display the replay of `made`. */
-void stage_attach_replay(stage *self, const showing *shown, double seconds, result *made);
+/* Makes the first `seconds` of a showing on a display the replay of `result`. */
+void stage_attach_replay(stage *self, const showing *shown, double seconds, struct result *result);
 
 /* The nearest whole number of ticks, and at least one. */
 uint32_t stage_ticks(const stage *self, double seconds);

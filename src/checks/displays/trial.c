@@ -190,7 +190,7 @@ static size_t compare_drawing(stage *on, const inputs *script, drawing other, sa
 static bool try_drawing(trials *self, const probe *tried) {
     stage *on = self->on;
     finding *kept = &self->out->rows[ROW_120].found;
-    if (!on->level->setup->game.traits.has_draw || kept->fault >= FAULT_DRAW) return false;
+    if (!on->level->game->traits.has_draw || kept->fault >= FAULT_DRAW) return false;
     inputs script = {0};
     inputs_copy(&script, &tried->script);
     if (tried->kind == PROBE_HOLD) inputs_add(&script, tried->held, stage_ticks(on, 15));

@@ -1,1 +1,2 @@
-target_sources(checker_checks PRIVATE doctor.c keys.c leak.c sight.c symbols.c tour.c trial.c)
+target_sources(checker_checks PRIVATE
+    doctor.c keys.c leak.c sight.c tour.c trial.c)

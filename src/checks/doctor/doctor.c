@@ -5,8 +5,8 @@
 #include "checks/check.h"
 #include "checks/doctor/leak.h"
 #include "checks/doctor/tour.h"
-#include "checks/json.h"
-#include "checks/shrink.h"
+#include "result/json.h"
+#include "search/route/shrink.h"
 
 enum { TOUR_DIVISOR = 1000, TICKS_FOR_EACH_OF_ROUTE = 10, MOST_NAMES = 4, MOST_ROUNDS = 3 };
 enum { CONTROLS = 24 };
@@ -54,8 +54,8 @@ static const struct {
 };
 
 typedef struct case_notes {
-    subject *level;
-    result *made;
+    level_context *level;
+    struct result *result;
     fault fault;
     variation varied;
     inputs route, prelude;
@@ -66,7 +66,7 @@ typedef struct case_notes {
 
 static bool still_differs(void *context, inputs *route) {
     case_notes *self = context;
-    if (!trial_differs(self->level, &self->varied, route, &self->seen, self->made)) return false;
+    if (!trial_differs(self->level, &self->varied, route, &self->seen, self->result)) return false;
     /* A rewind looks ahead, so the ticks after the difference may have caused it. */
     if (!self->varied.rewound) inputs_truncate(route, self->seen.tick);
     return true;
@@ -85,10 +85,10 @@ static bool shows_after(case_notes *self, const inputs *prelude, const inputs *r
                  route);
 }
 
-static bool applies(const subject *level, const tour *taken, fault which) {
-    const game_traits *traits = &level->setup->game.traits;
+static bool applies(const level_context *level, const tour *taken, fault which) {
+    const game_traits *traits = &level->game->traits;
     if (which == FAULT_DRAW) return traits->has_draw;
-    return which != FAULT_CLOCK || (traits->state_size && sandbox_exists && !taken->not_held);
+    return which != FAULT_CLOCK || (traits->can_hold_all && !taken->not_held);
 }
 
 /* Finds the one variation that makes the route of the parting differ in a fresh process. */
@@ -119,7 +119,8 @@ static void rule_out_chance(case_notes *self) {
     if (self->fault == FAULT_RANDOM) return;
     variation control = {.conditions.hold_all = self->fault == FAULT_CLOCK, .in_both = true};
     for (int i = 0; i < CONTROLS; i++) {
-        if (!trial_differs(self->level, &control, &self->route, &self->seen, self->made)) continue;
+        if (!trial_differs(self->level, &control, &self->route, &self->seen, self->result))
+            continue;
         self->fault = FAULT_RANDOM;
         self->varied = faults[FAULT_RANDOM].varied;
         inputs_truncate(&self->route, self->seen.tick);
@@ -130,53 +131,53 @@ static void rule_out_chance(case_notes *self) {
 static bool prelude_still_matters(void *context, inputs *prelude) {
     case_notes *self = context;
     variation varied = {.preludes = prelude, .prelude_count = 1};
-    return trial_differs(self->level, &varied, &self->route, &self->seen, self->made);
+    return trial_differs(self->level, &varied, &self->route, &self->seen, self->result);
 }
 
 static void note_inputs(case_notes *self, const char *lead, const inputs *moves) {
-    char *words = inputs_describe(moves, &self->level->setup->game.buttons);
-    result_note(self->made, "%s: %s", lead, words);
+    char *words = inputs_describe(moves, &self->level->game->buttons);
+    result_note(self->result, "%s: %s", lead, words);
     free(words);
 }
 
 static void attach_replay(case_notes *self) {
     replay recorded;
-    if (subject_record(self->level, &self->route, &recorded, self->made))
-        self->made->at = self->seen.at;
+    if (level_record(self->level, START_COLD, &self->route, &recorded, self->result))
+        self->result->at = self->seen.at;
     replay_free(&recorded);
 }
 
 static void report_fault(case_notes *self, unsigned tries) {
-    shrink(self->level, &self->route, still_differs, self, tries, self->made);
+    shrink(self->level, &self->route, still_differs, self, tries, self->result);
     bool twice = self->varied.prelude_count && prelude_still_matters(self, &self->route);
     if (twice) {
         inputs_copy(&self->prelude, &self->route);
     } else if (self->varied.prelude_count) {
-        shrink(self->level, &self->prelude, prelude_still_matters, self, tries / 2, self->made);
+        shrink(self->level, &self->prelude, prelude_still_matters, self, tries / 2, self->result);
     }
     if (self->fault == FAULT_RESTORE)
-        self->culprit = leak_find(self->level, &self->varied, &self->route, self->made);
+        self->culprit = leak_find(self->level, &self->varied, &self->route, self->result);
     char *cause = self->culprit ? string_format("%s changes during tick but lies outside the state",
                                                 self->culprit)
                                 : string_copy(faults[self->fault].cause);
-    result_judge(self->made, OUTCOME_FAIL, faults[self->fault].kind,
+    result_judge(self->result, OUTCOME_FAIL, faults[self->fault].kind,
                  "%s differs on tick %" PRIu64 ": %s", faults[self->fault].run, self->seen.tick,
                  cause);
-    result_note(self->made, "there, %s", self->seen.words);
+    result_note(self->result, "there, %s", self->seen.words);
     if (twice) {
-        result_note(self->made,
+        result_note(self->result,
                     "that run had played the same inputs before, and been restored to its start");
     } else if (self->varied.prelude_count) {
         note_inputs(self, "before it was restored to its start, that run played", &self->prelude);
     }
-    result_detail(self->made, "tick", json_integer((json_int_t)self->seen.tick));
-    result_detail(self->made, "cause", json_of_text(cause));
+    result_detail(self->result, "tick", json_integer((json_int_t)self->seen.tick));
+    result_detail(self->result, "cause", json_of_text(cause));
     attach_replay(self);
     free(cause);
 }
 
 static bool confirm_keys(case_notes *self, key_findings *trial) {
-    return key_findings_confirm(self->level, trial, &self->seen, &self->culprit, self->made);
+    return key_findings_confirm(self->level, trial, &self->seen, &self->culprit, self->result);
 }
 
 static bool future_still_tells(void *context, inputs *future) {
@@ -188,7 +189,7 @@ static bool future_still_tells(void *context, inputs *future) {
     return tells;
 }
 
-/* The two ways take turns in the first place. */
+/* The two ways take turns in the first cell. */
 static bool way_still_tells(void *context, inputs *way) {
     case_notes *self = context;
     key_findings trial = {.ways = {*way, self->keys->ways[1]}};
@@ -200,9 +201,9 @@ static bool way_still_tells(void *context, inputs *way) {
 
 static void report_key(case_notes *self, unsigned tries) {
     key_findings *keys = self->keys;
-    shrink(self->level, &keys->future, future_still_tells, self, tries / 4, self->made);
+    shrink(self->level, &keys->future, future_still_tells, self, tries / 4, self->result);
     for (int turn = 0; turn < 2; turn++) {
-        shrink(self->level, &keys->ways[0], way_still_tells, self, tries / 2, self->made);
+        shrink(self->level, &keys->ways[0], way_still_tells, self, tries / 2, self->result);
         inputs first = keys->ways[0];
         keys->ways[0] = keys->ways[1];
         keys->ways[1] = first;
@@ -213,54 +214,56 @@ static void report_key(case_notes *self, unsigned tries) {
     inputs_copy(&self->route, &keys->ways[1]);
     uint64_t meeting = inputs_ticks(&self->route);
     inputs_add_slice(&self->route, &keys->future, 0, UINT64_MAX);
-    result_judge(self->made, OUTCOME_FAIL, "key",
+    result_judge(self->result, OUTCOME_FAIL, "key",
                  "two states have the same key on tick %" PRIu64 " and differ on tick %" PRIu64
                  ": %s",
                  meeting, meeting + self->seen.tick, cause);
-    result_note(self->made, "there, %s", self->seen.words);
+    result_note(self->result, "there, %s", self->seen.words);
     note_inputs(self, "the replay shows one; the other comes of", &keys->ways[0]);
-    result_detail(self->made, "tick", json_of_number((double)(meeting + self->seen.tick)));
-    result_detail(self->made, "cause", json_of_text(cause));
+    result_detail(self->result, "tick", json_of_number((double)(meeting + self->seen.tick)));
+    result_detail(self->result, "cause", json_of_text(cause));
     attach_replay(self);
     free(cause);
 }
 
-static void report_parting(const tour *taken, result *made) {
+static void report_parting(const tour *taken, struct result *result) {
     text names = {0};
     for (size_t i = 0; i < taken->outside.count && i < MOST_NAMES; i++)
         text_printf(&names, "%s%s", i ? ", " : "; outside the state, there are changes in ",
                     taken->outside.items[i]);
     result_judge(
-        made, OUTCOME_UNKNOWN, "unconfirmed",
+        result, OUTCOME_UNKNOWN, "unconfirmed",
         "two explorations parted, but no one change makes that route differ in a fresh process%s",
         names.count ? names.items : "");
     LIST_FREE(&names);
 }
 
-static void report_health(const subject *level, const tour *taken, result *made) {
-    result_judge(made, OUTCOME_PASS, "deterministic", "the same on each of %s ticks in %s places",
-                 number_brief(taken->ticks).digits, number_brief(taken->places).digits);
-    if (level->setup->game.traits.has_key)
-        result_judge(made, made->outcome, made->kind, "%s, and from %s pairs with equal keys",
-                     made->message, number_brief(taken->keys.tested).digits);
-    result_approximate(made, "coverage: the known route, and random play from where it leads");
+static void report_health(const level_context *level, const tour *taken, struct result *result) {
+    result_judge(result, OUTCOME_PASS, "deterministic", "the same on each of %s ticks in %s places",
+                 number_brief(taken->ticks).digits, number_brief(taken->cells).digits);
+    if (level->game->traits.has_key)
+        result_judge(result, result->outcome, result->kind, "%s, and from %s pairs with equal keys",
+                     result->message, number_brief(taken->keys.tested).digits);
+    result_approximate(result, "coverage: the known route, and random play from where it leads");
     if (taken->not_held)
-        result_approximate(made, "globals and clocks were tested on two routes only: %s",
+        result_approximate(result, "globals and clocks were tested on two routes only: %s",
                            taken->not_held);
-    if (!sandbox_exists)
+    if (!level->game->traits.can_vary)
         result_approximate(
-            made, "this foothold has AddressSanitizer, so the heap and the clocks were not varied");
+            result,
+            "this foothold has AddressSanitizer, so the heap and the clocks were not varied");
 }
 
 /* False if another round is worth taking. Two runs can agree by luck, so a parting may not show
  * again. And whether a tour trips over memory outside the state depends on what it finds first. */
-static bool examine_round(subject *level, uint64_t round, unsigned tries, result *made) {
-    uint64_t ticks = subject_effort(level) / TOUR_DIVISOR +
-                     TICKS_FOR_EACH_OF_ROUTE * inputs_ticks(&level->route);
+static bool examine_round(level_context *level, uint64_t round, unsigned tries,
+                          struct result *result) {
+    uint64_t ticks =
+        level_effort(level) / TOUR_DIVISOR + TICKS_FOR_EACH_OF_ROUTE * inputs_ticks(&level->route);
     tour taken;
-    case_notes self = {.level = level, .made = made, .keys = &taken.keys};
+    case_notes self = {.level = level, .result = result, .keys = &taken.keys};
     bool settled = true;
-    if (!tour_take(level, ticks, round, &taken, made)) {
+    if (!tour_take(level, ticks, round, &taken, result)) {
         /* The game crashed, and that is the finding. */
     } else if ((taken.parted && isolate(&self, &taken)) || fails_to_restore(&self, &level->route) ||
                fails_to_restore(&self, &taken.deepest)) {
@@ -269,11 +272,11 @@ static bool examine_round(subject *level, uint64_t round, unsigned tries, result
     } else if (taken.keys.broken && confirm_keys(&self, &taken.keys)) {
         report_key(&self, tries);
     } else if (taken.parted) {
-        report_parting(&taken, made);
+        report_parting(&taken, result);
         settled = false;
-    } else if (!*made->kind) {
+    } else if (!*result->kind) {
         settled = !taken.outside.count || round + 1 == MOST_ROUNDS;
-        if (settled) report_health(level, &taken, made);
+        if (settled) report_health(level, &taken, result);
     } else {
         settled = false;
     }
@@ -285,39 +288,40 @@ static bool examine_round(subject *level, uint64_t round, unsigned tries, result
     return settled;
 }
 
-static void examine(subject *level, unsigned tries, result *made) {
+static void examine(level_context *level, unsigned tries, struct result *result) {
     for (uint64_t round = 0; round < 2 * MOST_ROUNDS; round++)
-        if (examine_round(level, round, tries, made)) return;
+        if (examine_round(level, round, tries, result)) return;
 }
 
-static void remember(subject *level, const result *found) {
+static void remember(level_context *level, const struct result *found) {
     level->examined = true;
+    if (found->outcome == OUTCOME_PASS) warm_vouch(&level->launch);
     free(level->distrust);
     level->distrust = found->outcome == OUTCOME_PASS ? NULL : string_copy(found->message);
 }
 
-bool doctor_vouches(subject *level, result *made) {
+bool doctor_vouches(level_context *level, struct result *result) {
     if (!level->examined) {
         results own = {0};
-        result *found = results_add(&own, made->check, made->level);
+        struct result *found = results_add(&own, result->check, result->level);
         const char *stopped_in = level->stopped_in;
         examine(level, 0, found);
         level->stopped_in = stopped_in;
-        made->ticks += found->ticks;
+        result->ticks += found->ticks;
         remember(level, found);
         results_free(&own);
     }
     if (level->distrust)
-        result_judge(made, OUTCOME_UNKNOWN, "nondeterministic",
+        result_judge(result, OUTCOME_UNKNOWN, "nondeterministic",
                      "not settled, because the game fails doctor: %s", level->distrust);
     return !level->distrust;
 }
 
-static void run(subject *level, results *out) {
-    result *made = results_add(out, "doctor", level->level->name);
-    subject_recall_route(level);
-    examine(level, subject_shrink_tries(level), made);
-    remember(level, made);
+static void run(level_context *level, results *out) {
+    struct result *result = results_add(out, "doctor", level->name);
+    level_recall_route(level);
+    examine(level, level_shrink_tries(level), result);
+    remember(level, result);
 }
 
 const check doctor_check = {.name = "doctor", .run = run};

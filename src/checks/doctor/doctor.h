@@ -2,11 +2,11 @@
 #ifndef CHECKS_DOCTOR_DOCTOR_H
 #define CHECKS_DOCTOR_DOCTOR_H
 
-#include "checks/subject.h"
+#include "checks/check.h"
 
 /* For a check that is about to say that something cannot be done, which a search can know only of a
- * game that replays. If this one does not, `made` is judged unknown, with the reason, and the
+ * game that replays. If this one does not, `result` is judged unknown, with the reason, and the
  * result is false. A level is examined once. */
-bool doctor_vouches(subject *level, result *made);
+bool doctor_vouches(level_context *level, struct result *result);
 
 #endif

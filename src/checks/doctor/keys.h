@@ -38,17 +38,17 @@ typedef struct key_findings {
     inputs ways[2], future; /* the two ways to one key, and the inputs that tell them apart */
 } key_findings;
 
-void key_watch_look(key_watch *watch, host *running);
+void key_watch_look(key_watch *watch, struct target *target);
 
-/* Plays the same futures from both states of a pair, for about `ticks` in all. The host is at the
+/* Plays the same futures from both states of a pair, for about `ticks` in all. The target is at the
  * level's start, from which `route` leads far in. */
-void key_watch_test(key_watch *watch, host *running, const input_set *allowed, const inputs *route,
-                    uint64_t ticks, key_findings *out);
+void key_watch_test(key_watch *watch, struct target *target, const input_set *allowed,
+                    const inputs *route, uint64_t ticks, key_findings *out);
 
 /* Plays the findings again in a fresh process. If they hold, cuts `future` at the first difference,
  * and replaces `*out` and `*left_out`, which names the memory in which the two states differ. */
-bool key_findings_confirm(const subject *level, key_findings *found, difference *out,
-                          char **left_out, result *made);
+bool key_findings_confirm(const level_context *level, key_findings *found, difference *out,
+                          char **left_out, struct result *result);
 
 void wire_put_key_findings(text *out, const key_findings *found);
 void wire_get_key_findings(wire *in, key_findings *found);

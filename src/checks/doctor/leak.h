@@ -5,22 +5,19 @@
 
 #include "checks/doctor/trial.h"
 
-typedef struct leak {
-    region extent;
-    const char *first_change;
-} leak;
-
 /* Empty when zeroed, and lasts as long as its worker. */
 typedef struct leak_watch {
-    LIST(leak) leaks;
+    LIST(state_variable) leaks;
+    table bytes_seen;
     state_changes changes;
 } leak_watch;
 
 /* Whether a variable outside the state has changed that had not before. Adds its name. */
-bool leak_watch_look(leak_watch *watch, host *running, string_list *names);
+bool leak_watch_look(leak_watch *watch, struct target *target, string_list *names);
 
 /* The name of the variable whose leak, alone, makes `route` differ under a variation that restores.
  * NULL if there is none. For free(). */
-char *leak_find(const subject *level, const variation *varied, const inputs *route, result *made);
+char *leak_find(const level_context *level, const variation *varied, const inputs *route,
+                struct result *result);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include <foothold/game.h>
 
-#include "checks/result.h"
+#include "result/result.h"
 
 /* The first PLAY_FIELDS are the player's fate. The rest may be for show. */
 enum { PLAY_FIELDS = 9, SIGHT_FIELDS = 20 };

@@ -8,8 +8,8 @@
 
 /* Empty when zeroed. */
 typedef struct tour {
-    uint64_t ticks, places;
-    inputs deepest; /* a long route to the farthest place */
+    uint64_t ticks, cells;
+    inputs deepest; /* a long route to the farthest cell */
     key_findings keys;
 
     bool parted;
@@ -19,9 +19,10 @@ typedef struct tour {
     char *not_held;       /* why the second tour could not have automatic snapshots, or NULL */
 } tour;
 
-/* Each `round` explores differently. False if the game crashed or the like, and then `made` has
+/* Each `round` explores differently. False if the game crashed or the like, and then `result` has
  * been judged. Release `*out` with tour_free either way. */
-bool tour_take(subject *level, uint64_t ticks, uint64_t round, tour *out, result *made);
+bool tour_take(level_context *level, uint64_t ticks, uint64_t round, tour *out,
+               struct result *result);
 
 void tour_free(tour *taken);
 

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { REWIND_EVERY = 12, PREVIEW_TICKS = 36, DETOUR_TICKS = 8, STACK_JUNK = 2048 };
+enum { REWIND_EVERY = 12, PREVIEW_TICKS = 36, DETOUR_TICKS = 8 };
 
 void input_lists_free(input_lists *lists) {
     for (size_t i = 0; i < lists->count; i++) LIST_FREE(&lists->items[i]);
@@ -25,54 +25,33 @@ void sightings_free(sightings *old, const inputs *route) {
     munmap(old, sightings_bytes(route));
 }
 
-/* Where the game's own local variables are about to lie. */
-__attribute__((noinline)) static void fill_stack(int byte) {
-    char junk[STACK_JUNK];
-    memset(junk, byte, sizeof junk);
-    __asm__ volatile("" : : "r"(junk) : "memory");
+static void play_and_undo(struct target *target, const inputs *moves) {
+    snapshot *before = target_save(target);
+    target_play(target, moves);
+    target_restore(target, before);
+    target_release(target, before);
 }
 
-void trial_between_ticks(host *running, const variation *varied) {
-    if (varied->drawn) host_draw(running, NULL);
-    fill_stack(varied->conditions.junk ? 0xA5 : 0);
-}
-
-static void play_through(host *running, const inputs *moves) {
-    for (size_t i = 0; i < moves->count; i++)
-        for (uint32_t tick = 0; tick < moves->items[i].ticks; tick++)
-            if (host_step(running, moves->items[i].held)->status != FH_PLAYING) return;
-}
-
-static void play_and_undo(host *running, const inputs *moves, region unrestored) {
-    snapshot *before = host_save(running);
-    play_through(running, moves);
-    char *kept = memory_copy(unrestored.size ? unrestored.start : "", unrestored.size);
-    host_restore(running, before);
-    if (unrestored.size) memcpy(unrestored.start, kept, unrestored.size);
-    free(kept);
-    host_release(running, before);
-}
-
-static void rewind_once(host *running, const input_set *allowed, const inputs *route, uint64_t tick,
-                        region unrestored) {
+static void rewind_once(struct target *target, const input_set *allowed, const inputs *route,
+                        uint64_t tick) {
     inputs moves = {0};
     inputs_add_slice(&moves, route, tick, tick + PREVIEW_TICKS);
-    play_and_undo(running, &moves, unrestored);
+    play_and_undo(target, &moves);
     moves.count = 0;
     rng random = {tick};
     for (int half = 0; half < 2; half++)
         inputs_add(&moves, allowed->masks.items[rng_below(&random, (uint32_t)allowed->masks.count)],
                    DETOUR_TICKS / 2);
-    play_and_undo(running, &moves, unrestored);
+    play_and_undo(target, &moves);
     LIST_FREE(&moves);
 }
 
-void trial_play(host *running, const variation *varied, const input_set *allowed,
-                const inputs *route, region unrestored, sightings *out) {
+void trial_play(struct target *target, const variation *varied, const input_set *allowed,
+                const inputs *route, uint32_t unrestored, sightings *out) {
+    target_set_probes(target, (target_probes){unrestored, true});
     out->count = 0;
-    for (size_t i = 0; i < varied->prelude_count; i++)
-        play_and_undo(running, &varied->preludes[i], unrestored);
-    const fh_view *view = host_observe(running);
+    for (size_t i = 0; i < varied->prelude_count; i++) play_and_undo(target, &varied->preludes[i]);
+    const fh_view *view = target_observe(target);
     uint64_t tick = 0;
     out->sights[out->count++] = sight_of(view);
     for (size_t i = 0; i < route->count; i++) {
@@ -80,21 +59,21 @@ void trial_play(host *running, const variation *varied, const input_set *allowed
             if (!sight_is_playing(&out->sights[tick])) return;
             /* Counted from each change of input, so that shrinking a route does not move them. */
             if (varied->rewound && held % REWIND_EVERY == 0)
-                rewind_once(running, allowed, route, tick, unrestored);
-            trial_between_ticks(running, varied);
-            out->sights[tick + 1] = sight_of(host_step(running, route->items[i].held));
+                rewind_once(target, allowed, route, tick);
+            if (varied->drawn) target_draw(target, NULL);
+            out->sights[tick + 1] = sight_of(target_step(target, route->items[i].held));
             out->count++;
         }
     }
 }
 
-void trial_run_job(const subject *level, conditions changed, worker_job *job, const void *context,
-                   worker_report *out, result *made) {
+void trial_run_job(const level_context *level, conditions changed, worker_job *job,
+                   const void *context, worker_report *out, struct result *result) {
     launch wanted = level->launch;
     wanted.conditions = changed;
     wanted.log = NULL;
     worker_run(&wanted, job, context, out);
-    made->ticks += out->ticks;
+    result->ticks += out->ticks;
 }
 
 typedef struct run {
@@ -105,15 +84,15 @@ typedef struct run {
     worker_report report;
 } run;
 
-static void play_job(host *running, const void *context) {
+static void play_job(struct target *target, const void *context) {
     const run *self = context;
-    trial_play(running, self->varied, self->allowed, self->route, (region){0}, self->seen);
+    trial_play(target, self->varied, self->allowed, self->route, 0, self->seen);
 }
 
-static run play_fresh(const subject *level, const variation *varied, const inputs *route,
-                      result *made) {
-    run self = {varied, &level->setup->inputs, route, sightings_new(route), {0}};
-    trial_run_job(level, varied->conditions, play_job, &self, &self.report, made);
+static run play_fresh(const level_context *level, const variation *varied, const inputs *route,
+                      struct result *result) {
+    run self = {varied, level->inputs, route, sightings_new(route), {0}};
+    trial_run_job(level, varied->conditions, play_job, &self, &self.report, result);
     size_t most = inputs_ticks(route) + 1; /* a crashing game may have written anywhere */
     if (self.seen->count > most) self.seen->count = most;
     return self;
@@ -138,11 +117,11 @@ static bool find_difference(const run *plain, const run *varied, difference *out
     return true;
 }
 
-bool trial_differs(const subject *level, const variation *varied, const inputs *route,
-                   difference *out, result *made) {
+bool trial_differs(const level_context *level, const variation *varied, const inputs *route,
+                   difference *out, struct result *result) {
     static const variation none;
-    run runs[] = {play_fresh(level, varied->in_both ? varied : &none, route, made),
-                  play_fresh(level, varied, route, made)};
+    run runs[] = {play_fresh(level, varied->in_both ? varied : &none, route, result),
+                  play_fresh(level, varied, route, result)};
     bool differs = find_difference(&runs[0], &runs[1], out);
     for (size_t i = 0; i < COUNT_OF(runs); i++) {
         worker_report_free(&runs[i].report);

@@ -3,8 +3,8 @@
 #ifndef CHECKS_DOCTOR_TRIAL_H
 #define CHECKS_DOCTOR_TRIAL_H
 
+#include "checks/check.h"
 #include "checks/doctor/sight.h"
-#include "checks/subject.h"
 
 typedef LIST(inputs) input_lists;
 
@@ -28,12 +28,9 @@ typedef struct sightings {
 sightings *sightings_new(const inputs *route);
 void sightings_free(sightings *old, const inputs *route);
 
-/* In a worker: what comes between two ticks under these conditions. */
-void trial_between_ticks(host *running, const variation *varied);
-
-/* In a worker. `unrestored` is memory that keeps its content through each restore. */
-void trial_play(host *running, const variation *varied, const input_set *allowed,
-                const inputs *route, region unrestored, sightings *out);
+/* In a worker. `unrestored` is as in target_probes. */
+void trial_play(struct target *target, const variation *varied, const input_set *allowed,
+                const inputs *route, uint32_t unrestored, sightings *out);
 
 typedef struct difference {
     uint64_t tick; /* the first after which the runs differ; 0 is the level's start */
@@ -42,12 +39,12 @@ typedef struct difference {
 } difference;
 
 /* If the runs differ, replaces `*out`. The
- * ticks spent are added to `made`. */
-bool trial_differs(const subject *level, const variation *varied, const inputs *route,
-                   difference *out, result *made);
+ * ticks spent are added to `result`. */
+bool trial_differs(const level_context *level, const variation *varied, const inputs *route,
+                   difference *out, struct result *result);
 
 /* Runs a job under a variation's conditions. What the game prints there is not logged. */
-void trial_run_job(const subject *level, conditions changed, worker_job *job, const void *context,
-                   worker_report *out, result *made);
+void trial_run_job(const level_context *level, conditions changed, worker_job *job,
+                   const void *context, worker_report *out, struct result *result);
 
 #endif

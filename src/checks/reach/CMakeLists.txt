@@ -1,1 +1,2 @@
-target_sources(checker_checks PRIVATE gap_words.c reach.c)
+target_sources(checker_checks PRIVATE
+    gap_words.c reach.c)

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "checks/json.h"
+#include "result/json.h"
 
 static const char *place_words(const gap *named) {
     static const char *const edges[] = {[EDGE_NONE] = "the last ledge reached is at",
@@ -13,16 +13,16 @@ static const char *place_words(const gap *named) {
     return named->on_ground ? edges[named->edge] : "no ground was reached; the farthest point is";
 }
 
-static void add_headline(const gap *named, const char *unit, result *made) {
+static void add_headline(const gap *named, const char *unit, struct result *result) {
     text line = {0};
-    char *where = position_describe(made->at);
-    text_printf(&line, "%s: %s %s", made->message, place_words(named), where);
+    char *where = position_describe(result->at);
+    text_printf(&line, "%s: %s %s", result->message, place_words(named), where);
     if (named->on_ground && named->rise_here >= 0)
         text_printf(&line, "; a jump from this ledge rises %s %s",
                     number_rounded(named->rise_here).digits, unit);
     if (named->on_ground && named->rise_elsewhere > 0)
         text_printf(&line, "; elsewhere it rises %s", number_rounded(named->rise_elsewhere).digits);
-    result_judge(made, made->outcome, made->kind, "%s", line.items);
+    result_judge(result, result->outcome, result->kind, "%s", line.items);
     free(where);
     LIST_FREE(&line);
 }
@@ -32,7 +32,7 @@ static bool shows(double length) {
     return length >= 0.005;
 }
 
-static void note_attempt(const gap *named, const char *unit, result *made) {
+static void note_attempt(const gap *named, const char *unit, struct result *result) {
     char *end = position_describe(
         (position){true, named->attempt_x, named->attempt_y, named->attempt_room});
     text line = {0};
@@ -45,7 +45,7 @@ static void note_attempt(const gap *named, const char *unit, result *made) {
                     named->edge == EDGE_DROP ? " at ledge height" : "");
     text_printf(&line, "%s%s at %s", strchr(line.items, ',') ? "and " : "",
                 named->attempt_dies ? "dies" : "ends", end);
-    LIST_PUSH(&made->notes, text_take(&line));
+    LIST_PUSH(&result->notes, text_take(&line));
     free(end);
 }
 
@@ -60,10 +60,10 @@ static void add_offset(text *line, double across, double up, const char *unit) {
     if (!sideways && !vertical) text_printf(line, "right there");
 }
 
-static void note_aim(const subject *level, const gap *named, result *made) {
+static void note_aim(const level_context *level, const gap *named, struct result *result) {
     if (named->guide == GUIDE_DISTANCE) {
-        result_note(made, "this is the farthest from the start that the player gets; view.goal "
-                          "would say which way the level goes");
+        result_note(result, "this is the farthest from the start that the player gets; view.goal "
+                            "would say which way the level goes");
         return;
     }
     double up = named->aim_y - named->y;
@@ -71,9 +71,9 @@ static void note_aim(const subject *level, const gap *named, result *made) {
     text_printf(&line, "%s",
                 named->guide == GUIDE_GOAL ? "this is the nearest ground to the goal, which is "
                                            : "the saved route went on from here, to a point ");
-    add_offset(&line, named->aim_x - named->x, level->setup->game.traits.y_up ? up : -up,
-               level->setup->project.unit);
-    LIST_PUSH(&made->notes, text_take(&line));
+    add_offset(&line, named->aim_x - named->x, level->game->traits.y_up ? up : -up,
+               level->project->unit);
+    LIST_PUSH(&result->notes, text_take(&line));
 }
 
 static json_t *json_of_gap(const gap *named) {
@@ -91,12 +91,12 @@ static json_t *json_of_gap(const gap *named) {
     return object;
 }
 
-void gap_explain(const subject *level, const gap *named, result *made) {
+void gap_explain(const level_context *level, const gap *named, struct result *result) {
     if (!named->named) return;
-    const char *unit = level->setup->project.unit;
-    made->at = (position){true, named->x, named->y, named->room};
-    add_headline(named, unit, made);
-    if (named->attempted && named->on_ground) note_attempt(named, unit, made);
-    note_aim(level, named, made);
-    result_detail(made, "gap", json_of_gap(named));
+    const char *unit = level->project->unit;
+    result->at = (position){true, named->x, named->y, named->room};
+    add_headline(named, unit, result);
+    if (named->attempted && named->on_ground) note_attempt(named, unit, result);
+    note_aim(level, named, result);
+    result_detail(result, "gap", json_of_gap(named));
 }

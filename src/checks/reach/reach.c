@@ -3,35 +3,35 @@
 
 #include "checks/check.h"
 #include "checks/doctor/doctor.h"
-#include "checks/json.h"
 #include "checks/reach/gap_words.h"
-#include "search/race.h"
+#include "result/json.h"
+#include "search/strategy/beam.h"
 
 /* `origin` is for results.json, and `how` for the message. */
-static void pass(subject *level, const replay *won, const char *origin, const char *how,
-                 result *made) {
+static void pass(level_context *level, const replay *won, const char *origin, const char *how,
+                 struct result *result) {
     level->finished = true;
     level->route.count = 0;
     replay_inputs(won, &level->route);
     uint64_t ticks = inputs_ticks(&level->route), presses = inputs_presses(&level->route);
-    result_judge(made, OUTCOME_PASS, "finished", "finished in %s with %" PRIu64 " press%s%s",
-                 subject_seconds(level, ticks).digits, presses, presses == 1 ? "" : "es", how);
-    result_detail(made, "route", json_string(origin));
-    result_detail(made, "route_ticks", json_integer((json_int_t)ticks));
+    result_judge(result, OUTCOME_PASS, "finished", "finished in %s with %" PRIu64 " press%s%s",
+                 level_seconds(level, ticks).digits, presses, presses == 1 ? "" : "es", how);
+    result_detail(result, "route", json_string(origin));
+    result_detail(result, "route_ticks", json_integer((json_int_t)ticks));
 }
 
 /* True if that settles the level, one way or the other. */
-static bool try_saved_route(subject *level, result *made) {
+static bool try_saved_route(level_context *level, struct result *result) {
     inputs route = {0};
-    replay_inputs(level->level->saved, &route);
+    replay_inputs(level->saved, &route);
     replay today = {0};
     bool settled = false;
-    if (!input_set_allows(&level->setup->inputs, &route)) {
-        result_note(made, "the saved route holds buttons in a way that `inputs` does not list");
-    } else if (!subject_record(level, &route, &today, made)) {
+    if (!input_set_allows(level->inputs, &route)) {
+        result_note(result, "the saved route holds buttons in a way that `inputs` does not list");
+    } else if (!level_record(level, START_COLD, &route, &today, result)) {
         settled = true;
     } else if (today.end == REPLAY_WON) {
-        pass(level, &today, "saved", ", by the saved route", made);
+        pass(level, &today, "saved", ", by the saved route", result);
         settled = true;
     }
     replay_free(&today);
@@ -39,71 +39,73 @@ static bool try_saved_route(subject *level, result *made) {
     return settled;
 }
 
-static void judge_unfinished(const subject *level, const search_result *found, result *made) {
-    const project *opened = &level->setup->project;
+static void judge_unfinished(const level_context *level, const search_result *found,
+                             struct result *result) {
+    const struct project *project = level->project;
     if (found->verdict == VERDICT_EXHAUSTED) {
-        result_judge(made, OUTCOME_FAIL, "impossible", "impossible");
+        result_judge(result, OUTCOME_FAIL, "impossible", "impossible");
     } else if (found->verdict == VERDICT_DRY) {
-        result_judge(made, OUTCOME_FAIL, "blocked", "blocked");
+        result_judge(result, OUTCOME_FAIL, "blocked", "blocked");
     } else if (found->verdict == VERDICT_MEMORY) {
-        result_judge(made, OUTCOME_UNKNOWN, "memory",
-                     "not settled in %" PRIu64 " MB (raise memory_mb); so far", opened->memory_mb);
+        result_judge(result, OUTCOME_UNKNOWN, "memory",
+                     "not settled in %" PRIu64 " MB (raise memory_mb); so far", project->memory_mb);
     } else {
-        result_judge(made, OUTCOME_UNKNOWN, "budget",
+        result_judge(result, OUTCOME_UNKNOWN, "budget",
                      "not settled in %s ticks (raise --budget); so far",
-                     number_brief(setup_budget(level->setup)).digits);
+                     number_brief(level_budget(level)).digits);
     }
     if (found->gap.named) {
-        gap_explain(level, &found->gap, made);
+        gap_explain(level, &found->gap, result);
     } else {
-        result_judge(made, made->outcome, made->kind, "%s: the player is dead from the start",
-                     made->message);
+        result_judge(result, result->outcome, result->kind, "%s: the player is dead from the start",
+                     result->message);
     }
-    result_approximate(made, "inputs: %s", level->setup->inputs.description);
+    result_approximate(result, "inputs: %s", level->inputs->description);
     for (size_t i = 0; i < found->approximated.count; i++)
-        string_list_add(&made->approximated, found->approximated.items[i]);
+        string_list_add(&result->approximated, found->approximated.items[i]);
 }
 
-static void judge(subject *level, const search_result *found, const replay *again, result *made) {
+static void judge(level_context *level, const search_result *found, const replay *again,
+                  struct result *result) {
     if (again->end == REPLAY_WON) {
         pass(level, again, found->repaired ? "repaired" : "found",
-             found->repaired ? ", by mending the saved route" : "", made);
-        if (level->level->saved)
-            result_note(made, "the saved route no longer wins; --save keeps this one");
+             found->repaired ? ", by mending the saved route" : "", result);
+        if (level->saved)
+            result_note(result, "the saved route no longer wins; --save keeps this one");
     } else if (found->verdict == VERDICT_FOUND) {
-        result_judge(made, OUTCOME_UNKNOWN, "nondeterministic",
+        result_judge(result, OUTCOME_UNKNOWN, "nondeterministic",
                      "a route won in the search, but not again in a fresh process; the game "
                      "depends on something outside its state");
     } else {
         inputs_copy(&level->route, &found->route);
         bool settled = found->verdict == VERDICT_EXHAUSTED || found->verdict == VERDICT_DRY;
-        if (!settled || doctor_vouches(level, made)) judge_unfinished(level, found, made);
+        if (!settled || doctor_vouches(level, result)) judge_unfinished(level, found, result);
     }
 }
 
-static void settle(subject *level, result *made) {
-    if (level->level->unusable)
-        result_note(made, "the saved route cannot be played: %s", level->level->unusable);
-    if (level->level->saved && try_saved_route(level, made)) return;
+static void settle(level_context *level, struct result *result) {
+    if (level->unusable)
+        result_note(result, "the saved route cannot be played: %s", level->unusable);
+    if (level->saved && try_saved_route(level, result)) return;
 
-    search_options options = subject_search_options(level);
-    options.old_route = level->level->saved;
+    search_options options = level_search_options(level);
+    options.old_route = level->saved;
     search_result found;
     replay again = {0};
-    if (subject_search(level, &options, &found, made) &&
-        subject_record(level, &found.route, &again, made))
-        judge(level, &found, &again, made);
+    if (level_search(level, &options, &found, result) &&
+        level_record(level, START_COLD, &found.route, &again, result))
+        judge(level, &found, &again, result);
     replay_free(&again);
     search_result_free(&found);
 }
 
-static void hasten_job(host *running, const void *context) {
-    const subject *level = context;
-    search_options options = subject_search_options(level);
-    options.walk.budget = level->setup->shorten;
+static void hasten_job(struct target *target, const void *context) {
+    const level_context *level = context;
+    search_options options = level_search_options(level);
+    options.stepper.budget = level->shorten;
     inputs route = {0};
     inputs_copy(&route, &level->route);
-    race_hasten(running, &options, &route);
+    race_hasten(target, &options, &route);
     text reply = {0};
     wire_put_inputs(&reply, &route);
     worker_reply(&reply);
@@ -111,9 +113,9 @@ static void hasten_job(host *running, const void *context) {
 }
 
 /* A better route takes the place of the level's only once it too has won in a fresh process. */
-static void hasten(subject *level, result *made) {
+static void hasten(level_context *level, struct result *result) {
     text reply = {0};
-    if (!subject_work(level, hasten_job, level, &reply, made)) return;
+    if (!level_work(level, START_SEARCH, hasten_job, level, &reply, result)) return;
     inputs better = {0};
     wire in = wire_open(&reply);
     wire_get_inputs(&in, &better);
@@ -121,13 +123,13 @@ static void hasten(subject *level, result *made) {
     replay again = {0};
     if (inputs_ticks(&better) == ticks &&
         inputs_presses(&better) >= inputs_presses(&level->route)) {
-        result_note(made, "--shorten found no better route");
-    } else if (subject_record(level, &better, &again, made)) {
-        char *how = string_format(", shortened from %s", subject_seconds(level, ticks).digits);
+        result_note(result, "--shorten found no better route");
+    } else if (level_record(level, START_COLD, &better, &again, result)) {
+        char *how = string_format(", shortened from %s", level_seconds(level, ticks).digits);
         if (again.end == REPLAY_WON) {
-            pass(level, &again, "shortened", how, made);
+            pass(level, &again, "shortened", how, result);
         } else {
-            judge(level, &(search_result){.verdict = VERDICT_FOUND}, &again, made);
+            judge(level, &(search_result){.verdict = VERDICT_FOUND}, &again, result);
         }
         free(how);
     }
@@ -136,10 +138,10 @@ static void hasten(subject *level, result *made) {
     LIST_FREE(&reply);
 }
 
-static void run(subject *level, results *out) {
-    result *made = results_add(out, "reach", level->level->name);
-    settle(level, made);
-    if (level->finished && level->setup->shorten) hasten(level, made);
+static void run(level_context *level, results *out) {
+    struct result *result = results_add(out, "reach", level->name);
+    settle(level, result);
+    if (level->finished && level->shorten) hasten(level, result);
 }
 
 const check reach_check = {.name = "reach", .run = run};

@@ -1,1 +1,2 @@
-target_sources(checker_checks PRIVATE breach.c finish.c hunt.c rules.c watch.c)
+target_sources(checker_checks PRIVATE
+    breach.c finish.c hunt.c rules.c watch.c)

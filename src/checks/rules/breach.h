@@ -2,7 +2,7 @@
 #ifndef CHECKS_RULES_BREACH_H
 #define CHECKS_RULES_BREACH_H
 
-#include "checks/subject.h"
+#include "checks/check.h"
 
 /* Where a state breaks several of the first three, the earliest is taken for the cause. */
 typedef enum rule {
@@ -20,19 +20,19 @@ typedef struct breach {
     inputs route;   /* from the level's start */
 } breach;
 
-/* Whether the walker's last step broke the rule. */
-bool rule_is_broken(rule which, const level_rules *wanted, const walker *walk);
+/* Whether the stepper's last step broke the rule. */
+bool rule_is_broken(rule which, const level_rules *wanted, const struct stepper *stepper);
 
 /* A hash of the words of view.broken, less any numbers in them. */
 uint64_t breach_topic(rule which, const fh_view *view);
 
-/* Cuts the route down, in about `ticks`. The walker must start where the level does. */
-void breach_shorten(breach *found, const level_rules *wanted, walker *walk,
+/* Cuts the route down, in about `ticks`. The stepper must start where the level does. */
+void breach_shorten(breach *found, const level_rules *wanted, struct stepper *stepper,
                     const input_set *allowed, uint64_t ticks);
 
-/* Plays the breach in a fresh process and judges `made`: a failure with a replay, or unknown if it
- * does not happen again. `reports_ground` is what the walker that found it had learnt. */
-void breach_confirm(subject *level, const breach *found, const level_rules *wanted,
-                    bool reports_ground, result *made);
+/* Plays the breach in a fresh process and judges `result`: a failure with a replay, or unknown if
+ * it does not happen again. `reports_ground` is what the stepper that found it had learnt. */
+void breach_confirm(level_context *level, const breach *found, const level_rules *wanted,
+                    bool reports_ground, struct result *result);
 
 #endif

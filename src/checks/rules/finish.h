@@ -1,16 +1,17 @@
 /* The rules on how a level may be finished. Each is a search of its own.
  *
- * Each of these judges `made` and returns true if it has something to report. If the rule holds, it
- * adds a phrase to `held` and what it approximated to `made`, and returns false. */
+ * Each of these judges `result` and returns true if it has something to report. If the rule holds,
+ * it adds a phrase to `held` and what it approximated to `result`, and returns false. */
 #ifndef CHECKS_RULES_FINISH_H
 #define CHECKS_RULES_FINISH_H
 
-#include "checks/subject.h"
+#include "checks/check.h"
 
-bool finish_check_without(subject *level, unsigned button, text *held, result *made);
-bool finish_check_needs(subject *level, unsigned button, text *held, result *made);
+bool finish_check_without(level_context *level, unsigned button, text *held, struct result *result);
+bool finish_check_needs(level_context *level, unsigned button, text *held, struct result *result);
 
 /* The level must have a winning route. */
-bool finish_check_time(subject *level, const level_rules *wanted, text *held, result *made);
+bool finish_check_time(level_context *level, const level_rules *wanted, text *held,
+                       struct result *result);
 
 #endif

@@ -1,25 +1,26 @@
 /* Can the game be made to break its own rules? docs/rules.md lists them. */
 #include "checks/check.h"
-#include "checks/patrol.h"
+#include "checks/coverage/coverage.h"
 #include "checks/rules/finish.h"
 
 typedef struct inquiry {
-    subject *level;
+    level_context *level;
     level_rules wanted;
-    const patrol *taken;
+    const coverage_run *taken;
     results findings;
-    result *summary; /* the pass, if there are no findings; it gathers the ticks of what held */
+    struct result
+        *summary; /* the pass, if there are no findings; it gathers the ticks of what held */
     text held;
 } inquiry;
 
-static result *new_finding(inquiry *self) {
-    return results_add(&self->findings, rules_check.name, self->level->level->name);
+static struct result *new_finding(inquiry *self) {
+    return results_add(&self->findings, rules_check.name, self->level->name);
 }
 
 /* The newest finding turned out to be none. */
 static void withdraw(inquiry *self) {
     results last = {0};
-    result *none = self->findings.items[--self->findings.count];
+    struct result *none = self->findings.items[--self->findings.count];
     self->summary->ticks += none->ticks;
     for (size_t i = 0; i < none->approximated.count; i++)
         string_list_add(&self->summary->approximated, none->approximated.items[i]);
@@ -35,7 +36,7 @@ static void report_breaches(inquiry *self) {
 }
 
 static void check_finishing(inquiry *self) {
-    subject *level = self->level;
+    level_context *level = self->level;
     const level_rules *wanted = &self->wanted;
     if (!wanted->finish_without && !wanted->needs && !(wanted->min_finish_seconds > 0)) return;
     /* That no way through is known is one finding, and it is that of `reach` if that runs. */
@@ -43,9 +44,8 @@ static void check_finishing(inquiry *self) {
         result_note(
             self->summary,
             "no way to finish the level is known, so the rules on finishing it were not tried");
-    if (!level->finished && level->checks & check_set_of(&reach_check)) return;
-    for (unsigned button = 0; button < level->setup->game.buttons.count && !level->stopped_in;
-         button++) {
+    if (!level->finished && level->checks & CHECK_SET(CHECK_REACH)) return;
+    for (unsigned button = 0; button < level->game->buttons.count && !level->stopped_in; button++) {
         if (wanted->finish_without >> button & 1 &&
             !finish_check_without(level, button, &self->held, new_finding(self)))
             withdraw(self);
@@ -63,10 +63,10 @@ static void describe_flights(inquiry *self) {
     const level_rules *wanted = &self->wanted;
     if (wanted->max_air_seconds > 0)
         text_printf(&self->held, "; the longest flight took %s",
-                    subject_seconds(self->level, seen->air_ticks).digits);
+                    level_seconds(self->level, seen->air_ticks).digits);
     if (wanted->max_air_distance > 0)
         text_printf(&self->held, "; the farthest flight went %s %s",
-                    number_rounded(seen->air_distance).digits, self->level->setup->project.unit);
+                    number_rounded(seen->air_distance).digits, self->level->project->unit);
     if (!(wanted->max_air_seconds > 0 || wanted->max_air_distance > 0)) return;
     result_approximate(self->summary,
                        "flights: the longest that tuning found, not the longest there is");
@@ -77,24 +77,23 @@ static void describe_flights(inquiry *self) {
 }
 
 static void pass(inquiry *self) {
-    char *covered = patrol_describe(self->taken);
+    char *covered = coverage_describe(self->taken);
     result_judge(self->summary, OUTCOME_PASS, "held", "held in %s%s", covered,
                  self->held.count ? self->held.items : "");
-    patrol_account(self->level, self->taken, self->summary);
+    coverage_account(self->level, self->taken, self->summary);
     if (!self->taken->rules.seen.has_bounds)
         result_approximate(self->summary,
                            "bounds: view.bounds is never set, so the player may go anywhere");
     free(covered);
 }
 
-static void run(subject *level, results *out) {
-    const setup *ready = level->setup;
+static void run(level_context *level, results *out) {
     results summary = {0};
-    inquiry self = {
-        .level = level,
-        .wanted = rulebook_for(&ready->project.rules, &ready->game.buttons, level->level->name),
-        .summary = results_add(&summary, rules_check.name, level->level->name)};
-    self.taken = patrol_take(level, self.summary);
+    inquiry self = {.level = level,
+                    .wanted =
+                        rulebook_for(&level->project->rules, &level->game->buttons, level->name),
+                    .summary = results_add(&summary, rules_check.name, level->name)};
+    self.taken = coverage_take(level, self.summary);
     if (self.taken) {
         report_breaches(&self);
         describe_flights(&self);
@@ -108,4 +107,8 @@ static void run(subject *level, results *out) {
     LIST_FREE(&self.held);
 }
 
-const check rules_check = {.name = "rules", .run = run};
+static void close_rules(level_context *level) {
+    coverage_free(level->coverage_run);
+}
+
+const check rules_check = {.close = close_rules, .name = "rules", .run = run};

@@ -2,33 +2,34 @@
 
 #include <math.h>
 
-#include "checks/overhang.h"
+#include "target/overhang.h"
 
 enum { MOST_TOPICS = 4 /* of the game's own invariants */ };
 
-static void keep(watch *self, rule which, const walker *walk) {
-    uint64_t topic = breach_topic(which, walk->view);
+static void keep(watch *self, rule which, const struct stepper *stepper) {
+    uint64_t topic = breach_topic(which, stepper->view);
     size_t topics = 0;
     for (size_t i = 0; i < self->found.breaches.count; i++) {
         breach *old = &self->found.breaches.items[i];
         topics += old->rule == which;
         if (old->rule != which || old->topic != topic) continue;
-        if (host_depth(walk->host) < inputs_ticks(&old->route))
-            host_inputs(walk->host, &old->route);
+        if (target_depth(stepper->target) < inputs_ticks(&old->route))
+            target_inputs(stepper->target, &old->route);
         return;
     }
     if (topics == MOST_TOPICS) return;
     breach added = {.rule = which, .topic = topic};
-    host_inputs(walk->host, &added.route);
+    target_inputs(stepper->target, &added.route);
     LIST_PUSH(&self->found.breaches, added);
 }
 
-static void watch_flight(watch *self, const walker *walk) {
+static void watch_flight(watch *self, const struct stepper *stepper) {
     extremes *seen = &self->found.seen;
-    if (walk->now.air_ticks > seen->air_ticks) seen->air_ticks = walk->now.air_ticks;
-    if (fabs(walk->now.air_x) > seen->air_distance) seen->air_distance = fabs(walk->now.air_x);
+    if (stepper->now.air_ticks > seen->air_ticks) seen->air_ticks = stepper->now.air_ticks;
+    if (fabs(stepper->now.air_x) > seen->air_distance)
+        seen->air_distance = fabs(stepper->now.air_x);
     for (rule which = RULE_AIR_TIME; which <= RULE_AIR_DISTANCE; which++)
-        if (rule_is_broken(which, &self->wanted, walk)) keep(self, which, walk);
+        if (rule_is_broken(which, &self->wanted, stepper)) keep(self, which, stepper);
 }
 
 static double sum_of(const fh_box *box) {
@@ -42,18 +43,18 @@ static bool is_plainly_sound(const fh_view *view) {
     return isfinite(sum) && !view->broken && overhang_of(view).length == 0;
 }
 
-void watch_tick(watch *self, walker *walk) {
-    if (walk->now.spoiled) return;
-    bool doubtful = !is_plainly_sound(walk->view);
+void watch_tick(watch *self, struct stepper *stepper) {
+    if (stepper->now.spoiled) return;
+    bool doubtful = !is_plainly_sound(stepper->view);
     for (rule which = RULE_NAN; doubtful && which <= RULE_BOUNDS; which++) {
-        if (!rule_is_broken(which, &self->wanted, walk)) continue;
-        walk->now.spoiled = true;
-        if (!self->finished) keep(self, which, walk);
+        if (!rule_is_broken(which, &self->wanted, stepper)) continue;
+        stepper->now.spoiled = true;
+        if (!self->finished) keep(self, which, stepper);
         return;
     }
     if (self->finished) return;
-    self->found.seen.has_bounds |= walk->view->bounds.w > 0 && walk->view->bounds.h > 0;
-    if (walk->now.air_ticks) watch_flight(self, walk);
+    self->found.seen.has_bounds |= stepper->view->bounds.w > 0 && stepper->view->bounds.h > 0;
+    if (stepper->now.air_ticks) watch_flight(self, stepper);
 }
 
 bool watch_has_seen(const watch *self, rule which) {
@@ -62,13 +63,13 @@ bool watch_has_seen(const watch *self, rule which) {
     return false;
 }
 
-void watch_finish(watch *self, walker *walk, const input_set *allowed, uint64_t ticks,
+void watch_finish(watch *self, struct stepper *stepper, const input_set *allowed, uint64_t ticks,
                   rule_report *out) {
     self->finished = true;
     *out = self->found;
     self->found = (rule_report){0};
     for (size_t i = 0; i < out->breaches.count; i++)
-        breach_shorten(&out->breaches.items[i], &self->wanted, walk, allowed, ticks);
+        breach_shorten(&out->breaches.items[i], &self->wanted, stepper, allowed, ticks);
 }
 
 void wire_put_rule_report(text *out, const rule_report *report) {

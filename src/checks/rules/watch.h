@@ -1,4 +1,4 @@
-/* Holds every tick of a patrol against the rules, and keeps the earliest breach of each.
+/* Holds every tick of a coverage run against the rules, and keeps the earliest breach of each.
  *
  * What follows a NaN, a broken invariant or an escape from the bounds is put down to that, and so
  * is not reported: such a state and all after it are `spoiled`. */
@@ -25,13 +25,13 @@ typedef struct watch {
     bool finished; /* it now only marks what is spoiled */
 } watch;
 
-/* Call it after each of the walker's steps. */
-void watch_tick(watch *self, walker *walk);
+/* Call it after each of the stepper's steps. */
+void watch_tick(watch *self, struct stepper *stepper);
 
 bool watch_has_seen(const watch *self, rule which);
 
 /* Shortens the breaches, each in at most `ticks`, and moves them to `*out`. */
-void watch_finish(watch *self, walker *walk, const input_set *allowed, uint64_t ticks,
+void watch_finish(watch *self, struct stepper *stepper, const input_set *allowed, uint64_t ticks,
                   rule_report *out);
 
 void wire_put_rule_report(text *out, const rule_report *report);

@@ -4,8 +4,8 @@
 #ifndef CHECKS_SOFTLOCK_ESCAPE_H
 #define CHECKS_SOFTLOCK_ESCAPE_H
 
+#include "search/core/explorer.h"
 #include "search/search.h"
-#include "search/survey.h"
 
 typedef struct haven {
     double resource; /* the least with which a way out was found */
@@ -19,31 +19,31 @@ typedef struct passage {
 
 /* Zero it, and set the first two. */
 typedef struct escaper {
-    survey *land; /* the patrol's */
+    struct explorer *explorer; /* the coverage run's */
     const search_options *options;
     bool strict;
-    const table *distrusted; /* optional: spots in which havens do not count */
+    const table *distrusted; /* optional: tiles in which havens do not count */
 
     table haven_numbers; /* by situation */
     LIST(haven) havens;
-    table spots;      /* that the last attempt saw */
+    table tiles;      /* that the last attempt saw */
     table situations; /* the steady ones, likewise */
 
-    walker *walk; /* that is making the attempt */
+    struct stepper *stepper; /* that is making the attempt */
     pose origin;
     uint64_t last_stance;
     LIST(passage) path;
 } escaper;
 
 /* Plays `moves` from `from`. They are known to get out, so all that they pass becomes a haven. */
-void escape_learn(escaper *self, const mark *from, const inputs *moves, bool hard_won);
+void escape_learn(escaper *self, const checkpoint *from, const inputs *moves, bool hard_won);
 
 /* A few short runs of random play, and a long one. */
-bool escape_quickly(escaper *self, const mark *from);
+bool escape_quickly(escaper *self, const checkpoint *from);
 
-/* The whole ladder, for `ticks`. If `patient`, it also waits far longer than the ladder would, for
- * a timer to kill the player. `approximated` may be NULL. */
-verdict escape_by_search(escaper *self, const mark *from, uint64_t ticks, bool patient,
+/* The whole scheduler, for `ticks`. If `patient`, it also waits far longer than the scheduler
+ * would, for a timer to kill the player. `approximated` may be NULL. */
+verdict escape_by_search(escaper *self, const checkpoint *from, uint64_t ticks, bool patient,
                          string_list *approximated);
 
 bool escape_is_haven(const escaper *self, uint64_t situation);

@@ -1,14 +1,14 @@
 #include "checks/softlock/exact.h"
 
-#include "checks/subject.h"
-#include "search/shorten.h"
+#include "checks/check.h"
+#include "search/route/shorten.h"
 
 enum { MOST_VISITS = 64 };
 
 #define FREE UINT32_MAX
 
 typedef struct chart {
-    walker *walk;
+    struct stepper *stepper;
     const state_graph *graph;
     size_t states, fan;
     uint32_t *groups;  /* by state: FREE, or an earlier state of the same trap, or itself */
@@ -71,7 +71,7 @@ static void join_traps(chart *self) {
 static void route_to(const chart *self, uint32_t state, inputs *out) {
     LIST(uint32_t) backward = {0};
     for (; state; state = (uint32_t)(self->first_way[state] / self->fan))
-        LIST_PUSH(&backward, self->walk->options.masks[self->first_way[state] % self->fan]);
+        LIST_PUSH(&backward, self->stepper->options.masks[self->first_way[state] % self->fan]);
     while (backward.count) inputs_add(out, backward.items[--backward.count], 1);
     LIST_FREE(&backward);
 }
@@ -79,44 +79,45 @@ static void route_to(const chart *self, uint32_t state, inputs *out) {
 static bool is_in_the_trap(void *context, const fh_view *view) {
     const chart *self = context;
     if (view->status != FH_PLAYING) return false;
-    const uint32_t *state = table_find(&self->graph->numbers, host_identity(self->walk->host));
+    const uint32_t *state =
+        table_find(&self->graph->numbers, target_identity(self->stepper->target));
     return state && self->groups[*state] != FREE && group_of(self, *state) == self->wanted;
 }
 
 /* Plays `route`, which ends on the tick of no return, and comes to rest. */
-static void visit(walker *walk, const inputs *route, trap_facts *facts) {
-    walker_return(walk, &walk->start);
-    walker_play(walk, route);
-    facts->no_return = position_of_view(host_observe(walk->host));
-    facts->no_return_tick = host_depth(walk->host);
-    trap_settle(walk);
+static void visit(struct stepper *stepper, const inputs *route, trap_flags *flags) {
+    stepper_restore(stepper, &stepper->start);
+    stepper_play(stepper, route);
+    flags->no_return = position_of_view(target_observe(stepper->target));
+    flags->no_return_tick = target_depth(stepper->target);
+    trap_settle(stepper);
 }
 
 static void show(chart *self, const trap_options *options, trap_report *out) {
-    walker *walk = self->walk;
-    trap found = {.facts = {.verdict = VERDICT_EXHAUSTED, .exact = true}};
+    struct stepper *stepper = self->stepper;
+    trap found = {.flags = {.verdict = VERDICT_EXHAUSTED, .exact = true}};
     inputs route = {0};
     route_to(self, self->wanted, &route);
-    visit(walk, &route, &found.facts);
-    if (walk->now.spoiled && options->leaves_spoiled) {
+    visit(stepper, &route, &found.flags);
+    if (stepper->now.spoiled && options->leaves_spoiled) {
         out->counts.spoiled++;
-    } else if (!trap_is_beside_one(walk, out)) {
-        walker_extend(walk, options->share);
-        shorten(walk, (quest){is_in_the_trap, self}, SHORTEN_ALL, &route);
-        walker_extend(walk, UINT64_MAX);
-        visit(walk, &route, &found.facts);
-        trap_describe(walk, &found);
+    } else if (!trap_is_beside_one(stepper, out)) {
+        stepper_extend(stepper, options->share);
+        shorten(stepper, (goal_predicate){is_in_the_trap, self}, SHORTEN_ALL, &route);
+        stepper_extend(stepper, UINT64_MAX);
+        visit(stepper, &route, &found.flags);
+        trap_describe(stepper, &found);
         LIST_PUSH(&out->traps, found);
     }
     LIST_FREE(&route);
 }
 
-void exact_traps(walker *walk, const state_graph *graph, const trap_options *options,
+void exact_traps(struct stepper *stepper, const state_graph *graph, const trap_options *options,
                  trap_report *out) {
-    chart self = {.walk = walk,
+    chart self = {.stepper = stepper,
                   .graph = graph,
                   .states = graph->numbers.count,
-                  .fan = walk->options.mask_count};
+                  .fan = stepper->options.mask_count};
     self.groups = memory_new(self.states, sizeof *self.groups);
     self.first_way = memory_new(self.states, sizeof *self.first_way);
     free_the_states_that_can_end(&self);

@@ -4,10 +4,10 @@
 #define CHECKS_SOFTLOCK_EXACT_H
 
 #include "checks/softlock/trap.h"
-#include "search/graph.h"
+#include "search/core/graph.h"
 
-/* `graph` is complete, and was made by `walk`. */
-void exact_traps(walker *walk, const state_graph *graph, const trap_options *options,
+/* `graph` is complete, and was made by `stepper`. */
+void exact_traps(struct stepper *stepper, const state_graph *graph, const trap_options *options,
                  trap_report *out);
 
 #endif

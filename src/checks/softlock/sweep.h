@@ -6,6 +6,7 @@
 #include "checks/softlock/suspects.h"
 #include "checks/softlock/trap.h"
 
-void sweep_for_traps(survey *land, suspects *lineup, const trap_options *options, trap_report *out);
+void sweep_for_traps(struct explorer *explorer, suspects *lineup, const trap_options *options,
+                     trap_report *out);
 
 #endif

@@ -2,12 +2,12 @@
 #ifndef CHECKS_SOFTLOCK_TRAP_H
 #define CHECKS_SOFTLOCK_TRAP_H
 
-#include "checks/result.h"
+#include "result/result.h"
 #include "search/search.h"
 
 enum { MOST_TRAPS = 3 /* reported in one level */ };
 
-typedef struct trap_facts {
+typedef struct trap_flags {
     verdict verdict;    /* of the search for a way out */
     position at;        /* where the player comes to rest */
     position no_return; /* after the tick that sealed it */
@@ -15,10 +15,10 @@ typedef struct trap_facts {
     bool exact;   /* that tick is, and not just the last from which no way out was found */
     bool frozen;  /* no button moves the player */
     bool falling; /* and never comes to rest */
-} trap_facts;
+} trap_flags;
 
 typedef struct trap {
-    trap_facts facts;
+    trap_flags flags;
     inputs route; /* from the level's start */
     string_list approximated;
 } trap;
@@ -39,19 +39,19 @@ typedef struct trap_options {
     const input_set *allowed;
     const inputs *route;
     bool route_wins;
-    uint64_t share, reserve; /* ticks; see checks/patrol.h */
+    uint64_t share, reserve; /* ticks; see checks/coverage/coverage.h */
     bool leaves_spoiled;     /* a trap beyond a broken rule is that rule's finding */
 } trap_options;
 
 /* Lets go of the buttons until the player rests, or for a few seconds. False if the run ends. */
-bool trap_settle(walker *walk);
+bool trap_settle(struct stepper *stepper);
 
-/* Takes the walker's state for the trap: its route, its place and how it holds the player. */
-void trap_describe(walker *walk, trap *out);
+/* Takes the stepper's state for the trap: its route, its cell and how it holds the player. */
+void trap_describe(struct stepper *stepper, trap *out);
 
 /* Whether the player is where one of these traps is. One pit, with and without a coin in hand, is
  * two sets of states but one cause. */
-bool trap_is_beside_one(const walker *walk, const trap_report *report);
+bool trap_is_beside_one(const struct stepper *stepper, const trap_report *report);
 
 void wire_put_trap_report(text *out, const trap_report *report);
 void wire_get_trap_report(wire *in, trap_report *report);

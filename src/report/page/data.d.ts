@@ -90,7 +90,7 @@ interface RunFacts {
     sweep?: { measures: Measure[]; levels: string[] };
 }
 
-/** Its strings are the reels of checks/picture/reel.h. */
+/** Its strings are the reels of report/picture/reel.h. */
 interface PackedPicture {
     goal: string;
     ground: string;

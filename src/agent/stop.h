@@ -1,0 +1,41 @@
+/* What a game's process tells the process that watches it, through shared memory: which entry of
+ * the game is running, and why the process stopped if it did so on purpose. */
+#ifndef AGENT_STOP_H
+#define AGENT_STOP_H
+
+#include <stdint.h>
+
+#include "base/error.h"
+
+typedef enum game_call {
+    CALL_NONE, /* our own code is running */
+    CALL_LOAD,
+    CALL_START,
+    CALL_TICK,
+    CALL_OBSERVE,
+    CALL_KEY,
+    CALL_FRAME,
+    CALL_DRAW
+} game_call;
+
+typedef enum stop_reason { STOP_NONE, STOP_REFUSED, STOP_CRASHED } stop_reason;
+
+/* A crashing game may have written anywhere, so a reader trusts none of it. */
+typedef struct game_status {
+    volatile game_call call;
+    volatile uint64_t calls; /* all that were made; it stands still in a hang */
+    stop_reason stop;
+    char cause[4000];
+} game_status;
+
+/* Where the functions below write. */
+void stop_reports_to(game_status *status);
+
+/* Ends the process. The game cannot be checked, and the message says why in a whole clause. */
+PRINTF_LIKE(1) _Noreturn void stop_refused(const char *format, ...);
+
+/* Ends the process. The game is at fault. The message goes between "the game" and "in tick".
+ * Further lines, such as a stack, follow that. */
+PRINTF_LIKE(1) _Noreturn void stop_crashed(const char *format, ...);
+
+#endif

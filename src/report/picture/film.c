@@ -1,0 +1,144 @@
+#include "report/picture/film.h"
+
+#include <math.h>
+
+#include "base/hash.h"
+#include "base/table.h"
+
+enum {
+    MOTION_WORDS = 24 * 1000, /* that a run may add for the sake of motion alone */
+    MOTION_CALLS = 60 * 1000, /* shapes that it may draw for that */
+    MOST_TEXT_BYTES = 120,
+    FRAMES_A_SECOND = 20
+};
+
+/* A move of this much of the camera's size may have brought new scenery into view. */
+static const double fresh_view = 0.4;
+
+typedef struct camera {
+    fh_canvas canvas; /* first, so that `add` can find the rest */
+    reel shapes, frames;
+    table numbers;    /* a shape's hash -> its number */
+    size_t ranges_at; /* where the present frame's count of ranges is */
+    uint64_t calls;
+    uint32_t taken;
+    fh_box shown, player; /* in the last frame */
+    uint32_t room;
+} camera;
+
+static uint32_t number_shape(camera *self, const uint32_t *words, bool *added) {
+    uint32_t *number =
+        table_put(&self->numbers, hash_bytes(words, (words[0] >> 8) * sizeof *words), added);
+    if (*added) *number = (uint32_t)self->numbers.count - 1;
+    return *number;
+}
+
+static void append_shape(reel *out, const fh_shape *shape) {
+    size_t first = out->count;
+    size_t numbers = shape->kind == FH_SHAPE_TRIANGLE ? 6 : shape->kind == FH_SHAPE_TEXT ? 3 : 4;
+    LIST_PUSH(out, 0);
+    LIST_PUSH(out, shape->color);
+    for (size_t i = 0; i < numbers; i++) reel_add_number(out, shape->numbers[i]);
+    size_t length =
+        shape->kind == FH_SHAPE_TEXT && shape->text ? strnlen(shape->text, MOST_TEXT_BYTES) : 0;
+    for (size_t i = 0; i < length; i += sizeof(uint32_t)) {
+        uint32_t word = 0;
+        memcpy(&word, shape->text + i, length - i < sizeof word ? length - i : sizeof word);
+        LIST_PUSH(out, word);
+    }
+    out->items[first] = (uint32_t)shape->kind | (uint32_t)(out->count - first) << 8;
+}
+
+static void list_in_frame(camera *self, uint32_t number) {
+    reel *frames = &self->frames;
+    if (frames->items[self->ranges_at] &&
+        frames->items[frames->count - 2] + LIST_LAST(frames) == number) {
+        LIST_LAST(frames)++;
+        return;
+    }
+    frames->items[self->ranges_at]++;
+    LIST_PUSH(frames, number);
+    LIST_PUSH(frames, 1);
+}
+
+static bool is_full(const camera *self) {
+    return self->shapes.count > FILM_MOST_WORDS || self->frames.count > FILM_MOST_WORDS;
+}
+
+static void add(fh_canvas *canvas, const fh_shape *shape) {
+    camera *self = (camera *)canvas;
+    self->calls++;
+    if ((unsigned)shape->kind > FH_SHAPE_TEXT || is_full(self)) return;
+    const double *n = shape->numbers;
+    if (shape->kind == FH_SHAPE_CAMERA) self->shown = (fh_box){n[0], n[1], n[2], n[3]};
+    size_t first = self->shapes.count;
+    append_shape(&self->shapes, shape);
+    bool added;
+    list_in_frame(self, number_shape(self, self->shapes.items + first, &added));
+    if (!added) self->shapes.count = first;
+}
+
+/* Some games move things as they draw, so the state is put back. */
+static void take_frame(camera *self, struct target *target, uint64_t tick) {
+    const fh_view *view = target_observe(target);
+    self->player = view->player;
+    self->room = view->room;
+    size_t first = self->frames.count;
+    LIST_PUSH(&self->frames, (uint32_t)tick);
+    reel_add_patch(&self->frames, self->room, self->player);
+    self->ranges_at = self->frames.count;
+    LIST_PUSH(&self->frames, 0);
+    snapshot *before = target_save(target);
+    target_draw(target, &self->canvas);
+    target_restore(target, before);
+    target_release(target, before);
+    if (is_full(self) && self->taken) self->frames.count = first; /* it lacks some shapes */
+    self->taken++;
+}
+
+static bool sees_new_scenery(const camera *self, const fh_view *view) {
+    return view->room != self->room ||
+           (self->shown.w > 0 && self->shown.h > 0 &&
+            (fabs(view->player.x - self->player.x) > self->shown.w * fresh_view ||
+             fabs(view->player.y - self->player.y) > self->shown.h * fresh_view));
+}
+
+/* They come from an earlier worker, in which the game may have written anywhere. */
+static void recall_shapes(camera *self, const reel *known) {
+    for (size_t i = 0; i < known->count; i++) LIST_PUSH(&self->shapes, known->items[i]);
+    for (size_t i = 0, length; i < known->count; i += length) {
+        length = known->items[i] >> 8;
+        if (!length || length > known->count - i) return;
+        number_shape(self, known->items + i, &(bool){false});
+    }
+}
+
+void film_shoot(struct target *target, const inputs *route, film_plan plan) {
+    camera self = {.canvas = {add, .whole_level = true}};
+    recall_shapes(&self, plan.shapes);
+    take_frame(&self, target, 0);
+
+    uint64_t tick = 0, last = 0, total = inputs_ticks(route);
+    double every =
+        fmax((double)total / plan.frames, target_traits(target)->tick_hz / FRAMES_A_SECOND);
+    size_t still_words = self.shapes.count + self.frames.count;
+    for (size_t i = 0; i < route->count && !is_full(&self); i++) {
+        for (uint32_t held = 0; held < route->items[i].ticks && !is_full(&self); held++) {
+            const fh_view *view = target_step(target, route->items[i].held);
+            /* What motion may cost is spread over the run, so that its end moves too. */
+            double share = (double)++tick / (double)total;
+            bool due = (double)(tick - last) >= every &&
+                       (double)self.calls < MOTION_CALLS * share &&
+                       (double)(self.shapes.count + self.frames.count - still_words) <
+                           MOTION_WORDS * share;
+            if (self.taken < plan.most_frames && view->status == FH_PLAYING &&
+                (due || sees_new_scenery(&self, view)))
+                take_frame(&self, target, last = tick);
+        }
+    }
+    reel_send(REEL_SHAPES, &self.shapes, plan.shapes->count);
+    reel_send(REEL_FRAMES, &self.frames, 0);
+    LIST_FREE(&self.shapes);
+    LIST_FREE(&self.frames);
+    table_free(&self.numbers);
+}

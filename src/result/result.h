@@ -1,0 +1,99 @@
+/* What a check says of a level. The terminal, the exit status and every report are made from these
+ * alone. docs/results.md gives their form in results.json. */
+#ifndef RESULT_RESULT_H
+#define RESULT_RESULT_H
+
+#include <foothold/game.h>
+#include <jansson.h>
+
+#include "base/text.h"
+#include "base/wire.h"
+#include "project/replay.h"
+#include "run/ending.h"
+
+/* A blank result never passes. */
+typedef enum outcome { OUTCOME_UNKNOWN, OUTCOME_PASS, OUTCOME_FAIL, OUTCOME_SKIPPED } outcome;
+
+enum { OUTCOMES = OUTCOME_SKIPPED + 1 };
+
+/* The kind of a result for a level that the game would not start. */
+#define KIND_REFUSED "refused"
+
+typedef struct position {
+    bool known;
+    double x, y;
+    uint32_t room;
+} position;
+
+/* The least corner of the player's box; unknown if that is not finite. */
+position position_of_view(const fh_view *view);
+
+/* The last position that a replay knows. */
+position position_at_end(const replay *recorded);
+
+/* "(730, 147)", with the room if there is one. For free(). */
+char *position_describe(position at);
+
+/* Owns everything that it points to. */
+struct result {
+    char *check;
+    char *level; /* NULL: the game as a whole */
+    outcome outcome;
+    char *kind;
+    char *message;            /* one line */
+    position at;              /* where to look */
+    string_list notes;        /* further lines for the reader */
+    string_list approximated; /* the ways in which it could be wrong */
+    char *replay_text;        /* the replay file that shows it, or NULL */
+    char *replay_path;        /* from the output folder, once that file is written */
+    uint64_t ticks;
+    double seconds;
+    json_t *details; /* the members of its JSON object that only this check has */
+};
+
+/* Empty when zeroed. Pointers to results stay valid while the list grows. */
+typedef LIST(struct result *) results;
+
+struct result *results_add(results *list, const char *check, const char *level);
+
+/* Moves every result of `from` to the end of `list`. */
+void results_take(results *list, results *from);
+
+void results_free(results *list);
+
+PRINTF_LIKE(4)
+void result_judge(struct result *result, outcome verdict, const char *kind, const char *format,
+                  ...);
+PRINTF_LIKE(2) void result_note(struct result *result, const char *format, ...);
+PRINTF_LIKE(2) void result_approximate(struct result *result, const char *format, ...);
+
+/* Judges a result whose worker did not finish. Only a crash or a hang of the game fails. */
+void result_judge_ending(struct result *result, worker_end end, const char *cause);
+
+void result_set_replay(struct result *result, const replay *recorded);
+
+/* Reads the result's replay, for a game with these buttons. Release `*out` with replay_free either
+ * way. */
+bool result_read_replay(const struct result *result, const string_list *buttons, replay *out,
+                        struct error *error);
+
+/* Takes `value`. */
+void result_detail(struct result *result, const char *key, json_t *value);
+
+/* Whether it, or any of them, failed or is unknown. */
+bool result_is_finding(const struct result *result);
+bool results_have_finding(const results *list);
+
+bool result_is(const struct result *result, const char *check, outcome verdict);
+const char *outcome_name(outcome verdict);
+
+/* A new reference. */
+json_t *result_to_json(const struct result *result);
+
+/* Appends the result that `object` describes. NULL if it is not one. */
+struct result *results_add_json(results *list, const json_t *object);
+
+void wire_put_results(text *out, const results *list);
+void wire_get_results(wire *in, results *list);
+
+#endif

@@ -1,0 +1,48 @@
+#include "run/describe.h"
+
+#include <string.h>
+
+#include "run/worker.h"
+
+static void describe_job(struct target *target, const void *unused) {
+    (void)unused;
+    game_info game;
+    target_describe(target, &game);
+    text reply = {0};
+    wire_put_game_info(&reply, &game);
+    worker_reply(&reply);
+    game_info_free(&game);
+}
+
+/* A failed assertion names its cause there, and a game that will not load gets no log. */
+static const char *last_line(text *printed) {
+    while (printed->count && LIST_LAST(printed) == '\n') printed->items[--printed->count] = '\0';
+    if (!printed->count) return "";
+    const char *line_end = strrchr(printed->items, '\n');
+    return line_end ? line_end + 1 : printed->items;
+}
+
+bool describe_game(const struct project *project, game_info *out, struct error *error) {
+    *out = (game_info){0};
+    uint64_t build = 0;
+    if (!target_kind_of(project)->inspect(project, &build, error)) return false;
+    worker_report report;
+    text printed = {0};
+    worker_run(&(launch){.project = project, .log = &printed, .keep_last_line = true}, describe_job,
+               NULL, &report);
+    bool ok = report.end == WORKER_DONE;
+    if (ok) {
+        wire in = wire_open(&report.reply);
+        wire_get_game_info(&in, out);
+        if (build) out->build = build;
+    } else if (report.end == WORKER_REFUSED) {
+        error_set(error, "%s", report.cause);
+    } else {
+        const char *said = last_line(&printed);
+        error_set(error, "%s: %s%s%.300s", project->module ? project->module : project->target,
+                  report.cause, *said ? ", after printing: " : "", said);
+    }
+    LIST_FREE(&printed);
+    worker_report_free(&report);
+    return ok;
+}

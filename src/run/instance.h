@@ -1,0 +1,33 @@
+/* A game in a process of its own, which can be kept from one worker to the next.
+ *
+ * A game that owns its process always runs so. One that can run in the worker does so only when its
+ * starts are dear and a reset will do. */
+#ifndef RUN_INSTANCE_H
+#define RUN_INSTANCE_H
+
+#include <sys/types.h>
+
+#include "target/kind.h"
+
+/* Empty when zeroed. */
+typedef struct instance {
+    pid_t process; /* 0: there is none */
+    int channel;   /* for target/remote/remote.h */
+    int output;    /* what the game prints */
+    game_status *status;
+    uint64_t identity; /* of its options */
+} instance;
+
+/* Equal for options that start the same game in the same way. */
+uint64_t instance_identity(const target_options *options);
+
+/* A cold start. It returns at once, while the game loads. */
+void instance_start(const target_options *options, instance *out);
+
+/* Kills the process if it still runs, and returns its wait status. The rest stays readable. */
+int instance_stop(instance *self);
+
+/* Stops it and releases everything. An empty one is allowed. */
+void instance_close(instance *self);
+
+#endif

@@ -1,0 +1,105 @@
+#include "run/island.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "base/channel.h"
+#include "run/pool.h"
+#include "run/process.h"
+
+enum { LOOK_MS = 50 };
+
+static struct {
+    island_post *post;
+    input_tree *own, *other;
+    size_t tree_bytes;
+    pid_t process; /* 0 in the island itself */
+    int socket;
+    text request; /* while it waits for a core */
+} island;
+
+void island_prepare(island_post *shared, input_tree *workers, input_tree *islands,
+                    size_t tree_bytes) {
+    island.post = shared;
+    island.own = workers;
+    island.other = islands;
+    island.tree_bytes = tree_bytes;
+}
+
+/* The other process has gone. The worker leaves word of how, and ends too. */
+static _Noreturn void follow_to_the_end(void) {
+    if (island.process) {
+        island.post->awaited = true;
+        island.post->status = process_reap(island.process);
+        island.post->ended = true;
+    }
+    _exit(1);
+}
+
+static void send_text(text *bytes) {
+    if (!channel_send(island.socket, bytes)) follow_to_the_end();
+}
+
+/* The socket alone cannot show the island's end: a process that the game started may hold it open.
+ */
+static void receive_text(text *bytes) {
+    while (island.process && poll(&(struct pollfd){island.socket, POLLIN, 0}, 1, LOOK_MS) <= 0)
+        if (process_has_ended(island.process)) follow_to_the_end();
+    if (!channel_receive(island.socket, bytes)) follow_to_the_end();
+}
+
+/* The island's input tree takes the address of the worker's, where the target expects it. */
+static _Noreturn void serve_requests(island_server *serve, void *context) {
+    if (mremap(island.other, island.tree_bytes, island.tree_bytes, MREMAP_MAYMOVE | MREMAP_FIXED,
+               island.own) == MAP_FAILED)
+        memory_exhausted();
+    madvise(island.own, island.tree_bytes, MADV_DONTFORK);
+    process_part_files();
+    int nothing = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    if (nothing >= 0) dup2(nothing, STDOUT_FILENO);
+    for (text request = {0}, answer = {0};;) {
+        receive_text(&request);
+        serve(context, &request, &answer);
+        send_text(&answer);
+    }
+}
+
+bool island_open(island_server *serve, void *context) {
+    if (process_has_threads()) return false;
+    memcpy(island.other, island.own,
+           sizeof(input_tree) + island.own->used * sizeof(input_tree_node));
+    island.other->ticks = 0;
+    int unused;
+    island.process = process_fork_with_channel(&unused, &island.socket);
+    close(unused);
+    if (!island.process) serve_requests(serve, context);
+    island.post->process = island.process;
+    return true;
+}
+
+void island_ask(text *request) {
+    island.request = *request;
+    *request = (text){0};
+    island.post->has_core = pool_borrow_core();
+    if (island.post->has_core) send_text(&island.request);
+}
+
+void island_await(text *answer) {
+    island.post->awaited = true;
+    if (!island.post->has_core) send_text(&island.request);
+    receive_text(answer);
+    island.post->awaited = false;
+    if (island.post->has_core) pool_return_core();
+    island.post->has_core = false;
+    island.own->ticks += island.other->ticks;
+    island.other->ticks = 0;
+}
+
+void island_close(void) {
+    island.post->process = 0;
+    process_stop(island.process);
+    close(island.socket);
+}

@@ -1,0 +1,127 @@
+#include "run/recorder.h"
+
+#include <math.h>
+
+#include "base/wire.h"
+
+static const double least_step_seconds = 0.1, long_run_seconds = 0.5, longest_step_seconds = 2;
+
+typedef struct script {
+    const inputs *played;
+    bool split;
+} script;
+
+typedef struct descent {
+    double y;
+    bool falling, grounded, reports_ground;
+} descent;
+
+typedef struct played_step {
+    replay_step step;
+    fh_status status;
+} played_step;
+
+static played_step note_step(const fh_view *view, uint32_t held, uint32_t ticks) {
+    replay_step step = {.held = held, .ticks = ticks};
+    step.placed = isfinite(view->player.x) && isfinite(view->player.y);
+    if (step.placed) {
+        step.x = replay_round(view->player.x);
+        step.y = replay_round(view->player.y);
+        step.room = view->room;
+    }
+    return (played_step){step, view->status};
+}
+
+static void send_step(played_step played) {
+    text reply = {0};
+    WIRE_PUT(&reply, played);
+    worker_reply(&reply);
+}
+
+/* Where a game reports no ground, the end of a descent stands for it. */
+static bool has_landed(descent *last, const fh_view *view, bool y_up) {
+    descent was = *last;
+    *last = (descent){.y = view->player.y,
+                      .falling = y_up ? view->player.y < was.y : view->player.y > was.y,
+                      .grounded = view->grounded,
+                      .reports_ground = was.reports_ground || view->grounded};
+    return last->reports_ground ? last->grounded && !was.grounded : was.falling && !last->falling;
+}
+
+/* Each step is sent as it ends, so that those before a crash are kept. */
+static void play(struct target *target, const void *context) {
+    const script *wanted = context;
+    const game_traits *game = target_traits(target);
+    const fh_view *view = target_observe(target);
+    descent last = {.y = view->player.y, .grounded = view->grounded};
+    send_step(note_step(view, 0, 0));
+    for (size_t i = 0; i < wanted->played->count && view->status == FH_PLAYING; i++) {
+        input_run run = wanted->played->items[i];
+        bool split = wanted->split && run.ticks > long_run_seconds * game->tick_hz;
+        for (uint32_t left = run.ticks, ticks = 1; left-- && view->status == FH_PLAYING; ticks++) {
+            view = target_step(target, run.held);
+            bool due =
+                has_landed(&last, view, game->y_up) && ticks >= least_step_seconds * game->tick_hz;
+            due |= ticks + 1 > longest_step_seconds * game->tick_hz;
+            if (left && view->status == FH_PLAYING && !(split && due)) continue;
+            send_step(note_step(view, run.held, ticks));
+            ticks = 0;
+        }
+    }
+}
+
+static void fill_header(const launch *wanted, const game_info *game, replay *out) {
+    out->game = string_copy(game->name);
+    out->target = string_copy(wanted->project->target);
+    out->level = string_copy(wanted->level);
+    out->seed = wanted->seed;
+    for (size_t i = 0; i < wanted->settings->count; i++)
+        settings_put(&out->params, wanted->settings->items[i].name,
+                     wanted->settings->items[i].value);
+    for (size_t i = 0; i < game->buttons.count; i++)
+        string_list_add(&out->buttons, game->buttons.items[i]);
+}
+
+static void fill_steps(const worker_report *report, const inputs *played, replay *out) {
+    wire in = wire_open(&report->reply);
+    uint64_t ticks = 0;
+    for (played_step next; WIRE_GET(&in, next); ticks += next.step.ticks) {
+        if (next.step.ticks) LIST_PUSH(&out->steps, next.step);
+        if (next.status != FH_PLAYING) out->end = next.status == FH_WON ? REPLAY_WON : REPLAY_DEAD;
+    }
+    if (!worker_end_is_games_fault(report->end)) return;
+    out->end = report->end == WORKER_HUNG ? REPLAY_HANG : REPLAY_CRASH;
+    inputs fatal = {0};
+    if (report->ticks > ticks) inputs_add_slice(&fatal, played, ticks, report->ticks);
+    if (fatal.count)
+        LIST_PUSH(&out->steps,
+                  (replay_step){.held = fatal.items[0].held, .ticks = fatal.items[0].ticks});
+    LIST_FREE(&fatal);
+}
+
+static void record(const launch *wanted, const game_info *game, script what, recording *out) {
+    launch careful = *wanted;
+    careful.keep_last_line = true;
+    worker_report report;
+    worker_run(&careful, play, &what, &report);
+    *out = (recording){.worker = report.end, .ticks = report.ticks};
+    out->cause = string_copy(report.cause);
+    fill_header(wanted, game, &out->replay);
+    fill_steps(&report, what.played, &out->replay);
+    worker_report_free(&report);
+}
+
+void recorder_play_steps(const launch *wanted, const game_info *game, const inputs *played,
+                         recording *out) {
+    record(wanted, game, (script){played, false}, out);
+}
+
+void recorder_play(const launch *wanted, const game_info *game, const inputs *played,
+                   recording *out) {
+    record(wanted, game, (script){played, true}, out);
+}
+
+void recording_free(recording *made) {
+    replay_free(&made->replay);
+    free(made->cause);
+}

@@ -1,0 +1,28 @@
+/* Plays inputs in a fresh process and writes down what happens, as a replay. This is what makes a
+ * route count: nothing that a search did can have leaked into the run. */
+#ifndef RUN_RECORDER_H
+#define RUN_RECORDER_H
+
+#include "project/replay.h"
+#include "run/worker.h"
+#include "target/game_info.h"
+
+typedef struct recording {
+    replay replay;     /* stops where the run did, which may be before the inputs end */
+    worker_end worker; /* `replay.end` means something only if done, crashed or hung */
+    char *cause;       /* unless the worker was done */
+    uint64_t ticks;
+} recording;
+
+/* Each run of `played` becomes one step. Release `*out` with recording_free. */
+void recorder_play_steps(const launch *wanted, const game_info *game, const inputs *played,
+                         recording *out);
+
+/* The same, with long runs split at each landing and every two seconds. Then the replay can say
+ * closely where it stops matching, and shows which ledges its route used. */
+void recorder_play(const launch *wanted, const game_info *game, const inputs *played,
+                   recording *out);
+
+void recording_free(recording *made);
+
+#endif

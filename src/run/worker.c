@@ -1,0 +1,237 @@
+#include "run/worker.h"
+
+#include <poll.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "run/island.h"
+#include "run/pool.h"
+#include "run/process.h"
+#include "target/remote/remote.h"
+
+enum {
+    LOG_HALF = 32 * 1024, /* the log keeps this much of its beginning and of its end */
+    WATCH_MS = 50,
+    LOADING_PATIENCE = 4, /* loading and starting may take this many times as long as a tick */
+    SPARE_MB = 512,       /* for the game's own data, beside the search's memory */
+    TREE_SPARE_MB = 16,
+    EXIT_FINISHED = 'F' /* tells the worker's own exit from the game's */
+};
+
+typedef struct worker {
+    const launch *wanted;
+    instance game; /* empty if the game runs in the worker */
+    input_tree *tree, *island_tree;
+    island_post *island;
+    size_t tree_bytes;
+    pid_t process;
+    int output;
+    process_death death;
+} worker;
+
+static int reply_file = -1;
+
+void worker_reply(text *bytes) {
+    if (!file_write_all(reply_file, bytes->items, bytes->count)) memory_exhausted();
+    LIST_FREE(bytes);
+}
+
+static target_options options_of(const launch *wanted) {
+    return (target_options){wanted->project, wanted->level, wanted->seed, wanted->settings,
+                            wanted->conditions};
+}
+
+static uint64_t identity_of(const launch *wanted) {
+    target_options options = options_of(wanted);
+    return instance_identity(&options);
+}
+
+void warm_vouch(const launch *wanted) {
+    if (wanted->warm) wanted->warm->vouched = identity_of(wanted);
+}
+
+bool warm_serves(const launch *wanted) {
+    if (!wanted->warm || wanted->start == START_COLD) return false;
+    if (wanted->start == START_WARM) return wanted->warm->vouched == identity_of(wanted);
+    return target_kind_of(wanted->project)->serve != NULL;
+}
+
+void warm_close(warm_instance *warm) {
+    instance_close(&warm->kept);
+}
+
+/* Gives the worker the kept instance, or a new one, or none if the game is to run inside it. */
+static void take_instance(worker *self) {
+    const launch *wanted = self->wanted;
+    target_options options = options_of(wanted);
+    bool warm = warm_serves(wanted);
+    instance *kept = warm ? &wanted->warm->kept : NULL;
+    if (kept && kept->process && kept->identity == instance_identity(&options) &&
+        !process_has_ended(kept->process)) {
+        self->game = *kept;
+        *kept = (instance){0};
+    } else if (warm || target_kind_of(wanted->project)->serve) {
+        instance_start(&options, &self->game);
+    }
+}
+
+/* An instance under unusual conditions does not displace a plain one, which more jobs can use. */
+static void return_instance(worker *self) {
+    const launch *wanted = self->wanted;
+    bool plain = !memcmp(&wanted->conditions, &(conditions){0}, sizeof(conditions));
+    if (self->game.process && wanted->warm && (plain || !wanted->warm->kept.process)) {
+        warm_close(wanted->warm);
+        wanted->warm->kept = self->game;
+    } else {
+        instance_close(&self->game);
+    }
+}
+
+static _Noreturn void work(const worker *self, worker_job *job, const void *context) {
+    process_prepare_for_game(self->output, self->wanted->keep_last_line);
+    /* A child of the game that returns into our code dies at once, instead of doing the job too. */
+    madvise(self->tree, self->tree_bytes, MADV_DONTFORK);
+    island_prepare(self->island, self->tree, self->island_tree, self->tree_bytes);
+    stop_reports_to(&self->tree->status);
+    target_options options = options_of(self->wanted);
+    driver *game = self->game.process
+                       ? remote_connect(self->game.channel)
+                       : target_kind_of(options.project)->open(&options, &self->tree->status);
+    job(target_open(game, options.level != NULL, self->tree, self->tree_bytes), context);
+    fflush(NULL);
+    self->tree->status.call = CALL_NONE;
+    _exit(EXIT_FINISHED);
+}
+
+static void add_to_log(text *log, const text *printed) {
+    static const char cut[] = "\n[... output left out ...]\n";
+    size_t head = LOG_HALF + sizeof cut - 1;
+    if (!log || !printed->count) return;
+    text_add(log, printed->items, printed->count);
+    if (log->count <= head + LOG_HALF) return;
+    memcpy(log->items + LOG_HALF, cut, sizeof cut - 1);
+    memmove(log->items + head, log->items + log->count - LOG_HALF, LOG_HALF + 1);
+    log->count = head + LOG_HALF;
+}
+
+/* Waits a moment for output and logs it. False once the worker can send no more. */
+static bool collect_output(const worker *self) {
+    struct pollfd pipes[] = {{self->output, POLLIN, 0},
+                             {self->game.status ? self->game.output : -1, POLLIN, 0}};
+    poll(pipes, COUNT_OF(pipes), WATCH_MS);
+    text printed = {0};
+    bool open = process_read(self->output, &printed);
+    if (self->game.status) process_read(self->game.output, &printed);
+    add_to_log(self->wanted->log, &printed);
+    LIST_FREE(&printed);
+    return open;
+}
+
+/* The inputs of the process that the job is waiting on. */
+static const input_tree *active_tree(const worker *self) {
+    return self->island->awaited ? self->island_tree : self->tree;
+}
+
+static const game_status *active_status(const worker *self) {
+    return self->game.status ? self->game.status : &active_tree(self)->status;
+}
+
+static bool is_too_large(const worker *self) {
+    size_t most = (size_t)(self->wanted->project->memory_mb * 3 / 2 + SPARE_MB) << 20;
+    pid_t processes[] = {self->process, self->island->process, self->game.process};
+    for (size_t i = 0; i < COUNT_OF(processes); i++)
+        if (processes[i] && process_memory(processes[i]) > most) return true;
+    return false;
+}
+
+/* Returns when the worker has ended or should. A hang is counted in looks, not by the clock, so
+ * that a machine that was suspended does not wake to a false one. */
+static void watch(worker *self) {
+    uint64_t calls_before = 0, still_looks = 0;
+    double looked = clock_seconds();
+    for (useconds_t nap = 20; self->death.hung_seconds == 0 && !self->death.too_large;) {
+        bool open = collect_output(self);
+        if (process_has_ended(self->process)) break;
+        if (self->game.process && process_has_ended(self->game.process)) break;
+        if (!open) usleep(nap += nap < 10000 ? nap / 4 : 0);
+        if (clock_seconds() - looked < WATCH_MS / 1000.0) continue;
+        looked = clock_seconds();
+        const game_status *game = active_status(self);
+        game_call call = game->call;
+        uint64_t calls = self->tree->ticks + game->calls;
+        still_looks = call != CALL_NONE && calls == calls_before ? still_looks + 1 : 0;
+        calls_before = calls;
+        double patience =
+            self->wanted->project->hang_seconds * (call <= CALL_START ? LOADING_PATIENCE : 1);
+        if ((double)still_looks * WATCH_MS / 1000 > patience) self->death.hung_seconds = patience;
+        self->death.too_large = is_too_large(self);
+    }
+}
+
+static bool exited_with(int wait_status, int code) {
+    return WIFEXITED(wait_status) && WEXITSTATUS(wait_status) == code;
+}
+
+/* Stops what still runs, and judges the process that ended first. */
+static void finish(worker *self, worker_report *out) {
+    bool worker_ended = process_has_ended(self->process);
+    int status = process_stop(self->process);
+    process_death *death = &self->death;
+    death->game = &active_tree(self)->status;
+    death->wait_status = self->island->ended ? self->island->status : status;
+    if (exited_with(status, EXIT_FINISHED) && self->tree->status.call == CALL_NONE) {
+        out->end = WORKER_DONE;
+        return;
+    }
+    int game_wait_status = instance_stop(&self->game);
+    if (self->game.status && (!worker_ended || exited_with(status, EXIT_GAME_GONE))) {
+        death->game = self->game.status;
+        death->wait_status = game_wait_status;
+    }
+    out->end = ending_judge(death, &out->cause);
+    const input_tree *last = active_tree(self);
+    input_tree_inputs(last, self->tree_bytes, last->tip, &out->inputs);
+}
+
+void worker_run(const launch *wanted, worker_job *job, const void *context, worker_report *out) {
+    *out = (worker_report){0};
+    worker self = {.wanted = wanted,
+                   .tree_bytes = (size_t)(wanted->project->memory_mb + TREE_SPARE_MB) << 20};
+    take_instance(&self);
+    self.tree = input_tree_new(self.tree_bytes);
+    self.island_tree = input_tree_new(self.tree_bytes);
+    self.island = process_share(sizeof *self.island);
+    int replies = memfd_create("foothold-reply", MFD_CLOEXEC);
+    if (replies < 0) process_give_up("make a file in memory");
+    self.process = process_fork(&self.output);
+    if (self.process == 0) {
+        reply_file = process_shelter(replies);
+        work(&self, job, context);
+    }
+    watch(&self);
+    finish(&self, out);
+    collect_output(&self);
+    lseek(replies, 0, SEEK_SET);
+    while (process_read(replies, &out->reply)) continue;
+    /* How far an island had come that was not awaited is a matter of timing, so it does not count.
+     */
+    out->ticks = self.tree->ticks + (self.island->awaited ? self.island_tree->ticks : 0);
+    return_instance(&self);
+    if (self.island->has_core) pool_return_core();
+    munmap(self.island, sizeof *self.island);
+    input_tree_free(self.island_tree, self.tree_bytes);
+    input_tree_free(self.tree, self.tree_bytes);
+    close(replies);
+    close(self.output);
+}
+
+void worker_report_free(worker_report *report) {
+    free(report->cause);
+    LIST_FREE(&report->inputs);
+    LIST_FREE(&report->reply);
+}

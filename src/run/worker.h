@@ -1,0 +1,70 @@
+/* Runs a job against a game in a new process, and says how that went.
+ *
+ * Game code runs nowhere but in a worker or in its instance (run/instance.h). A game with globals
+ * therefore works on every core, and whatever it does (crash, exit, hang, print, eat memory) is a
+ * report here and never our own end. */
+#ifndef RUN_WORKER_H
+#define RUN_WORKER_H
+
+#include "run/ending.h"
+#include "run/instance.h"
+
+/* How a job gets to the level's start. A reset is used only where cold starts are dear. */
+typedef enum start_mode {
+    /* In a process that has run nothing else. Every verdict is confirmed so. */
+    START_COLD,
+    /* By a reset, once doctor has vouched for that. For short jobs whose outcome must be that of
+     * a cold start: shrinking, displays, pictures. */
+    START_WARM,
+    /* By a reset, vouched for or not, if the game cannot run in the worker. For long jobs that
+     * restore snapshots anyway, and whose findings are confirmed afterwards. */
+    START_SEARCH
+} start_mode;
+
+/* The instance that is kept between workers. Empty when zeroed; release it with warm_close. */
+typedef struct warm_instance {
+    instance kept;
+    uint64_t vouched; /* the identity of the options for which a reset is as good as a cold start */
+} warm_instance;
+
+/* What to run, and how. */
+typedef struct launch {
+    const struct project *project;
+    const char *level; /* NULL: load the game, but do not start it */
+    uint64_t seed;
+    const settings *settings;
+    conditions conditions;
+    start_mode start;
+    warm_instance *warm; /* NULL: every start is cold */
+    text *log;           /* gains what the game prints, up to a cap; may be NULL */
+    bool keep_last_line; /* print line by line, which is slow, so that a crash loses nothing */
+} launch;
+
+/* Lets START_WARM reset this level, with these settings. */
+void warm_vouch(const launch *wanted);
+
+/* Whether a job with this launch would begin with a reset, or keep its instance for the next. */
+bool warm_serves(const launch *wanted);
+
+void warm_close(warm_instance *warm);
+
+typedef struct worker_report {
+    worker_end end;
+    char *cause;   /* unless done: "the game was killed by SIGSEGV (...) in tick" */
+    inputs inputs; /* unless done: those that led there, the fatal tick included */
+    uint64_t ticks;
+    text reply; /* all that the job sent, even if it did not finish */
+} worker_report;
+
+/* Runs in the worker, with the level started. It may read anything that existed at the fork. */
+typedef void worker_job(struct target *target, const void *context);
+
+/* Returns when the worker has ended. Release `*out` with worker_report_free. */
+void worker_run(const launch *wanted, worker_job *job, const void *context, worker_report *out);
+
+/* For a job: sends `bytes` to the caller of worker_run, and releases them. */
+void worker_reply(text *bytes);
+
+void worker_report_free(worker_report *report);
+
+#endif

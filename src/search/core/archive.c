@@ -1,0 +1,177 @@
+#include "search/core/archive.h"
+
+#include <math.h>
+
+enum { MOST_DUPLICATES = 100000, MOST_REVIVALS = 12 };
+
+static uint64_t tile_key(const address *where) {
+    return hash_add(hash_add(where->room, (uint64_t)where->column), (uint64_t)where->row);
+}
+
+static uint64_t site_key(const address *where) {
+    return hash_add(tile_key(where), where->mode);
+}
+
+static uint64_t cell_key(const address *where) {
+    return hash_add(site_key(where), where->layer);
+}
+
+static uint32_t number_in(const table *numbers, uint64_t key) {
+    const uint32_t *number = table_find(numbers, key);
+    return number ? *number : ARCHIVE_NONE;
+}
+
+uint32_t archive_cell_at(const struct archive *archive, const address *where) {
+    return number_in(&archive->cell_numbers, cell_key(where));
+}
+
+uint32_t archive_tile_at(const struct archive *archive, const address *where) {
+    return number_in(&archive->tile_numbers, tile_key(where));
+}
+
+bool archive_has_site(const struct archive *archive, const address *where) {
+    return table_find(&archive->sites, site_key(where)) != NULL;
+}
+
+static uint32_t add_to_tile(struct archive *archive, const struct stepper *stepper,
+                            const address *where) {
+    bool added;
+    uint32_t *number = table_put(&archive->tile_numbers, tile_key(where), &added);
+    if (added) {
+        *number = (uint32_t)archive->tiles.count;
+        LIST_PUSH(&archive->tiles, (tile){0});
+    }
+    tile *square = &archive->tiles.items[*number];
+    uint32_t bits = (uint32_t)__builtin_popcountll(where->mode ^ stepper->start.pose.mode);
+    if (bits > square->most_mode_bits) square->most_mode_bits = bits;
+    square->cells++;
+    return *number;
+}
+
+static uint32_t add_cell(struct archive *archive, const struct stepper *stepper,
+                         const address *where) {
+    bool first_of_site;
+    uint32_t number = (uint32_t)archive->cells.count;
+    uint32_t *site = table_put(&archive->sites, site_key(where), &first_of_site);
+    if (first_of_site) *site = number;
+    if (!first_of_site && archive->duplicates == MOST_DUPLICATES) return *site;
+    archive->duplicates += !first_of_site;
+    uint32_t before = archive->here == ARCHIVE_NONE ? archive->farthest : archive->here;
+    cell added = {.address = *where,
+                  .tile = add_to_tile(archive, stepper, where),
+                  .first_elite = ARCHIVE_NONE,
+                  .steps = number ? archive->cells.items[before].steps + 1 : 0,
+                  .left = INFINITY,
+                  .right = -INFINITY,
+                  .duplicate = !first_of_site};
+    for (size_t kind = 0; kind < ELITE_KINDS; kind++) added.elites[kind] = ARCHIVE_NONE;
+    LIST_PUSH(&archive->cells, added);
+    LIST_PUSH(&archive->news, number);
+    *table_put(&archive->cell_numbers, cell_key(where), NULL) = number;
+    return number;
+}
+
+void archive_enter(struct archive *archive, const struct stepper *stepper, const address *where) {
+    uint32_t from = archive->here, number = archive_cell_at(archive, where);
+    archive->here = number == ARCHIVE_NONE ? add_cell(archive, stepper, where) : number;
+    archive->here_elite = ARCHIVE_NONE;
+    cell *cells = archive->cells.items, *in = &cells[archive->here];
+    in->visits++;
+    if (from != ARCHIVE_NONE && cells[from].steps + 1 < in->steps)
+        in->steps = cells[from].steps + 1;
+    if (stepper->now.grounded && !in->duplicate && in->steps > cells[archive->farthest].steps)
+        archive->farthest = archive->here;
+}
+
+/* On the ground, speed counts too: a long run-up must not be merged with a standing start.
+ * Even a duplicate keeps a state at rest, which can wait at an edge without sliding off. */
+static uint32_t kind_of(const struct stepper *stepper, const cell *in) {
+    const pose *now = &stepper->now;
+    if (in->duplicate) return now->grounded ? 1 + (now->dx == 0) : 0;
+    if (!now->grounded) return sign_class(now->dx) * 3 + sign_class(now->dy);
+    double speed = fabsf(now->dx), usual = stepper->speed_x;
+    uint32_t gear = (uint32_t)((speed > 0.7 * usual) + (speed > 1.2 * usual) +
+                               (speed > 1.7 * usual) + (speed > 2.5 * usual));
+    return AIR_KINDS + sign_class(now->dx) + 3 * gear;
+}
+
+static void add_elite(struct archive *archive, struct stepper *stepper, uint32_t kind) {
+    cell *in = &archive->cells.items[archive->here];
+    elite added = {.at = stepper_save(stepper),
+                   .style = archive->style,
+                   .noted_resource = stepper->now.resource,
+                   .cell = archive->here,
+                   .next = in->first_elite,
+                   .depth = target_depth(stepper->target)};
+    archive->here_elite = in->first_elite = in->elites[kind] = (uint32_t)archive->elites.count;
+    LIST_PUSH(&archive->elites, added);
+    if (!stepper->now.grounded || in->ground) return;
+    in->ground = archive->tiles.items[in->tile].ground = true;
+    in->picks = 0;
+    archive->ground_found += !in->duplicate;
+    LIST_PUSH(&archive->news, archive->here);
+}
+
+static bool is_better(struct stepper *stepper, const elite *old, bool arriving) {
+    const pose *now = &stepper->now, *kept = &old->at.pose;
+    if (now->flags != kept->flags) return now->flags > kept->flags;
+    if (now->resource != kept->resource) return now->resource > kept->resource;
+    if (!arriving) return false;
+    if (target_depth(stepper->target) + 2 < old->depth) return true;
+    /* A state that has been tried may be doomed, or badly timed. Let others have a turn. */
+    return old->picks >= 2 && rng_one_in(&stepper->random, 4);
+}
+
+static void replace(struct archive *archive, struct stepper *stepper, elite *old) {
+    cell *in = &archive->cells.items[old->cell];
+    double much = (stepper->most_resource - stepper->least_resource) / 16;
+    bool richer = stepper->now.flags > old->at.pose.flags;
+    if ((richer || stepper->now.resource > old->noted_resource + much) && in->picks &&
+        in->revivals < MOST_REVIVALS) {
+        in->revivals++;
+        in->picks /= 2;
+        old->noted_resource = stepper->now.resource;
+        LIST_PUSH(&archive->news, old->cell);
+    }
+    stepper_release(stepper, &old->at);
+    old->at = stepper_save(stepper);
+    old->depth = target_depth(stepper->target);
+    old->style = archive->style;
+    old->picks = 0;
+}
+
+void archive_offer(struct archive *archive, struct stepper *stepper) {
+    cell *in = &archive->cells.items[archive->here];
+    const pose *now = &stepper->now;
+    if (now->grounded && now->x < in->left) in->left = now->x;
+    if (now->grounded && now->x > in->right) in->right = now->x;
+    tile *square = &archive->tiles.items[in->tile];
+    if (now->flags > square->most_flags) square->most_flags = now->flags;
+    uint32_t kind = kind_of(stepper, in), number = in->elites[kind];
+    bool arriving = number != archive->here_elite;
+    archive->here_elite = number;
+    if (number == ARCHIVE_NONE) {
+        add_elite(archive, stepper, kind);
+    } else if (is_better(stepper, &archive->elites.items[number], arriving)) {
+        replace(archive, stepper, &archive->elites.items[number]);
+    }
+}
+
+size_t archive_bytes(const struct archive *archive) {
+    return LIST_BYTES(&archive->tiles) + LIST_BYTES(&archive->cells) +
+           LIST_BYTES(&archive->elites) + LIST_BYTES(&archive->news) +
+           table_bytes(&archive->tile_numbers) + table_bytes(&archive->cell_numbers) +
+           table_bytes(&archive->sites);
+}
+
+void archive_free(struct archive *archive, struct stepper *stepper) {
+    for (size_t i = 0; i < archive->elites.count; i++)
+        stepper_release(stepper, &archive->elites.items[i].at);
+    LIST_FREE(&archive->tiles);
+    LIST_FREE(&archive->cells);
+    LIST_FREE(&archive->elites);
+    LIST_FREE(&archive->news);
+    table_free(&archive->tile_numbers);
+    table_free(&archive->cell_numbers);
+    table_free(&archive->sites);
+}

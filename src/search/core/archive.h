@@ -1,0 +1,92 @@
+/* Where the search has been, on a grid of about the player's size, with states to go back to.
+ *
+ * A tile is a square of the grid in one room. A cell is a tile in one mode and layer. An elite is
+ * one way of being in a cell (standing, rising to the left...), and holds the best state seen so:
+ * the one with the most flags, then the most resource, then the fewest ticks. */
+#ifndef SEARCH_CORE_ARCHIVE_H
+#define SEARCH_CORE_ARCHIVE_H
+
+#include "search/core/stepper.h"
+
+#define ARCHIVE_NONE UINT32_MAX
+
+enum { AIR_KINDS = 3 * 3, ELITE_KINDS = AIR_KINDS + 3 * 5 };
+
+typedef struct address {
+    int64_t column, row;
+    uint64_t mode;
+    uint32_t room, layer;
+} address;
+
+typedef struct tile {
+    uint32_t picks;
+    uint32_t cells;
+    uint32_t most_mode_bits, most_flags;
+    bool ground;
+} tile;
+
+typedef struct cell {
+    address address;
+    uint32_t tile, first_elite;
+    uint32_t picks, visits;
+    uint32_t steps;     /* the fewest cells crossed to get here, as far as has been seen */
+    uint32_t revivals;  /* times that a much better state has made it worth another look */
+    uint32_t waited;    /* ticks spent here waiting for the player to be able to move */
+    double left, right; /* the extremes of x while grounded */
+    bool ground;
+    bool duplicate; /* differs from an older cell only in its layer, so it is kept in less detail */
+    uint32_t elites[ELITE_KINDS];
+} cell;
+
+typedef struct elite {
+    checkpoint at;
+    uint64_t style;        /* of the rollout that found it */
+    double noted_resource; /* when it was added or last revived */
+    uint32_t cell, next;   /* the next elite of that cell */
+    uint32_t depth;        /* of the state, in ticks */
+    uint32_t picks;
+} elite;
+
+struct archive {
+    LIST(tile) tiles;
+    LIST(cell) cells;
+    LIST(elite) elites;
+    LIST(uint32_t) news; /* cells added or revived, for the explorer to take */
+    table tile_numbers, cell_numbers, sites;
+
+    uint32_t here, here_elite; /* where the last visit was, or ARCHIVE_NONE */
+    uint64_t style;            /* given to the elites that are found */
+    uint64_t ground_found;     /* cells with ground, duplicates aside */
+    uint32_t farthest;         /* the one of those with the most steps */
+    uint32_t duplicates;
+};
+
+static inline address archive_address(const struct stepper *stepper, const pose *at) {
+    /* Rows are offset, so that ground at a round height is not on the line between two. */
+    return (address){grid_index(at->x / stepper->unit_x),
+                     grid_index(at->height / stepper->unit_y + 0.37), pose_mode(at), at->room,
+                     at->layer};
+}
+
+static inline bool address_equal(const address *a, const address *b) {
+    return a->column == b->column && a->row == b->row && a->mode == b->mode && a->room == b->room &&
+           a->layer == b->layer;
+}
+
+/* The number of the cell or tile, or ARCHIVE_NONE. */
+uint32_t archive_cell_at(const struct archive *archive, const address *where);
+uint32_t archive_tile_at(const struct archive *archive, const address *where);
+
+/* Whether there is a cell at `where` in any layer. */
+bool archive_has_site(const struct archive *archive, const address *where);
+
+/* Moves `here` to the cell at `where`, adding it if it is new. */
+void archive_enter(struct archive *archive, const struct stepper *stepper, const address *where);
+
+/* Offers the stepper's state to the cell `here`. */
+void archive_offer(struct archive *archive, struct stepper *stepper);
+
+size_t archive_bytes(const struct archive *archive);
+void archive_free(struct archive *archive, struct stepper *stepper);
+
+#endif

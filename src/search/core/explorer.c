@@ -1,0 +1,143 @@
+#include "search/core/explorer.h"
+
+#include <math.h>
+
+enum { FIRST_VOID_DEPTH = 16, BOUNDS_SLACK = 12 /* both in player sizes */ };
+
+enum { SOUNDINGS = 12 /* falls followed from each column of the void */ };
+
+enum { LONGEST_FLIGHT_SECONDS = 20 };
+
+void explorer_open(struct explorer *explorer, struct target *target,
+                   const stepper_options *options) {
+    *explorer = (struct explorer){.lowest_ground = INFINITY, .void_depth = FIRST_VOID_DEPTH};
+    stepper_open(&explorer->stepper, target, options);
+    explorer->longest_flight = stepper_ticks_in(&explorer->stepper, LONGEST_FLIGHT_SECONDS);
+    if (explorer->stepper.view->status == FH_PLAYING) stepper_calibrate(&explorer->stepper);
+    explorer_remap(explorer);
+}
+
+void explorer_close(struct explorer *explorer) {
+    archive_free(&explorer->archive, &explorer->stepper);
+    table_free(&explorer->soundings);
+    flags_free(&explorer->flags);
+    stepper_close(&explorer->stepper);
+}
+
+static bool is_here(const struct archive *archive, const address *where) {
+    return archive->here != ARCHIVE_NONE &&
+           address_equal(where, &archive->cells.items[archive->here].address);
+}
+
+void explorer_restore(struct explorer *explorer, const checkpoint *to) {
+    stepper_restore(&explorer->stepper, to);
+    struct archive *archive = &explorer->archive;
+    address where = archive_address(&explorer->stepper, &to->pose);
+    if (!is_here(archive, &where)) archive->here = archive_cell_at(archive, &where);
+    archive->here_elite = ARCHIVE_NONE;
+}
+
+void explorer_remap(struct explorer *explorer) {
+    flags_read(&explorer->flags, &explorer->stepper);
+    address where = archive_address(&explorer->stepper, &explorer->stepper.now);
+    archive_enter(&explorer->archive, &explorer->stepper, &where);
+    archive_offer(&explorer->archive, &explorer->stepper);
+}
+
+/* Holds `held` for `steering` ticks and then lets go, to see whether the fall outlasts `ticks`.
+ * Comes back either way. */
+static bool falls_on(struct explorer *explorer, uint32_t held, uint32_t steering, uint32_t ticks) {
+    struct stepper *stepper = &explorer->stepper;
+    checkpoint here = stepper_save(stepper);
+    uint32_t tick = 0;
+    double lowest = here.pose.height;
+    for (; tick < ticks; tick++) {
+        if (!stepper_step(stepper, tick < steering ? held : stepper->options.masks[0])) break;
+        if (stepper->now.grounded || stepper->now.room != here.pose.room) break;
+        lowest = fmin(lowest, stepper->now.height);
+    }
+    bool endless = tick == ticks && stepper->now.dy < 0;
+    bool arrived = stepper->now.grounded || stepper->now.room != here.pose.room;
+    if (arrived) explorer->lowest_ground = fmin(explorer->lowest_ground, lowest);
+    stepper_restore(stepper, &here);
+    stepper->view = target_observe(stepper->target);
+    stepper_release(stepper, &here);
+    return endless;
+}
+
+static bool is_deep(const struct explorer *explorer) {
+    const struct stepper *stepper = &explorer->stepper;
+    double floor = fmin(explorer->lowest_ground, stepper->start.pose.height);
+    return !stepper->now.grounded &&
+           stepper->now.height <= floor - explorer->void_depth * stepper->unit_y;
+}
+
+/* One endless fall does not make them all so: a long drop beside it may end on a ledge. */
+static void sound_the_void(struct explorer *explorer) {
+    struct stepper *stepper = &explorer->stepper;
+    address where = archive_address(stepper, &stepper->now);
+    uint32_t *count =
+        table_put(&explorer->soundings, hash_add(where.room, (uint64_t)where.column), NULL);
+    if (*count == SOUNDINGS) return;
+    uint32_t ticks = stepper->longest_wait / 4 + 1;
+    uint32_t steering = (*count)++ ? rng_span(&stepper->random, ticks) : 0;
+    falls_on(explorer, stepper_any_input(stepper), steering, ticks);
+}
+
+static bool is_in_void(struct explorer *explorer) {
+    if (!is_deep(explorer)) return false;
+    if (explorer->has_void) {
+        sound_the_void(explorer);
+    } else {
+        explorer->has_void = falls_on(explorer, 0, 0, explorer->stepper.longest_wait);
+        if (!explorer->has_void) explorer->void_depth *= 1.5;
+    }
+    return explorer->has_void && is_deep(explorer);
+}
+
+static bool is_far_outside(struct explorer *explorer) {
+    const struct stepper *stepper = &explorer->stepper;
+    const fh_box *bounds = &stepper->view->bounds, *player = &stepper->view->player;
+    if (!(bounds->w > 0 && bounds->h > 0)) return false;
+    double dx = fmax(bounds->x - player->x, player->x - bounds->x - bounds->w);
+    double dy = fmax(bounds->y - player->y, player->y - bounds->y - bounds->h);
+    bool far = dx > BOUNDS_SLACK * stepper->unit_x || dy > BOUNDS_SLACK * stepper->unit_y;
+    explorer->left_bounds |= far;
+    return far;
+}
+
+step_result explorer_note(struct explorer *explorer) {
+    struct stepper *stepper = &explorer->stepper;
+    struct archive *archive = &explorer->archive;
+    if (stepper->now.grounded && stepper->now.height < explorer->lowest_ground)
+        explorer->lowest_ground = stepper->now.height;
+    if (explorer->flags.timers.count) timers_follow(&explorer->flags.timers, stepper);
+    address where = archive_address(stepper, &stepper->now);
+    bool moved = !is_here(archive, &where);
+    if (moved && (is_far_outside(explorer) || is_in_void(explorer))) return STEP_LOST;
+    if (moved) {
+        explorer_remap(explorer);
+    } else {
+        archive_offer(archive, stepper);
+    }
+    return STEP_MAPPED;
+}
+
+step_result explorer_step(struct explorer *explorer, uint32_t held) {
+    return stepper_step(&explorer->stepper, held) ? explorer_note(explorer) : STEP_ENDED;
+}
+
+void explorer_follow(struct explorer *explorer, const inputs *route) {
+    explorer_restore(explorer, &explorer->stepper.start);
+    for (size_t i = 0; i < route->count; i++)
+        for (uint32_t left = route->items[i].ticks; left; left--)
+            if (explorer_step(explorer, route->items[i].held) == STEP_ENDED) return;
+}
+
+seed_class explorer_seed_class(const struct explorer *explorer, const elite *candidate) {
+    const cell *in = &explorer->archive.cells.items[candidate->cell];
+    if (!in->duplicate) return SEED_PLAIN;
+    return candidate->at.pose.flags == explorer->archive.tiles.items[in->tile].most_flags
+               ? SEED_RICH
+               : SEED_NOT;
+}

@@ -1,0 +1,53 @@
+/* A stepper that maps what it sees. Every strategy of the scheduler ticks through the one explorer,
+ * so what any of them finds is a starting point for all. */
+#ifndef SEARCH_CORE_EXPLORER_H
+#define SEARCH_CORE_EXPLORER_H
+
+#include "search/core/archive.h"
+#include "search/core/flags.h"
+#include "search/core/graph.h"
+#include "search/core/stepper.h"
+
+struct explorer {
+    struct stepper stepper;
+    struct archive archive;
+    flags flags;
+    state_graph *graph;      /* optional: gains the states and edges of a proof */
+    uint32_t longest_flight; /* ticks */
+
+    /* Some games let the player fall for ever. Once that has been seen, nothing is mapped that is
+     * `void_depth` player heights below the lowest ground. */
+    double lowest_ground, void_depth;
+    table soundings; /* column -> falls from it that were followed for longer */
+    bool has_void, left_bounds;
+};
+
+typedef enum step_result {
+    STEP_ENDED, /* the run did, or the stepper halted */
+    STEP_LOST,  /* play goes on, but in the void or far outside the bounds */
+    STEP_MAPPED
+} step_result;
+
+void explorer_open(struct explorer *explorer, struct target *target,
+                   const stepper_options *options);
+void explorer_close(struct explorer *explorer);
+
+step_result explorer_step(struct explorer *explorer, uint32_t held);
+void explorer_restore(struct explorer *explorer, const checkpoint *to);
+
+/* Plays `route` from the stepper's start, for as long as the run lasts. */
+void explorer_follow(struct explorer *explorer, const inputs *route);
+
+/* The second half of explorer_step: maps the state that stepper_step has just reached. */
+step_result explorer_note(struct explorer *explorer);
+
+/* Maps the present state again, as after the flags have been learnt. */
+void explorer_remap(struct explorer *explorer);
+
+/* The costly strategies cannot afford every layer. They work in two classes: from the first state
+ * to reach each tile, and from the states that hold the most flags there. */
+typedef enum seed_class { SEED_PLAIN, SEED_RICH, SEED_NOT } seed_class;
+
+seed_class explorer_seed_class(const struct explorer *explorer, const elite *candidate);
+
+#endif

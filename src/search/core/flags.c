@@ -1,0 +1,138 @@
+#include "search/core/flags.h"
+
+enum {
+    MOST_FLAGS = 250,
+    MOST_SETS = 32,
+    MOST_VALUES = 12,     /* a byte that takes more is a number, not a flag */
+    BUSY_ONE_IN = 250,    /* a byte that changes in this share of ticks is not one either */
+    LOCAL_ONE_IN = 25,    /* or in this share, if it changes in few tiles */
+    IDLE_CHANGE = 1 << 20 /* changes while idling are counted in the high bits */
+};
+
+static uint64_t byte_key(uint32_t word, unsigned byte) {
+    return hash_add(word, byte);
+}
+
+static uint64_t *busy_word(flags *known, uint32_t word) {
+    while (known->busy.count <= word) LIST_PUSH(&known->busy, 0);
+    return &known->busy.items[word];
+}
+
+static void count_changes(flags *known, uint32_t word, uint64_t flipped, uint32_t tile,
+                          bool idling) {
+    busy_word(known, word);
+    for (unsigned byte = 0; flipped; byte++, flipped >>= 8) {
+        if (!(flipped & 0xFF)) continue;
+        uint32_t *count = table_put(&known->changes, byte_key(word, byte), NULL);
+        if (*count < UINT32_MAX / 2) *count += idling ? IDLE_CHANGE : 1;
+        if (table_add(&known->sightings, hash_add(byte_key(word, byte), tile)))
+            ++*table_put(&known->spread, byte_key(word, byte), NULL);
+    }
+}
+
+void flags_begin_run(flags *known, struct stepper *stepper) {
+    target_changes(stepper->target, &known->before);
+}
+
+void flags_watch(flags *known, struct stepper *stepper, uint32_t tile, bool idling) {
+    if (stepper->now.grounded) table_add(&known->ground, hash_add(0, tile));
+    target_changes(stepper->target, &known->after);
+    state_changes old = known->before, new = known->after;
+    for (size_t i = 0, j = 0; i < old.count || j < new.count;) {
+        uint32_t old_word = i < old.count ? old.items[i].word : UINT32_MAX;
+        uint32_t new_word = j < new.count ? new.items[j].word : UINT32_MAX;
+        uint32_t word = old_word < new_word ? old_word : new_word;
+        uint64_t flipped = old_word == word ? old.items[i++].flipped : 0;
+        flipped ^= new_word == word ? new.items[j++].flipped : 0;
+        if (flipped) count_changes(known, word, flipped, tile, idling);
+    }
+    known->before = new;
+    known->after = old;
+    known->watched += !idling;
+}
+
+static bool is_busy(const flags *known, uint32_t word, unsigned byte) {
+    const uint32_t *count = table_find(&known->changes, byte_key(word, byte));
+    if (!count) return false;
+    size_t few_tiles = known->ground.count * (1 + known->lessons) / 2;
+    bool local = *table_find(&known->spread, byte_key(word, byte)) <= few_tiles;
+    uint64_t one_in = local ? LOCAL_ONE_IN : BUSY_ONE_IN;
+    return *count / IDLE_CHANGE > 2 || *count % IDLE_CHANGE * one_in > known->watched;
+}
+
+static void forget_watching(flags *known) {
+    table_free(&known->changes);
+    table_free(&known->sightings);
+    table_free(&known->spread);
+    table_free(&known->ground);
+}
+
+void flags_finish_learning(flags *known) {
+    for (uint32_t word = 0; word < known->busy.count; word++)
+        for (unsigned byte = 0; byte < 8; byte++)
+            if (is_busy(known, word, byte)) known->busy.items[word] |= (uint64_t)0xFF << byte * 8;
+    forget_watching(known);
+    known->in_use = true;
+}
+
+void flags_relearn(flags *known) {
+    known->in_use = false;
+    known->busy.count = known->watched = 0;
+    known->lessons++;
+}
+
+/* The number of this flag, or 0 if it turns out to be none. */
+static uint32_t number_of(flags *known, uint32_t word, unsigned byte, uint64_t value) {
+    uint64_t key = hash_add(byte_key(word, byte), value);
+    const uint32_t *number = table_find(&known->numbers, key);
+    if (number) return *number;
+    if (++*table_put(&known->values, byte_key(word, byte), NULL) > MOST_VALUES) {
+        *busy_word(known, word) |= (uint64_t)0xFF << byte * 8;
+        return 0;
+    }
+    uint32_t next =
+        known->numbers.count < MOST_FLAGS ? (uint32_t)known->numbers.count + 1 : MOST_FLAGS;
+    return *table_put(&known->numbers, key, NULL) = next;
+}
+
+static uint32_t layer_of(flags *known, uint64_t set, uint32_t newest) {
+    if (!newest) return 0;
+    const uint32_t *layer = table_find(&known->sets, set);
+    if (layer) return *layer;
+    if (known->sets.count == MOST_SETS) return newest;
+    uint32_t next = MOST_FLAGS + 1 + (uint32_t)known->sets.count;
+    return *table_put(&known->sets, set, NULL) = next;
+}
+
+void flags_read(flags *known, struct stepper *stepper) {
+    if (!known->in_use) return;
+    target_changes(stepper->target, &known->after);
+    uint32_t newest = 0, count = 0;
+    uint64_t set = 0;
+    for (size_t i = 0; i < known->after.count; i++) {
+        uint32_t word = known->after.items[i].word;
+        uint64_t flipped = known->after.items[i].flipped;
+        if (word < known->busy.count) flipped &= ~known->busy.items[word];
+        for (unsigned byte = 0; flipped; byte++, flipped >>= 8) {
+            uint32_t number = flipped & 0xFF ? number_of(known, word, byte, flipped & 0xFF) : 0;
+            if (!number) continue;
+            set = hash_add(set, number);
+            count += (uint32_t)__builtin_popcount(flipped & 0xFF);
+            if (number > newest) newest = number;
+        }
+    }
+    stepper->now.timers = timers_running(&known->timers, &known->after);
+    stepper->now.layer = (uint16_t)layer_of(known, set, newest);
+    stepper->now.flags = (uint16_t)(count < UINT16_MAX ? count : UINT16_MAX);
+}
+
+void flags_free(flags *known) {
+    LIST_FREE(&known->busy);
+    LIST_FREE(&known->before);
+    LIST_FREE(&known->after);
+    forget_watching(known);
+    table_free(&known->sets);
+    table_free(&known->values);
+    table_free(&known->numbers);
+    timers_free(&known->timers);
+}

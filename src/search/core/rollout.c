@@ -1,0 +1,66 @@
+#include "search/core/rollout.h"
+
+enum { LONGEST_ROLLOUT_SECONDS = 30 };
+
+input_run style_next(struct stepper *stepper, uint64_t style) {
+    static const uint32_t eighths_held[] = {0, 0, 1, 4, 4, 6, 7, 8};
+    static const double longest_hold[] = {0.03, 0.08, 0.16, 0.16, 0.3, 0.3, 0.65, 3};
+    uint32_t most = stepper_ticks_in(stepper, longest_hold[style & 7]);
+    uint32_t ticks =
+        style & 8 ? rng_span(&stepper->random, most) : 1 + rng_below(&stepper->random, most);
+    if ((style >> 4 & 7) == 0) return (input_run){stepper_any_input(stepper), ticks};
+    uint32_t held = 0;
+    uint64_t dice = rng_next(&stepper->random);
+    for (uint32_t left = stepper->buttons; left; left &= left - 1) {
+        unsigned shift = (unsigned)__builtin_ctz(left) % 19 * 3;
+        if ((dice >> shift & 7) < eighths_held[style >> (7 + shift) & 7]) held |= left & -left;
+    }
+    return (input_run){stepper_legal(stepper, held), ticks};
+}
+
+bool rollout_idle(struct explorer *explorer, uint32_t ticks) {
+    while (ticks--)
+        if (explorer_step(explorer, explorer->stepper.options.masks[0]) != STEP_MAPPED)
+            return false;
+    return true;
+}
+
+/* Mashes buttons until the player moves, and says whether that took long enough to have been a
+ * cutscene. Each cell has an allowance, because in some the player never moves again. */
+static bool sit_through_cutscene(struct explorer *explorer) {
+    struct stepper *stepper = &explorer->stepper;
+    uint32_t here = explorer->archive.here, ticks = 0, held = 0;
+    if (explorer->archive.cells.items[here].waited >= 2 * stepper->longest_wait) return false;
+    if (explorer->archive.cells.items[here].duplicate && explorer->archive.cells.items[here].waited)
+        return false;
+    bool playing = true;
+    for (; playing && stepper->now.still && ticks < stepper->longest_wait; ticks++) {
+        if (ticks % 4 == 0) held = stepper_any_input(stepper);
+        playing = explorer_step(explorer, held) == STEP_MAPPED;
+    }
+    bool long_enough = ticks > stepper_ticks_in(stepper, 0.3);
+    if (long_enough) explorer->archive.cells.items[here].waited += ticks;
+    return playing && long_enough && !stepper->now.still;
+}
+
+void rollout(struct explorer *explorer, uint64_t style, uint32_t patience) {
+    struct stepper *stepper = &explorer->stepper;
+    struct archive *archive = &explorer->archive;
+    archive->style = style;
+    size_t known = archive->cells.count - archive->duplicates;
+    uint32_t stale = 0, frozen = stepper_ticks_in(stepper, 0.2);
+    input_run run = {0};
+    for (uint32_t left = stepper_ticks_in(stepper, LONGEST_ROLLOUT_SECONDS); left; left--) {
+        if (!run.ticks) run = style_next(stepper, style);
+        run.ticks--;
+        if (explorer_step(explorer, run.held) != STEP_MAPPED) return;
+        stale = archive->cells.count - archive->duplicates == known ? stale + 1 : 0;
+        known = archive->cells.count - archive->duplicates;
+        if (stale < patience) continue;
+        if (stepper->now.still >= frozen && sit_through_cutscene(explorer)) {
+            stale = 0;
+        } else if (stepper->now.grounded || stale > 3 * patience) {
+            return;
+        }
+    }
+}

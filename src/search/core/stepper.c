@@ -1,0 +1,238 @@
+#include "search/core/stepper.h"
+
+#include <math.h>
+
+enum { TELEPORT = 4 /* a move in one tick of this many times the player's width plus height */ };
+
+double stepper_height_of(const struct stepper *stepper, const fh_box *box) {
+    return stepper->y_up ? box->y : -(box->y + box->h);
+}
+
+double stepper_y_of(const struct stepper *stepper, double height) {
+    return stepper->y_up ? height : 0 - height;
+}
+
+double stepper_apart(const struct stepper *stepper, double dx, double dy) {
+    dx /= stepper->unit_x;
+    dy /= stepper->unit_y;
+    return sqrt(dx * dx + dy * dy);
+}
+
+/* A player who jumps on the tick after landing never has a steady y. That fall ended where the
+ * flight began, or its last step was cut short, and not by a thrust that goes on evenly. */
+static bool has_rebounded(const pose *now, float last_dy, double last_height) {
+    if (!(last_dy <= 0 && now->dy > 0)) return false;
+    if (fabs(last_height - now->air_from) <= 1e-3 * now->dy) return true;
+    float cut = last_dy - now->earlier_dy, push = now->dy - last_dy;
+    return cut > 1e-3f * now->dy && fabsf(push - cut) > 0.1f * push && push > -now->earlier_dy / 4;
+}
+
+static void follow_flight(pose *now, const fh_view *view, bool same_room, bool rebounded) {
+    if (now->grounded || rebounded) {
+        now->air_ticks = 0;
+        now->air_x = 0;
+    }
+    if (!now->grounded && (now->air_ticks || !now->still)) {
+        double size = view->player.w + view->player.h;
+        now->air_ticks++;
+        if (same_room && !(size > 0 && fabsf(now->dx) > TELEPORT * size)) now->air_x += now->dx;
+    }
+}
+
+static void read_view(struct stepper *stepper, const fh_view *view) {
+    pose *now = &stepper->now;
+    double x = view->player.x + view->player.w / 2,
+           height = stepper_height_of(stepper, &view->player);
+    if (!(fabs(x) < 1e30 && fabs(height) < 1e30)) { /* nowhere: take it as standing still */
+        x = now->x;
+        height = now->height;
+    }
+    float last_dy = now->dy;
+    double last_height = now->height;
+    bool same_room = view->room == now->room;
+    now->dx = (float)(x - now->x);
+    now->dy = (float)(height - now->height);
+    now->x = x;
+    now->height = height;
+    now->still = now->dx == 0 && now->dy == 0 ? now->still + 1 : 0;
+    now->mode = view->mode;
+    now->room = view->room;
+    now->resource = fabs(view->resource) < 1e30 ? view->resource : 0;
+    stepper->reports_ground |= view->grounded;
+    now->grounded = stepper->reports_ground ? view->grounded : last_dy == 0 && now->dy == 0;
+    bool rebounded = !stepper->reports_ground && has_rebounded(now, last_dy, last_height);
+    if (rebounded || !now->air_ticks) now->air_from = last_height;
+    now->earlier_dy = last_dy;
+    follow_flight(now, view, same_room, rebounded);
+    if (now->resource < stepper->least_resource) stepper->least_resource = now->resource;
+    if (now->resource > stepper->most_resource) stepper->most_resource = now->resource;
+    stepper->view = view;
+}
+
+static bool note_if_found(struct stepper *stepper) {
+    const goal_predicate *wanted = &stepper->options.goal;
+    const fh_view *view = stepper->view;
+    if (!(wanted->reached ? wanted->reached(wanted->context, view) : view->status == FH_WON))
+        return false;
+    target_inputs(stepper->target, &stepper->route);
+    stepper->halt = HALT_FOUND;
+    return true;
+}
+
+bool stepper_step(struct stepper *stepper, uint32_t held) {
+    if (!stepper->halt && target_ticks(stepper->target) >= stepper->last_tick)
+        stepper->halt = HALT_BUDGET;
+    if (stepper->halt) return false;
+    read_view(stepper, target_step(stepper->target, held));
+    stepper->now.ignored = stepper->now.still ? stepper->now.ignored | held : 0;
+    if (note_if_found(stepper) || stepper->view->status != FH_PLAYING) return false;
+    return !stepper->options.deadline || target_depth(stepper->target) < stepper->options.deadline;
+}
+
+bool stepper_play(struct stepper *stepper, const inputs *moves) {
+    for (size_t i = 0; i < moves->count; i++)
+        for (uint32_t left = moves->items[i].ticks; left; left--)
+            if (!stepper_step(stepper, moves->items[i].held)) return false;
+    return true;
+}
+
+void stepper_extend(struct stepper *stepper, uint64_t ticks) {
+    uint64_t spent = target_ticks(stepper->target);
+    stepper->last_tick = ticks > UINT64_MAX - spent ? UINT64_MAX : spent + ticks;
+    stepper->halt = HALT_NONE;
+}
+
+void stepper_open(struct stepper *stepper, struct target *target, const stepper_options *options) {
+    const game_traits *game = target_traits(target);
+    *stepper = (struct stepper){
+        .target = target,
+        .options = *options,
+        .random = {hash_add(options->seed, 0)},
+        .first_tick = target_ticks(target),
+        .unit_x = 1,
+        .unit_y = 1,
+        .speed_x = 1,
+        .speed_y = 1,
+        .y_up = game->y_up,
+        .tick_hz = game->tick_hz,
+        .least_resource = INFINITY,
+        .most_resource = -INFINITY,
+    };
+    stepper_extend(stepper, options->budget);
+    stepper->longest_wait = stepper_ticks_in(stepper, options->wait_seconds);
+    for (size_t i = 0; i < options->mask_count; i++) {
+        table_add(&stepper->allowed, hash_add(0, options->masks[i]));
+        stepper->buttons |= options->masks[i];
+    }
+    read_view(stepper, target_observe(target));
+    stepper->now.dx = stepper->now.dy = 0;
+    stepper->now.air_x = stepper->now.air_ticks = 0;
+    stepper->now.grounded = stepper->view->grounded;
+    stepper->start = stepper_save(stepper);
+    note_if_found(stepper);
+}
+
+void stepper_close(struct stepper *stepper) {
+    stepper_release(stepper, &stepper->start);
+    table_free(&stepper->allowed);
+    LIST_FREE(&stepper->route);
+}
+
+typedef LIST(double) samples;
+
+static int by_value(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static void sample(samples *list, double value) {
+    if (value > 0 && value < 1e30) LIST_PUSH(list, value);
+}
+
+/* The value two thirds of the way up, which a teleport or a slow start cannot move. Frees them. */
+static double typical(samples *list) {
+    if (list->count) qsort(list->items, list->count, sizeof *list->items, by_value);
+    double value = list->count ? list->items[list->count * 2 / 3] : 0;
+    LIST_FREE(list);
+    return value;
+}
+
+/* The player's size, unless that is out of all proportion to how fast it moves. */
+static double unit_for(const struct stepper *stepper, double size, double speed) {
+    double least = speed * stepper->tick_hz / 15, most = speed * stepper->tick_hz / 2;
+    if (speed == 0) return size > 0 ? size : 1;
+    return fmax(least, fmin(size, most));
+}
+
+void stepper_calibrate(struct stepper *stepper) {
+    samples widths = {0}, heights = {0}, across = {0}, upward = {0};
+    uint32_t wanted = stepper_ticks_in(stepper, 4), held = 0, holding = 0;
+    for (uint32_t tick = 0; !stepper->halt && tick < wanted + stepper->longest_wait; tick++) {
+        if (across.count + upward.count >= wanted && tick >= wanted) break;
+        if (!holding--) {
+            held = stepper_any_input(stepper);
+            holding = rng_below(&stepper->random, stepper_ticks_in(stepper, 0.5));
+        }
+        if (!stepper_step(stepper, held)) {
+            stepper_restore(stepper, &stepper->start);
+            continue;
+        }
+        sample(&widths, stepper->view->player.w);
+        sample(&heights, stepper->view->player.h);
+        sample(&across, fabsf(stepper->now.dx));
+        sample(&upward, fabsf(stepper->now.dy));
+    }
+    double speed_x = typical(&across), speed_y = typical(&upward);
+    stepper->unit_x = unit_for(stepper, typical(&widths), speed_x);
+    stepper->unit_y = unit_for(stepper, typical(&heights), speed_y);
+    stepper->speed_x = speed_x > 0 ? speed_x : stepper->unit_x / 4;
+    stepper->speed_y = speed_y > 0 ? speed_y : stepper->unit_y / 4;
+    stepper_restore(stepper, &stepper->start);
+}
+
+checkpoint stepper_save(struct stepper *stepper) {
+    return (checkpoint){target_save(stepper->target), stepper->now};
+}
+
+void stepper_restore(struct stepper *stepper, const checkpoint *to) {
+    target_restore(stepper->target, to->state);
+    stepper->now = to->pose;
+}
+
+void stepper_release(struct stepper *stepper, checkpoint *kept) {
+    target_release(stepper->target, kept->state);
+    kept->state = NULL;
+}
+
+checkpoint checkpoint_share(const checkpoint *kept) {
+    return (checkpoint){snapshot_share(kept->state), kept->pose};
+}
+
+uint32_t stepper_ticks_in(const struct stepper *stepper, double seconds) {
+    double ticks = seconds * stepper->tick_hz + 0.5;
+    return ticks < 1 ? 1 : ticks > 1e8 ? 100000000 : (uint32_t)ticks;
+}
+
+bool stepper_allows(const struct stepper *stepper, uint32_t held) {
+    return table_find(&stepper->allowed, hash_add(0, held)) != NULL;
+}
+
+static uint32_t any_bit(rng *random, uint32_t bits) {
+    for (uint32_t skip = rng_below(random, (uint32_t)__builtin_popcount(bits)); skip; skip--)
+        bits &= bits - 1;
+    return bits & -bits;
+}
+
+uint32_t stepper_legal(struct stepper *stepper, uint32_t wanted) {
+    for (; !stepper_allows(stepper, wanted); wanted ^= any_bit(&stepper->random, wanted))
+        if (!wanted) return stepper_any_input(stepper);
+    return wanted;
+}
+
+uint32_t stepper_any_input(struct stepper *stepper) {
+    return stepper->options
+        .masks[rng_below(&stepper->random, (uint32_t)stepper->options.mask_count)];
+}
+
+uint32_t stepper_any_button(struct stepper *stepper) {
+    return any_bit(&stepper->random, stepper->buttons);
+}

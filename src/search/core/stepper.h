@@ -1,0 +1,146 @@
+/* Moves a game through its states on a budget, and sees each one as a pose: the view in one
+ * orientation, with the motion measured instead of taken on trust. */
+#ifndef SEARCH_CORE_STEPPER_H
+#define SEARCH_CORE_STEPPER_H
+
+#include "base/random.h"
+#include "base/table.h"
+#include "target/target.h"
+
+typedef struct pose {
+    double x;      /* the middle of the player */
+    double height; /* of the feet, growing upward */
+    double resource;
+    uint64_t mode;
+    uint32_t room;
+    float dx, dy;       /* how far the last tick moved x and height */
+    float earlier_dy;   /* and the tick before it */
+    uint32_t still;     /* ticks since the player last moved */
+    uint32_t ignored;   /* the buttons that have been held since then */
+    uint32_t air_ticks; /* since the player moved off the ground */
+    double air_x;       /* how far x has moved in that time, teleports aside */
+    double air_from;    /* the height at which that time began */
+    uint16_t layer;     /* from search/core/flags.h, and carried along until they are read again */
+    uint16_t flags;
+    uint16_t timer_age;   /* ticks in a row on which a timer has counted */
+    uint16_t timer_print; /* a hash of the timers, to tell that by */
+    uint8_t timers; /* those of search/core/timers.h that are running, carried along likewise */
+    bool grounded;
+    bool spoiled; /* for a goal to set, and carried along to every later state */
+} pose;
+
+/* `mode`, with a bit for each running timer. */
+static inline uint64_t pose_mode(const pose *at) {
+    return at->mode ^ (uint64_t)at->timers << 56;
+}
+
+/* Equal for poses that are in one cell and mode, and move alike. */
+static inline uint64_t pose_hash(const pose *at) {
+    uint64_t key =
+        hash_add_double(hash_add_double(hash_add(at->mode, at->room), at->x), at->height);
+    return hash_add_double(hash_add_double(hash_add_double(key, at->dx), at->dy), at->resource);
+}
+
+/* A state to come back to. Empty when zeroed. */
+typedef struct checkpoint {
+    snapshot *state;
+    pose pose;
+} checkpoint;
+
+/* Whether a state is what the search is looking for. */
+typedef struct goal_predicate {
+    bool (*reached)(void *context, const fh_view *view); /* NULL: the level is won */
+    void *context;
+} goal_predicate;
+
+typedef struct stepper_options {
+    const uint32_t *masks; /* the inputs to try; the first stands for doing nothing */
+    size_t mask_count;
+    uint64_t seed;
+    uint64_t budget;     /* ticks */
+    double wait_seconds; /* the longest that anything is waited for */
+    uint32_t deadline;   /* not 0: a run ends this many ticks after the level's start */
+    goal_predicate goal;
+} stepper_options;
+
+typedef enum halt { HALT_NONE, HALT_FOUND, HALT_BUDGET } halt;
+
+struct stepper {
+    struct target *target;
+    stepper_options options;
+    table allowed;    /* the masks */
+    uint32_t buttons; /* all their bits */
+    rng random;
+    uint64_t first_tick; /* target_ticks when it was opened */
+    uint64_t last_tick;  /* target_ticks when the budget is spent */
+
+    pose now;
+    const fh_view *view; /* of the last step; stale after stepper_restore */
+    checkpoint start;
+    halt halt;
+    inputs route; /* from the level's start, once found */
+
+    /* Measured by stepper_calibrate. */
+    double unit_x, unit_y;   /* about the player's size */
+    double speed_x, speed_y; /* a typical move in one tick */
+
+    bool y_up, reports_ground;
+    double tick_hz;
+    uint32_t longest_wait; /* ticks */
+    double least_resource, most_resource;
+};
+
+/* Starts from the target's present state. `options->masks` must outlive the stepper. */
+void stepper_open(struct stepper *stepper, struct target *target, const stepper_options *options);
+void stepper_close(struct stepper *stepper);
+
+/* Plays at random for a few seconds to learn the game's scale, and returns to the start. */
+void stepper_calibrate(struct stepper *stepper);
+
+/* Runs a tick. False if the run ended with it or the stepper has halted. */
+bool stepper_step(struct stepper *stepper, uint32_t held);
+
+/* Runs `moves` while stepper_step is true, and says whether it still is. */
+bool stepper_play(struct stepper *stepper, const inputs *moves);
+
+/* Clears a halt, and gives the stepper a new budget. */
+void stepper_extend(struct stepper *stepper, uint64_t ticks);
+
+checkpoint stepper_save(struct stepper *stepper);
+void stepper_restore(struct stepper *stepper, const checkpoint *to);
+void stepper_release(struct stepper *stepper, checkpoint *kept);
+checkpoint checkpoint_share(const checkpoint *kept);
+
+/* At least 1. */
+uint32_t stepper_ticks_in(const struct stepper *stepper, double seconds);
+
+bool stepper_allows(const struct stepper *stepper, uint32_t held);
+
+/* `wanted` if it is allowed, else an allowed input with fewer buttons, or failing that any. */
+uint32_t stepper_legal(struct stepper *stepper, uint32_t wanted);
+
+uint32_t stepper_any_input(struct stepper *stepper);
+
+/* One of the buttons in use, as a mask, or 0 if there are none. */
+uint32_t stepper_any_button(struct stepper *stepper);
+
+/* The height of a box's underside, and the game's y for a height. */
+double stepper_height_of(const struct stepper *stepper, const fh_box *box);
+double stepper_y_of(const struct stepper *stepper, double height);
+
+/* The distance between two points, in player sizes. */
+double stepper_apart(const struct stepper *stepper, double dx, double dy);
+
+/* The elite of a grid that holds `value`, for elites of size 1. */
+static inline int64_t grid_index(double value) {
+    if (!(value > -1e15 && value < 1e15)) return value > 0 ? INT64_MAX / 2 : INT64_MIN / 2;
+    int64_t whole = (int64_t)value;
+    return whole - ((double)whole > value);
+}
+
+/* 0, 1 or 2. */
+static inline uint32_t sign_class(double value) {
+    return (uint32_t)(1 + (value > 0) - (value < 0));
+}
+
+#endif

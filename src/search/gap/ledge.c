@@ -1,0 +1,369 @@
+#include "search/gap/ledge.h"
+
+#include <math.h>
+
+#include "base/heap.h"
+
+enum {
+    SIGHT = 12,      /* tiles; how far to look for one that was reached */
+    EDGE_BEYOND = 6, /* player sizes; how far before an edge a jump may be at its highest */
+    MOST_CANDIDATES = 200,
+    WALK_SAMPLES = 8
+};
+
+/* What "last" means for this level. */
+typedef struct bearing {
+    gap_guide guide;
+    pose origin; /* the ledge wanted is nearest to this, or for GUIDE_DISTANCE, farthest */
+    pose aim;
+} bearing;
+
+bool ledge_holds(struct explorer *explorer, const checkpoint *from) {
+    struct stepper *stepper = &explorer->stepper;
+    explorer_restore(explorer, from);
+    for (uint32_t left = stepper_ticks_in(stepper, 0.2); left; left--)
+        if (!stepper_step(stepper, stepper->options.masks[0]) || !stepper->now.grounded)
+            return false;
+    return true;
+}
+
+stands ledge_samples(const struct archive *archive, size_t most) {
+    stands all = {0}, chosen = {0};
+    table tiles = {0};
+    for (size_t i = 0; i < archive->elites.count; i++) {
+        const elite *candidate = &archive->elites.items[i];
+        if (candidate->at.pose.grounded &&
+            table_add(&tiles, hash_add(0, archive->cells.items[candidate->cell].tile)))
+            LIST_PUSH(&all, candidate->at);
+    }
+    size_t count = all.count < most ? all.count : most;
+    for (size_t i = 0; i < count; i++) LIST_PUSH(&chosen, all.items[i * all.count / count]);
+    table_free(&tiles);
+    LIST_FREE(&all);
+    return chosen;
+}
+
+static pose pose_of_box(const struct stepper *stepper, fh_box box, uint32_t room) {
+    return (pose){.x = box.x + box.w / 2, .height = stepper_height_of(stepper, &box), .room = room};
+}
+
+static const tile *tile_near(const struct explorer *explorer, const pose *at, int64_t across,
+                             int64_t up) {
+    address where = archive_address(&explorer->stepper, at);
+    where.column += across;
+    where.row += up;
+    uint32_t number = archive_tile_at(&explorer->archive, &where);
+    return number == ARCHIVE_NONE ? NULL : &explorer->archive.tiles.items[number];
+}
+
+/* In tiles, up to SIGHT. */
+static int64_t distance_from_reached(const struct explorer *explorer, const pose *at) {
+    int64_t nearest = SIGHT;
+    for (int64_t across = -SIGHT; across <= SIGHT; across++)
+        for (int64_t up = -SIGHT; up <= SIGHT; up++)
+            if (llabs(across) + llabs(up) < nearest && tile_near(explorer, at, across, up))
+                nearest = llabs(across) + llabs(up);
+    return nearest;
+}
+
+static bool is_reached_ground(const struct explorer *explorer, const pose *at) {
+    const tile *square = tile_near(explorer, at, 0, 0);
+    return square && square->ground;
+}
+
+static bool room_has_ground(const struct archive *archive, uint32_t room) {
+    for (size_t i = 0; i < archive->cells.count; i++)
+        if (archive->cells.items[i].ground && archive->cells.items[i].address.room == room)
+            return true;
+    return false;
+}
+
+typedef LIST(pose) path;
+
+static path path_of(const struct stepper *stepper, const replay *old, fh_box player) {
+    path points = {0};
+    LIST_PUSH(&points, stepper->start.pose);
+    for (size_t i = 0; i < old->steps.count; i++) {
+        const replay_step *step = &old->steps.items[i];
+        fh_box box = {step->x, step->y, player.w, player.h};
+        if (step->placed) LIST_PUSH(&points, pose_of_box(stepper, box, step->room));
+    }
+    return points;
+}
+
+/* A route's points are up to seconds apart, so its last ground is often between two of them. */
+static void pass_over_ground(const struct explorer *explorer, const pose *from, const pose *to,
+                             pose *ground) {
+    if (from->room != to->room) return;
+    double dx = to->x - from->x, dy = to->height - from->height;
+    int parts = (int)fmin(2 * stepper_apart(&explorer->stepper, dx, dy), 1000);
+    for (int i = 1; i < parts; i++) {
+        pose at = {.x = from->x + dx * i / parts,
+                   .height = from->height + dy * i / parts,
+                   .room = from->room};
+        if (is_reached_ground(explorer, &at)) *ground = at;
+    }
+}
+
+static bool turns_back(const path *points, size_t i) {
+    const pose *at = &points->items[i], *before = at, *after = at;
+    while (before > points->items && before->x == at->x) before--;
+    while (after < &LIST_LAST(points) && after->x == at->x) after++;
+    return before->room == at->room && after->room == at->room &&
+           (at->x - before->x) * (after->x - at->x) < 0;
+}
+
+/* The route may have flown over ledges that are still reached on its way to `far`, no higher than
+ * `top`. The last of those is the one to name. A floor beneath them is not on the way. */
+static void skip_flown_ground(const struct explorer *explorer, const pose *far, double top,
+                              bearing *toward) {
+    const pose from = toward->origin;
+    if (far->room != from.room) return;
+    double direction = far->x < from.x ? -1 : 1, slack = explorer->stepper.unit_y / 2;
+    for (size_t i = 0; i < explorer->archive.elites.count; i++) {
+        const pose *at = &explorer->archive.elites.items[i].at.pose;
+        if (at->grounded && at->room == from.room && at->height > from.height - 2 * slack &&
+            at->height < top + slack && (at->x - toward->origin.x) * direction > 0 &&
+            (far->x - at->x) * direction > 0)
+            toward->origin = *at;
+    }
+    if ((toward->aim.x - toward->origin.x) * direction <= 0) toward->aim = *far;
+}
+
+/* Between two visits to ground that is still reached, the old route may cross sky that is not. The
+ * gap is where it strays farthest, since a lower jump that still lands strays only a little. But
+ * where it turns back it fetched something, and the locked door farther on is only a symptom. */
+static bool bearing_of_path(const struct explorer *explorer, const path *points, bearing *out) {
+    pose ground = points->items[0], first_astray = {0}, far = {0};
+    double top = 0, top_before_far = 0;
+    int64_t farthest = 0;
+    bool astray = false;
+    for (size_t i = 1; i < points->count && farthest < SIGHT; i++) {
+        const pose *at = &points->items[i];
+        if (!astray) pass_over_ground(explorer, at - 1, at, &ground);
+        if (is_reached_ground(explorer, at)) ground = *at, astray = false;
+        top = fmax(astray ? top : fmax(ground.height, at[-1].height), at->height);
+        int64_t distance = distance_from_reached(explorer, at);
+        if (!distance) continue;
+        if (!astray || (distance > 1 && distance_from_reached(explorer, &first_astray) <= 1))
+            first_astray = *at;
+        astray = true;
+        if (distance > 2 && turns_back(points, i)) distance = SIGHT;
+        if (distance <= farthest) continue;
+        farthest = distance, far = *at, top_before_far = top;
+        *out = (bearing){GUIDE_OLD_ROUTE, ground, first_astray};
+    }
+    if (farthest) skip_flown_ground(explorer, &far, top_before_far, out);
+    return farthest > 0;
+}
+
+/* False if all of the route is still reached, or it is first lost in a room without reached ground,
+ * whose coordinates say nothing about this side of the gap. */
+static bool bearing_of_route(const struct explorer *explorer, const replay *old, fh_box player,
+                             bearing *out) {
+    path points = path_of(&explorer->stepper, old, player);
+    bearing found = {0};
+    bool usable = bearing_of_path(explorer, &points, &found) &&
+                  room_has_ground(&explorer->archive, found.aim.room);
+    LIST_FREE(&points);
+    if (!usable) return false;
+    if (found.origin.room != found.aim.room) found.origin = found.aim;
+    *out = found;
+    return true;
+}
+
+/* The first state on the ground in the room where that took longest. A room that was only flown or
+ * fallen through is a part of the gap. */
+static const elite *entry_of_last_room(const struct archive *archive) {
+    table entries = {0};
+    for (uint32_t i = 0; i < archive->elites.count; i++) {
+        const checkpoint *at = &archive->elites.items[i].at;
+        if (!at->pose.grounded) continue;
+        bool added;
+        uint32_t *entry = table_put(&entries, hash_add(0, at->pose.room), &added);
+        if (added ||
+            snapshot_depth(at->state) < snapshot_depth(archive->elites.items[*entry].at.state))
+            *entry = i;
+    }
+    const elite *last = NULL;
+    for (uint32_t i = 0; i < archive->elites.count; i++) {
+        const elite *candidate = &archive->elites.items[i];
+        const uint32_t *entry = table_find(&entries, hash_add(0, candidate->at.pose.room));
+        if (entry && *entry == i &&
+            (!last || snapshot_depth(candidate->at.state) > snapshot_depth(last->at.state)))
+            last = candidate;
+    }
+    table_free(&entries);
+    return last ? last : &archive->elites.items[0];
+}
+
+/* A goal may move on as the level does (the key, then the door), so it is read in the newest mode.
+ */
+static fh_view latest_view(struct explorer *explorer, uint32_t room) {
+    table modes = {0};
+    const elite *latest = &explorer->archive.elites.items[0];
+    for (size_t i = 0; i < explorer->archive.elites.count; i++) {
+        const elite *candidate = &explorer->archive.elites.items[i];
+        if (candidate->at.pose.room == room &&
+            table_add(&modes, hash_add(0, candidate->at.pose.mode)))
+            latest = candidate;
+    }
+    table_free(&modes);
+    explorer_restore(explorer, &latest->at);
+    return *target_observe(explorer->stepper.target);
+}
+
+static bearing choose_bearing(struct explorer *explorer, const replay *old_route) {
+    pose entry = entry_of_last_room(&explorer->archive)->at.pose;
+    if (entry.room == explorer->stepper.start.pose.room) entry = explorer->stepper.start.pose;
+    fh_view view = latest_view(explorer, entry.room);
+    bearing chosen = {GUIDE_DISTANCE, entry, entry};
+    if (old_route && bearing_of_route(explorer, old_route, view.player, &chosen)) return chosen;
+    pose goal = pose_of_box(&explorer->stepper, view.goal, entry.room);
+    bool has_goal = view.goal.x != 0 || view.goal.y != 0 || view.goal.w != 0 || view.goal.h != 0;
+    if (has_goal && isfinite(goal.x + goal.height)) chosen = (bearing){GUIDE_GOAL, goal, goal};
+    return chosen;
+}
+
+/* The best elite whose ground holds, else the best on ground, else the best of all. */
+static const checkpoint *choose_stand(struct explorer *explorer, const bearing *toward) {
+    heap ranked = {0};
+    for (uint32_t i = 0; i < explorer->archive.elites.count; i++) {
+        const pose *at = &explorer->archive.elites.items[i].at.pose;
+        double apart = hypot(at->x - toward->origin.x, at->height - toward->origin.height);
+        uint64_t rank = (uint64_t)fmin(apart / explorer->stepper.unit_x * 256, 0xFFFFFFFF);
+        if (toward->guide == GUIDE_DISTANCE) rank = 0xFFFFFFFF - rank;
+        rank |= (uint64_t)(at->room != toward->origin.room) << 33 | (uint64_t)!at->grounded << 34;
+        heap_push(&ranked, rank, i);
+    }
+    uint32_t best = ranked.count ? ranked.items[0].value : 0;
+    for (int tried = 0; tried < MOST_CANDIDATES && ranked.count; tried++) {
+        uint32_t number = heap_pop(&ranked).value;
+        const checkpoint *candidate = &explorer->archive.elites.items[number].at;
+        if (!candidate->pose.grounded || !ledge_holds(explorer, candidate)) continue;
+        best = number;
+        break;
+    }
+    LIST_FREE(&ranked);
+    return &explorer->archive.elites.items[best].at;
+}
+
+/* How far `held` moves the player along the ground in half a second. */
+static double stride_from(struct explorer *explorer, const checkpoint *from, uint32_t held) {
+    struct stepper *stepper = &explorer->stepper;
+    explorer_restore(explorer, from);
+    double x = from->pose.x;
+    for (uint32_t left = stepper_ticks_in(stepper, 0.5); left; left--) {
+        if (!stepper_step(stepper, held) || !stepper->now.grounded ||
+            stepper->now.room != from->pose.room)
+            break;
+        x = stepper->now.x;
+    }
+    return x - from->pose.x;
+}
+
+/* The input that walks in `direction`, judged all over the level, since at the very edge none gets
+ * anywhere. False if there is no such input. */
+static bool choose_walk(struct explorer *explorer, int direction, uint32_t *chosen) {
+    const stepper_options *options = &explorer->stepper.options;
+    stands samples = ledge_samples(&explorer->archive, WALK_SAMPLES);
+    double best = 0;
+    *chosen = options->masks[0];
+    for (size_t i = 0; i < options->mask_count; i++) {
+        int buttons = __builtin_popcount(options->masks[i]);
+        double total = 0;
+        for (size_t j = 0; buttons <= 2 && j < samples.count; j++)
+            total += direction * stride_from(explorer, &samples.items[j], options->masks[i]);
+        if (buttons == 2) total /= 2;
+        if (total > best) best = total, *chosen = options->masks[i];
+    }
+    LIST_FREE(&samples);
+    return best > 0;
+}
+
+/* Walks toward `stop_x`, over slopes and small steps. The brink becomes the last state on the
+ * ground. */
+static gap_edge walk_to_edge(struct explorer *explorer, uint32_t held, double stop_x, int direction,
+                             checkpoint *brink) {
+    struct stepper *stepper = &explorer->stepper;
+    explorer_restore(explorer, brink);
+    uint32_t patience = stepper_ticks_in(stepper, 0.5), longest = stepper_ticks_in(stepper, 60);
+    for (uint32_t stalled = 0; stalled < patience; stalled++) {
+        if ((brink->pose.x - stop_x) * direction >= 0 || !longest--) return EDGE_NONE;
+        bool was_grounded = stepper->now.grounded, alive = stepper_step(stepper, held);
+        if (stepper->halt) return EDGE_NONE;
+        if (!alive) return was_grounded ? EDGE_HAZARD : EDGE_DROP;
+        if (stepper->now.room != brink->pose.room) return was_grounded ? EDGE_NONE : EDGE_DROP;
+        if (!stepper->now.grounded &&
+            brink->pose.height - stepper->now.height > stepper->unit_y / 2)
+            return EDGE_DROP;
+        if (!stepper->now.grounded || (stepper->now.x - brink->pose.x) * direction <= 0) continue;
+        if (brink->pose.height - stepper->now.height > stepper->unit_y / 2) return EDGE_DROP;
+        stepper_release(stepper, brink);
+        *brink = stepper_save(stepper);
+        stalled = 0;
+    }
+    return stepper->now.grounded ? EDGE_WALL : EDGE_DROP;
+}
+
+static void find_brink(struct explorer *explorer, const bearing *toward, ledge *out, gap *named) {
+    int direction = named->direction;
+    out->brink = checkpoint_share(&out->stand);
+    if (!named->on_ground || !choose_walk(explorer, direction, &out->walk_input)) return;
+    double stop_x = toward->guide == GUIDE_DISTANCE ? direction * (double)INFINITY : toward->aim.x;
+    named->edge = walk_to_edge(explorer, out->walk_input, stop_x, direction, &out->brink);
+    if (named->edge != EDGE_NONE || toward->guide != GUIDE_OLD_ROUTE) return;
+
+    /* The route was lost above the ledge. It was bound either upward, or over an edge nearby. */
+    checkpoint farther = checkpoint_share(&out->brink);
+    stop_x += direction * EDGE_BEYOND * explorer->stepper.unit_x;
+    named->edge = walk_to_edge(explorer, out->walk_input, stop_x, direction, &farther);
+    stepper_release(&explorer->stepper, named->edge == EDGE_NONE ? &farther : &out->brink);
+    if (named->edge != EDGE_NONE) out->brink = farther;
+}
+
+static int direction_of(const bearing *toward, const pose *stand) {
+    if (toward->guide == GUIDE_DISTANCE) return stand->x < toward->origin.x ? -1 : 1;
+    return toward->aim.x < (toward->aim.x == toward->origin.x ? stand->x : toward->origin.x) ? -1
+                                                                                             : 1;
+}
+
+/* One walk stops up to a step short of the edge. The search has usually stood nearer. */
+static double farthest_foothold(const struct explorer *explorer, const pose *brink, int direction) {
+    double x = brink->x, reach = 1.5 * fmax(fabsf(brink->dx), explorer->stepper.speed_x);
+    address at = archive_address(&explorer->stepper, brink);
+    for (size_t i = 0; i < explorer->archive.cells.count; i++) {
+        const cell *other = &explorer->archive.cells.items[i];
+        if (!other->ground || other->address.row != at.row || other->address.room != at.room)
+            continue;
+        double edge = direction > 0 ? other->right : other->left;
+        if ((edge - x) * direction > 0 && fabs(edge - brink->x) <= reach) x = edge;
+    }
+    return x;
+}
+
+void ledge_find_last(struct explorer *explorer, const replay *old_route, ledge *out, gap *named) {
+    struct stepper *stepper = &explorer->stepper;
+    bearing toward = choose_bearing(explorer, old_route);
+    *out = (ledge){.stand = checkpoint_share(choose_stand(explorer, &toward)),
+                   .aim_x = toward.aim.x,
+                   .aim_height = toward.aim.height};
+    *named = (gap){.named = true,
+                   .on_ground = out->stand.pose.grounded,
+                   .direction = direction_of(&toward, &out->stand.pose),
+                   .guide = toward.guide,
+                   .aim_x = toward.aim.x,
+                   .aim_y = stepper_y_of(stepper, toward.aim.height)};
+    find_brink(explorer, &toward, out, named);
+    explorer_restore(explorer, &out->brink);
+    double width = target_observe(stepper->target)->player.w;
+    out->width = isfinite(width) ? width : 0;
+    /* A box hangs on a ledge by its trailing side, and meets a wall with its leading one. */
+    const pose *brink = &out->brink.pose;
+    double side = named->edge == EDGE_DROP ? -0.5 : named->edge == EDGE_NONE ? 0 : 0.5;
+    named->x =
+        named->edge == EDGE_NONE ? brink->x : farthest_foothold(explorer, brink, named->direction);
+    named->x += side * out->width * named->direction;
+    named->y = stepper_y_of(stepper, brink->height);
+    named->room = brink->room;
+}

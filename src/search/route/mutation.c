@@ -1,0 +1,87 @@
+#include "search/route/mutation.h"
+
+/* A stretch of ticks, and what is held on either side of its first tick. */
+typedef struct stretch {
+    uint32_t first, ticks;
+    uint32_t before, after;
+} stretch;
+
+/* Mostly at a change of input, since that is where timing lies. */
+static stretch choose_stretch(struct stepper *stepper, const inputs *moves, uint32_t within) {
+    rng *random = &stepper->random;
+    uint32_t runs = 0, chosen = 0;
+    for (uint32_t tick = 0; runs < moves->count && tick < within; runs++)
+        tick += moves->items[runs].ticks;
+    uint32_t run = rng_below(random, runs);
+    for (uint32_t i = 0; i < run; i++) chosen += moves->items[i].ticks;
+    stretch part = {chosen,
+                    rng_span(random, stepper_ticks_in(stepper, rng_one_in(random, 2) ? 0.05 : 0.5)),
+                    moves->items[run ? run - 1 : 0].held, moves->items[run].held};
+    if (rng_one_in(random, 3)) {
+        part.first += rng_below(random, moves->items[run].ticks);
+        part.before = part.after;
+    }
+    return part;
+}
+
+/* Replaces `removed` ticks with `added` ticks of `held`, which moves all that follows. */
+static void splice(inputs *moves, uint32_t first, uint32_t removed, uint32_t held, uint32_t added) {
+    inputs out = {0};
+    inputs_add_slice(&out, moves, 0, first);
+    inputs_add(&out, held, added);
+    inputs_add_slice(&out, moves, (uint64_t)first + removed, UINT64_MAX);
+    LIST_FREE(moves);
+    *moves = out;
+}
+
+/* Sets `buttons` as they are in `like` for some ticks, and leaves the rest where it is. */
+static void paint(struct stepper *stepper, inputs *moves, uint32_t first, uint32_t ticks,
+                  uint32_t buttons, uint32_t like) {
+    inputs out = {0}, middle = {0};
+    inputs_add_slice(&out, moves, 0, first);
+    inputs_add_slice(&middle, moves, first, (uint64_t)first + ticks);
+    for (size_t i = 0; i < middle.count; i++) {
+        uint32_t held = (middle.items[i].held & ~buttons) | (like & buttons);
+        inputs_add(&out, stepper_legal(stepper, held), middle.items[i].ticks);
+    }
+    inputs_add_slice(&out, moves, (uint64_t)first + ticks, UINT64_MAX);
+    LIST_FREE(&middle);
+    LIST_FREE(moves);
+    *moves = out;
+}
+
+static void mutate_once(struct stepper *stepper, inputs *moves, uint32_t within) {
+    stretch part = choose_stretch(stepper, moves, within);
+    uint32_t back = part.ticks < part.first ? part.ticks : part.first;
+    uint32_t button = stepper_any_button(stepper);
+    uint32_t changing = part.before != part.after ? part.before ^ part.after : button;
+    switch (rng_below(&stepper->random, 8)) {
+    case 0: /* everything from here, later */
+        splice(moves, part.first, 0, part.before, part.ticks);
+        break;
+    case 1: /* everything from here, earlier */
+        splice(moves, part.first - back, back, 0, 0);
+        break;
+    case 2: /* this change alone, later */
+        paint(stepper, moves, part.first, part.ticks, changing, part.before);
+        break;
+    case 3: /* this change alone, earlier */
+        paint(stepper, moves, part.first - back, back, changing, part.after);
+        break;
+    case 4:
+        splice(moves, part.first, 0, stepper_any_input(stepper), part.ticks);
+        break;
+    case 5: /* one button, from here to the end */
+        paint(stepper, moves, part.first, UINT32_MAX, button, ~part.after);
+        break;
+    default:
+        paint(stepper, moves, part.first, part.ticks, button, ~part.after);
+    }
+}
+
+void mutate_moves(struct stepper *stepper, inputs *moves, uint32_t ticks) {
+    for (uint32_t changes = rng_span(&stepper->random, 3); changes; changes--) {
+        if (!moves->count) inputs_add(moves, stepper_any_input(stepper), 1);
+        mutate_once(stepper, moves, ticks);
+    }
+}

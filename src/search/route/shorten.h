@@ -1,0 +1,18 @@
+/* Makes a route that random play stumbled on into one that a person can read. */
+#ifndef SEARCH_ROUTE_SHORTEN_H
+#define SEARCH_ROUTE_SHORTEN_H
+
+#include "search/core/stepper.h"
+
+typedef enum shorten_scope {
+    SHORTEN_PRESSES, /* only drop presses and join close ones, which keeps the path */
+    SHORTEN_ALL      /* also cut detours and waits */
+} shorten_scope;
+
+/* `route` leads from the level's start, through the stepper's start, to `wanted`. It is replaced by
+ * one that does too. That route has been played to the end, so this can stop at any
+ * point; it does when the stepper's budget, or an allowance in proportion to the route, is spent.
+ */
+void shorten(struct stepper *stepper, goal_predicate wanted, shorten_scope scope, inputs *route);
+
+#endif

@@ -1,0 +1,156 @@
+/* Every input on every tick from every state, breadth first, merging only states whose identities
+ * are equal. If that ends, it is a proof. It can end only in a small space, so it gives up when
+ * its share of the budget will not do, and at once in a game whose state counts the ticks. */
+#include "base/number.h"
+#include "search/core/strategy.h"
+#include "search/core/visited.h"
+
+enum { LEAST_ALLOWANCE = 4000000, FAIR_TRIAL = 1000000 /* ticks */, BUDGET_DIVISOR = 24 };
+
+typedef LIST(checkpoint) marks;
+
+typedef enum progress { NOT_BEGUN, UNDER_WAY, NEVER_REPEATS, TOO_LARGE, CLOSED } progress;
+
+typedef struct exhauster {
+    progress progress;
+    visited seen;
+    table tiles; /* of the archive, that those states are in */
+    marks layer, next_layer;
+    size_t next, states;
+    uint64_t ticks;
+    bool counted_time; /* when the proof began */
+} exhauster;
+
+static void close_work(struct explorer *explorer, void *memory) {
+    exhauster *work = memory;
+    for (size_t i = 0; i < work->layer.count; i++)
+        stepper_release(&explorer->stepper, &work->layer.items[i]);
+    for (size_t i = 0; i < work->next_layer.count; i++)
+        stepper_release(&explorer->stepper, &work->next_layer.items[i]);
+    LIST_FREE(&work->layer);
+    LIST_FREE(&work->next_layer);
+    visited_free(&work->seen);
+    table_free(&work->tiles);
+}
+
+/* Whether doing nothing leads to an end, or back to an earlier state. */
+static bool idling_closes(struct explorer *explorer) {
+    struct stepper *stepper = &explorer->stepper;
+    table seen = {0};
+    explorer_restore(explorer, &stepper->start);
+    uint32_t left = 4 * stepper->longest_wait;
+    while (left && table_add(&seen, target_identity(stepper->target)) &&
+           stepper_step(stepper, stepper->options.masks[0]))
+        left--;
+    table_free(&seen);
+    return left > 0;
+}
+
+static void add_edge(struct explorer *explorer, bool playing) {
+    state_graph *graph = explorer->graph;
+    uint32_t to = GRAPH_END;
+    if (playing) {
+        bool added;
+        uint32_t *number =
+            table_put(&graph->numbers, target_identity(explorer->stepper.target), &added);
+        if (added) *number = (uint32_t)graph->numbers.count - 1;
+        to = *number;
+    }
+    LIST_PUSH(&graph->edges, to);
+}
+
+static void add_if_new(struct explorer *explorer, exhauster *work) {
+    if (!visited_add(&work->seen, target_identity(explorer->stepper.target))) return;
+    if (work->states && explorer_note(explorer) == STEP_MAPPED)
+        table_add(&work->tiles,
+                  hash_add(0, explorer->archive.cells.items[explorer->archive.here].tile));
+    LIST_PUSH(&work->next_layer, stepper_save(&explorer->stepper));
+    work->states++;
+}
+
+static void expand_next(struct explorer *explorer, exhauster *work) {
+    struct stepper *stepper = &explorer->stepper;
+    checkpoint *from = &work->layer.items[work->next++];
+    for (size_t i = 0; i < stepper->options.mask_count; i++) {
+        explorer_restore(explorer, from);
+        bool playing = stepper_step(stepper, stepper->options.masks[i]);
+        if (explorer->graph) add_edge(explorer, playing);
+        if (playing) add_if_new(explorer, work);
+    }
+    work->ticks += stepper->options.mask_count;
+    stepper_release(stepper, from);
+}
+
+/* A proof must cover every tile that the other strategies have found, so what the tiles so far have
+ * cost shows early when the rest cannot be afforded. */
+static bool is_too_large(const struct explorer *explorer, const exhauster *work) {
+    if (work->ticks < FAIR_TRIAL) return false;
+    uint64_t share = explorer->stepper.options.budget / BUDGET_DIVISOR;
+    double allowance = (double)(share > LEAST_ALLOWANCE ? share : LEAST_ALLOWANCE);
+    double covered = (double)work->tiles.count / (double)explorer->archive.tiles.count;
+    return (double)work->ticks > allowance * covered * covered;
+}
+
+static void advance(struct explorer *explorer, exhauster *work) {
+    if (target_counts_time(explorer->stepper.target) != work->counted_time) {
+        /* The game has begun to read its clock, so states that were merged may differ. */
+        work->progress = NEVER_REPEATS;
+        close_work(explorer, work);
+    } else if (is_too_large(explorer, work)) {
+        work->progress = TOO_LARGE;
+        close_work(explorer, work);
+    } else if (work->next < work->layer.count) {
+        expand_next(explorer, work);
+    } else if (work->next_layer.count) {
+        marks done = work->layer;
+        work->layer = work->next_layer;
+        work->next_layer = done;
+        work->next = work->next_layer.count = 0;
+    } else {
+        work->progress = CLOSED;
+    }
+}
+
+static turn take_turn(struct explorer *explorer, void *memory) {
+    exhauster *work = memory;
+    if (work->progress == NOT_BEGUN) {
+        work->counted_time = target_counts_time(explorer->stepper.target);
+        work->progress = idling_closes(explorer) ? UNDER_WAY : NEVER_REPEATS;
+        explorer_restore(explorer, &explorer->stepper.start);
+        if (explorer->graph)
+            table_add(&explorer->graph->numbers, target_identity(explorer->stepper.target));
+        add_if_new(explorer, work);
+    }
+    if (work->progress != UNDER_WAY) return TURN_IDLE;
+    for (int i = 0; i < 64 && work->progress == UNDER_WAY && !explorer->stepper.halt; i++)
+        advance(explorer, work);
+    return work->progress == CLOSED ? TURN_EXHAUSTED : TURN_WORKED;
+}
+
+static size_t bytes(const void *memory) {
+    const exhauster *work = memory;
+    return visited_bytes(&work->seen) + LIST_BYTES(&work->layer) + LIST_BYTES(&work->next_layer);
+}
+
+static void describe(const struct explorer *explorer, const void *memory, const char *unit,
+                     string_list *lines) {
+    (void)unit;
+    const exhauster *work = memory;
+    const char *told_by =
+        target_traits(explorer->stepper.target)->has_key ? "fh_game.key" : "their bytes";
+    number_text states = number_brief(work->states);
+    if (work->progress == CLOSED) {
+        LIST_PUSH(lines, string_format("proof: all %s states were visited, told apart by a 64-bit "
+                                       "hash of %s",
+                                       states.digits, told_by));
+    } else if (work->progress == NEVER_REPEATS) {
+        LIST_PUSH(lines, string_format("no proof: by %s, no two ticks of standing still are the "
+                                       "same state",
+                                       told_by));
+    } else if (work->progress != NOT_BEGUN) {
+        LIST_PUSH(lines, string_format("no proof: there are more than %s states", states.digits));
+    }
+}
+
+const strategy exhaustive_strategy = {sizeof(exhauster), take_turn,  bytes,
+                                      describe,          close_work, NULL};

@@ -1,0 +1,92 @@
+/* Time is hidden state: a ferry comes, a door opens, and the view of a waiting player stands still.
+ * This strategy waits on each ledge, and sets off from there again and again while it does. */
+#include "base/number.h"
+#include "search/core/rollout.h"
+#include "search/core/strategy.h"
+
+enum { PASSES = 3 };
+
+/* Each pass waits longer than the last, so that a short wait is found cheaply. */
+static const double share_of_longest[PASSES] = {0.08, 0.33, 1};
+
+typedef struct waiter {
+    size_t next_elite[PASSES];
+    table done[PASSES];
+} waiter;
+
+static bool has_ground(const struct archive *archive, address where, int64_t step) {
+    where.column += step;
+    uint32_t number = archive_tile_at(archive, &where);
+    return number != ARCHIVE_NONE && archive->tiles.items[number].ground;
+}
+
+/* The last two cells of a ledge, where a ferry would call, and every fourth of the rest. */
+static bool is_worth_waiting_at(const struct archive *archive, const cell *candidate) {
+    for (int64_t step = -2; step <= 2; step++)
+        if (!has_ground(archive, candidate->address, step)) return true;
+    return candidate->address.column % 4 == 0;
+}
+
+static void wait_from(struct explorer *explorer, const checkpoint *ledge, uint32_t ticks) {
+    struct stepper *stepper = &explorer->stepper;
+    uint32_t interval = stepper_ticks_in(stepper, 0.3), patience = stepper_ticks_in(stepper, 0.5);
+    explorer_restore(explorer, ledge);
+    uint64_t identity = target_identity(stepper->target);
+    for (uint32_t waited = 0; waited < ticks; waited += interval) {
+        if (!rollout_idle(explorer, interval / 2 + 1 + rng_below(&stepper->random, interval)))
+            return;
+        uint64_t before = identity;
+        identity = target_identity(stepper->target);
+        if (identity == before) return; /* nothing moves while the player does not */
+        explorer_remap(explorer);
+        checkpoint here = stepper_save(stepper);
+        rollout(explorer, rng_next(&stepper->random), patience);
+        explorer_restore(explorer, &here);
+        stepper_release(stepper, &here);
+    }
+}
+
+static bool wait_at_next(struct explorer *explorer, waiter *work, unsigned pass) {
+    const struct archive *archive = &explorer->archive;
+    while (work->next_elite[pass] < archive->elites.count) {
+        const elite *candidate = &archive->elites.items[work->next_elite[pass]++];
+        const cell *in = &archive->cells.items[candidate->cell];
+        seed_class class = explorer_seed_class(explorer, candidate);
+        const pose *at = &candidate->at.pose;
+        if (!at->grounded || class == SEED_NOT || !is_worth_waiting_at(archive, in)) continue;
+        /* A state in motion may slide off the edge, so one at rest gets a turn of its own. */
+        uint64_t key = hash_add(hash_add(in->tile, pose_mode(at)),
+                                (class == SEED_RICH ? 2u + at->flags * 2u : 0) + (at->dx == 0));
+        if ((pass == PASSES - 1 && at->dx != 0) || !table_add(&work->done[pass], key)) continue;
+        wait_from(explorer, &candidate->at,
+                  (uint32_t)(share_of_longest[pass] * explorer->stepper.longest_wait));
+        return true;
+    }
+    return false;
+}
+
+static turn take_turn(struct explorer *explorer, void *memory) {
+    for (unsigned pass = 0; pass < PASSES; pass++)
+        if (wait_at_next(explorer, memory, pass)) return TURN_WORKED;
+    return TURN_IDLE;
+}
+
+static void describe(const struct explorer *explorer, const void *memory, const char *unit,
+                     string_list *lines) {
+    (void)memory, (void)unit;
+    LIST_PUSH(lines, string_format("waiting: up to %s s on a ledge or in a cutscene (wait_seconds)",
+                                   number_exact(explorer->stepper.options.wait_seconds).digits));
+}
+
+static void close_work(struct explorer *explorer, void *memory) {
+    (void)explorer;
+    waiter *work = memory;
+    for (unsigned pass = 0; pass < PASSES; pass++) table_free(&work->done[pass]);
+}
+
+static void renew(struct explorer *explorer, void *memory) {
+    close_work(explorer, memory);
+    *(waiter *)memory = (waiter){0};
+}
+
+const strategy wait_strategy = {sizeof(waiter), take_turn, NULL, describe, close_work, renew};

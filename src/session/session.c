@@ -1,0 +1,163 @@
+#include "session/session.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/number.h"
+#include "base/path.h"
+#include "base/suggest.h"
+#include "run/describe.h"
+
+static void apply_options(const session_options *options, struct project *project) {
+    if (options->has_seed) project->seed = options->seed;
+    if (options->budget) project->budget = options->budget;
+    if (!options->module) return;
+    free(project->module);
+    free(project->module_from);
+    project->module = path_absolute(options->module);
+    project->module_from = NULL;
+}
+
+static bool choose_bots(const session_options *options, struct session *session,
+                        struct error *error) {
+    session->runs = options->runs;
+    for (size_t i = 0; i < options->bots.count; i++) {
+        const char *name = options->bots.items[i];
+        if (!bots_find(&session->project.bots, name, error)) return false;
+        if (string_list_find(&session->bots, name) < 0) string_list_add(&session->bots, name);
+    }
+    return bots_check_buttons(&session->project.bots, &session->game.buttons, error);
+}
+
+bool session_open_game(const session_options *options, struct session *out, struct error *error) {
+    *out = (struct session){0};
+    if (!project_open(options->target ? options->target : ".", &out->project, error)) return false;
+    apply_options(options, &out->project);
+    out->shorten = options->shorten;
+    return describe_game(&out->project, &out->game, error) &&
+           game_info_settings(&out->game, &options->changes, &out->settings, error) &&
+           input_set_make(&out->project, &out->game.buttons, &out->inputs, error) &&
+           choose_bots(options, out, error);
+}
+
+/* A level may also be typed as the path of its file, which is what a shell completes. */
+static int find_level(const struct project *project, const string_list *all, const char *typed) {
+    int found = string_list_find(all, typed);
+    if (found >= 0) return found;
+    char *absolute = path_absolute(typed), *relative = path_relative(project->folder, absolute);
+    found = string_list_find(all, relative);
+    free(relative);
+    free(absolute);
+    return found;
+}
+
+static bool choose_levels(const string_list *wanted, struct session *session, struct error *error) {
+    const struct project *project = &session->project;
+    const string_list *all = project->levels.count ? &project->levels : &session->game.levels;
+    if (!all->count)
+        return FAIL(error,
+                    "%s: there are no levels to check; list them in fh_game.levels, or as "
+                    "\"levels = ...\" under [game] in " PROJECT_FILE,
+                    project->target);
+    if (!rulebook_verify(&project->rules, &session->game.buttons, all, error)) return false;
+    bool *chosen = memory_new(all->count, sizeof *chosen), ok = true;
+    for (size_t i = 0; ok && i < wanted->count; i++) {
+        int found = find_level(project, all, wanted->items[i]);
+        if (found >= 0) chosen[found] = true;
+        ok = found >= 0 || suggest_unknown(error, "level", wanted->items[i],
+                                           (const char *const *)all->items, all->count);
+    }
+    for (size_t i = 0; ok && i < all->count; i++)
+        if (chosen[i] || !wanted->count)
+            LIST_PUSH(&session->levels,
+                      (level_entry){.name = string_copy(all->items[i]), .is_first = i == 0});
+    free(chosen);
+    return ok;
+}
+
+static void forget_route(level_entry *entry) {
+    if (entry->saved) replay_free(entry->saved);
+    free(entry->saved);
+    entry->saved = NULL;
+}
+
+/* A damaged file is an error. One that the game has outgrown is merely of no use. */
+static bool read_route(const struct session *session, level_entry *entry, struct error *error) {
+    char *path = replay_route_path(&session->project, entry->name);
+    bool ok = true;
+    if (file_exists(path)) {
+        entry->saved = memory_new(1, sizeof *entry->saved);
+        ok = replay_read(path, entry->saved, error) ||
+             FAIL(error, "%s (mend or delete this saved route, or replace it with --fresh --save)",
+                  error->message);
+        struct error unbound;
+        if (ok && !replay_bind(entry->saved, path_name(path), &session->game.buttons, &unbound)) {
+            entry->unusable = string_copy(unbound.message);
+            forget_route(entry);
+        }
+    }
+    free(path);
+    return ok;
+}
+
+bool session_open(const session_options *options, struct session *out, struct error *error) {
+    if (!session_open_game(options, out, error) || !choose_levels(&options->levels, out, error))
+        return false;
+    for (size_t i = 0; i < out->levels.count && !options->fresh; i++)
+        if (!read_route(out, &out->levels.items[i], error)) return false;
+    return true;
+}
+
+void session_free(struct session *session) {
+    for (size_t i = 0; i < session->levels.count; i++) {
+        forget_route(&session->levels.items[i]);
+        free(session->levels.items[i].name);
+        free(session->levels.items[i].unusable);
+    }
+    LIST_FREE(&session->levels);
+    string_list_free(&session->bots);
+    settings_free(&session->settings);
+    input_set_free(&session->inputs);
+    game_info_free(&session->game);
+    project_free(&session->project);
+}
+
+uint64_t session_budget(const struct session *session) {
+    level_context game = session_context(session);
+    return level_budget(&game);
+}
+
+level_context session_context(const struct session *session) {
+    return (level_context){.project = &session->project,
+                           .game = &session->game,
+                           .inputs = &session->inputs,
+                           .bots = &session->bots,
+                           .runs = session->runs,
+                           .shorten = session->shorten};
+}
+
+launch session_launch(const struct session *session, const char *level) {
+    return (launch){.project = &session->project,
+                    .level = level,
+                    .seed = session->project.seed,
+                    .settings = &session->settings};
+}
+
+char *session_describe_changes(const struct session *session) {
+    text out = {0};
+    for (size_t i = 0; i < session->settings.count; i++) {
+        const setting *now = &session->settings.items[i];
+        const setting *own = settings_find(&session->game.defaults, now->name);
+        if (now->value == own->value || isnan(now->value)) continue;
+        text_printf(&out, "%s%s=%s", out.count ? ", " : "", now->name,
+                    number_exact(now->value).digits);
+    }
+    return text_take(&out);
+}
+
+void session_options_free(session_options *options) {
+    settings_free(&options->changes);
+    string_list_free(&options->levels);
+    string_list_free(&options->bots);
+}

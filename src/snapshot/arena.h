@@ -1,0 +1,26 @@
+/* The game's heap. All of the allocator's own state lies in the arena too, so copying the arena
+ * copies the heap, and the same calls always give the same addresses. */
+#ifndef SNAPSHOT_ARENA_H
+#define SNAPSHOT_ARENA_H
+
+#include "agent/agent.h"
+
+void arena_open(conditions wanted);
+
+/* `alignment` is a power of two, or 0 for that of malloc. NULL if there is no room. */
+void *arena_allocate(size_t size, size_t alignment);
+void *arena_allocate_zeroed(size_t size, size_t alignment);
+
+/* Stops the worker, as a crash, if `block` is not in use. */
+void arena_free(void *block);
+
+/* Frees what mmap gave, if this is the whole of it. A part just stays. */
+void arena_unmap(void *address, size_t size);
+
+bool arena_holds(const void *address);
+size_t arena_block_size(const void *block);
+
+region arena_region(void);
+heap_use arena_use(void);
+
+#endif

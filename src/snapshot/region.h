@@ -1,0 +1,22 @@
+/* A stretch of memory that is part of a game's state. */
+#ifndef SNAPSHOT_REGION_H
+#define SNAPSHOT_REGION_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/memory.h"
+
+typedef struct region {
+    char *start; /* a multiple of 8, as is the size */
+    size_t size;
+    bool owns_pages; /* nothing else lies in the pages that it touches */
+} region;
+
+typedef LIST(region) region_list;
+
+static inline bool region_holds(region whole, const void *address) {
+    return (uintptr_t)address - (uintptr_t)whole.start < whole.size;
+}
+
+#endif

@@ -1,0 +1,2 @@
+target_sources(checker_target PRIVATE
+    loader.c)

@@ -1,0 +1,51 @@
+/* QuickJS, with a small browser (script/browser) loaded into it.
+ *
+ * All that it holds is in this module's globals or comes from malloc, so the target's automatic
+ * snapshots capture it. An exception that reaches C ends the worker, so no call here fails. */
+#ifndef TARGET_BROWSER_ENGINE_ENGINE_H
+#define TARGET_BROWSER_ENGINE_ENGINE_H
+
+#include <quickjs/quickjs.h>
+
+#include "target/browser/link.h"
+
+typedef struct script_engine {
+    const script_link *link;
+    JSRuntime *runtime;
+    JSContext *context;
+    JSValue entries; /* what browser/main.mjs registered */
+    uint64_t seed;   /* of Math.random */
+} script_engine;
+
+extern script_engine engine;
+
+/* Begins with a blank browser. Values from an earlier one must not be used again. */
+void engine_open(void);
+
+/* These end the worker, as stop_refused and stop_crashed do. */
+_Noreturn void engine_refuse(const char *why);
+_Noreturn void engine_crash(const char *what);
+
+/* Calls one of the entries. It releases the arguments, and the caller releases the result. */
+JSValue engine_call(const char *entry, int count, JSValue *arguments);
+
+/* Returns `value`, unless it stands for an exception. */
+JSValue engine_check(JSValue value);
+
+/* A member of an object, for the caller to release. */
+JSValue engine_get(JSValueConst object, const char *name);
+
+/* These convert `value` and release it. The string is for free(). */
+double engine_number(JSValue value);
+bool engine_truth(JSValue value);
+char *engine_string(JSValue value);
+
+uint32_t engine_length(JSValueConst array);
+
+/* Compiles a module, or returns an exception. */
+JSValue engine_compile_module(const char *name, const char *source, size_t size);
+
+/* Collects garbage, and puts off the next collection. Call it before the first snapshot. */
+void engine_settle(void);
+
+#endif

@@ -1,0 +1,55 @@
+/* What a game says of itself, for the processes that never load it. */
+#ifndef TARGET_GAME_INFO_H
+#define TARGET_GAME_INFO_H
+
+#include <foothold/game.h>
+
+#include "base/wire.h"
+#include "project/setting.h"
+
+/* Typical nanoseconds for each operation. They are declared and never measured, so that the budgets
+ * that come of them (run/budget.h), and with those the results, are the same on every machine. */
+typedef struct target_costs {
+    double start; /* a cold one, up to the level's first tick */
+    double tick, save, restore;
+    double draw; /* to a canvas */
+} target_costs;
+
+/* What a target can do. */
+typedef struct game_traits {
+    target_costs costs;
+    double tick_hz;
+    bool y_up;
+    bool has_key, has_frame, has_draw;
+    bool draw_is_pure; /* it cannot change the game, whatever the game's code does */
+    bool has_words;    /* it can list the words of its state that have changed */
+    bool in_worker;    /* it lives in the worker's process, so a fork of the worker clones it */
+    bool can_vary;     /* conditions.moved and conditions.junk have an effect on the heap */
+    bool holds_all;    /* snapshots hold all of its memory, and its clocks and chance are virtual */
+    bool can_hold_all; /* they do not, but they do under conditions.hold_all */
+} game_traits;
+
+typedef struct game_info {
+    char *name;
+    uint64_t build; /* a hash of the code, which tells one build from another */
+    game_traits traits;
+    string_list buttons;
+    string_list levels;
+    settings defaults;               /* every parameter, with the game's own value */
+    LIST(fh_param_type) param_types; /* in the same order */
+} game_info;
+
+/* Puts every parameter in `out`: the value in `changes` if there is one, else the default. Fails
+ * on a name that the game lacks, or a value that its variable cannot hold. */
+bool game_info_settings(const game_info *game, const settings *changes, settings *out,
+                        struct error *error);
+
+/* Says that the game has no such parameter, and suggests one. Always false. */
+bool game_info_refuse_param(const game_info *game, const char *name, struct error *error);
+
+void wire_put_game_info(text *out, const game_info *game);
+void wire_get_game_info(wire *in, game_info *game);
+
+void game_info_free(game_info *game);
+
+#endif

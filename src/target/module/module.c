@@ -1,0 +1,310 @@
+#include "target/module/module.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "snapshot/image.h"
+#include "target/module/contract.h"
+#include "target/module/libraries.h"
+#include "target/module/symbols.h"
+
+enum { FILLED_STACK_BYTES = 2048, JUNK_BYTE = 0xA5 };
+
+/* As measured on the examples and on public games; see docs/performance.md. */
+static const target_costs declared_costs = {
+    .start = 1e6, .tick = 100, .save = 50, .restore = 50, .draw = 1e4};
+static const target_costs automatic_costs = {
+    .start = 3e6, .tick = 1100, .save = 3000, .restore = 3000, .draw = 1e4};
+
+typedef struct module {
+    driver driver;
+    module_loader loader;
+    game_status *status;
+    fh_game game;
+    void *state;
+    uint32_t depth; /* ticks since the level's start, which the virtual clocks count */
+    fh_view view;
+    image memory;
+    symbols names;
+    target_probes probes;
+    bool junk;
+} module;
+
+static void enter(module *self, game_call call) {
+    self->status->call = call;
+    self->status->calls++;
+    agent_inside = true;
+    agent_clock_reads = 0;
+}
+
+static void leave(module *self) {
+    agent_inside = false;
+    self->status->call = CALL_NONE;
+}
+
+static void describe(driver *base, game_info *out) {
+    const module *self = (module *)base;
+    struct error error;
+    if (!contract_describe(&self->game, out, &error))
+        stop_refused("%s: %s", self->loader.source, error.message);
+    if (self->loader.build) out->build = self->loader.build();
+}
+
+static const fh_view *observe(driver *base) {
+    static const fh_view blank;
+    module *self = (module *)base;
+    self->view = blank;
+    enter(self, CALL_OBSERVE);
+    self->game.observe(self->state, &self->view);
+    leave(self);
+    return &self->view;
+}
+
+/* Writes over the place where the game's local variables are about to lie. */
+__attribute__((noinline)) static void fill_stack(int byte) {
+    char junk[FILLED_STACK_BYTES];
+    memset(junk, byte, sizeof junk);
+    __asm__ volatile("" : : "r"(junk) : "memory");
+}
+
+static const fh_view *step(driver *base, uint32_t held) {
+    module *self = (module *)base;
+    self->depth++;
+    if (self->probes.fill_stack) fill_stack(self->junk ? JUNK_BYTE : 0);
+    enter(self, CALL_TICK);
+    self->game.tick(self->state, held);
+    return observe(base);
+}
+
+static const fh_view *run_frame(driver *base, const fh_frame *frame) {
+    module *self = (module *)base;
+    agent_set_frame_time(frame->now);
+    enter(self, CALL_FRAME);
+    self->game.frame(self->state, frame);
+    return observe(base);
+}
+
+/* The caller's canvas is our code: it must not allocate from the game's heap, and a fault in it is
+ * not the game's. */
+typedef struct relay {
+    fh_canvas canvas;
+    fh_canvas *callers;
+    module *from;
+} relay;
+
+static void pass_shape_on(fh_canvas *canvas, const fh_shape *shape) {
+    const relay *self = (relay *)canvas;
+    if (!self->callers) return;
+    /* Copied first, so that a bad pointer is the game's fault. */
+    fh_shape copy = *shape;
+    if (copy.kind == FH_SHAPE_TEXT && copy.text) (void)*(const volatile char *)copy.text;
+    agent_inside = false;
+    self->from->status->call = CALL_NONE;
+    self->callers->add(self->callers, &copy);
+    self->from->status->call = CALL_DRAW;
+    agent_inside = true;
+}
+
+static const fh_view *draw(driver *base, fh_canvas *canvas) {
+    static relay through; /* a game may keep the pointer */
+    module *self = (module *)base;
+    through = (relay){{pass_shape_on, canvas && canvas->whole_level}, canvas, self};
+    enter(self, CALL_DRAW);
+    if (self->game.draw && (canvas || !base->traits.draw_is_pure))
+        self->game.draw(self->state, &through.canvas);
+    return observe(base);
+}
+
+static bool counts_time(driver *base) {
+    return !base->traits.has_key && agent_clock_was_read();
+}
+
+static uint64_t identity(driver *base) {
+    module *self = (module *)base;
+    if (!self->game.key) {
+        packed state = image_pack(&self->memory);
+        uint64_t bytes = hash_bytes(state.words, state.count * sizeof *state.words);
+        return counts_time(base) ? hash_add(bytes, self->depth) : bytes;
+    }
+    enter(self, CALL_KEY);
+    uint64_t key = self->game.key(self->state);
+    leave(self);
+    return hash_add(0, key);
+}
+
+static saved_state save(driver *base) {
+    if (base->traits.holds_all) agent_check_escapes();
+    return (saved_state){image_pack(&((module *)base)->memory), 0};
+}
+
+static void restore(driver *base, packed words, uint32_t depth) {
+    module *self = (module *)base;
+    if (base->traits.holds_all) agent_check_escapes();
+    self->depth = depth;
+    if (!self->probes.unrestored) {
+        image_unpack(&self->memory, words);
+        return;
+    }
+    region variable = symbols_extent(&self->names, self->probes.unrestored);
+    char *kept = memory_copy(variable.start, variable.size);
+    image_unpack(&self->memory, words);
+    memcpy(variable.start, kept, variable.size);
+    free(kept);
+}
+
+static void changes(driver *base, state_changes *out) {
+    image_changes(&((module *)base)->memory, out);
+}
+
+static uint64_t *word_address(driver *base, uint32_t word) {
+    return image_word_address(&((module *)base)->memory, word);
+}
+
+static uint64_t read_word(driver *base, uint32_t word) {
+    return *word_address(base, word);
+}
+
+static void write_word(driver *base, uint32_t word, uint64_t value) {
+    *word_address(base, word) = value;
+}
+
+static state_variable variable_at(driver *base, uint32_t word, unsigned byte) {
+    return symbols_find(&((module *)base)->names, (char *)word_address(base, word) + byte);
+}
+
+static void set_probes(driver *base, target_probes probes) {
+    ((module *)base)->probes = probes;
+}
+
+static heap_use heap(driver *base) {
+    (void)base;
+    return agent_heap();
+}
+
+static game_traits traits_of(const fh_game *game, const module_loader *loader, bool hold_all) {
+    const target_costs *native = game->state_size ? &declared_costs : &automatic_costs;
+    bool holds_all = !game->state_size || (hold_all && agent_exists);
+    return (game_traits){.costs = loader->costs ? *loader->costs : *native,
+                         .tick_hz = game->tick_hz,
+                         .y_up = game->y_up,
+                         .has_key = game->key != NULL,
+                         .has_frame = game->frame != NULL,
+                         .has_draw = game->draw != NULL,
+                         .draw_is_pure = loader->draw_is_pure,
+                         .has_words = true,
+                         .in_worker = true,
+                         .can_vary = agent_exists,
+                         .holds_all = holds_all,
+                         .can_hold_all = !holds_all && agent_exists};
+}
+
+static void start_level(module *self, const target_options *options, size_t own_libraries) {
+    const fh_game *game = &self->game;
+    contract_apply(game, options->settings);
+    region_list state = {0};
+    if (game->state_size) {
+        LIST_PUSH(&state, image_allocate(game->state_size));
+        self->state = state.items[0].start;
+    }
+    self->names.declared = (region){self->state, game->state_size, true};
+    memcpy((void *)&self->names.code, (const void *)&game->tick, sizeof self->names.code);
+    enter(self, CALL_START);
+    const char *refusal =
+        game->start ? game->start(self->state, options->level, options->seed) : NULL;
+    if (refusal) stop_refused("the game would not start this level: %s", refusal);
+    leave(self);
+    if (self->driver.traits.holds_all) libraries_add_globals(own_libraries, &state);
+    agent_started(&state);
+    image_open(&self->memory, &state);
+    LIST_FREE(&state);
+}
+
+driver *module_open(const module_loader *loader, const target_options *options,
+                    game_status *status) {
+    static module only; /* a game's globals allow one to a process */
+    only = (module){.driver = {.describe = describe,
+                               .step = step,
+                               .observe = observe,
+                               .frame = run_frame,
+                               .draw = draw,
+                               .identity = identity,
+                               .counts_time = counts_time,
+                               .save = save,
+                               .restore = restore,
+                               .changes = changes,
+                               .read_word = read_word,
+                               .write_word = write_word,
+                               .variable_at = variable_at,
+                               .set_probes = set_probes,
+                               .heap = heap},
+                    .loader = *loader,
+                    .status = status,
+                    .junk = options->conditions.junk};
+    const char *folder = options->project->folder;
+    if (chdir(folder) != 0) stop_refused("%s: %s", folder, strerror(errno));
+    agent_open(&(agent_options){options->seed, options->conditions, &only.depth});
+    size_t own_libraries = libraries_count();
+    status->call = CALL_LOAD;
+    struct error error;
+    if (!contract_adopt(loader->load(options->project), &only.game, &error))
+        stop_refused("%s: %s", loader->source, error.message);
+    only.driver.traits = traits_of(&only.game, loader, options->conditions.hold_all);
+    agent_loaded(only.game.state_size != 0, only.game.tick_hz);
+    if (options->level) start_level(&only, options, own_libraries);
+    /* Describing reads the game's lists, and a list that does not end is the game's fault. */
+    if (options->level) leave(&only);
+    return &only.driver;
+}
+
+void module_find_entry(const char *path, const char *name, void *entry) {
+    agent_inside = true; /* its constructors are its code too */
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    agent_inside = false;
+    if (!library) stop_refused("cannot load the module: %s", dlerror());
+    void *found = dlsym(library, name);
+    if (!found)
+        stop_refused("%s: does not export %s; define it as foothold/game.h declares", path, name);
+    memcpy(entry, (const void *)&found, sizeof found);
+}
+
+static const fh_game *load_users_module(const struct project *project) {
+    const fh_game *(*entry)(void);
+    module_find_entry(project->module, "foothold_game", (void *)&entry);
+    agent_inside = true;
+    const fh_game *exported = entry();
+    agent_inside = false;
+    return exported;
+}
+
+static bool claims(const struct project *project) {
+    return project->module != NULL;
+}
+
+static bool inspect(const struct project *project, uint64_t *build, struct error *error) {
+    static const char asan_mark[] = "\0__asan_init";
+    const char *named_at = project->module_from;
+    if (!file_exists(project->module))
+        return FAIL(error, "%s%sthe module %s does not exist; build the game first",
+                    named_at ? named_at : "", named_at ? ": " : "", project->module);
+    text content = {0};
+    bool ok = file_read(project->module, (size_t)4 << 30, &content, error);
+    if (ok) *build = hash_bytes(content.items, content.count);
+    if (ok && agent_exists && memmem(content.items, content.count, asan_mark, sizeof asan_mark))
+        ok = FAIL(error,
+                  "%s: it was built with AddressSanitizer, which needs the heap that the "
+                  "checker manages; build it without -fsanitize=address",
+                  project->module);
+    LIST_FREE(&content);
+    return ok;
+}
+
+static driver *open_users_module(const target_options *options, game_status *status) {
+    module_loader loader = {.load = load_users_module, .source = options->project->module};
+    return module_open(&loader, options, status);
+}
+
+const target_kind module_kind = {.claims = claims, .inspect = inspect, .open = open_users_module};

@@ -1,0 +1,1 @@
+target_sources(checker_target PRIVATE client.c server.c)
