@@ -1,10 +1,6 @@
 #include "result/result.h"
 
-#include <inttypes.h>
-#include <math.h>
 #include <string.h>
-
-#include "base/number.h"
 
 struct result *results_add(results *list, const char *check, const char *level) {
     struct result *result = memory_new(1, sizeof *result);
@@ -111,25 +107,12 @@ void result_judge_ending(struct result *result, worker_end end, const char *caus
         result_note(result, "%.*s", (int)strcspn(line + 1, "\n"), line + 1);
 }
 
-position position_of_view(const fh_view *view) {
-    const fh_box *box = &view->player;
-    bool known = isfinite(box->x) && isfinite(box->y);
-    return known ? (position){true, box->x, box->y, view->room} : (position){0};
-}
-
 position position_at_end(const replay *recorded) {
     for (size_t i = recorded->steps.count; i--;) {
         const replay_step *step = &recorded->steps.items[i];
         if (step->placed) return (position){true, step->x, step->y, step->room};
     }
     return (position){0};
-}
-
-char *position_describe(position at) {
-    text out = {0};
-    text_printf(&out, "(%s, %s)", number_rounded(at.x).digits, number_rounded(at.y).digits);
-    if (at.room) text_printf(&out, " in room %" PRIu32, at.room);
-    return text_take(&out);
 }
 
 bool results_have_finding(const results *list) {

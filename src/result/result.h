@@ -3,13 +3,13 @@
 #ifndef RESULT_RESULT_H
 #define RESULT_RESULT_H
 
-#include <foothold/game.h>
 #include <jansson.h>
 
 #include "base/text.h"
 #include "base/wire.h"
 #include "project/replay.h"
 #include "run/ending.h"
+#include "target/view.h"
 
 /* A blank result never passes. */
 typedef enum outcome { OUTCOME_UNKNOWN, OUTCOME_PASS, OUTCOME_FAIL, OUTCOME_SKIPPED } outcome;
@@ -19,20 +19,8 @@ enum { OUTCOMES = OUTCOME_SKIPPED + 1 };
 /* The kind of a result for a level that the game would not start. */
 #define KIND_REFUSED "refused"
 
-typedef struct position {
-    bool known;
-    double x, y;
-    uint32_t room;
-} position;
-
-/* The least corner of the player's box; unknown if that is not finite. */
-position position_of_view(const fh_view *view);
-
 /* The last position that a replay knows. */
 position position_at_end(const replay *recorded);
-
-/* "(730, 147)", with the room if there is one. For free(). */
-char *position_describe(position at);
 
 /* Owns everything that it points to. */
 struct result {

@@ -1,5 +1,5 @@
 foothold_layer(target
-    SOURCES game_info.c input_tree.c kinds.c overhang.c target.c
+    SOURCES game_info.c input_tree.c kinds.c target.c view.c
     USES checker_agent checker_project)
 add_subdirectory(module)
 add_subdirectory(browser)
