@@ -1,12 +1,10 @@
 #include "result/json.h"
 
+#include <float.h>
 #include <math.h>
+#include <stdio.h>
 
-#include "base/number.h"
 #include "project/replay.h"
-
-/* Below this depth a value stays on one line, so that a list of points is not a page long. */
-enum { DEEPEST_INDENT = 4 };
 
 json_t *json_of_text(const char *string) {
     if (!string) return json_null();
@@ -43,52 +41,33 @@ json_t *json_of_settings(const settings *values) {
     return object;
 }
 
-static void add_scalar(text *out, const json_t *value) {
-    double real = json_real_value(value);
-    if (json_is_real(value) && fabs(real) < 0x1p53) {
-        text_printf(out, "%s", number_exact(real).digits);
-        return;
-    }
-    char *written = json_dumps(value, JSON_ENCODE_ANY);
-    if (!written) memory_exhausted();
-    text_printf(out, "%s", written);
-    free(written);
+const char *json_text_at(const json_t *object, const char *key) {
+    return json_string_value(json_object_get(object, key));
 }
 
-/* A negative depth means on one line. */
-static void add_break(text *out, int depth) {
-    if (depth >= 0) text_printf(out, "\n%*s", 2 * depth, "");
+double json_number_at(const json_t *object, const char *key) {
+    return json_number_value(json_object_get(object, key));
 }
 
-static void add_value(text *out, json_t *value, int depth) {
-    bool object = json_is_object(value);
-    if (!object && !json_is_array(value)) {
-        add_scalar(out, value);
-        return;
+static bool needs_all_digits(json_t *value) {
+    if (json_is_real(value)) {
+        char digits[32];
+        snprintf(digits, sizeof digits, "%.*g", DBL_DIG, json_real_value(value));
+        return strtod(digits, NULL) != json_real_value(value);
     }
-    size_t count = object ? json_object_size(value) : json_array_size(value);
-    int inner = depth < 0 || depth >= DEEPEST_INDENT || !count ? -1 : depth + 1;
-    void *member = object ? json_object_iter(value) : NULL;
-    text_printf(out, object ? "{" : "[");
-    for (size_t i = 0; i < count; i++) {
-        if (i) text_printf(out, inner < 0 && depth >= 0 ? ", " : ",");
-        add_break(out, inner);
-        if (object) {
-            json_t *key = json_string(json_object_iter_key(member));
-            add_scalar(out, key);
-            json_decref(key);
-            text_printf(out, depth < 0 ? ":" : ": ");
-        }
-        add_value(out, object ? json_object_iter_value(member) : json_array_get(value, i),
-                  depth < 0 ? -1 : depth + 1);
-        if (object) member = json_object_iter_next(value, member);
-    }
-    add_break(out, inner < 0 ? -1 : depth);
-    text_printf(out, object ? "}" : "]");
+    for (size_t i = 0; i < json_array_size(value); i++)
+        if (needs_all_digits(json_array_get(value, i))) return true;
+    for (void *at = json_object_iter(value); at; at = json_object_iter_next(value, at))
+        if (needs_all_digits(json_object_iter_value(at))) return true;
+    return false;
 }
 
+/* jansson has one precision for a whole text. With 17 digits it prints 0.1 as 0.10000000000000001,
+ * so those are used only when some number needs them. */
 char *json_to_text(const json_t *value, bool indented) {
-    text out = {0};
-    add_value(&out, (json_t *)value, indented ? 0 : -1);
-    return text_take(&out);
+    int digits = needs_all_digits((json_t *)value) ? DBL_DECIMAL_DIG : DBL_DIG;
+    size_t layout = indented ? JSON_INDENT(2) : JSON_COMPACT;
+    char *written = json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(digits) | layout);
+    if (!written) memory_exhausted();
+    return written;
 }

@@ -1,4 +1,5 @@
-/* Our values as JSON values. Each function returns a new reference, and cannot fail. */
+/* The way to and from JSON: build a value with jansson and the json_of calls, which return new
+ * references and cannot fail, and print it with json_to_text. */
 #ifndef RESULT_JSON_H
 #define RESULT_JSON_H
 
@@ -19,7 +20,11 @@ json_t *json_of_figure(double value);
 
 json_t *json_of_settings(const settings *values);
 
-/* JSON text in which each number has the fewest digits that read back exactly. For free(). */
+/* A member of an object: NULL or 0 if it is absent, or of another type. */
+const char *json_text_at(const json_t *object, const char *key);
+double json_number_at(const json_t *object, const char *key);
+
+/* JSON text in which every number reads back exactly. For free(). */
 char *json_to_text(const json_t *value, bool indented);
 
 #endif

@@ -36,32 +36,24 @@ static void read_texts(const json_t *array, string_list *out) {
     }
 }
 
-static const char *text_at(const json_t *object, const char *key) {
-    return json_string_value(json_object_get(object, key));
-}
-
-static double number_at(const json_t *object, const char *key) {
-    return json_number_value(json_object_get(object, key));
-}
-
 struct result *results_add_json(results *list, const json_t *object) {
     static const char *const common[] = {"check",  "level", "outcome", "kind",  "message",     "at",
                                          "replay", "ticks", "seconds", "notes", "approximated"};
-    const char *check = text_at(object, "check"), *named = text_at(object, "outcome");
-    const char *kind = text_at(object, "kind"), *message = text_at(object, "message");
+    const char *check = json_text_at(object, "check"), *named = json_text_at(object, "outcome");
+    const char *kind = json_text_at(object, "kind"), *message = json_text_at(object, "message");
     int verdict = 0;
     while (named && verdict < OUTCOMES && strcmp(named, outcome_name((outcome)verdict)) != 0)
         verdict++;
     if (!check || !named || !kind || !message || verdict == OUTCOMES) return NULL;
 
-    struct result *result = results_add(list, check, text_at(object, "level"));
+    struct result *result = results_add(list, check, json_text_at(object, "level"));
     result_judge(result, (outcome)verdict, kind, "%s", message);
     const json_t *at = json_object_get(object, "at");
-    result->at = (position){at != NULL, number_at(at, "x"), number_at(at, "y"),
+    result->at = (position){at != NULL, json_number_at(at, "x"), json_number_at(at, "y"),
                             (uint32_t)json_integer_value(json_object_get(at, "room"))};
-    result->replay_path = string_copy(text_at(object, "replay"));
+    result->replay_path = string_copy(json_text_at(object, "replay"));
     result->ticks = (uint64_t)json_integer_value(json_object_get(object, "ticks"));
-    result->seconds = number_at(object, "seconds");
+    result->seconds = json_number_at(object, "seconds");
     read_texts(json_object_get(object, "notes"), &result->notes);
     read_texts(json_object_get(object, "approximated"), &result->approximated);
     json_object_update(result->details, (json_t *)object);

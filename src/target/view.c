@@ -14,7 +14,7 @@ static const double rounding = 1e-6, skin = 0.01;
 typedef enum field_type { STATUS, NUMBER, FLAG, MODE, ROOM, BROKEN } field_type;
 
 #define FIELD(member, type)                                                                        \
-    { #member, type, offsetof(observation, member), sizeof((observation){0}.member) }
+    { #member, type, offsetof(observation, member), sizeof(((observation *)NULL)->member) }
 
 /* In the order in which a difference is looked for. VIEW_PLAY is the first PLAY_FIELDS. */
 enum { PLAY_FIELDS = 9 };
