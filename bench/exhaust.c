@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "bench.h"
-#include "search/core/strategy.h"
+#include "search/strategy/strategy.h"
 
 typedef struct proof {
     double ticks, seconds, states, bytes;

@@ -1,6 +1,6 @@
 #include "search/search.h"
 
-#include "search/core/islands.h"
+#include "search/strategy/islands.h"
 #include "search/gap/attempt.h"
 #include "search/route/repair.h"
 #include "search/route/shorten.h"
@@ -22,7 +22,7 @@ static verdict climb_to_the_gap(struct explorer *explorer, struct islands *islan
         uint64_t ground = explorer->archive.ground_found;
         attempt_the_gap(explorer, options->old_route, &out->gap, &out->route);
         if (stepper->halt == HALT_FOUND) return VERDICT_FOUND;
-        if (reached != VERDICT_DRY) return reached;
+        if (reached != VERDICT_STALLED) return reached;
         if (stepper->halt) return VERDICT_BUDGET;
         if (explorer->archive.ground_found == ground) return reached;
     }

@@ -7,22 +7,15 @@
 #include "base/wire.h"
 #include "project/replay.h"
 #include "search/core/stepper.h"
+#include "search/core/verdict.h"
 #include "search/gap/gap.h"
-
-typedef enum verdict {
-    VERDICT_BUDGET, /* there was work left when the ticks ran out */
-    VERDICT_MEMORY, /* or the memory */
-    VERDICT_FOUND,
-    VERDICT_EXHAUSTED, /* every state was visited */
-    VERDICT_DRY        /* every strategy ran out of things to try */
-} verdict;
 
 typedef struct search_options {
     stepper_options stepper;
     size_t memory_bytes;
     const char *unit;        /* what to call lengths in `approximated` */
     const replay *old_route; /* optional: a route that used to win, bound to the game's buttons */
-    bool in_islands;         /* a hard level may take a second process; see search/core/islands.h */
+    bool in_islands;         /* a hard level may take a second process; see search/strategy/islands.h */
 } search_options;
 
 typedef struct search_result {

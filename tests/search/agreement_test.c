@@ -49,7 +49,7 @@ static void a_level_is_finished_or_proved_impossible(void **state) {
 
 static void without_a_proof_only_impossible_levels_are_blocked(void **state) {
     (void)state;
-    compare("counting", 50, "COUNTS_TICKS=true HIDES_KEY=true", VERDICT_DRY);
+    compare("counting", 50, "COUNTS_TICKS=true HIDES_KEY=true", VERDICT_STALLED);
 }
 
 int main(int argc, char **argv) {

@@ -99,7 +99,7 @@ static void is_passed_and_its_twin_is_not(void **state) {
     bool settles = settles_in_time(which);
     outcome twin = try_level(which, true, 1, !settles ? 100000 : thorough ? 0 : 10000000);
     assert_false(twin.route_wins);
-    assert_true(twin.verdict == VERDICT_DRY || (!settles && twin.verdict == VERDICT_BUDGET));
+    assert_true(twin.verdict == VERDICT_STALLED || (!settles && twin.verdict == VERDICT_BUDGET));
 }
 
 int main(int argc, char **argv) {

@@ -92,6 +92,6 @@ const char *trial_verdict_name(verdict reached) {
                                         [VERDICT_MEMORY] = "out of memory",
                                         [VERDICT_FOUND] = "found",
                                         [VERDICT_EXHAUSTED] = "impossible",
-                                        [VERDICT_DRY] = "blocked"};
+                                        [VERDICT_STALLED] = "blocked"};
     return names[reached];
 }

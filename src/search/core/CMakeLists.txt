@@ -1,3 +1,3 @@
 target_sources(checker_search PRIVATE
-    action_set.c archive.c explorer.c flags.c islands.c migration.c rollout.c scheduler.c
+    action_set.c archive.c explorer.c flags.c migration.c rollout.c
     stepper.c timers.c visited.c)

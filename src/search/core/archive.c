@@ -13,7 +13,7 @@ static uint64_t site_key(const address *where) {
 }
 
 static uint64_t cell_key(const address *where) {
-    return hash_add(site_key(where), where->layer);
+    return hash_add(site_key(where), where->flag_set);
 }
 
 static uint32_t number_in(const table *numbers, uint64_t key) {

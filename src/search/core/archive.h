@@ -6,7 +6,7 @@
 #ifndef SEARCH_CORE_ARCHIVE_H
 #define SEARCH_CORE_ARCHIVE_H
 
-#include "search/core/stepper.h"
+#include "search/core/state_key.h"
 
 #define ARCHIVE_NONE UINT32_MAX
 
@@ -15,7 +15,7 @@ enum { AIR_KINDS = 3 * 3, ELITE_KINDS = AIR_KINDS + 3 * 5 };
 typedef struct address {
     int64_t column, row;
     uint64_t mode;
-    uint32_t room, layer;
+    uint32_t room, flag_set;
 } address;
 
 typedef struct tile {
@@ -62,15 +62,14 @@ struct archive {
 };
 
 static inline address archive_address(const struct stepper *stepper, const pose *at) {
-    /* Rows are offset, so that ground at a round height is not on the line between two. */
     return (address){grid_index(at->x / stepper->unit_x),
-                     grid_index(at->height / stepper->unit_y + 0.37), pose_mode(at), at->room,
-                     at->layer};
+                     grid_row(at->height / stepper->unit_y), pose_mode(at), at->room,
+                     at->flag_set};
 }
 
 static inline bool address_equal(const address *a, const address *b) {
     return a->column == b->column && a->row == b->row && a->mode == b->mode && a->room == b->room &&
-           a->layer == b->layer;
+           a->flag_set == b->flag_set;
 }
 
 /* The number of the cell or tile, or ARCHIVE_NONE. */

@@ -127,11 +127,15 @@ step_result explorer_step(struct explorer *explorer, uint32_t held) {
     return stepper_step(&explorer->stepper, held) ? explorer_note(explorer) : STEP_ENDED;
 }
 
+bool explorer_play(struct explorer *explorer, const inputs *moves) {
+    for (input_cursor at = inputs_begin(moves); inputs_next(&at);)
+        if (explorer_step(explorer, at.held) == STEP_ENDED) return false;
+    return true;
+}
+
 void explorer_follow(struct explorer *explorer, const inputs *route) {
     explorer_restore(explorer, &explorer->stepper.start);
-    for (size_t i = 0; i < route->count; i++)
-        for (uint32_t left = route->items[i].ticks; left; left--)
-            if (explorer_step(explorer, route->items[i].held) == STEP_ENDED) return;
+    explorer_play(explorer, route);
 }
 
 seed_class explorer_seed_class(const struct explorer *explorer, const elite *candidate) {

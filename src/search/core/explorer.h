@@ -35,7 +35,10 @@ void explorer_close(struct explorer *explorer);
 step_result explorer_step(struct explorer *explorer, uint32_t held);
 void explorer_restore(struct explorer *explorer, const checkpoint *to);
 
-/* Plays `route` from the stepper's start, for as long as the run lasts. */
+/* Plays `moves` from the present state, for as long as the run lasts, and says whether it did. */
+bool explorer_play(struct explorer *explorer, const inputs *moves);
+
+/* The same from the stepper's start. */
 void explorer_follow(struct explorer *explorer, const inputs *route);
 
 /* The second half of explorer_step: maps the state that stepper_step has just reached. */

@@ -122,7 +122,7 @@ void flags_read(flags *known, struct stepper *stepper) {
         }
     }
     stepper->now.timers = timers_running(&known->timers, &known->after);
-    stepper->now.layer = (uint16_t)layer_of(known, set, newest);
+    stepper->now.flag_set = (uint16_t)layer_of(known, set, newest);
     stepper->now.flags = (uint16_t)(count < UINT16_MAX ? count : UINT16_MAX);
 }
 

@@ -89,11 +89,27 @@ bool stepper_step(struct stepper *stepper, uint32_t held) {
     return !stepper->options.deadline || target_depth(stepper->target) < stepper->options.deadline;
 }
 
-bool stepper_play(struct stepper *stepper, const inputs *moves) {
-    for (size_t i = 0; i < moves->count; i++)
-        for (uint32_t left = moves->items[i].ticks; left; left--)
-            if (!stepper_step(stepper, moves->items[i].held)) return false;
+bool stepper_hold(struct stepper *stepper, uint32_t held, uint32_t ticks) {
+    while (ticks--)
+        if (!stepper_step(stepper, held)) return false;
     return true;
+}
+
+bool stepper_play_slice(struct stepper *stepper, const inputs *moves, uint64_t first,
+                        uint64_t end) {
+    uint64_t tick = 0;
+    for (input_cursor at = inputs_begin(moves); tick < end && inputs_next(&at); tick++)
+        if (tick >= first && !stepper_step(stepper, at.held)) return false;
+    return true;
+}
+
+bool stepper_play(struct stepper *stepper, const inputs *moves) {
+    return stepper_play_slice(stepper, moves, 0, UINT64_MAX);
+}
+
+uint64_t stepper_ticks_left(const struct stepper *stepper) {
+    uint64_t spent = target_ticks(stepper->target);
+    return spent < stepper->last_tick ? stepper->last_tick - spent : 0;
 }
 
 void stepper_extend(struct stepper *stepper, uint64_t ticks) {

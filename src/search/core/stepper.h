@@ -20,13 +20,19 @@ typedef struct pose {
     uint32_t air_ticks; /* since the player moved off the ground */
     double air_x;       /* how far x has moved in that time, teleports aside */
     double air_from;    /* the height at which that time began */
-    uint16_t layer;     /* from search/core/flags.h, and carried along until they are read again */
+    union {
+        uint16_t flag_set; /* from search/core/flags.h; carried along until flags are read again */
+        uint16_t layer;    /* old name */
+    };
     uint16_t flags;
     uint16_t timer_age;   /* ticks in a row on which a timer has counted */
     uint16_t timer_print; /* a hash of the timers, to tell that by */
     uint8_t timers; /* those of search/core/timers.h that are running, carried along likewise */
     bool grounded;
-    bool spoiled; /* for a goal to set, and carried along to every later state */
+    union {
+        bool tainted; /* for a goal to set, and carried along to every later state */
+        bool spoiled; /* old name */
+    };
 } pose;
 
 /* `mode`, with a bit for each running timer. */
@@ -46,6 +52,11 @@ typedef struct checkpoint {
     snapshot *state;
     pose pose;
 } checkpoint;
+
+/* Ticks from the level's start. */
+static inline uint32_t checkpoint_depth(const checkpoint *kept) {
+    return snapshot_depth(kept->state);
+}
 
 /* Whether a state is what the search is looking for. */
 typedef struct goal_predicate {
@@ -103,6 +114,16 @@ bool stepper_step(struct stepper *stepper, uint32_t held);
 /* Runs `moves` while stepper_step is true, and says whether it still is. */
 bool stepper_play(struct stepper *stepper, const inputs *moves);
 
+/* The same for the ticks of `moves` from `first` up to, but not including, `end`. With `first` as
+ * target_depth and `end` as UINT64_MAX, that is the rest of a route from the level's start. */
+bool stepper_play_slice(struct stepper *stepper, const inputs *moves, uint64_t first, uint64_t end);
+
+/* Holds `held` for `ticks`, likewise. */
+bool stepper_hold(struct stepper *stepper, uint32_t held, uint32_t ticks);
+
+/* The ticks left in the budget. */
+uint64_t stepper_ticks_left(const struct stepper *stepper);
+
 /* Clears a halt, and gives the stepper a new budget. */
 void stepper_extend(struct stepper *stepper, uint64_t ticks);
 
@@ -131,16 +152,6 @@ double stepper_y_of(const struct stepper *stepper, double height);
 /* The distance between two points, in player sizes. */
 double stepper_apart(const struct stepper *stepper, double dx, double dy);
 
-/* The elite of a grid that holds `value`, for elites of size 1. */
-static inline int64_t grid_index(double value) {
-    if (!(value > -1e15 && value < 1e15)) return value > 0 ? INT64_MAX / 2 : INT64_MIN / 2;
-    int64_t whole = (int64_t)value;
-    return whole - ((double)whole > value);
-}
-
-/* 0, 1 or 2. */
-static inline uint32_t sign_class(double value) {
-    return (uint32_t)(1 + (value > 0) - (value < 0));
-}
+#include "search/core/state_key.h" /* until its users include it themselves */
 
 #endif

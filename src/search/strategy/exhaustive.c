@@ -2,7 +2,7 @@
  * are equal. If that ends, it is a proof. It can end only in a small space, so it gives up when
  * its share of the budget will not do, and at once in a game whose state counts the ticks. */
 #include "base/number.h"
-#include "search/core/strategy.h"
+#include "search/strategy/strategy.h"
 #include "search/core/visited.h"
 
 enum { LEAST_ALLOWANCE = 4000000, FAIR_TRIAL = 1000000 /* ticks */, BUDGET_DIVISOR = 24 };

@@ -4,7 +4,7 @@
 #include "base/heap.h"
 #include "base/number.h"
 #include "search/core/rollout.h"
-#include "search/core/strategy.h"
+#include "search/strategy/strategy.h"
 
 enum {
     GROUND_PICKS = 64,

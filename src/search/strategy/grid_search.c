@@ -6,7 +6,7 @@
 #include "base/heap.h"
 #include "base/number.h"
 #include "search/core/action_set.h"
-#include "search/core/strategy.h"
+#include "search/strategy/strategy.h"
 
 enum {
     FIRST_DIVISIONS = 2, /* elites along one side of a cell */

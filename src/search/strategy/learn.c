@@ -1,7 +1,7 @@
 /* Watches the state's bytes in play and at rest, to tell the flags from everything that moves, and
  * then sorts what has been mapped into layers. */
 #include "search/core/rollout.h"
-#include "search/core/strategy.h"
+#include "search/strategy/strategy.h"
 
 enum { RUNS = 96, RUN_SECONDS = 2, IDLE_SECONDS = 20 };
 

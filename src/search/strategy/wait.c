@@ -2,7 +2,7 @@
  * This strategy waits on each ledge, and sets off from there again and again while it does. */
 #include "base/number.h"
 #include "search/core/rollout.h"
-#include "search/core/strategy.h"
+#include "search/strategy/strategy.h"
 
 enum { PASSES = 3 };
 

@@ -1,4 +1,4 @@
-#include "search/core/islands.h"
+#include "search/strategy/islands.h"
 
 #include "run/island.h"
 #include "search/core/migration.h"
@@ -148,9 +148,9 @@ static verdict run_epoch(struct islands *self, bool renew) {
     if (stepper->halt == HALT_FOUND) return VERDICT_FOUND;
     if (own == VERDICT_EXHAUSTED || own == VERDICT_MEMORY) return own;
     if (self->other.reached == VERDICT_MEMORY) return VERDICT_MEMORY;
-    bool dry = own == VERDICT_DRY && self->other.reached == VERDICT_DRY && !self->unheard.left &&
+    bool dry = own == VERDICT_STALLED && self->other.reached == VERDICT_STALLED && !self->unheard.left &&
                !migration_are_due(&self->news, self->explorer);
-    return dry ? VERDICT_DRY : VERDICT_BUDGET;
+    return dry ? VERDICT_STALLED : VERDICT_BUDGET;
 }
 
 static verdict climb_in_islands(struct islands *self) {
@@ -158,7 +158,7 @@ static verdict climb_in_islands(struct islands *self) {
     verdict reached = VERDICT_BUDGET;
     for (bool renew = false; reached == VERDICT_BUDGET && !explorer->stepper.halt;) {
         reached = run_epoch(self, renew);
-        renew = reached == VERDICT_DRY && scheduler_may_renew(self->strategies);
+        renew = reached == VERDICT_STALLED && scheduler_may_renew(self->strategies);
         if (!renew) continue;
         scheduler_renew(self->strategies);
         reached = VERDICT_BUDGET;

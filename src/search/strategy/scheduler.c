@@ -1,6 +1,6 @@
 /* Exploring has all the ticks for as long as it finds new ground; when it stalls, the costlier
  * strategies join in, and whatever they find sends the ticks back to it. */
-#include "search/core/scheduler.h"
+#include "search/strategy/scheduler.h"
 
 enum {
     GRACE_TICKS = 60000, /* without new ground, before exploring has stalled; at most: */
@@ -185,7 +185,7 @@ static verdict climb(scheduler *self, const uint64_t *meter, uint64_t amount) {
         } else if (self->island == ISLAND_ONLY && scheduler_may_renew(self)) {
             scheduler_renew(self);
         } else {
-            return VERDICT_DRY;
+            return VERDICT_STALLED;
         }
     }
     return stepper->halt == HALT_FOUND ? VERDICT_FOUND : VERDICT_BUDGET;

@@ -1,0 +1,14 @@
+/* How a search ended. */
+#ifndef SEARCH_CORE_VERDICT_H
+#define SEARCH_CORE_VERDICT_H
+
+typedef enum verdict {
+    VERDICT_BUDGET, /* there was work left when the ticks ran out */
+    VERDICT_MEMORY, /* or the memory did, even after snapshots had been evicted */
+    VERDICT_FOUND,
+    VERDICT_EXHAUSTED, /* every state was visited */
+    VERDICT_STALLED,   /* every strategy ran out of things to try */
+    VERDICT_DRY = VERDICT_STALLED /* old name */
+} verdict;
+
+#endif

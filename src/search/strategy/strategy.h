@@ -1,0 +1,52 @@
+/* One way of looking for new ground. The scheduler gives each strategy turns until none has work
+ * left. */
+#ifndef SEARCH_STRATEGY_STRATEGY_H
+#define SEARCH_STRATEGY_STRATEGY_H
+
+#include "base/text.h"
+#include "search/core/explorer.h"
+
+typedef enum turn {
+    TURN_IDLE, /* nothing to do, until another strategy finds something */
+    TURN_WORKED,
+    TURN_EXHAUSTED /* every state has been visited */
+} turn;
+
+/* A hard level is searched in two islands; see search/strategy/islands.h. */
+typedef enum which_island { ISLAND_ONLY, ISLAND_FIRST, ISLAND_SECOND } which_island;
+
+/* `work` is `size` bytes of the strategy's own, zeroed at first. */
+typedef struct strategy {
+    size_t size;
+
+    /* Does a little: a few thousand ticks at most, where the game allows. */
+    turn (*take_turn)(struct explorer *explorer, void *work);
+
+    /* Optional: memory that it holds, snapshots aside. */
+    size_t (*bytes)(const void *work);
+
+    /* Adds a line on what it tried, and so on what it may have missed. `unit` names lengths. */
+    void (*describe)(const struct explorer *explorer, const void *work, const char *unit,
+                     string_list *lines);
+
+    /* Optional. */
+    void (*close)(struct explorer *explorer, void *work);
+
+    /* Optional: makes ready to go over the same ground again, with other luck. */
+    void (*renew)(struct explorer *explorer, void *work);
+} strategy;
+
+extern const strategy explore_strategy;  /* rollouts from the least tried cells */
+extern const strategy flags_strategy;    /* learns the flags that `mode` leaves out */
+extern const strategy frontier_strategy; /* tunes whole flights at the edge of what was reached */
+extern const strategy wait_strategy;     /* stands on ledges while the world moves */
+extern const strategy grid_strategy; /* every input from every elite, on finer and finer grids */
+extern const strategy exhaustive_strategy; /* every input from every state */
+
+/* Runs explore_strategy with no scheduler, until it is idle or the stepper halts. */
+void explore_alone(struct explorer *explorer);
+
+/* From now on, grid_strategy does only this island's sweeps. */
+void refine_part(struct explorer *explorer, void *memory, which_island island);
+
+#endif
