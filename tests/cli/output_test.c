@@ -35,7 +35,8 @@ static void the_output_is_as_pinned(void **state) {
 static const char *shown_on_a_terminal(const char *levels, const char *const *environment) {
     int master = posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK);
     assert_true(master >= 0 && grantpt(master) == 0 && unlockpt(master) == 0);
-    cli_options options = {hop_project(levels, "hang_seconds = 0.2"), environment, ptsname(master)};
+    cli_options options = {hop_project(levels, "hang_seconds = 0.2"), environment, ptsname(master),
+                           false};
     cli_wait(cli_start(WORDS("check", "--only", "reach"), options));
     text shown = {0};
     char block[4096];

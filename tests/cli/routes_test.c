@@ -121,7 +121,8 @@ static void odd_level_names_survive_the_round_trip(void **state) {
     for (size_t i = 0; i < COUNT_OF(levels); i++) text_printf(&names, "%s|", levels[i]);
     const char *project = hop_project("flat", "");
     edit_file(FORMAT("%s/foothold.ini", project), "levels = flat\n", "");
-    cli_options odd = {project, WORDS(FORMAT("HOP_LEVELS=%s", names.items)), NULL};
+    cli_options odd = {.folder = project,
+                       .environment = WORDS(FORMAT("HOP_LEVELS=%s", names.items))};
     LIST_FREE(&names);
     assert_status(cli_wait(cli_start(WORDS("check", "--only", "reach", "--save"), odd)), 0);
     assert_int_equal(count_of(files_in(project), "routes/"), COUNT_OF(levels));

@@ -74,7 +74,8 @@ static _Noreturn void become_foothold(const started_run *started, const char *co
     string_list_add(&words, FOOTHOLD_PROGRAM);
     for (; *arguments; arguments++) string_list_add(&words, *arguments);
     LIST_PUSH(&words, NULL);
-    if (chdir(options.folder) == 0) execv(FOOTHOLD_PROGRAM, words.items);
+    if (chdir(options.folder) == 0)
+        execv(options.engine ? FOOTHOLD_ENGINE_PROGRAM : FOOTHOLD_PROGRAM, words.items);
     perror(FOOTHOLD_PROGRAM);
     _exit(CANNOT_RUN);
 }

@@ -33,6 +33,7 @@ typedef struct cli_options {
     const char *folder;             /* where it runs; NULL: the scratch folder */
     const char *const *environment; /* NULL-ended NAME=VALUE; NO_COLOR is otherwise unset */
     const char *terminal;           /* a device that takes stdout and stderr instead */
+    bool engine;                    /* every module runs behind an engine's costs; see engine.c */
 } cli_options;
 
 /* A NULL-ended list of strings. */
@@ -40,6 +41,9 @@ typedef struct cli_options {
 
 /* Runs `foothold` with these arguments, and waits for it. */
 #define FOOTHOLD(...) cli_wait(cli_start(WORDS(__VA_ARGS__), (cli_options){0}))
+
+/* The same, with the module in another process and behind an engine's costs. */
+#define FOOTHOLD_ENGINE(...) cli_wait(cli_start(WORDS(__VA_ARGS__), (cli_options){.engine = true}))
 
 /* The two halves of that, for tests that set options or act while it runs. */
 cli_run *cli_start(const char *const *arguments, cli_options options);

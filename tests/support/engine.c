@@ -1,0 +1,41 @@
+/* A kind of game that stands in for an engine: any module, in a process of its own, with snapshots
+ * of all its memory and an engine's declared costs. Linking this file replaces target/kinds.c.
+ *
+ * If FOOTHOLD_TEST_STARTS names a file, each cold start adds a line to it. */
+#include <stdio.h>
+
+#include "target/module/module.h"
+#include "target/remote/remote.h"
+
+/* About those of Godot, LÖVE and pygame. */
+static const target_costs engine_costs = {
+    .start = 500e6, .tick = 400e3, .save = 1.2e6, .restore = 0.8e6, .draw = 5e6};
+
+static void count_start(const char *level) {
+    const char *path = getenv("FOOTHOLD_TEST_STARTS");
+    FILE *starts = path ? fopen(path, "a") : NULL;
+    if (!starts) return;
+    fprintf(starts, "%s\n", level ? level : "(loaded only)");
+    fclose(starts);
+}
+
+static void serve(const target_options *options, game_status *status, int channel) {
+    count_start(options->level);
+    target_options whole = *options;
+    whole.conditions.hold_all = true;
+    driver *game = module_kind.open(&whole, status);
+    game->traits.costs = engine_costs;
+    remote_serve(game, options->level != NULL, channel);
+}
+
+static bool claims(const struct project *project) {
+    return module_kind.claims(project);
+}
+
+static bool inspect(const struct project *project, uint64_t *build, struct error *error) {
+    return module_kind.inspect(project, build, error);
+}
+
+static const target_kind engine_kind = {.claims = claims, .inspect = inspect, .serve = serve};
+
+const target_kind *const target_kinds[] = {&engine_kind, NULL};
