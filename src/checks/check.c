@@ -6,7 +6,18 @@
 #include <string.h>
 
 #include "run/budget.h"
-#include "search/route/shrink.h"
+#include "search/route/shorten.h"
+
+enum {
+    SHRINK_DIVISOR = 32, /* of the time that the default budget takes */
+    MOST_SHRINK_TRIES = 300,
+    FEW_RUNS = 4 /* which edits alone can shrink */
+};
+
+static const double warm_start_ns = 1e6; /* a worker of its own, beside the restore */
+
+/* How much of a route's end to leave alone when shortening the way there, in the order tried. */
+static const double kept_seconds[] = {0.02, 1};
 
 void level_recall_route(level_context *level) {
     if (!level->route.count && level->saved) replay_inputs(level->saved, &level->route);
@@ -23,6 +34,76 @@ static void judge_trouble(level_context *level, worker_end end, const char *caus
                           struct result *result) {
     result_judge_ending(result, end, cause);
     if (end == WORKER_REFUSED || worker_end_is_games_fault(end)) level->stopped_in = result->check;
+}
+
+typedef struct shrinking {
+    const level_context *level;
+    shrinker shrinker;
+    shrink_test *test;
+    void *context;
+    double kept_seconds;
+} shrinking;
+
+static bool test_within_budget(void *context, inputs *trial) {
+    shrinking *self = context;
+    if (inputs_ticks(trial) <= level_ticks_left(self->level))
+        return self->test(self->context, trial);
+    self->shrinker.tries = 0;
+    return false;
+}
+
+static void approach_job(struct target *target, const void *context) {
+    const shrinking *self = context;
+    stepper_options options = level_search_options(self->level).stepper;
+    options.budget /= 2; /* the rest is for the tries */
+    struct stepper stepper;
+    stepper_open(&stepper, target, &options);
+    stepper_calibrate(&stepper);
+    shorten_approach(&stepper, self->kept_seconds, self->shrinker.route);
+    text reply = {0};
+    wire_put_inputs(&reply, self->shrinker.route);
+    worker_reply(&reply);
+    stepper_close(&stepper);
+}
+
+/* Blind edits seldom get past a pit, and the search's own shortening does. Its snapshots may be of
+ * no use with this game, but whatever it gives is tested like any other edit. */
+static bool try_shorter_approach(shrinking *self, struct result *result) {
+    launch wanted = level_launch(self->level, START_SEARCH);
+    wanted.conditions.hold_all = self->level->game->traits.can_hold_all;
+    wanted.log = NULL;
+    worker_report report;
+    worker_run(&wanted, approach_job, self, &report);
+    result->ticks += report.ticks;
+    wire in = wire_open(&report.reply);
+    inputs better = {0};
+    if (report.end == WORKER_DONE) wire_get_inputs(&in, &better);
+    worker_report_free(&report);
+    return better.count && shrink_try(&self->shrinker, better);
+}
+
+void level_shrink(const level_context *level, start_mode start, inputs *route, shrink_test *test,
+                  void *context, struct result *result) {
+    const target_costs *costs = &level->game->traits.costs;
+    launch wanted = level_launch(level, start);
+    double each = (warm_serves(&wanted) ? warm_start_ns + costs->restore : costs->start) +
+                  (double)inputs_ticks(route) * costs->tick;
+    double time = (double)budget_default(costs) * costs->tick / SHRINK_DIVISOR;
+    unsigned tries = (unsigned)fmin(time / each, MOST_SHRINK_TRIES);
+    shrinking self = {
+        level, {route, level->inputs, test_within_budget, &self, tries}, test, context, 0};
+    shrink_to_one_button(&self.shrinker);
+    for (size_t i = 0; i < COUNT_OF(kept_seconds); i++) {
+        self.kept_seconds = kept_seconds[i];
+        if (!self.shrinker.tries || route->count <= FEW_RUNS || try_shorter_approach(&self, result))
+            break;
+    }
+    shrink_stretches(&self.shrinker);
+}
+
+void shrink(const level_context *level, inputs *route, shrink_test *test, void *context,
+            unsigned tries, struct result *result) {
+    if (tries) level_shrink(level, START_COLD, route, test, context, result);
 }
 
 typedef struct crash_test {
@@ -44,12 +125,14 @@ static bool still_crashes(void *context, inputs *trial) {
     return same;
 }
 
-/* A hang is left as it is, since each try would take hang_seconds. */
+/* Each try that crashes loses its instance, so all are cold. A hang is left as it is, since each
+ * try would take hang_seconds. */
 static void shrink_crash(const level_context *level, worker_report *report, struct result *result) {
     crash_test asked = {level, report->cause, result};
     if (report->end == WORKER_CRASHED && report->inputs.count &&
+        inputs_ticks(&report->inputs) <= level_ticks_left(level) &&
         still_crashes(&asked, &report->inputs))
-        shrink(level, &report->inputs, still_crashes, &asked, level_shrink_tries(level), result);
+        level_shrink(level, START_COLD, &report->inputs, still_crashes, &asked, result);
 }
 
 /* The last tick gets a step of its own, so that the replay knows where the player was before it. */
@@ -98,8 +181,27 @@ bool level_work(level_context *level, start_mode start, worker_job *job, const v
     return done;
 }
 
+/* If `played` is the confirmed route, reads its replay into `*out`. */
+static bool recall_confirmed(const level_context *level, const inputs *played, replay *out) {
+    if (!level->confirmed) return false;
+    struct error error;
+    inputs won = {0};
+    if (replay_parse(level->name, level->confirmed, strlen(level->confirmed), out, &error) &&
+        replay_bind(out, level->name, &level->game->buttons, &error))
+        replay_inputs(out, &won);
+    bool same = won.count && won.count == played->count &&
+                memcmp(won.items, played->items, won.count * sizeof *won.items) == 0;
+    if (!same) replay_free(out);
+    LIST_FREE(&won);
+    return same;
+}
+
 bool level_record(level_context *level, start_mode start, const inputs *played, replay *out,
                   struct result *result) {
+    if (recall_confirmed(level, played, out)) {
+        result_set_replay(result, out);
+        return true;
+    }
     recording run;
     launch wanted = level_launch(level, start);
     recorder_play(&wanted, level->game, played, &run);
@@ -108,6 +210,10 @@ bool level_record(level_context *level, start_mode start, const inputs *played, 
     if (!done) judge_trouble(level, run.worker, run.cause, result);
     if (done || result->outcome == OUTCOME_FAIL) result_set_replay(result, &run.replay);
     if (!done) result->at = position_at_end(&run.replay);
+    if (done && run.replay.end == REPLAY_WON && !warm_serves(&wanted)) {
+        free(level->confirmed);
+        level->confirmed = string_copy(result->replay_text);
+    }
     *out = run.replay;
     free(run.cause);
     return done;
@@ -138,7 +244,7 @@ search_options level_search_options(const level_context *level) {
     return (search_options){.stepper = {.masks = level->inputs->masks.items,
                                         .mask_count = level->inputs->masks.count,
                                         .seed = level->project->seed,
-                                        .budget = level_budget(level),
+                                        .budget = level_ticks_left(level),
                                         .wait_seconds = level->project->wait_seconds},
                             .memory_bytes = (size_t)level->project->memory_mb << 20,
                             .unit = level->project->unit};

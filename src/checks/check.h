@@ -9,6 +9,7 @@
 #include "base/number.h"
 #include "result/result.h"
 #include "run/recorder.h"
+#include "search/route/shrink.h"
 #include "search/search.h"
 
 /* In the order that they run on a level, so each may use what the earlier ones left. */
@@ -52,6 +53,7 @@ typedef struct level_context {
     const char *stopped_in; /* the check that found that the level cannot be run, or NULL */
     bool finished;          /* `route` has won from a cold start */
     inputs route;           /* else the best attempt, or nothing */
+    char *confirmed;        /* the text of the last replay that won from a cold start, or NULL */
     bool examined;          /* by doctor */
     char *distrust;         /* what it found wrong, or NULL */
     struct coverage_run *coverage_run; /* what rules and softlock share, once one has run */
@@ -86,7 +88,8 @@ bool level_work(level_context *level, start_mode start, worker_job *job, const v
                 text *reply, struct result *result);
 
 /* Plays `played`, and makes that the replay of `result`. True if the game lived through it, and
- * otherwise `result` has been judged. Release `*out` with replay_free either way. */
+ * otherwise `result` has been judged. Release `*out` with replay_free either way. A route that has
+ * just won from a cold start is not played again. */
 bool level_record(level_context *level, start_mode start, const inputs *played, replay *out,
                   struct result *result);
 
@@ -101,8 +104,17 @@ uint64_t level_ticks_left(const level_context *level);
  * settling it, takes a share of this. */
 uint64_t level_effort(const level_context *level);
 
-/* How many runs are worth spending to shrink a finding. */
+/* `route` shows a finding, and is replaced by a simpler one that does. `test` runs each try in a
+ * worker of its own, and adds the ticks to `result`. `start` says how it starts them, and so what a
+ * try costs: START_WARM wherever a reset will do. Stops when level_ticks_left is spent. Confirm the
+ * new route from a cold start. */
+void level_shrink(const level_context *level, start_mode start, inputs *route, shrink_test *test,
+                  void *context, struct result *result);
+
+/* Replaced by level_shrink. These go when their last user has moved. */
 unsigned level_shrink_tries(const level_context *level);
+void shrink(const level_context *level, inputs *route, shrink_test *test, void *context,
+            unsigned tries, struct result *result);
 
 /* The project's inputs, seed, budget and limits, as options for a search for a win. */
 search_options level_search_options(const level_context *level);

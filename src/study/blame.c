@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/subsets.h"
 #include "result/json.h"
 #include "study/variant.h"
 
@@ -48,12 +49,6 @@ static bool mends(const inquiry *self, change_set reverted, bool thorough) {
     results_free(&again);
     settings_free(&values);
     return mended;
-}
-
-/* The next larger number with as many bits set. */
-static change_set next_of_size(change_set set) {
-    change_set lowest = set & -set, carried = set + lowest;
-    return carried ? carried | ((set ^ carried) >> 2) / lowest : 0;
 }
 
 typedef LIST(change_set) change_sets;

@@ -144,4 +144,8 @@ static void run(level_context *level, results *out) {
     if (level->finished && level->shorten) hasten(level, result);
 }
 
-const check reach_check = {.name = "reach", .run = run};
+static void close_level(level_context *level) {
+    free(level->confirmed);
+}
+
+const check reach_check = {.name = "reach", .run = run, .close = close_level};

@@ -5,7 +5,7 @@
 #include "search/gap/jump.h"
 #include "search/route/mutation.h"
 #include "search/route/shorten.h"
-#include "search/route/trajectory.h"
+#include "search/route/records.h"
 
 enum { CLIMBS = 6, IMPROVISED = 60, TRIES = 250, MOST_TRIES = 2000, RUN_UP = 8 /* player sizes */ };
 

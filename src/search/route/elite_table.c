@@ -1,144 +1,106 @@
 #include "search/route/elite_table.h"
 
-#include <math.h>
+static const climb_rules plain_rules = {.patience = 32, .most_gains = 40, .least_gain = 1e-4};
 
-#include "search/route/mutation.h"
+/* A repeated move gains on every tick for many seconds, which would use up all the gains. */
+static const climb_rules repeating_rules = {
+    .patience = 32, .most_gains = 40, .least_gain = 1e-4, .one_gain_a_trial = true};
 
-enum { TRIES = 32 /* after each improvement of a record */, MOST_IMPROVEMENTS = 40 };
+static const double run_up_seconds = 0.5;         /* kept before the last take-off */
+static const double follow_through_seconds = 0.1; /* and after the best tick */
+static const double longest_repeat_seconds = 1;
 
-static void release(struct explorer *explorer, flight *old) {
-    if (!old || --old->users) return;
-    stepper_release(&explorer->stepper, &old->base);
-    LIST_FREE(&old->moves);
-    free(old);
-}
+enum {
+    NEW_ENDING_ODDS = 8, /* one variation in so many; the others are mutations */
+    REPEATING_NEW_ENDING_ODDS = 2,
+    TYPICAL_TRAJECTORY_BYTES = 256
+};
 
-void records_offer(struct explorer *explorer, records *book, uint64_t key, double value) {
+void elite_table_offer(struct explorer *explorer, elite_table *elites, uint64_t key, double score) {
     bool added;
-    uint32_t *number = table_put(&book->numbers, key, &added);
+    uint32_t *number = table_put(&elites->numbers, key, &added);
     if (added) {
-        *number = (uint32_t)book->all.count;
-        LIST_PUSH(&book->all, (record){.best = -INFINITY});
+        *number = (uint32_t)elites->climbs.count;
+        LIST_PUSH(&elites->climbs,
+                  hill_climb_begin(elites->repeats ? &repeating_rules : &plain_rules));
     }
-    record *held = &book->all.items[*number];
-    if (value < held->best) return;
-    book->flying->users++;
-    /* An equal flight takes the record too, which lets the search drift across a plateau. Gains
-     * within one flight are one improvement to a book of long flights. */
-    bool again = book->repeats && held->flight == book->flying && held->tries == TRIES;
-    if (value > held->best + 1e-4 && !again && held->improvements++ < MOST_IMPROVEMENTS) {
-        if (!held->tries) LIST_PUSH(&book->open, *number);
-        held->tries = TRIES;
-    }
-    release(explorer, held->flight);
-    held->flight = book->flying;
-    held->best = value;
-    held->tick = book->tick;
-    held->takeoff = book->takeoff;
-    if (value > book->all.items[book->highest].best) book->highest = *number;
+    hill_climb *climb = &elites->climbs.items[*number];
+    bool was_open = climb->tries;
+    if (!hill_climb_offer(&explorer->stepper, climb, elites->playing, score)) return;
+    if (climb->tries && !was_open) LIST_PUSH(&elites->open, *number);
+    if (score > elites->climbs.items[elites->highest].score) elites->highest = *number;
 }
 
-static flight *begin_flight(const checkpoint *base, seed_class class) {
-    flight *made = memory_new(1, sizeof *made);
-    *made = (flight){.base = checkpoint_share(base), .class = class, .users = 1};
-    return made;
+void elite_table_play(struct explorer *explorer, elite_table *elites, trajectory *trial) {
+    elites->playing = trial;
+    elites->played++;
+    trajectory_play(explorer, trial, elites->watch, elites->context);
+    trajectory_release(&explorer->stepper, trial);
 }
 
-static void watch(struct explorer *explorer, void *context) {
-    records *book = context;
-    book->tick++;
-    if (explorer->stepper.now.grounded) book->takeoff = book->tick;
-    book->watch(explorer, book->context);
-}
-
-static void fly(struct explorer *explorer, records *book, flight *trial) {
-    book->flying = trial;
-    book->tick = book->takeoff = 0;
-    book->flights++;
-    flight_play(explorer, &trial->base, &trial->moves, watch, book);
-    release(explorer, trial);
-}
-
-void records_fly(struct explorer *explorer, records *book, const checkpoint *base, seed_class class,
-                 inputs moves) {
-    flight *trial = begin_flight(base, class);
-    trial->moves = moves;
-    fly(explorer, book, trial);
-}
-
-/* Flights grow as they are varied. Only the run-up and the last jump are worth playing again. */
-static void trim(struct explorer *explorer, record *held) {
-    struct stepper *stepper = &explorer->stepper;
-    uint32_t run_up = stepper_ticks_in(stepper, 0.5);
-    if (held->takeoff < 2 * run_up) return;
-    uint32_t cut = held->takeoff - run_up;
-    inputs dropped = {0};
-    inputs_add_slice(&dropped, &held->flight->moves, 0, cut);
-    explorer_restore(explorer, &held->flight->base);
-    for (size_t i = 0; i < dropped.count; i++)
-        for (uint32_t left = dropped.items[i].ticks; left; left--)
-            explorer_step(explorer, dropped.items[i].held);
-    LIST_FREE(&dropped);
-    checkpoint base = stepper_save(stepper);
-    flight *rest = begin_flight(&base, held->flight->class);
-    stepper_release(stepper, &base);
-    inputs_add_slice(&rest->moves, &held->flight->moves, cut, UINT64_MAX);
-    release(explorer, held->flight);
-    held->flight = rest;
-    held->tick -= cut;
-    held->takeoff -= cut;
+/* Trajectories grow as they are varied. Only the run-up and the last jump are worth replaying. */
+static void trim(struct explorer *explorer, hill_climb *climb) {
+    uint32_t run_up = stepper_ticks_in(&explorer->stepper, run_up_seconds);
+    if (climb->takeoff < 2 * run_up) return;
+    uint32_t cut = climb->takeoff - run_up;
+    explorer_restore(explorer, &climb->best->base);
+    input_cursor at = inputs_begin(&climb->best->moves);
+    for (uint32_t tick = 0; tick < cut && inputs_next(&at); tick++)
+        explorer_step(explorer, at.held);
+    hill_climb_rebase(&explorer->stepper, climb, cut);
 }
 
 /* What gained a little once, such as a flap or a hop, may gain as much again. */
 static void repeat_ending(struct stepper *stepper, inputs *moves) {
-    uint64_t end = inputs_ticks(moves),
-             period = 1 + rng_span(&stepper->random, stepper_ticks_in(stepper, 1));
+    uint32_t longest = stepper_ticks_in(stepper, longest_repeat_seconds);
+    uint64_t end = inputs_ticks(moves), period = 1 + rng_span(&stepper->random, longest);
     inputs loop = {0};
     inputs_add_slice(&loop, moves, end > period ? end - period : 0, end);
-    for (uint64_t added = 0; added < end + stepper_ticks_in(stepper, 1); added += period)
+    for (uint64_t added = 0; added < end + longest; added += period)
         inputs_add_slice(moves, &loop, 0, period);
     LIST_FREE(&loop);
 }
 
-static void vary(struct explorer *explorer, records *book, record *held) {
+static void vary(struct explorer *explorer, elite_table *elites, hill_climb *climb) {
     struct stepper *stepper = &explorer->stepper;
-    trim(explorer, held);
-    flight *trial = begin_flight(&held->flight->base, held->flight->class);
-    bool new_ending = rng_one_in(&stepper->random, book->repeats ? 2 : 8);
-    uint32_t kept = new_ending ? rng_below(&stepper->random, held->tick + 1)
-                               : held->tick + stepper_ticks_in(stepper, 0.1);
-    inputs_add_slice(&trial->moves, &held->flight->moves, 0, kept);
-    if (!new_ending) {
-        mutate_moves(stepper, &trial->moves, held->tick);
-    } else if (book->repeats && rng_one_in(&stepper->random, 2)) {
-        repeat_ending(stepper, &trial->moves);
+    rng *random = &stepper->random;
+    trim(explorer, climb);
+    trajectory *trial;
+    if (rng_one_in(random, elites->repeats ? REPEATING_NEW_ENDING_ODDS : NEW_ENDING_ODDS)) {
+        trial = hill_climb_prefix(climb, rng_below(random, climb->tick + 1));
+        if (elites->repeats && rng_one_in(random, 2)) {
+            repeat_ending(stepper, &trial->moves);
+        } else {
+            trajectory_improvise(stepper, &trial->moves);
+        }
     } else {
-        flight_improvise(stepper, &trial->moves);
+        uint32_t kept = climb->tick + stepper_ticks_in(stepper, follow_through_seconds);
+        trial = hill_climb_mutant(stepper, climb, kept, climb->tick);
     }
-    fly(explorer, book, trial);
+    elite_table_play(explorer, elites, trial);
 }
 
-void records_vary_open(struct explorer *explorer, records *book) {
-    uint32_t slot = rng_below(&explorer->stepper.random, (uint32_t)book->open.count);
-    record *held = &book->all.items[book->open.items[slot]];
-    if (!--held->tries) book->open.items[slot] = book->open.items[--book->open.count];
-    vary(explorer, book, held);
+void elite_table_vary_open(struct explorer *explorer, elite_table *elites) {
+    uint32_t slot = rng_below(&explorer->stepper.random, (uint32_t)elites->open.count);
+    hill_climb *climb = &elites->climbs.items[elites->open.items[slot]];
+    if (!--climb->tries) elites->open.items[slot] = elites->open.items[--elites->open.count];
+    vary(explorer, elites, climb);
 }
 
-void records_vary_highest(struct explorer *explorer, records *book) {
-    vary(explorer, book, &book->all.items[book->highest]);
+void elite_table_vary_highest(struct explorer *explorer, elite_table *elites) {
+    vary(explorer, elites, &elites->climbs.items[elites->highest]);
 }
 
-size_t records_bytes(const records *book) {
-    enum { TYPICAL_FLIGHT = 256 };
-    return table_bytes(&book->numbers) + LIST_BYTES(&book->all) + LIST_BYTES(&book->open) +
-           book->all.count * TYPICAL_FLIGHT;
+size_t elite_table_bytes(const elite_table *elites) {
+    return table_bytes(&elites->numbers) + LIST_BYTES(&elites->climbs) + LIST_BYTES(&elites->open) +
+           elites->climbs.count * TYPICAL_TRAJECTORY_BYTES;
 }
 
-void records_clear(struct explorer *explorer, records *book) {
-    for (size_t i = 0; i < book->all.count; i++) release(explorer, book->all.items[i].flight);
-    table_free(&book->numbers);
-    LIST_FREE(&book->all);
-    LIST_FREE(&book->open);
-    book->highest = 0;
+void elite_table_clear(struct explorer *explorer, elite_table *elites) {
+    for (size_t i = 0; i < elites->climbs.count; i++)
+        trajectory_release(&explorer->stepper, elites->climbs.items[i].best);
+    table_free(&elites->numbers);
+    LIST_FREE(&elites->climbs);
+    LIST_FREE(&elites->open);
+    elites->highest = 0;
 }

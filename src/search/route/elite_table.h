@@ -1,55 +1,39 @@
-/* A book of records, each held by the flight that set it. A watcher says what counts as a record,
- * and the holder's timing is varied for as long as that goes on improving it. */
+/* Many hill climbs that share their trials, as in MAP-Elites. A watcher sees each tick of a
+ * trajectory and offers it under any number of keys; each key keeps the best that it was offered,
+ * and is varied for as long as that goes on improving. */
 #ifndef SEARCH_ROUTE_ELITE_TABLE_H
 #define SEARCH_ROUTE_ELITE_TABLE_H
 
-#include "search/route/trajectory.h"
+#include "search/route/hill_climb.h"
+#include "search/route/records.h"
 
-typedef struct flight {
-    checkpoint base;
-    inputs moves;
-    seed_class class;
-    uint32_t users;
-} flight;
-
-typedef struct record {
-    double best;
-    flight *flight;
-    uint32_t tick;    /* of the flight, when it set the record */
-    uint32_t takeoff; /* the last tick before that on the ground */
-    uint32_t tries, improvements;
-} record;
-
-/* Zero it, and set `watch` and `context` before the first flight. */
-typedef struct records {
-    flight_watcher *watch;
+/* Zero it, and set `watch` and `context` before the first trajectory. */
+typedef struct elite_table {
+    trajectory_watcher *watch;
     void *context;
-    bool repeats; /* also vary a flight by playing its last moments over and over */
+    bool repeats; /* also vary a trajectory by playing its last moments over and over */
 
     table numbers;
-    LIST(record) all;
-    LIST(uint32_t) open; /* records with tries left */
-    uint32_t highest;    /* the record with the greatest value */
-    uint64_t flights;
+    LIST(hill_climb) climbs;
+    LIST(uint32_t) open; /* climbs with tries left */
+    uint32_t highest;    /* the climb with the greatest score */
+    uint64_t played;     /* trajectories */
+    trajectory *playing; /* the watcher first sees its tick 1 */
+} elite_table;
 
-    flight *flying;
-    uint32_t tick, takeoff; /* of that flight; the watcher first sees tick 1 */
-} records;
+/* For the watcher: offers the trajectory that is playing to the climb for `key`. */
+void elite_table_offer(struct explorer *explorer, elite_table *elites, uint64_t key, double score);
 
-/* For the watcher: the present flight claims the record `key`. A gain under 1e-4 is none. */
-void records_offer(struct explorer *explorer, records *book, uint64_t key, double value);
+/* Plays `trial` under the watcher, and releases it. */
+void elite_table_play(struct explorer *explorer, elite_table *elites, trajectory *trial);
 
-/* Flies `moves`, which it takes, from `base`. */
-void records_fly(struct explorer *explorer, records *book, const checkpoint *base, seed_class class,
-                 inputs moves);
+/* Plays a variation on one of the open climbs, or on the highest. There must be one. */
+void elite_table_vary_open(struct explorer *explorer, elite_table *elites);
+void elite_table_vary_highest(struct explorer *explorer, elite_table *elites);
 
-/* Flies a variation on one of the open records, or on the highest. There must be one. */
-void records_vary_open(struct explorer *explorer, records *book);
-void records_vary_highest(struct explorer *explorer, records *book);
+size_t elite_table_bytes(const elite_table *elites);
 
-size_t records_bytes(const records *book);
-
-/* Forgets every record. The book can be used again. */
-void records_clear(struct explorer *explorer, records *book);
+/* Forgets every climb. The table can be used again. */
+void elite_table_clear(struct explorer *explorer, elite_table *elites);
 
 #endif

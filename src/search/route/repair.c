@@ -2,27 +2,29 @@
 
 #include <math.h>
 
-#include "search/route/mutation.h"
+#include "search/route/hill_climb.h"
 
 enum {
-    TRIES = 400,   /* without getting farther */
-    LOOK_AHEAD = 4 /* steps; a mended jump may pass some by */
+    BUDGET_DIVISOR = 4, /* the search gets the rest, if repair fails */
+    LOOK_AHEAD = 4      /* waypoints; a repaired jump may pass some by */
 };
 
-static const double on_path = 0.5; /* player sizes */
+/* Only a new waypoint is a gain. A change that does nothing is refused, since it may spoil the rest
+ * of the route. */
+static const climb_rules rules = {.patience = 400, .least_gain = 1, .strict = true};
 
-typedef struct progress {
-    size_t step;     /* the next one whose end has not been passed */
-    uint32_t tick;   /* when the last was */
-    double distance; /* the nearest approach to the next */
-} progress;
+static const double on_path = 0.5;       /* player sizes from a waypoint */
+static const double lost_seconds = 4;    /* without one, after which a trial ends */
+static const double run_up_seconds = 2;  /* that may change, before the last that was passed */
+static const double after_seconds = 0.5; /* and after it */
 
+/* The waypoints are the ends of the old route's steps. */
 typedef struct repairer {
     struct explorer *explorer;
     const replay *old;
-    checkpoint base; /* all before this is mended */
-    size_t base_step;
-    inputs moves; /* from the base */
+    hill_climb climb;
+    size_t passed_at_base; /* waypoints */
+    size_t passed;         /* by the last trial */
 } repairer;
 
 static double distance_to(const struct stepper *stepper, const replay_step *step) {
@@ -31,76 +33,65 @@ static double distance_to(const struct stepper *stepper, const replay_step *step
                          stepper->view->player.y - step->y);
 }
 
-static void note_progress(const repairer *self, uint32_t tick, progress *made) {
-    const struct stepper *stepper = &self->explorer->stepper;
-    size_t count = self->old->steps.count;
-    for (size_t i = made->step; i < made->step + LOOK_AHEAD && i < count; i++) {
-        if (distance_to(stepper, &self->old->steps.items[i]) > on_path) continue;
-        *made = (progress){i + 1, tick, INFINITY};
-        break;
-    }
-    const replay_step *next = &self->old->steps.items[made->step < count ? made->step : count - 1];
-    made->distance = fmin(made->distance, distance_to(stepper, next));
-}
-
-/* Plays `moves` from the base for at most `ticks`, or until it has been off the path too long. The
- * last input is held on, since a slower game may need only that. */
-static progress follow(const repairer *self, const inputs *moves, uint32_t ticks) {
-    uint32_t slack = stepper_ticks_in(&self->explorer->stepper, 4), tick = 0;
-    progress made = {self->base_step, 0, INFINITY};
-    explorer_restore(self->explorer, &self->base);
-    for (size_t i = 0; i < moves->count; i++) {
-        for (uint32_t held = 0; held < moves->items[i].ticks || i + 1 == moves->count; held++) {
-            if (tick == ticks || tick > made.tick + slack) return made;
-            if (explorer_step(self->explorer, moves->items[i].held) != STEP_MAPPED) return made;
-            note_progress(self, ++tick, &made);
-        }
-    }
-    return made;
-}
-
-/* Moves the base up to a little before the trouble, and measures from there. */
-static progress close_in(repairer *self, progress made) {
+/* Plays `trial` for at most `ticks`, and sets its tick to that of the last waypoint. Scores 2 for
+ * each waypoint, and up to 1 for coming near the next. The last input is held on, since a slower
+ * game may need only that. */
+static double follow(repairer *self, trajectory *trial, uint32_t ticks) {
     struct stepper *stepper = &self->explorer->stepper;
-    uint32_t run_up = stepper_ticks_in(stepper, 2);
-    if (made.tick <= run_up || made.tick - run_up >= inputs_ticks(&self->moves)) return made;
-    uint32_t skipped = made.tick - run_up;
-    size_t step = follow(self, &self->moves, skipped).step;
-    if (stepper->halt || stepper->view->status != FH_PLAYING) return made;
-    stepper_release(stepper, &self->base);
-    self->base = stepper_save(stepper);
-    self->base_step = step;
-    inputs rest = {0};
-    inputs_add_slice(&rest, &self->moves, skipped, UINT64_MAX);
-    LIST_FREE(&self->moves);
-    self->moves = rest;
-    made.tick -= skipped;
-    return made;
+    const replay_step *waypoints = self->old->steps.items;
+    size_t count = self->old->steps.count, next = self->passed_at_base;
+    uint32_t lost = stepper_ticks_in(stepper, lost_seconds);
+    double nearest = INFINITY;
+    explorer_restore(self->explorer, &trial->base);
+    input_cursor at = inputs_begin(&trial->moves);
+    trial->tick = 0;
+    for (uint32_t tick = 0; trial->moves.count && tick < ticks && tick <= trial->tick + lost;) {
+        inputs_next(&at);
+        if (explorer_step(self->explorer, at.held) != STEP_MAPPED) break;
+        tick++;
+        for (size_t i = next; i < next + LOOK_AHEAD && i < count; i++) {
+            if (distance_to(stepper, &waypoints[i]) > on_path) continue;
+            next = i + 1;
+            trial->tick = tick;
+            nearest = INFINITY;
+            break;
+        }
+        nearest = fmin(nearest, distance_to(stepper, &waypoints[next < count ? next : count - 1]));
+    }
+    self->passed = next;
+    return 2 * (double)next + 1 / (1 + nearest);
+}
+
+/* Releases `trial`. If it is the best, later ones start a little before it leaves the path. */
+static void try_trial(repairer *self, trajectory *trial) {
+    struct stepper *stepper = &self->explorer->stepper;
+    hill_climb *climb = &self->climb;
+    bool taken = hill_climb_offer(stepper, climb, trial, follow(self, trial, UINT32_MAX));
+    trajectory_release(stepper, trial);
+    uint32_t run_up = stepper_ticks_in(stepper, run_up_seconds);
+    if (!taken || climb->tick <= run_up) return;
+    uint32_t skipped = climb->tick - run_up;
+    if (skipped >= inputs_ticks(&climb->best->moves)) return;
+    follow(self, climb->best, skipped);
+    if (stepper->halt || stepper->view->status != FH_PLAYING) return;
+    hill_climb_rebase(stepper, climb, skipped);
+    self->passed_at_base = self->passed;
 }
 
 bool repair(struct explorer *explorer, const replay *old_route) {
     struct stepper *stepper = &explorer->stepper;
     if (!old_route->steps.count) return false;
-    repairer self = {explorer, old_route, checkpoint_share(&stepper->start), 0, {0}};
+    repairer self = {.explorer = explorer, .old = old_route, .climb = hill_climb_begin(&rules)};
+    trajectory *whole = trajectory_new(&stepper->start, SEED_PLAIN);
     for (size_t i = 0; i < old_route->steps.count; i++)
-        inputs_add(&self.moves, stepper_legal(stepper, old_route->steps.items[i].held),
+        inputs_add(&whole->moves, stepper_legal(stepper, old_route->steps.items[i].held),
                    old_route->steps.items[i].ticks);
-    progress best = close_in(&self, follow(&self, &self.moves, UINT32_MAX));
-    inputs trial = {0};
-    uint64_t last_tick = target_ticks(stepper->target) + stepper->options.budget / 4;
-    for (int tries = 0;
-         tries < TRIES && !stepper->halt && target_ticks(stepper->target) < last_tick; tries++) {
-        inputs_copy(&trial, &self.moves);
-        mutate_moves(stepper, &trial, best.tick + stepper_ticks_in(stepper, 0.5));
-        progress made = follow(&self, &trial, UINT32_MAX);
-        if (made.step < best.step || (made.step == best.step && made.distance >= best.distance))
-            continue;
-        if (made.step > best.step) tries = 0;
-        inputs_copy(&self.moves, &trial);
-        best = close_in(&self, made);
+    try_trial(&self, whole);
+    uint64_t last_tick = target_ticks(stepper->target) + stepper->options.budget / BUDGET_DIVISOR;
+    while (target_ticks(stepper->target) < last_tick && hill_climb_goes_on(stepper, &self.climb)) {
+        uint32_t within = self.climb.tick + stepper_ticks_in(stepper, after_seconds);
+        try_trial(&self, hill_climb_mutant(stepper, &self.climb, UINT32_MAX, within));
     }
-    LIST_FREE(&trial);
-    LIST_FREE(&self.moves);
-    stepper_release(stepper, &self.base);
+    trajectory_release(stepper, self.climb.best);
     return stepper->halt == HALT_FOUND;
 }

@@ -1,13 +1,13 @@
-/* Mends a route that used to win, after the game has changed a little. */
+/* Repairs a route that used to win, after the game has changed a little. */
 #ifndef SEARCH_ROUTE_REPAIR_H
 #define SEARCH_ROUTE_REPAIR_H
 
 #include "project/replay.h"
 #include "search/core/explorer.h"
 
-/* Varies the timing just before the point where the route leaves its recorded path, and moves on
- * each time that gets farther along it. True if the stepper has found its goal. Either way, the
- * explorer gains all that was seen. */
+/* Hill climbs on the timing just before the point where the route leaves its recorded path, and
+ * moves on each time that gets farther along it. True if the stepper has found its goal. Either
+ * way, the explorer gains all that was seen. */
 bool repair(struct explorer *explorer, const replay *old_route);
 
 #endif

@@ -1,5 +1,6 @@
 #include "search/route/shorten.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "search/route/editor.h"
@@ -248,4 +249,36 @@ void shorten(struct stepper *stepper, goal_predicate wanted, shorten_scope scope
     }
     draft_close(&edited, route);
     stepper->last_tick = last_tick;
+}
+
+typedef struct destination {
+    const struct stepper *stepper;
+    pose pose;
+} destination;
+
+static bool has_arrived(void *context, const fh_view *view) {
+    const destination *self = context;
+    const pose *now = &self->stepper->now, *there = &self->pose;
+    return view->status == FH_PLAYING && now->grounded && now->mode == there->mode &&
+           now->room == there->room && fabs(now->x - there->x) <= self->stepper->speed_x / 2 &&
+           fabs(now->height - there->height) <= self->stepper->speed_y / 2;
+}
+
+void shorten_approach(struct stepper *stepper, double kept_seconds, inputs *route) {
+    destination ground = {.stepper = stepper};
+    uint64_t total = inputs_ticks(route), kept = stepper_ticks_in(stepper, kept_seconds), split = 0;
+    input_cursor at = inputs_begin(route);
+    for (uint64_t tick = 1; tick + kept <= total && inputs_next(&at); tick++) {
+        if (!stepper_step(stepper, at.held)) break;
+        if (!stepper->now.grounded) continue;
+        split = tick;
+        ground.pose = stepper->now;
+    }
+    if (!split) return;
+    inputs better = {0};
+    inputs_add_slice(&better, route, 0, split);
+    shorten(stepper, (goal_predicate){has_arrived, &ground}, SHORTEN_ALL, &better);
+    inputs_add_slice(&better, route, split, total);
+    LIST_FREE(route);
+    *route = better;
 }

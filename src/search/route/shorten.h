@@ -15,4 +15,9 @@ typedef enum shorten_scope {
  */
 void shorten(struct stepper *stepper, goal_predicate wanted, shorten_scope scope, inputs *route);
 
+/* For a route whose goal no predicate can see: shortens the way to the last ground that comes at
+ * least `kept_seconds` before its end, and leaves the rest as it is. The player may arrive there at
+ * another speed or time, so the caller must test the result. */
+void shorten_approach(struct stepper *stepper, double kept_seconds, inputs *route);
+
 #endif

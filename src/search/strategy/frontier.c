@@ -1,96 +1,93 @@
-/* Pushes on the edge of what has been reached. Wherever the next cell is unvisited, a record is
- * kept of the flight that came nearest to it, measured exactly, and that flight's timing is varied
- * for as long as it goes on improving. On a ledge, the record is for resource left. */
-#include <math.h>
-
+/* Frontier hill climb: pushes on the edge of what has been reached. Wherever the next cell is
+ * unvisited, an elite table keeps the trajectory that came nearest to it, measured exactly, and
+ * climbs on that trajectory's timing. On a ledge, it keeps the one with most resource left. */
 #include "base/number.h"
 #include "search/core/strategy.h"
 #include "search/route/elite_table.h"
 
 enum {
-    SEED_FLIGHTS = 4,  /* from each elite on the ground */
-    MOST_OPEN = 512,   /* records being varied, before no more elites are flown from */
-    MOST_HALVINGS = 4, /* of a strip */
-    STRIPS = 2         /* records along one side of a cell */
+    GROUND_SEEDS = 4,   /* random trajectories from each elite on the ground */
+    AIR_SEED_EVERY = 8, /* elites in the air, of which one gets one */
+    MOST_OPEN = 512,    /* climbs under way, before no more are seeded */
+    STRIPS = 2,         /* climbs along one side of a cell */
+    MOST_HALVINGS = 4   /* of a strip: one for each renewal */
 };
 
 typedef enum side { SIDE_UP, SIDE_LEFT, SIDE_RIGHT, SIDE_RESOURCE } side;
 
-typedef struct attacker {
-    records book;
-    size_t next_elite;
+typedef struct frontier {
+    elite_table elites;
+    size_t next_seed; /* in the archive's elites */
     unsigned renewals;
     uint32_t cell; /* that `unvisited` is for */
     bool unvisited[SIDE_RESOURCE];
-} attacker;
+} frontier;
 
-/* `value` is in player sizes, or in the whole range of the resource. */
-static void offer(struct explorer *explorer, attacker *work, side which, int64_t column,
-                  int64_t row, double value) {
+/* `score` is in player sizes, or in the whole range of the resource. */
+static void offer(struct explorer *explorer, frontier *self, side which, int64_t column,
+                  int64_t row, double score) {
     const pose *now = &explorer->stepper.now;
-    uint64_t key =
-        hash_add(pose_mode(now), (uint64_t)now->room << 8 | work->book.flying->class << 2 | which);
-    records_offer(explorer, &work->book, hash_add(hash_add(key, (uint64_t)column), (uint64_t)row),
-                  value);
+    uint64_t key = hash_add(pose_mode(now),
+                            (uint64_t)now->room << 8 | self->elites.playing->class << 2 | which);
+    key = hash_add(hash_add(key, (uint64_t)column), (uint64_t)row);
+    elite_table_offer(explorer, &self->elites, key, score);
 }
 
-static void look_around(const struct archive *archive, attacker *work) {
+static void look_around(const struct archive *archive, frontier *self) {
     static const int steps[SIDE_RESOURCE][2] = {{0, 1}, {-1, 0}, {1, 0}};
-    work->cell = archive->here;
-    const cell *in = &archive->cells.items[archive->here];
+    bool rich = self->elites.playing->class == SEED_RICH;
+    self->cell = archive->here;
     for (side which = SIDE_UP; which < SIDE_RESOURCE; which++) {
-        address next = in->address;
+        address next = archive->cells.items[archive->here].address;
         next.column += steps[which][0];
         next.row += steps[which][1];
-        bool rich = work->book.flying->class == SEED_RICH;
-        work->unvisited[which] = rich ? archive_cell_at(archive, &next) == ARCHIVE_NONE
+        self->unvisited[which] = rich ? archive_cell_at(archive, &next) == ARCHIVE_NONE
                                       : !archive_has_site(archive, &next);
     }
 }
 
-static void watch(struct explorer *explorer, void *memory) {
-    attacker *work = memory;
+static void watch(struct explorer *explorer, void *context) {
+    frontier *self = context;
     const struct stepper *stepper = &explorer->stepper;
-    if (work->book.tick == 1 || explorer->archive.here != work->cell)
-        look_around(&explorer->archive, work);
-    const address *in = &explorer->archive.cells.items[work->cell].address;
+    if (self->elites.playing->tick == 1 || explorer->archive.here != self->cell)
+        look_around(&explorer->archive, self);
+    const address *in = &explorer->archive.cells.items[self->cell].address;
     double x = stepper->now.x / stepper->unit_x, height = stepper->now.height / stepper->unit_y;
-    double strips = STRIPS << (work->renewals < MOST_HALVINGS ? work->renewals : MOST_HALVINGS);
-    if (work->unvisited[SIDE_UP])
-        offer(explorer, work, SIDE_UP, grid_index(x * STRIPS), in->row, height);
-    if (work->unvisited[SIDE_LEFT])
-        offer(explorer, work, SIDE_LEFT, in->column, grid_index(height * strips), -x);
-    if (work->unvisited[SIDE_RIGHT])
-        offer(explorer, work, SIDE_RIGHT, in->column, grid_index(height * strips), x);
+    double strips = STRIPS << (self->renewals < MOST_HALVINGS ? self->renewals : MOST_HALVINGS);
+    if (self->unvisited[SIDE_UP])
+        offer(explorer, self, SIDE_UP, grid_index(x * STRIPS), in->row, height);
+    if (self->unvisited[SIDE_LEFT])
+        offer(explorer, self, SIDE_LEFT, in->column, grid_index(height * strips), -x);
+    if (self->unvisited[SIDE_RIGHT])
+        offer(explorer, self, SIDE_RIGHT, in->column, grid_index(height * strips), x);
     double range = stepper->most_resource - stepper->least_resource;
     if (range > 0 && stepper->now.grounded && stepper->now.dy < 0)
-        offer(explorer, work, SIDE_RESOURCE, in->column, in->row, stepper->now.resource / range);
+        offer(explorer, self, SIDE_RESOURCE, in->column, in->row, stepper->now.resource / range);
 }
 
-static void fly_from_next_elite(struct explorer *explorer, attacker *work) {
-    size_t number = work->next_elite++;
+static void seed_from_next_elite(struct explorer *explorer, frontier *self) {
+    size_t number = self->next_seed++;
     const elite *from = &explorer->archive.elites.items[number];
     seed_class class = explorer_seed_class(explorer, from);
-    unsigned count = class == SEED_NOT        ? 0
-                     : from->at.pose.grounded ? SEED_FLIGHTS
-                                              : number % 8 == 0;
+    if (class == SEED_NOT) return;
+    unsigned count = from->at.pose.grounded ? GROUND_SEEDS : number % AIR_SEED_EVERY == 0;
     while (count--) {
-        inputs moves = {0};
-        flight_improvise(&explorer->stepper, &moves);
-        records_fly(explorer, &work->book, &explorer->archive.elites.items[number].at, class,
-                    moves);
+        /* Playing may move the archive's elites, so `from` is stale. */
+        trajectory *trial = trajectory_new(&explorer->archive.elites.items[number].at, class);
+        trajectory_improvise(&explorer->stepper, &trial->moves);
+        elite_table_play(explorer, &self->elites, trial);
     }
 }
 
 static turn take_turn(struct explorer *explorer, void *memory) {
-    attacker *work = memory;
-    work->book.watch = watch;
-    work->book.context = work;
-    /* An endless floor always has another elite, and the records must not wait for the last. */
-    if (work->next_elite < explorer->archive.elites.count && work->book.open.count < MOST_OPEN) {
-        fly_from_next_elite(explorer, work);
-    } else if (work->book.open.count) {
-        records_vary_open(explorer, &work->book);
+    frontier *self = memory;
+    self->elites.watch = watch;
+    self->elites.context = self;
+    /* An endless floor always has another elite, so the climbs cannot wait for the last. */
+    if (self->next_seed < explorer->archive.elites.count && self->elites.open.count < MOST_OPEN) {
+        seed_from_next_elite(explorer, self);
+    } else if (self->elites.open.count) {
+        elite_table_vary_open(explorer, &self->elites);
     } else {
         return TURN_IDLE;
     }
@@ -98,29 +95,34 @@ static turn take_turn(struct explorer *explorer, void *memory) {
 }
 
 static size_t bytes(const void *memory) {
-    return records_bytes(&((const attacker *)memory)->book);
+    return elite_table_bytes(&((const frontier *)memory)->elites);
 }
 
 static void describe(const struct explorer *explorer, const void *memory, const char *unit,
                      string_list *lines) {
     (void)explorer, (void)unit;
-    const attacker *work = memory;
-    LIST_PUSH(lines, string_format("timing: %s whole flights, tuned tick by tick at the edge of "
-                                   "what was reached",
-                                   number_brief(work->book.flights).digits));
+    const frontier *self = memory;
+    LIST_PUSH(lines,
+              string_format("timing: %s trajectories, tuned tick by tick by hill climbing at "
+                            "the edge of what was reached",
+                            number_brief(self->elites.played).digits));
 }
 
 static void close_work(struct explorer *explorer, void *memory) {
-    records_clear(explorer, &((attacker *)memory)->book);
+    elite_table_clear(explorer, &((frontier *)memory)->elites);
 }
 
-/* Narrower strips tell apart flights that only just miss. */
+/* Narrower strips tell apart trajectories that only just miss. */
 static void renew(struct explorer *explorer, void *memory) {
-    attacker *work = memory;
-    close_work(explorer, work);
-    work->next_elite = 0;
-    work->renewals++;
+    frontier *self = memory;
+    elite_table_clear(explorer, &self->elites);
+    self->next_seed = 0;
+    self->renewals++;
 }
 
-const strategy frontier_strategy = {sizeof(attacker), take_turn,  bytes,
-                                    describe,         close_work, renew};
+const strategy frontier_strategy = {.size = sizeof(frontier),
+                                    .take_turn = take_turn,
+                                    .bytes = bytes,
+                                    .describe = describe,
+                                    .close = close_work,
+                                    .renew = renew};
