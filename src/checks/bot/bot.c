@@ -6,38 +6,44 @@
 #include "checks/check.h"
 #include "result/json.h"
 
-enum { MOST_NOTED = 3 };
-
-/* The level_effort at which a bot thinks for longest. Below it, thought is cut by the square
- * root, because a plan needs some tries however slow the game is. */
-static const double full_effort = 200e6;
-
-typedef LIST(const bot_profile *) lineup;
-
-/* What is known of the way through a level. */
-typedef struct way {
-    bool sought, unsettled;
+/* What reach has said of the level. */
+typedef struct reach_verdict {
+    bool known, unsettled;
     position gap;
-} way;
+} reach_verdict;
+
+static bool never(void *context, const fh_view *view) {
+    (void)context, (void)view;
+    return false;
+}
 
 static void play_job(struct target *target, const void *context) {
     const bot_task *task = context;
+    stepper_options options = task->search.stepper;
+    options.goal.reached = never; /* a win ends one run, and must not halt the stepper */
     struct stepper stepper;
-    stepper_open(&stepper, target, &task->search.stepper);
+    stepper_open(&stepper, target, &options);
     stepper_calibrate(&stepper);
-    if (stepper.halt == HALT_FOUND) stepper.halt = HALT_NONE;
+    player bot = {.task = task,
+                  .stepper = &stepper,
+                  .sigma = task->profile->timing_ms / 1000 * stepper.tick_hz,
+                  .reaction = stepper_ticks_in(&stepper, task->profile->reaction_ms / 1000),
+                  .second = (uint32_t)ceil(fmin(stepper.tick_hz, 1e6)),
+                  .landing = stepper_ticks_in(&stepper, landing_seconds)};
     run_list all = {.unit_x = stepper.unit_x, .unit_y = stepper.unit_y};
-    (bot_is_scripted(task->bot) ? script_play : human_play)(&stepper, task, &all);
+    (bot_is_scripted(task->profile) ? script_play : human_play)(&bot, &all);
     text reply = {0};
     WIRE_PUT(&reply, all.unit_x);
     WIRE_PUT(&reply, all.unit_y);
-    WIRE_PUT(&reply, all.by_rote);
+    WIRE_PUT(&reply, all.whole_route);
     for (size_t i = 0; i < all.runs.count; i++) {
         bot_run *run = &all.runs.items[i];
-        WIRE_PUT(&reply, run->end);
-        WIRE_PUT(&reply, run->ticks);
-        WIRE_PUT(&reply, run->obstacle);
-        wire_put_inputs(&reply, &run->played);
+        /* A run that the budget cut short is neither a win nor a loss. */
+        if (!stepper.halt || i + 1 < all.runs.count) {
+            WIRE_PUT(&reply, run->end);
+            WIRE_PUT(&reply, run->obstacle);
+            wire_put_inputs(&reply, &run->played);
+        }
         LIST_FREE(&run->played);
     }
     worker_reply(&reply);
@@ -51,11 +57,10 @@ static bool play(level_context *level, const bot_task *task, run_list *all, stru
     wire in = wire_open(&reply);
     WIRE_GET(&in, all->unit_x);
     WIRE_GET(&in, all->unit_y);
-    WIRE_GET(&in, all->by_rote);
+    WIRE_GET(&in, all->whole_route);
     while (in.left && !in.cut_short) {
         bot_run run = {0};
         WIRE_GET(&in, run.end);
-        WIRE_GET(&in, run.ticks);
         WIRE_GET(&in, run.obstacle);
         wire_get_inputs(&in, &run.played);
         LIST_PUSH(&all->runs, run);
@@ -64,104 +69,56 @@ static bool play(level_context *level, const bot_task *task, run_list *all, stru
     return true;
 }
 
-static way way_after(const level_context *level, const results *so_far) {
-    for (size_t i = 0; i < so_far->count; i++) {
+static reach_verdict find_reach_verdict(const level_context *level, const results *so_far) {
+    for (size_t i = 0; i < so_far->count && !level->finished; i++) {
         const struct result *one = so_far->items[i];
-        if (strcmp(one->check, reach_check.name) == 0 && !level->finished)
-            return (way){true, one->outcome == OUTCOME_UNKNOWN, one->at};
+        if (strcmp(one->check, reach_check.name) == 0)
+            return (reach_verdict){true, one->outcome == OUTCOME_UNKNOWN, one->at};
     }
-    return (way){.sought = level->finished};
+    return (reach_verdict){.known = level->finished};
 }
 
-/* Has reach find a route, as it would have done had it been chosen. False if the game stopped. */
-static bool seek_way(level_context *level, way *known, struct result *result) {
-    results found = {0};
-    reach_check.run(level, &found);
-    *known = way_after(level, &found);
-    struct result *reached = found.items[0];
-    result->ticks += reached->ticks;
+/* Runs reach, which was not chosen, on the bot's budget. False if the game stopped. */
+static bool run_reach(level_context *level, results *out, reach_verdict *reach) {
+    size_t count = out->count;
+    struct result *result = LIST_LAST(out);
+    reach_check.run(level, out); /* in `out`, where level_ticks_left counts it */
+    *reach = find_reach_verdict(level, out);
+    results own = {0};
+    while (out->count > count) LIST_PUSH(&own, out->items[--out->count]);
+    const struct result *found = LIST_LAST(&own);
+    result->ticks += found->ticks;
     if (level->stopped_in) {
         level->stopped_in = result->check;
-        result_judge(result, reached->outcome, reached->kind, "%s", reached->message);
-        result->at = reached->at;
-        for (size_t i = 0; i < reached->notes.count; i++)
-            string_list_add(&result->notes, reached->notes.items[i]);
-        result->replay_text = string_copy(reached->replay_text);
+        result_judge(result, found->outcome, found->kind, "%s", found->message);
+        result->at = found->at;
+        for (size_t i = 0; i < found->notes.count; i++)
+            string_list_add(&result->notes, found->notes.items[i]);
+        result->replay_text = string_copy(found->replay_text);
     } else if (!level->finished) {
-        result_note(result, "reach finds no route: %s", reached->message);
+        result_note(result, "reach finds no route: %s", found->message);
     }
-    results_free(&found);
+    results_free(&own);
     return !level->stopped_in;
-}
-
-static const char *how(const bot_run *run) {
-    return run->end == RUN_DIED ? "died" : "stuck";
-}
-
-static void add_details(const level_context *level, const summary *sum, struct result *result) {
-    result_detail(result, "wins", json_integer((json_int_t)sum->wins));
-    result_detail(result, "runs", json_integer((json_int_t)sum->runs));
-    result_detail(result, "interval",
-                  json_pack("[oo]", json_of_figure(sum->low), json_of_figure(sum->high)));
-    result_detail(result, "median_seconds",
-                  json_of_figure(sum->median_ticks / level->game->traits.tick_hz));
-    json_t *endings = json_array();
-    for (size_t i = 0; i < sum->endings.count; i++) {
-        const ending *one = &sum->endings.items[i];
-        const position *at = &one->typical->obstacle;
-        json_array_append_new(endings,
-                              json_pack("{so so sI sI ss}", "x", json_of_figure(at->x), "y",
-                                        json_of_figure(at->y), "room", (json_int_t)at->room,
-                                        "count", (json_int_t)one->count, "how", how(one->typical)));
-    }
-    result_detail(result, "endings", endings);
-}
-
-static void note_endings(const summary *sum, struct result *result) {
-    text line = {0};
-    size_t others = sum->runs - sum->wins;
-    for (size_t i = 0; i < sum->endings.count && i < MOST_NOTED; i++) {
-        const ending *one = &sum->endings.items[i];
-        char *where = position_describe(one->typical->obstacle);
-        text_printf(&line, "%s%zu %s at %s", i ? ", " : "", one->count, how(one->typical), where);
-        others -= one->count;
-        free(where);
-    }
-    if (others) text_printf(&line, ", %zu elsewhere", others);
-    if (line.count) LIST_PUSH(&result->notes, text_take(&line));
-}
-
-static void note_model(const level_context *level, const bot_profile *bot, const run_list *all,
-                       struct result *result) {
-    result_approximate(result, "a model, not calibrated against people: timing error %s ms",
-                       number_exact(bot->timing_ms).digits);
-    if (bot_is_scripted(bot)) return;
-    result_approximate(result,
-                       "it reacts in %s ms, makes at most %" PRIu64 " presses a second, and keeps "
-                       "to the ledges of one route; there may be an easier way",
-                       number_exact(bot->reaction_ms).digits, bot->presses_per_second);
-    if (all->by_rote && level->finished)
-        result_note(result, "it could not finish ledge by ledge, even with no timing error, so it "
-                            "plays the route as a whole; a person may do much better");
 }
 
 static void judge(const level_context *level, const bot_task *task, const summary *sum,
                   bool unsettled, struct result *result) {
-    const bot_profile *bot = task->bot;
+    const bot_profile *bot = task->profile;
     text line = {0};
     text_printf(&line, "%s wins %zu of %zu (%.0f%% to %.0f%%)", bot->name, sum->wins, sum->runs,
                 100 * sum->low, 100 * sum->high);
     if (sum->wins)
         text_printf(&line, ", typically in %s",
                     level_seconds(level, (uint64_t)sum->median_ticks).digits);
-    if (sum->runs < task->runs) {
-        result_judge(result, OUTCOME_UNKNOWN, "budget",
-                     "%" PRIu64 " runs do not fit in %s ticks (raise --budget); so far %s",
-                     task->runs, number_brief(task->search.stepper.budget).digits, line.items);
-    } else if (unsettled) {
+    if (unsettled) {
         result_judge(result, OUTCOME_UNKNOWN, "no-route",
                      "reach did not settle this level, so there is no route to follow; %s",
                      line.items);
+    } else if (sum->runs < task->runs) {
+        result_judge(result, OUTCOME_UNKNOWN, "budget",
+                     "%" PRIu64 " runs do not fit in %s ticks (raise --budget); so far %s",
+                     task->runs, number_brief(level_budget(level)).digits, line.items);
     } else if (sum->high < bot->min_wins) {
         result_judge(result, OUTCOME_FAIL, "too-hard", "too hard: %s; min_wins is %g%%", line.items,
                      100 * bot->min_wins);
@@ -178,60 +135,111 @@ static void judge(const level_context *level, const bot_task *task, const summar
     LIST_FREE(&line);
 }
 
-/* A level that is too easy is shown by a win, and any other by its commonest loss. */
-static void record_typical(level_context *level, const bot_profile *bot, const summary *sum,
-                           struct result *result) {
-    const bot_run *shown = sum->endings.count ? sum->endings.items[0].typical : NULL;
-    if (sum->low > bot->max_wins) shown = sum->first_win;
-    if (!shown) return;
-    result->at = shown->obstacle;
+/* Adds the figures to the result's details, and the worst obstacles to its notes. */
+static void describe_runs(const level_context *level, const summary *sum, struct result *result) {
+    json_t *endings = json_array();
+    text line = {0};
+    size_t others = sum->runs - sum->wins;
+    for (size_t i = 0; i < sum->endings.count; i++) {
+        const ending *one = &sum->endings.items[i];
+        position at = one->typical->obstacle;
+        const char *how = one->typical->end == FH_DEAD ? "died" : "stuck";
+        json_array_append_new(endings, json_pack("{so so sI sI ss}", "x", json_of_figure(at.x), "y",
+                                                 json_of_figure(at.y), "room", (json_int_t)at.room,
+                                                 "count", (json_int_t)one->count, "how", how));
+        if (i >= MOST_OBSTACLES_NOTED) continue;
+        char *where = position_describe(at);
+        text_printf(&line, "%s%zu %s at %s", i ? ", " : "", one->count, how, where);
+        others -= one->count;
+        free(where);
+    }
+    if (others) text_printf(&line, ", %zu elsewhere", others);
+    if (line.count) LIST_PUSH(&result->notes, text_take(&line));
+    result_detail(result, "wins", json_integer((json_int_t)sum->wins));
+    result_detail(result, "runs", json_integer((json_int_t)sum->runs));
+    result_detail(result, "interval",
+                  json_pack("[oo]", json_of_figure(sum->low), json_of_figure(sum->high)));
+    result_detail(result, "median_seconds",
+                  json_of_figure(sum->median_ticks / level->game->traits.tick_hz));
+    result_detail(result, "endings", endings);
+}
+
+/* Makes a typical run the result's replay. That confirms a failure, so it takes a cold start and
+ * may exceed the budget. For any other result it only illustrates, and does neither. */
+static void record_run(level_context *level, const bot_run *run, struct result *result) {
+    result->at = run->obstacle;
+    bool confirms = result->outcome == OUTCOME_FAIL;
+    if (!confirms && inputs_ticks(&run->played) > level_ticks_left(level)) return;
     replay again;
-    level_record(level, START_COLD, &shown->played, &again, result);
+    replay_end expected = run->end == FH_WON    ? REPLAY_WON
+                          : run->end == FH_DEAD ? REPLAY_DEAD
+                                                : REPLAY_PLAYING;
+    if (level_record(level, confirms ? START_COLD : START_SEARCH, &run->played, &again, result) &&
+        confirms && again.end != expected)
+        result_judge(result, OUTCOME_UNKNOWN, "nondeterministic",
+                     "a run that ended \"%s\" ends \"%s\" from a cold start; the game depends on "
+                     "something outside its state",
+                     replay_end_name(expected), replay_end_name(again.end));
     replay_free(&again);
 }
 
-static void measure(level_context *level, const bot_profile *bot, const way *known,
+static void measure(level_context *level, const bot_profile *bot, const reach_verdict *reach,
                     struct result *result) {
     const char *name = level->name;
-    bot_task task = {.bot = bot,
+    bot_task task = {.profile = bot,
                      .runs = level->runs ? level->runs : bot->runs,
                      .seed = hash_add(hash_bytes(name, strlen(name)), level->project->seed),
                      .search = level_search_options(level),
                      .effort = sqrt((double)level_effort(level) / full_effort),
                      .route = &level->route,
-                     .gap = known->gap,
+                     .gap = reach->gap,
                      .hold = bot_mask(&bot->hold, &level->game->buttons),
                      .tap = bot_mask(&bot->tap, &level->game->buttons)};
+    task.search.stepper.budget = level_ticks_left(level);
     run_list all = {0};
-    if (!play(level, &task, &all, result)) return;
+    if (task.search.stepper.budget && !play(level, &task, &all, result)) return;
     summary sum = summary_make(&all);
-    judge(level, &task, &sum, known->unsettled && !bot_is_scripted(bot), result);
-    add_details(level, &sum, result);
-    note_endings(&sum, result);
-    note_model(level, bot, &all, result);
-    record_typical(level, bot, &sum, result);
+    judge(level, &task, &sum, reach->unsettled && !bot_is_scripted(bot), result);
+    describe_runs(level, &sum, result);
+    result_approximate(result, "a model, not calibrated against people: timing error %s ms",
+                       number_exact(bot->timing_ms).digits);
+    if (!bot_is_scripted(bot))
+        result_approximate(result,
+                           "it reacts in %s ms, makes at most %" PRIu64 " presses a second, and "
+                           "keeps to the ledges of one route; there may be an easier way",
+                           number_exact(bot->reaction_ms).digits, bot->presses_per_second);
+    if (all.whole_route && level->finished)
+        result_note(result, "it could not finish ledge by ledge, even with no timing error, so it "
+                            "plays the route as a whole; a person may do much better");
+    if (sum.low > bot->max_wins) {
+        record_run(level, sum.first_win, result);
+    } else if (sum.endings.count) {
+        record_run(level, sum.endings.items[0].typical, result);
+    }
     LIST_FREE(&sum.endings);
     for (size_t i = 0; i < all.runs.count; i++) LIST_FREE(&all.runs.items[i].played);
     LIST_FREE(&all.runs);
 }
 
-/* Those that were named, or else those that foothold.ini has for every check. */
-static lineup asked_for(const level_context *level) {
+static bool by_default(const level_context *level) {
     const bot_list *declared = &level->project->bots;
-    lineup bots = {0};
-    struct error unknown; /* session_open has refused those */
-    for (size_t i = 0; i < level->bots->count; i++)
-        LIST_PUSH(&bots, bots_find(declared, level->bots->items[i], &unknown));
-    for (size_t i = 0; !level->bots->count && i < declared->count; i++)
-        if (!declared->items[i].sweep_only) LIST_PUSH(&bots, &declared->items[i]);
-    return bots;
+    for (size_t i = 0; i < declared->count; i++)
+        if (!declared->items[i].sweep_only) return true;
+    return level->bots->count > 0;
 }
 
+/* Plays the bots that were named, or else those that foothold.ini has for every check. */
 static void run(level_context *level, results *out) {
-    lineup bots = asked_for(level);
-    struct error never;
-    if (!bots.count) LIST_PUSH(&bots, bots_find(&level->project->bots, BOT_DEFAULT_NAME, &never));
-    way known = way_after(level, out);
+    const bot_list *declared = &level->project->bots;
+    LIST(const bot_profile *) bots = {0};
+    struct error error; /* never set: session_open has refused unknown names */
+    for (size_t i = 0; i < level->bots->count; i++)
+        LIST_PUSH(&bots, bots_find(declared, level->bots->items[i], &error));
+    for (size_t i = 0; !level->bots->count && i < declared->count; i++)
+        if (!declared->items[i].sweep_only) LIST_PUSH(&bots, &declared->items[i]);
+    if (!bots.count) LIST_PUSH(&bots, bots_find(declared, BOT_DEFAULT_NAME, &error));
+
+    reach_verdict reach = find_reach_verdict(level, out);
     for (size_t i = 0; i < bots.count; i++) {
         const bot_profile *bot = bots.items[i];
         struct result *result = results_add(out, "bot", level->name);
@@ -239,18 +247,11 @@ static void run(level_context *level, results *out) {
         if (level->stopped_in) {
             result_judge(result, OUTCOME_SKIPPED, "stopped", "the level cannot be run; see %s",
                          level->stopped_in);
-        } else if (bot_is_scripted(bot) || known.sought || seek_way(level, &known, result)) {
-            measure(level, bot, &known, result);
+        } else if (bot_is_scripted(bot) || reach.known || run_reach(level, out, &reach)) {
+            measure(level, bot, &reach, result);
         }
     }
     LIST_FREE(&bots);
-}
-
-static bool by_default(const level_context *level) {
-    lineup bots = asked_for(level);
-    bool any = bots.count > 0;
-    LIST_FREE(&bots);
-    return any;
 }
 
 const check bot_check = {.name = "bot", .run = run, .by_default = by_default};

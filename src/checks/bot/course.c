@@ -2,150 +2,110 @@
 
 #include <math.h>
 
-enum { MOST_SKIPPED = 3 };
+#include "checks/bot/tuning.h"
 
-static const double landing_seconds = 0.1, probe_seconds = 1.5;
-static const double long_flight_seconds = 6, flight_station_seconds = 1.5;
-
-uint32_t course_landing_ticks(const struct stepper *stepper) {
-    return stepper_ticks_in(stepper, landing_seconds);
+bool waypoint_contains(const waypoint *point, const pose *at) {
+    return at->x >= point->left && at->x <= point->right && at->height >= point->low &&
+           at->height <= point->high && at->room == point->room &&
+           (point->kind == WAYPOINT_GAP || at->mode == point->mode) &&
+           (point->kind != WAYPOINT_GROUND || at->grounded);
 }
 
-bool station_holds(const station *place, const pose *at) {
-    return at->x >= place->left && at->x <= place->right && at->height >= place->low &&
-           at->height <= place->high && at->room == place->room &&
-           (place->kind == STATION_GAP || at->mode == place->mode) &&
-           (place->kind != STATION_GROUND || at->grounded);
+static waypoint waypoint_around(const struct stepper *stepper, waypoint_kind kind,
+                                const course *path, uint32_t tick, double radius) {
+    const pose *at = &path->ticks.items[tick].pose;
+    return (waypoint){.kind = kind,
+                      .left = at->x - radius * stepper->unit_x,
+                      .right = at->x + radius * stepper->unit_x,
+                      .low = at->height - radius * stepper->unit_y,
+                      .high = at->height + radius * stepper->unit_y,
+                      .mode = at->mode,
+                      .room = at->room,
+                      .tick = tick};
 }
 
-static station station_around(const struct stepper *stepper, station_kind kind, const pose *at,
-                              double sizes) {
-    return (station){.kind = kind,
-                     .left = at->x - sizes * stepper->unit_x,
-                     .right = at->x + sizes * stepper->unit_x,
-                     .low = at->height - sizes * stepper->unit_y,
-                     .high = at->height + sizes * stepper->unit_y,
-                     .mode = at->mode,
-                     .room = at->room};
-}
-
-/* Holds `held` for as long as the player stays on the ground, and widens `place` to match. */
-static bool walk_over(struct stepper *stepper, uint32_t held, station *place, bool has_mode) {
-    uint32_t ticks = 0, landing = course_landing_ticks(stepper);
-    while (ticks < stepper_ticks_in(stepper, probe_seconds) && stepper_step(stepper, held) &&
-           stepper->now.grounded && stepper->now.room == place->room) {
-        station here = station_around(stepper, STATION_GROUND, &stepper->now, 0.25);
-        place->left = fmin(place->left, here.left);
-        place->right = fmax(place->right, here.right);
-        place->low = fmin(place->low, here.low);
-        place->high = fmax(place->high, here.high);
-        /* What a landing refills may take a tick to show. */
-        if (++ticks == landing && !has_mode) place->mode = here.mode;
-    }
-    if (stepper->halt == HALT_FOUND) stepper->halt = HALT_NONE;
-    return ticks >= landing;
-}
-
-/* False if the player cannot stay on the ground here. The stepper ends where it began. */
-static bool measure_ground(struct stepper *stepper, station *place) {
-    *place = station_around(stepper, STATION_GROUND, &stepper->now, 0.25);
+/* Widens `ledge` to all the ground that holding one button, or none, walks over. False if the
+ * player cannot stay on the ground here. The stepper ends where it began. */
+static bool measure_ledge(struct stepper *stepper, waypoint *ledge) {
+    uint32_t landing = stepper_ticks_in(stepper, landing_seconds);
+    uint32_t longest = stepper_ticks_in(stepper, ledge_probe_seconds);
+    const pose *at = &stepper->now;
     checkpoint here = stepper_save(stepper);
     bool stands = false;
     for (uint32_t bit = 0; bit <= 32; bit++) {
-        uint32_t held = bit ? 1u << (bit - 1) : 0;
+        uint32_t held = bit ? 1u << (bit - 1) : 0, ticks = 0;
         if (!stepper_allows(stepper, held)) continue;
-        stands |= walk_over(stepper, held, place, stands);
+        while (ticks < longest && stepper_step(stepper, held) && at->grounded &&
+               at->room == ledge->room) {
+            ledge->left = fmin(ledge->left, at->x - ground_radius * stepper->unit_x);
+            ledge->right = fmax(ledge->right, at->x + ground_radius * stepper->unit_x);
+            ledge->low = fmin(ledge->low, at->height - ground_radius * stepper->unit_y);
+            ledge->high = fmax(ledge->high, at->height + ground_radius * stepper->unit_y);
+            /* What a landing refills may take a tick to show in the mode. */
+            if (++ticks == landing && !stands) ledge->mode = at->mode;
+        }
+        stands |= ticks >= landing;
         stepper_restore(stepper, &here);
     }
     stepper_release(stepper, &here);
     return stands;
 }
 
-static void add_station(course *way, station place, uint32_t when) {
-    place.moment = when;
-    LIST_PUSH(&way->stations, place);
-}
-
-/* Records the route's moments, and returns how it ends. */
-static fh_status trace(course *way, struct stepper *stepper, const inputs *route) {
-    bool playing = true;
-    fh_status status = FH_PLAYING;
-    for (size_t i = 0; playing && i < route->count; i++)
-        for (uint32_t tick = 0; playing && tick < route->items[i].ticks; tick++) {
-            LIST_PUSH(&way->moments, (moment){stepper->now, route->items[i].held});
-            playing = stepper_step(stepper, route->items[i].held);
-            status = stepper->view->status;
-        }
-    uint32_t held = route->count ? LIST_LAST(route).held : 0;
-    LIST_PUSH(&way->moments, (moment){stepper->now, held});
-    if (stepper->halt == HALT_FOUND) stepper->halt = HALT_NONE;
-    return status;
-}
-
-static bool is_in_long_flight(const course *way, const struct stepper *stepper, uint32_t now) {
-    uint32_t since = now - LIST_LAST(&way->stations).moment, to = now, from = now;
-    if (since < stepper_ticks_in(stepper, flight_station_seconds)) return false;
+static bool needs_flight_waypoint(const course *path, const struct stepper *stepper, uint32_t now) {
+    uint32_t since = now - LIST_LAST(&path->waypoints).tick, to = now, from = now;
+    if (since < stepper_ticks_in(stepper, flight_waypoint_seconds)) return false;
     uint32_t wanted = stepper_ticks_in(stepper, long_flight_seconds);
-    const moment *all = way->moments.items;
+    const route_tick *all = path->ticks.items;
     while (from && now - from < wanted && !all[from].pose.grounded) from--;
-    while (to + 1 < way->moments.count && to - from < wanted && !all[to].pose.grounded) to++;
+    while (to + 1 < path->ticks.count && to - from < wanted && !all[to].pose.grounded) to++;
     return to - from >= wanted;
 }
 
-/* `*heading` is the way in which x last moved. */
-static bool is_turn(const course *way, uint32_t now, float *heading) {
-    const pose *at = &way->moments.items[now].pose, *next = &way->moments.items[now + 1].pose;
-    if (at->dx != 0) *heading = at->dx;
-    return *heading * next->dx < 0 || (!at->grounded && at->dy > 0 && next->dy <= 0);
-}
-
-/* A turn may be just far enough to touch something, so the bot has to go at least as far. */
-static station station_at_turn(const struct stepper *stepper, float heading) {
-    station place = station_around(stepper, STATION_AIR, &stepper->now, heading == 0 ? 0.5 : 2);
-    if (heading > 0) place.left = stepper->now.x;
-    if (heading < 0) place.right = stepper->now.x;
-    return place;
-}
-
-static void add_stations(course *way, struct stepper *stepper, uint32_t begins,
-                         course_grain grain) {
-    float heading = 0;
-    for (uint32_t now = begins; now + 1 < way->moments.count && !stepper->halt; now++) {
-        const station *last = &LIST_LAST(&way->stations);
-        bool is_fresh =
-            last->kind == STATION_GROUND && now - last->moment < course_landing_ticks(stepper);
-        station place;
-        if (grain == COURSE_TURNS && is_turn(way, now, &heading)) {
-            bool reverses = way->moments.items[now + 1].pose.dx * heading < 0;
-            add_station(way, station_at_turn(stepper, reverses ? heading : 0), now);
-        } else if (!stepper->now.grounded) {
-            if (is_in_long_flight(way, stepper, now))
-                add_station(way, station_around(stepper, STATION_AIR, &stepper->now, 1.5), now);
-        } else if (!is_fresh && !station_holds(last, &stepper->now) &&
-                   measure_ground(stepper, &place)) {
-            add_station(way, place, now);
+/* Plays the last route from its first tick, `now`, and adds the waypoints between its ends. */
+static void add_waypoints(course *path, struct stepper *stepper, uint32_t now,
+                          course_detail detail) {
+    uint32_t landing = stepper_ticks_in(stepper, landing_seconds);
+    float heading = 0; /* the way in which x last moved */
+    for (; now + 1 < path->ticks.count && !stepper->halt; now++) {
+        const pose *at = &path->ticks.items[now].pose, *next = &path->ticks.items[now + 1].pose;
+        const waypoint *last = &LIST_LAST(&path->waypoints);
+        if (at->dx != 0) heading = at->dx;
+        bool turns = heading * next->dx < 0, tops = !at->grounded && at->dy > 0 && next->dy <= 0;
+        bool just_landed = last->kind == WAYPOINT_GROUND && now - last->tick < landing;
+        if (detail == COURSE_TURNS && (turns || tops)) {
+            waypoint point = waypoint_around(stepper, WAYPOINT_AIR, path, now,
+                                             turns ? turn_radius : apex_radius);
+            /* A turn may only just touch something, so the bot has to go at least as far. */
+            if (turns && heading > 0) point.left = at->x;
+            if (turns && heading < 0) point.right = at->x;
+            LIST_PUSH(&path->waypoints, point);
+        } else if (!at->grounded && needs_flight_waypoint(path, stepper, now)) {
+            LIST_PUSH(&path->waypoints,
+                      waypoint_around(stepper, WAYPOINT_AIR, path, now, flight_radius));
+        } else if (at->grounded && !just_landed && !waypoint_contains(last, at)) {
+            waypoint ledge = waypoint_around(stepper, WAYPOINT_GROUND, path, now, ground_radius);
+            if (measure_ledge(stepper, &ledge)) LIST_PUSH(&path->waypoints, ledge);
         }
-        stepper_step(stepper, way->moments.items[now].held);
+        stepper_step(stepper, path->ticks.items[now].held);
     }
-    if (stepper->halt == HALT_FOUND) stepper->halt = HALT_NONE;
 }
 
-/* A route that comes back to where it was must have gone for something, so that is not cut out. */
-static bool is_return(const course *way, uint32_t first, uint32_t index) {
-    const pose *at = &way->moments.items[way->stations.items[index].moment].pose;
+/* A route that comes back to where it was must have gone for something, so that is not skipped. */
+static bool is_return(const course *path, uint32_t first, uint32_t index) {
+    const pose *at = &path->ticks.items[path->waypoints.items[index].tick].pose;
     for (uint32_t i = first; i < index; i++)
-        if (station_holds(&way->stations.items[i], at)) return true;
+        if (waypoint_contains(&path->waypoints.items[i], at)) return true;
     return false;
 }
 
-static void link_stations(course *way, uint32_t first, course_grain grain) {
-    station *all = way->stations.items;
-    uint32_t last = (uint32_t)way->stations.count - 1;
+static void link_waypoints(course *path, uint32_t first, course_detail detail) {
+    waypoint *all = path->waypoints.items;
+    uint32_t last = (uint32_t)path->waypoints.count - 1;
     for (uint32_t i = first; i <= last; i++) {
         uint32_t to = i < last ? i + 1 : last;
-        while (to < last && to - i <= MOST_SKIPPED && all[to + 1].kind != STATION_GAP &&
-               !(grain == COURSE_TURNS && all[to].kind == STATION_AIR) &&
-               !is_return(way, first, to + 1))
+        while (to < last && to - i <= MOST_SKIPPED_WAYPOINTS && all[to + 1].kind != WAYPOINT_GAP &&
+               !(detail == COURSE_TURNS && all[to].kind == WAYPOINT_AIR) &&
+               !is_return(path, first, to + 1))
             to++;
         all[i].first = first;
         all[i].last = last;
@@ -153,27 +113,36 @@ static void link_stations(course *way, uint32_t first, course_grain grain) {
     }
 }
 
-uint32_t course_add(course *way, struct stepper *stepper, const checkpoint *from,
-                    const inputs *route, course_grain grain) {
-    uint32_t first = (uint32_t)way->stations.count, begins = (uint32_t)way->moments.count;
+uint32_t course_add(course *path, struct stepper *stepper, const checkpoint *from,
+                    const inputs *route, course_detail detail) {
+    uint32_t first = (uint32_t)path->waypoints.count, begins = (uint32_t)path->ticks.count;
     stepper_restore(stepper, from);
-    fh_status status = trace(way, stepper, route);
-    const moment *last = &LIST_LAST(&way->moments) - (status == FH_DEAD);
-    station end =
-        station_around(stepper, status == FH_WON ? STATION_WIN : STATION_GAP, &last->pose, 2);
-    end.fatal = status == FH_DEAD;
+    fh_status status = FH_PLAYING;
+    for (input_cursor at = inputs_begin(route); status == FH_PLAYING && inputs_next(&at);) {
+        LIST_PUSH(&path->ticks, (route_tick){stepper->now, at.held});
+        if (!stepper_step(stepper, at.held) && stepper->halt) break;
+        status = stepper->view->status;
+    }
+    LIST_PUSH(&path->ticks, (route_tick){stepper->now, route->count ? LIST_LAST(route).held : 0});
+    uint32_t ends = (uint32_t)path->ticks.count - 1;
 
     stepper_restore(stepper, from);
-    station start = station_around(stepper, STATION_GROUND, &stepper->now, 0.25);
-    if (stepper->now.grounded) measure_ground(stepper, &start);
-    add_station(way, start, begins);
-    if (grain != COURSE_WHOLE) add_stations(way, stepper, begins, grain);
-    add_station(way, end, (uint32_t)way->moments.count - 1);
-    link_stations(way, first, grain);
+    waypoint start = waypoint_around(stepper, WAYPOINT_GROUND, path, begins, ground_radius);
+    if (stepper->now.grounded) measure_ledge(stepper, &start);
+    LIST_PUSH(&path->waypoints, start);
+    if (detail != COURSE_WHOLE) add_waypoints(path, stepper, begins, detail);
+
+    /* A game may remove a dead player, so a death is placed on the tick before it. */
+    waypoint end = waypoint_around(stepper, status == FH_WON ? WAYPOINT_WIN : WAYPOINT_GAP, path,
+                                   ends - (status == FH_DEAD), end_radius);
+    end.fatal = status == FH_DEAD;
+    end.tick = ends;
+    LIST_PUSH(&path->waypoints, end);
+    link_waypoints(path, first, detail);
     return first;
 }
 
-void course_free(course *way) {
-    LIST_FREE(&way->moments);
-    LIST_FREE(&way->stations);
+void course_free(course *path) {
+    LIST_FREE(&path->ticks);
+    LIST_FREE(&path->waypoints);
 }

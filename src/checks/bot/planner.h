@@ -1,33 +1,31 @@
-/* Finds plans for the human bot, and remembers them. The first approach to a station gets a long
- * think. Later ones, in any run, mostly retime the plan that was made from the likest state. */
+/* Finds plans for the human bot, and caches them. The first approach to a waypoint gets a long
+ * search. Later ones, in any run, mostly retime the plan that was made from the nearest state. */
 #ifndef CHECKS_BOT_PLANNER_H
 #define CHECKS_BOT_PLANNER_H
 
 #include "checks/bot/plan.h"
 
-typedef struct precedent {
+typedef struct cached_plan {
     pose from;
     plan moves;
-} precedent;
+} cached_plan;
 
-/* What is known of getting to one station. */
-typedef struct lore {
-    LIST(precedent) precedents;
-    uint32_t thinks;
-    double usual_chance;
-} lore;
+typedef struct plan_cache {
+    LIST(cached_plan) plans;
+    uint32_t searches;
+    double usual_chance; /* a moving average of what they found */
+} plan_cache;
 
-/* Empty when zeroed, but for the first two. */
+/* Empty when zeroed. */
 typedef struct planner {
-    double effort;
-    uint64_t tires_at; /* the target_ticks from which it only adapts plans, where it has any */
-    LIST(lore) by_goal;
+    uint64_t search_until; /* the target_ticks from which it only adapts plans, where it has any */
+    LIST(plan_cache) caches; /* one for each waypoint */
 } planner;
 
 /* Replaces `moves`, which is the plan so far or has no steps, with the best that is found. False if
- * there is none. `at_leisure` is for a bot that stands still, and can think for longer. */
-bool planner_solve(planner *mind, const errand *task, bool at_leisure, plan *moves);
+ * there is none. A bot that is `resting` stands still, and can search for longer. */
+bool planner_solve(planner *self, const subgoal *goal, bool resting, plan *moves);
 
-void planner_free(planner *mind);
+void planner_free(planner *self);
 
 #endif

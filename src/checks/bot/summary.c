@@ -2,46 +2,23 @@
 
 #include <math.h>
 
-/* Endings within this many player sizes are at one obstacle. */
-static const double obstacle_sizes = 4;
-
-/* No more runs than this are tried as the middle of an obstacle. */
-enum { MOST_MIDDLES = 64 };
+#include "base/statistics.h"
 
 typedef LIST(const bot_run *) run_refs;
-
-static void find_interval(summary *sum) {
-    const double z = 1.959964;
-    double n = (double)sum->runs, wins = (double)sum->wins;
-    double spread = sum->runs ? z * sqrt(wins * (n - wins) / n + z * z / 4) : 0;
-    sum->low = sum->wins ? (wins + z * z / 2 - spread) / (n + z * z) : 0;
-    sum->high = sum->wins < sum->runs ? (wins + z * z / 2 + spread) / (n + z * z) : 1;
-}
-
-static int by_value(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-static double median(double *values, size_t count) {
-    if (!count) return NAN;
-    qsort(values, count, sizeof *values, by_value);
-    size_t below = (count - 1) / 2, above = count / 2;
-    return (values[below] + values[above]) / 2;
-}
 
 /* From 1 for the same place down to 0, or negative for another obstacle. */
 static double nearness(const run_list *all, const bot_run *a, const bot_run *b) {
     if (a->end != b->end || a->obstacle.room != b->obstacle.room) return -1;
     double across = (a->obstacle.x - b->obstacle.x) / all->unit_x;
     double up = (a->obstacle.y - b->obstacle.y) / all->unit_y;
-    return 1 - sqrt(across * across + up * up) / obstacle_sizes;
+    return 1 - sqrt(across * across + up * up) / obstacle_radius;
 }
 
 /* Removes the densest group from `lost`. */
 static ending take_ending(const run_list *all, run_refs *lost) {
     ending found = {.typical = lost->items[0]};
     double most = 0;
-    for (size_t i = 0; i < lost->count; i += 1 + lost->count / MOST_MIDDLES) {
+    for (size_t i = 0; i < lost->count; i += 1 + lost->count / MOST_CENTRES_TRIED) {
         double density = 0;
         for (size_t j = 0; j < lost->count; j++)
             density += fmax(0, nearness(all, lost->items[i], lost->items[j]));
@@ -68,15 +45,21 @@ summary summary_make(const run_list *all) {
     LIST(double) times = {0};
     for (size_t i = 0; i < all->runs.count; i++) {
         const bot_run *run = &all->runs.items[i];
-        if (run->end != RUN_WON) {
+        if (run->end != FH_WON) {
             LIST_PUSH(&lost, run);
-            continue;
+        } else {
+            if (!sum.wins++) sum.first_win = run;
+            LIST_PUSH(&times, (double)inputs_ticks(&run->played));
         }
-        if (!sum.wins++) sum.first_win = run;
-        LIST_PUSH(&times, run->ticks);
     }
-    sum.median_ticks = median(times.items, times.count);
-    find_interval(&sum);
+    sum.median_ticks = doubles_median(times.items, times.count);
+
+    const double z = 1.959964;
+    double n = (double)sum.runs, wins = (double)sum.wins;
+    double spread = sum.runs ? z * sqrt(wins * (n - wins) / n + z * z / 4) : 0;
+    sum.low = sum.wins ? (wins + z * z / 2 - spread) / (n + z * z) : 0;
+    sum.high = sum.wins < sum.runs ? (wins + z * z / 2 + spread) / (n + z * z) : 1;
+
     while (lost.count) LIST_PUSH(&sum.endings, take_ending(all, &lost));
     if (sum.endings.count) qsort(sum.endings.items, sum.endings.count, sizeof(ending), by_count);
     LIST_FREE(&times);

@@ -1,5 +1,4 @@
-/* What a bot's runs add up to: a win rate with its interval, and the obstacles that ended the rest.
- */
+/* What a bot's runs add up to: a win rate with its interval, and where the rest ended. */
 #ifndef CHECKS_BOT_SUMMARY_H
 #define CHECKS_BOT_SUMMARY_H
 

@@ -1,17 +1,17 @@
-#include "checks/bot/luck.h"
+#include "checks/bot/noise.h"
 
 #include <math.h>
 
 #include "base/memory.h"
 #include "base/random.h"
 
-enum { BLOCK = 40 };
+enum { BLOCK = 40 }; /* runs that share one hypercube */
 
-double luck_unit(luck *draws) {
-    rng random = {hash_add(hash_add(draws->seed, draws->run / BLOCK), draws->drawn++)};
-    uint32_t slices[BLOCK], place = (uint32_t)(draws->run % BLOCK);
+double noise_unit(noise *source) {
+    rng random = {hash_add(hash_add(source->seed, source->run / BLOCK), source->drawn++)};
+    uint32_t slices[BLOCK], place = (uint32_t)(source->run % BLOCK);
     for (uint32_t i = 0; i < BLOCK; i++) slices[i] = i;
-    uint32_t slice = 0;
+    uint32_t slice = 0; /* item `place` of a Fisher-Yates shuffle */
     for (uint32_t i = 0; i <= place; i++) {
         uint32_t pick = i + rng_below(&random, BLOCK - i);
         slice = slices[pick];
@@ -21,8 +21,9 @@ double luck_unit(luck *draws) {
     return (slice + rng_unit(&within)) / BLOCK;
 }
 
-double luck_normal(luck *draws) {
-    double share = luck_unit(draws), low = -6, high = 6;
+/* Inverts the distribution by bisection, so that each draw stays in its slice. */
+double noise_normal(noise *source) {
+    double share = noise_unit(source), low = -6, high = 6;
     for (int i = 0; i < 24; i++) {
         double middle = (low + high) / 2;
         *(normal_tail(middle) > share ? &low : &high) = middle;

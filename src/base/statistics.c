@@ -1,0 +1,18 @@
+#include "base/statistics.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static int ascending(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+void doubles_sort(double *values, size_t count) {
+    if (count) qsort(values, count, sizeof *values, ascending);
+}
+
+double doubles_median(double *values, size_t count) {
+    doubles_sort(values, count);
+    size_t below = (count - 1) / 2, above = count / 2;
+    return count ? (values[below] + values[above]) / 2 : NAN;
+}
