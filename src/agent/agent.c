@@ -32,9 +32,14 @@ static void displace_mappings(void) {
             return;
 }
 
+static void report_damage(const char *how) {
+    stop_crashed("%s", how);
+}
+
 void agent_open(const agent_options *options) {
     if (options->conditions.moved) displace_mappings();
-    arena_open(options->conditions);
+    arena_open(
+        &(arena_options){options->conditions.moved, options->conditions.junk, report_damage});
     allocator_open();
     agent = (agent_state){.options = *options,
                           .phase = PHASE_LOADING,

@@ -1,10 +1,11 @@
 /* What a game's code meets in place of the C library's hidden state.
  *
- * This program defines malloc, rand, the clocks and some more, so those calls come here from every
- * library in a worker. Outside the game's entries they pass straight on. Inside them the heap is an
- * arena at a fixed address, and for a game with automatic snapshots, time and chance are virtual.
- * All of that is plain memory, which a snapshot can hold. What cannot be held stops the worker with
- * a message, so that it never becomes a wrong verdict.
+ * The agent defines malloc, rand, the clocks and some more, so those calls come here from every
+ * library in the process. It is linked into the checker, for modules, and is also a library that
+ * can be preloaded into another program (agent/preload.c). Outside the game's entries they pass
+ * straight on. Inside them the heap is an arena at a fixed address, and for a game with automatic
+ * snapshots, time and chance are virtual. All of that is plain memory, which a snapshot can hold.
+ * What cannot be held stops the worker with a message, so that it never becomes a wrong verdict.
  *
  * AddressSanitizer needs the same calls for itself, so a build with it has no agent. */
 #ifndef AGENT_AGENT_H
@@ -13,12 +14,7 @@
 #include <stdint.h>
 
 #include "base/error.h"
-#include "snapshot/region.h"
-
-typedef struct heap_use {
-    int64_t live;       /* bytes */
-    uint64_t allocated; /* ever */
-} heap_use;
+#include "snapshot/arena.h"
 
 /* Changes to a game's surroundings that should make no difference to it. */
 typedef struct conditions {

@@ -28,7 +28,7 @@ typedef struct game_status {
     char cause[4000];
 } game_status;
 
-/* Where the functions below write. */
+/* Where the functions below write. Until this is called, that is stderr. */
 void stop_reports_to(game_status *status);
 
 /* Ends the process. The game cannot be checked, and the message says why in a whole clause. */

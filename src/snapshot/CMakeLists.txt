@@ -1,3 +1,3 @@
 foothold_layer(snapshot
     SOURCES arena.c delta.c image.c pages.c
-    USES checker_base checker_agent)
+    USES checker_base)

@@ -5,7 +5,6 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "agent/stop.h"
 #include "base/random.h"
 
 enum { GRAIN = 16, FINE_CLASSES = 32, CLASSES = FINE_CLASSES + 4 * 24, SHUFFLED_BATCH = 8 };
@@ -29,16 +28,16 @@ typedef struct arena_head {
 } arena_head;
 
 static arena_head *arena;
-static conditions changed;
+static arena_options changed;
 static uint64_t allocated; /* a figure, and not state */
 
-void arena_open(conditions wanted) {
-    uintptr_t address = wanted_address + (wanted.moved ? 3 * arena_bytes + 0x5A7000 : 0);
+void arena_open(const arena_options *options) {
+    uintptr_t address = wanted_address + (options->moved ? 3 * arena_bytes + 0x5A7000 : 0);
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): a hint, which the system may pass over. */
     arena = mmap((void *)address, arena_bytes, PROT_READ | PROT_WRITE,
                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (arena == MAP_FAILED) memory_exhausted();
-    changed = wanted;
+    changed = *options;
     arena->top = (sizeof *arena / GRAIN + 2) * GRAIN - sizeof(header);
 }
 
@@ -100,7 +99,7 @@ static void *take(size_t size, bool *fresh) {
     *fresh = !block;
     if (block) {
         if (!arena_holds(block) || header_of(block)->mark != FREE)
-            stop_crashed("wrote to memory after freeing it, or past the end of a block");
+            changed.damaged("wrote to memory after freeing it, or past the end of a block");
         arena->free_lists[class] = *(void **)block;
     } else if (!(block = carve(class))) {
         return NULL;
@@ -143,8 +142,9 @@ static size_t inset_of(const void *block) {
 void arena_free(void *block) {
     block = (char *)block - inset_of(block);
     if (header_of(block)->mark != IN_USE || header_of(block)->class >= CLASSES)
-        stop_crashed(header_of(block)->mark == FREE ? "freed a block twice"
-                                                    : "freed something that is not a whole block");
+        changed.damaged(header_of(block)->mark == FREE
+                            ? "freed a block twice"
+                            : "freed something that is not a whole block");
     arena->live -= (int64_t)class_bytes(header_of(block)->class);
     push_free(block);
 }
