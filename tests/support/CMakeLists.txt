@@ -12,10 +12,11 @@ add_library(test_cli_support STATIC cli.c)
 target_compile_definitions(test_cli_support PUBLIC FOOTHOLD_PROGRAM="${PROJECT_BINARY_DIR}/foothold")
 target_link_libraries(test_cli_support PUBLIC test_support PkgConfig::jansson)
 
-# The same program, with every module behind an engine's costs. See engine.c.
-add_library(test_engine OBJECT engine.c)
+# The same program, with every module behind an engine's costs. See engine.h.
+add_library(test_engine STATIC engine.c)
+target_include_directories(test_engine PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(test_engine PUBLIC checker_target)
-add_executable(foothold-engine $<TARGET_OBJECTS:foothold>)
+add_executable(foothold-engine engine_kinds.c $<TARGET_OBJECTS:foothold>)
 target_link_libraries(foothold-engine PRIVATE test_engine $<TARGET_PROPERTY:foothold,LINK_LIBRARIES>)
 add_dependencies(foothold-engine foothold)
 target_compile_definitions(test_cli_support PUBLIC

@@ -33,7 +33,7 @@ typedef struct cli_options {
     const char *folder;             /* where it runs; NULL: the scratch folder */
     const char *const *environment; /* NULL-ended NAME=VALUE; NO_COLOR is otherwise unset */
     const char *terminal;           /* a device that takes stdout and stderr instead */
-    bool engine;                    /* every module runs behind an engine's costs; see engine.c */
+    bool engine;                    /* every module runs behind an engine's costs; see engine.h */
 } cli_options;
 
 /* A NULL-ended list of strings. */

@@ -1,7 +1,5 @@
-/* A kind of game that stands in for an engine: any module, in a process of its own, with snapshots
- * of all its memory and an engine's declared costs. Linking this file replaces target/kinds.c.
- *
- * If FOOTHOLD_TEST_STARTS names a file, each cold start adds a line to it. */
+#include "support/engine.h"
+
 #include <stdio.h>
 
 #include "target/module/module.h"
@@ -36,6 +34,4 @@ static bool inspect(const struct project *project, uint64_t *build, struct error
     return module_kind.inspect(project, build, error);
 }
 
-static const target_kind engine_kind = {.claims = claims, .inspect = inspect, .serve = serve};
-
-const target_kind *const target_kinds[] = {&engine_kind, NULL};
+const target_kind engine_kind = {.claims = claims, .inspect = inspect, .serve = serve};

@@ -1,0 +1,12 @@
+/* A kind of game that stands in for an engine: any module, in a process of its own, with snapshots
+ * of all its memory and an engine's declared costs.
+ *
+ * If FOOTHOLD_TEST_STARTS names a file, each cold start adds a line to it. */
+#ifndef SUPPORT_ENGINE_H
+#define SUPPORT_ENGINE_H
+
+#include "target/kind.h"
+
+extern const target_kind engine_kind;
+
+#endif
