@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "checks/displays/showing.h"
+#include "checks/displays/run.h"
 
 enum { SHOWN_LOG_LINES = 5 };
 
@@ -96,16 +96,16 @@ static void note_last_lines(text *log, struct result *result) {
     string_list_free(&lines);
 }
 
-static void rerun_on_display(const launch *wanted, const game_info *game, const showing *shown,
+static void rerun_on_display(const launch *wanted, const game_info *game, const display_run *run,
                              recording *again, struct result *result) {
     trace seen;
-    showing_record(wanted, game, shown, again, &seen);
-    if (seen.breach.kind) {
-        char *what = breach_describe(&seen.breach);
+    display_run_record(wanted, game, run, again, &seen);
+    if (seen.violation.kind) {
+        char *what = violation_describe(&seen.violation);
         result_note(result, "%s", what);
         free(what);
     }
-    trace_free(&seen);
+    LIST_FREE(&seen.samples);
 }
 
 void rerun_compare(const struct session *session, const replay *recorded, const char *path,
@@ -125,7 +125,7 @@ void rerun_compare(const struct session *session, const replay *recorded, const 
     recording again;
     if (recorded->display.hz != 0) {
         rerun_on_display(&wanted, &session->game,
-                         &(showing){.display = recorded->display, .script = &steps}, &again,
+                         &(display_run){.display = recorded->display, .script = &steps}, &again,
                          result);
     } else {
         recorder_play_steps(&wanted, &session->game, &steps, &again);

@@ -7,8 +7,8 @@
 #include "checks/displays/probe.h"
 
 typedef struct symptom {
-    const probe *tried;
-    const showing *shown;
+    const probe *input;
+    const display_run *run;
     const trace *seen;
     const envelope *left;
     envelope *idle; /* what no input would do */
@@ -16,6 +16,6 @@ typedef struct symptom {
 } symptom;
 
 /* Offers a finding to `kept`. */
-void diagnose(stage *on, const symptom *sick, finding *kept);
+void diagnose(display_runner *runner, const symptom *clues, finding *kept);
 
 #endif

@@ -45,10 +45,10 @@ display_text display_describe(const replay_display *display) {
     if (display->stall_ms != 0) text_printf(&out, " with a %g ms stall", display->stall_ms);
     if (display->back_ms != 0) text_printf(&out, " with the clock %g ms back", display->back_ms);
     if (display_disruption(display) != 0) text_printf(&out, " at %.2f s", display->at);
-    display_text shown;
-    snprintf(shown.words, sizeof shown.words, "%s", out.items);
+    display_text result;
+    snprintf(result.words, sizeof result.words, "%s", out.items);
     LIST_FREE(&out);
-    return shown;
+    return result;
 }
 
 frame_clock frame_clock_start(const replay_display *display) {

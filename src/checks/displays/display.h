@@ -1,4 +1,4 @@
-/* Simulated displays: which ones a game is shown on, and when each has its frames.
+/* Simulated displays: which ones a game is run on, and when each has its frames.
  *
  * A display's clock starts at zero and its first frame comes one period later, which suits a loop
  * that counts from zero as well as one that counts from its first frame. */
@@ -15,7 +15,7 @@ enum { ROW_STALLS = 14, ROW_BACK, ROWS };
 typedef struct display_row {
     const char *name;
     replay_display display;
-    int rank; /* a fault that shows on several is told of the highest, which players know best */
+    int rank; /* a fault on several displays is reported for the highest: the commonest */
 } display_row;
 
 extern const display_row display_rows[ROWS];

@@ -1,65 +1,214 @@
 /* Is the game the same on every display? Its own `frame` and `draw` run on simulated displays, and
- * are held against what its `tick` makes of the same inputs. docs/displays.md has the method. */
-#include "checks/check.h"
-#include "checks/displays/envelope.h"
+ * are compared with what its `tick` makes of the same inputs. docs/displays.md has the method.
+ *
+ * Most levels pass, so the probes are first screened in a single worker, under snapshots that hold
+ * all of the game. From the first probe that shows anything, they go on with a worker for each
+ * batch, and whatever changes the verdict is played again from cold starts. */
+#include "checks/displays/judge.h"
 #include "checks/displays/soak.h"
-#include "checks/displays/trial.h"
 #include "result/json.h"
+#include "run/budget.h"
 
-static const double rehearsal_seconds = 4;
+/* The taps that show whether the game repeats itself. */
+static const double repeat_seconds = 4;
 
-static void rehearse(stage *on) {
-    inputs script = {0};
-    probe_fidget(on, UINT32_MAX, rehearsal_seconds, &script);
-    stage_rehearse(on, &script);
-    LIST_FREE(&script);
+/* Sequences are left out once the check has taken this long, at the target's declared costs. */
+static const double effort_seconds = 30;
+
+typedef struct display_test {
+    display_runner runner;
+    probe_list probes;
+    envelope idle; /* of the first probe */
+    findings found;
+    inputs taps;
+    trace *cold; /* `taps` on a display, from a cold start; NULL if resets are trusted */
+} display_test;
+
+/* Tests the next probe, and says whether that changed the verdict. If it did, or if the runner
+ * stopped, then `*before` has the findings without it; otherwise `*before` is not to be used. */
+static bool test_next_probe(display_test *test, findings *before) {
+    display_runner *runner = &test->runner;
+    findings *found = &test->found;
+    findings_copy(before, found);
+    const probe *next = &test->probes.items[found->next++];
+    uint64_t effort = budget_count(effort_seconds, runner->level->game->traits.costs.tick);
+    if (next->kind >= PROBE_SOAK) {
+        soak_run(runner, next->kind == PROBE_LONG_SOAK, found);
+    } else if (next->kind != PROBE_SEQUENCE || runner->result->ticks < effort) {
+        judge_probe(runner, &test->probes, next, &test->idle, found);
+        found->probes++;
+    }
+    bool changed = findings_weight(found) != findings_weight(before);
+    if (changed && next->kind != PROBE_ROUTE && findings_best(found)) found->explained = true;
+    return changed;
 }
 
-static void describe_coverage(const probe_list *probes, double soaked, struct result *result) {
-    result_detail(result, "probes", json_integer((json_int_t)probes->count));
-    result_detail(result, "soak_seconds", json_of_figure(soaked));
-    if (soaked < SOAK_LEAST_SECONDS)
+/* How far the screening has come. Findings with no fault in them hold no pointers. */
+typedef struct screening {
+    findings clean;
+    uint64_t ticks;
+    bool spent, in_doubt;
+    bool suspect; /* the next probe showed a fault */
+} screening;
+
+static display_run taps_on_display(const display_test *test) {
+    return (display_run){.display = display_rows[ROW_144].display, .script = &test->taps};
+}
+
+/* Replies after each probe, so that a crash loses only one. */
+static void screen_job(struct target *target, const void *context) {
+    display_test test = *(const display_test *)context;
+    display_runner *runner = &test.runner;
+    runner->target = target;
+    display_run twice[] = {taps_on_display(&test), taps_on_display(&test)};
+    trace *seen = runner_play(runner, twice, 2);
+    bool going = seen && traces_agree(&seen[0], &seen[1]) &&
+                 (!test.cold || traces_agree(&seen[0], test.cold));
+    traces_free(seen, 2);
+    for (screening now = {0};;) {
+        now.ticks = runner->result->ticks;
+        now.spent = runner->state == RUNNER_SPENT && !now.suspect;
+        now.in_doubt = runner->in_doubt;
+        text reply = {0};
+        WIRE_PUT(&reply, now);
+        worker_reply(&reply);
+        if (!going || test.found.next == test.probes.count) break;
+        now.suspect = test_next_probe(&test, &now.clean);
+        going = !now.suspect && runner->state == RUNNER_GOING;
+        if (going) now.clean = test.found;
+    }
+    envelope_free(&test.idle);
+    findings_free(&test.found);
+}
+
+/* Passes as many probes as one worker can. True if the next one showed a fault or killed the game.
+ */
+static bool screen(display_test *test) {
+    display_runner *runner = &test->runner;
+    const level_context *level = runner->level;
+    const game_traits *traits = &level->game->traits;
+    if (level->distrust || !(traits->holds_all || traits->can_hold_all)) return false;
+    if (!runner_trusts_resets(runner)) {
+        /* Holding all of a game also makes its clocks and chance virtual, which must change
+         * nothing. Without doctor's word, it takes two cold runs to see that the game repeats. */
+        display_run runs[] = {taps_on_display(test), taps_on_display(test)};
+        size_t count = level->examined ? 1 : 2;
+        test->cold = runner_play(runner, runs, count);
+        bool repeats = test->cold && traces_agree(test->cold, &test->cold[count - 1]);
+        if (test->cold && count > 1) LIST_FREE(&test->cold[1].samples);
+        if (!repeats) return false;
+    }
+    launch wanted = level_launch(level, START_WARM);
+    wanted.conditions.hold_all = traits->can_hold_all;
+    worker_report report;
+    worker_run(&wanted, screen_job, test, &report);
+    screening last = {.ticks = runner->result->ticks};
+    wire in = wire_open(&report.reply);
+    for (screening next; WIRE_GET(&in, next);) last = next;
+    test->found = last.clean;
+    runner->result->ticks = last.ticks;
+    if (last.spent) runner->state = RUNNER_SPENT;
+    runner->in_doubt = last.spent && last.in_doubt;
+    bool suspect = last.suspect || worker_end_is_games_fault(report.end);
+    worker_report_free(&report);
+    return suspect;
+}
+
+static void test_probes(display_test *test) {
+    display_runner *runner = &test->runner;
+    runner->confirming = screen(test);
+    if (test->found.next == test->probes.count) return;
+    if (test->found.next && runner_trusts_resets(runner)) {
+        runner->shares_frames = runner->shares_ticks = true;
+    } else {
+        runner_test_sharing(runner, &test->taps);
+    }
+    findings before = {0};
+    while (test->found.next < test->probes.count && runner->state == RUNNER_GOING) {
+        bool changed = test_next_probe(test, &before);
+        runner->confirming = changed && !runner->confirming && runner->state != RUNNER_JUDGED;
+        if (runner->confirming || runner->state == RUNNER_SPENT)
+            findings_copy(&test->found, &before);
+        if (!runner->confirming) continue;
+        runner->state = RUNNER_GOING;
+        runner->in_doubt = false;
+    }
+    findings_free(&before);
+}
+
+static void describe_coverage(const display_test *test, struct result *result) {
+    const findings *found = &test->found;
+    result_detail(result, "probes", json_integer((json_int_t)found->probes));
+    result_detail(result, "soak_seconds", json_of_figure(found->soaked));
+    if (found->soak_wanted > 0 && found->soaked < SOAK_LEAST_SECONDS)
         result_note(result,
                     "the level ends too soon, even with no input, to tell whether the heap grows");
     result_approximate(result, "%zu probes from the level's start, judged by the view alone",
-                       probes->count);
+                       found->probes);
     result_approximate(
         result, "allowed: %.0f%% in speed, a frame in the timing of input, and the time of a stall",
         100 * SPEED_TOLERANCE);
+    size_t left_out = test->probes.count - SOAKS - found->probes;
+    if (left_out && test->runner.state == RUNNER_SPENT) {
+        result_approximate(result, "left out for the budget: %zu more probes, from %s on", left_out,
+                           test->probes.items[found->next].name);
+    } else if (left_out) {
+        result_approximate(
+            result,
+            "left out, since this game's ticks are slow: %zu probes of two presses or a wait",
+            left_out);
+    }
+    double usual = soak_seconds(&test->runner);
+    if (found->soak_wanted < usual && !found->leak.fault)
+        result_approximate(result, "left out for the budget: %.0f s of the soak's %.0f s",
+                           usual - found->soak_wanted, usual);
 }
 
-static void judge(stage *on, const probe_list *probes, const findings *all, double soaked,
-                  results *out) {
-    struct result *result = on->result;
-    const finding *best = findings_best(all);
+static void judge_level(display_test *test, results *out) {
+    display_runner *runner = &test->runner;
+    struct result *result = runner->result;
+    const findings *found = &test->found;
+    const finding *best = findings_best(found);
+    /* A pass needs every probe of a single button. */
+    bool unsettled = runner->state == RUNNER_SPENT &&
+                     (runner->in_doubt || test->probes.items[found->next].kind <= PROBE_BLIP);
     if (best) {
-        finding_report(best, on, result);
-    } else if (!all->leak.fault) {
-        bool is_long = soaked >= 120;
+        finding_report(best, runner, result);
+    } else if (unsettled && !found->leak.fault) {
+        result_judge(result, OUTCOME_UNKNOWN, "budget",
+                     "not settled within the budget of %s ticks, which ran out %s; raise --budget",
+                     number_brief(level_budget(runner->level)).digits,
+                     runner->in_doubt ? "while a run looked wrong"
+                                      : "before each button had been tried");
+        if (!found->probes) return;
+    } else if (!found->leak.fault) {
+        bool in_minutes = found->soaked >= 120;
         result_judge(result, OUTCOME_PASS, "same",
                      "the same on %zu displays, in %zu probes and a soak of %.0f %s",
-                     findings_displays(all), probes->count, is_long ? soaked / 60 : soaked,
-                     is_long ? "min" : "s");
+                     findings_displays(found), found->probes,
+                     in_minutes ? found->soaked / 60 : found->soaked, in_minutes ? "min" : "s");
     }
-    if (all->leak.fault)
-        finding_report(&all->leak, on,
+    if (found->leak.fault)
+        finding_report(&found->leak, runner,
                        best ? results_add(out, result->check, result->level) : result);
-    findings_tabulate(all, best, on->tick_hz, result);
-    describe_coverage(probes, soaked, result);
+    findings_tabulate(found, best, runner->tick_hz, result);
+    describe_coverage(test, result);
 }
 
 static void run(level_context *level, results *out) {
-    stage on = {.level = level,
-                .result = results_add(out, "displays", level->name),
-                .tick_hz = level->game->traits.tick_hz};
-    probe_list probes = {0};
-    rehearse(&on);
-    probes_make(&on, &probes);
-    findings all = {0};
-    double soaked = soak_run(&on, trials_run(&on, &probes, &all), &all);
-    if (!on.stopped) judge(&on, &probes, &all, soaked, out);
-    findings_free(&all);
-    probes_free(&probes);
+    display_test test = {.runner = {.level = level,
+                                    .result = results_add(out, "displays", level->name),
+                                    .tick_hz = level->game->traits.tick_hz}};
+    probe_tap_in_turn(&test.runner, UINT32_MAX, repeat_seconds, &test.taps);
+    probes_make(&test.runner, &test.probes);
+    test.idle = envelope_for(&test.probes.items[0].script, 0);
+    test_probes(&test);
+    if (test.runner.state != RUNNER_JUDGED) judge_level(&test, out);
+    traces_free(test.cold, 1);
+    LIST_FREE(&test.taps);
+    findings_free(&test.found);
+    envelope_free(&test.idle);
+    probes_free(&test.probes);
 }
 
 static const char *obstacle(const level_context *level) {

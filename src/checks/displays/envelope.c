@@ -5,18 +5,42 @@
 /* How many runs an envelope has, each time that it grows. */
 static const size_t sizes[] = {5, 32, 192};
 
+/* The longest frame of each class of display, in seconds. */
+static const double periods[ENVELOPE_CLASSES] = {1.0 / 120, 1.0 / 60, 1.0 / 30};
+
+/* In frames. */
+static const double most_jitter = 0.7; /* of one change of a button, on top of the common shift */
+static const double most_lag = 2.5;    /* of what a frame shows, behind its time */
+static const double sure_span = 1.5;   /* of a stretch of ticks that some frame must show */
+
+/* A gap counts from this share of the player's size plus the range that it has covered. */
+static const double fine_tolerance = 0.01;
+
+/* Whole numbers over at least this range are taken for pixels, which may be off by one. */
+static const double pixel_range = 16;
+
 /* Runs that lie this many player's boxes apart no longer say where the player should be. */
 static const double most_spread = 4;
 
+size_t envelope_class(const replay_display *display) {
+    size_t which = 0;
+    while (which + 1 < ENVELOPE_CLASSES && display_period(display) > 1.01 * periods[which]) which++;
+    return which;
+}
+
+envelope envelope_for(const inputs *script, size_t display_class) {
+    return (envelope){.script = script, .period = periods[display_class]};
+}
+
 void envelope_free(envelope *self) {
-    for (size_t i = 0; i < self->runs.count; i++) trace_free(&self->runs.items[i]);
+    for (size_t i = 0; i < self->runs.count; i++) LIST_FREE(&self->runs.items[i].samples);
     LIST_FREE(&self->runs);
     LIST_FREE(&self->bands);
 }
 
 /* From -1 to 1: where in its range a run moves something. Run 0 moves nothing, the next four take
  * the corners, and the rest are random. */
-static double lean(size_t run, bool high, rng *random) {
+static double bias(size_t run, bool high, rng *random) {
     if (run >= sizes[0]) return 2 * rng_unit(random) - 1;
     return run == 0 ? 0 : high ? 1 : -1;
 }
@@ -24,16 +48,16 @@ static double lean(size_t run, bool high, rng *random) {
 static void retime(const envelope *self, double tick_hz, size_t run, inputs *out) {
     rng random = {run};
     double frame = self->period * tick_hz;
-    double pace = 1 + SPEED_TOLERANCE * lean(run, run & 1, &random);
+    double pace = 1 + SPEED_TOLERANCE * bias(run, run & 1, &random);
     /* More early than late: a loop may start its clock a frame in, and give a frame's input to
      * ticks that were due before it. */
-    double shift = run ? (frame + 0.5) * lean(run, run & 1, &random) - frame / 2 : 0;
+    double shift = run ? (frame + 0.5) * bias(run, run & 1, &random) - frame / 2 : 0;
     double tick = 0, written = 0;
     uint32_t held = 0;
     for (size_t i = 0; i < self->script->count; i++) {
         input_run next = self->script->items[i];
         if (next.held != held) {
-            double own = 0.7 * (frame + 1) * lean(run, (i + run / 2) & 1, &random);
+            double own = most_jitter * (frame + 1) * bias(run, (i + run / 2) & 1, &random);
             double least = written + (held && !self->loses_input);
             double moved = fmax(least, round(tick * pace + shift + own));
             if (moved > written) inputs_add(out, held, (uint32_t)(moved - written));
@@ -44,12 +68,6 @@ static void retime(const envelope *self, double tick_hz, size_t run, inputs *out
     }
     double end = tick * (1 + SPEED_TOLERANCE) + 3 * frame + 6;
     inputs_add(out, held, (uint32_t)fmax(1, end - written));
-}
-
-static band band_of(const sample *at) {
-    band made;
-    for (int c = 0; c < CHANNELS; c++) made.least[c] = made.most[c] = at->value[c];
-    return made;
 }
 
 static void band_widen(band *self, const band *other) {
@@ -64,23 +82,25 @@ static void add_run(envelope *self, trace run) {
     size_t ticks = run.samples.count - (LIST_LAST(&run.samples).status != FH_PLAYING);
     if (self->bands.count > ticks) self->bands.count = ticks;
     for (size_t i = 0; i < (self->runs.count ? self->bands.count : ticks); i++) {
-        band own = band_of(&run.samples.items[i]);
+        band own;
+        for (int c = 0; c < CHANNELS; c++)
+            own.least[c] = own.most[c] = run.samples.items[i].value[c];
         if (!self->runs.count) LIST_PUSH(&self->bands, own);
         band_widen(&self->bands.items[i], &own);
     }
     LIST_PUSH(&self->runs, run);
 }
 
-static void grow(envelope *self, stage *on, size_t size) {
+static void grow(envelope *self, display_runner *runner, size_t size) {
     size_t first = self->runs.count, count = size - first;
     inputs *scripts = memory_new(count, sizeof *scripts);
-    showing *list = memory_new(count, sizeof *list);
+    display_run *list = memory_new(count, sizeof *list);
     for (size_t i = 0; i < count; i++) {
-        retime(self, on->tick_hz, first + i, &scripts[i]);
+        retime(self, runner->tick_hz, first + i, &scripts[i]);
         list[i].script = &scripts[i];
         list[i].drawing = self->draw_is_idle && !first ? DRAW_NEVER : DRAW_ONCE;
     }
-    trace *played = stage_play(on, list, count);
+    trace *played = runner_play(runner, list, count);
     for (size_t i = 0; i < count; i++) {
         if (played) add_run(self, played[i]);
         LIST_FREE(&scripts[i]);
@@ -90,7 +110,7 @@ static void grow(envelope *self, stage *on, size_t size) {
     free(scripts);
 }
 
-/* One run on a display, while it is held against an envelope. */
+/* One run on a display, while it is compared with an envelope. */
 typedef struct comparison {
     const envelope *against;
     const replay_display *display;
@@ -106,7 +126,7 @@ typedef struct comparison {
 static bool move_window(comparison *self, double time) {
     const replay_display *display = self->display;
     double lost = time >= display->at - display_period(display) ? display_disruption(display) : 0;
-    double earliest = time * (1 - SPEED_TOLERANCE) - 2.5 * display_period(display) - lost;
+    double earliest = time * (1 - SPEED_TOLERANCE) - most_lag * display_period(display) - lost;
     size_t first = (size_t)fmax(0, earliest * self->tick_hz - 2);
     size_t last =
         (size_t)((time * (1 + SPEED_TOLERANCE) + display_period(display)) * self->tick_hz + 2);
@@ -135,14 +155,9 @@ static double spread(const comparison *self, int channel) {
 static double tolerance(const comparison *self, int channel) {
     double least = self->so_far.least[channel], most = self->so_far.most[channel];
     double range = most - least, size = player_size(self, channel);
-    double fine = 0.01 * (range + size) + 1e-6 * fabs(most) + 1e-9;
-    if (range >= 16 && least == floor(least) && most == floor(most)) fine = fmax(fine, 1);
+    double fine = fine_tolerance * (range + size) + 1e-6 * fabs(most) + 1e-9;
+    if (range >= pixel_range && least == floor(least) && most == floor(most)) fine = fmax(fine, 1);
     return self->how == RIGOR_FINE ? fine : fine + fmax(size, spread(self, channel));
-}
-
-static bool has_scattered(const comparison *self) {
-    return spread(self, CHANNEL_X) > most_spread * player_size(self, CHANNEL_X) ||
-           spread(self, CHANNEL_Y) > most_spread * player_size(self, CHANNEL_Y);
 }
 
 static bool has_mode(const comparison *self, const sample *at) {
@@ -168,9 +183,9 @@ static departure judge_sample(const comparison *self, const sample *at) {
     return (departure){0};
 }
 
-/* So many ticks in a row cannot all fall between two frames. */
+/* A number of ticks in a row that cannot all fall between two frames. */
 static size_t frame_span(const comparison *self) {
-    double seconds = 1.5 * display_period(self->display) + display_disruption(self->display);
+    double seconds = sure_span * display_period(self->display) + display_disruption(self->display);
     return (size_t)ceil(seconds * self->tick_hz) + 1;
 }
 
@@ -194,8 +209,7 @@ static double sure_peak(const comparison *self, int channel, double sign) {
     return sure;
 }
 
-/* Near its peak a low jump passes for a high one that is early or late, so peaks are compared too.
- */
+/* Near its peak a low jump looks like a high one that is early or late, so compare peaks too. */
 static departure judge_peak(const comparison *self, size_t count, int channel, double sign) {
     const sample *samples = self->seen->samples.items, *peak = samples;
     for (size_t i = 1; i < count; i++)
@@ -239,7 +253,10 @@ static departure compare(comparison self) {
     size_t i = 1;
     for (; i < self.seen->samples.count; i++) {
         const sample *at = &self.seen->samples.items[i];
-        if (!move_window(&self, at->time) || (self.how == RIGOR_LOOSE && has_scattered(&self)))
+        if (!move_window(&self, at->time)) break;
+        if (self.how == RIGOR_LOOSE &&
+            (spread(&self, CHANNEL_X) > most_spread * player_size(&self, CHANNEL_X) ||
+             spread(&self, CHANNEL_Y) > most_spread * player_size(&self, CHANNEL_Y)))
             break;
         /* Until its first ticks, a loop may have nothing to interpolate from. */
         if (at->time < 2 * (display_period(self.display) + 1 / self.tick_hz)) continue;
@@ -255,15 +272,21 @@ static departure compare(comparison self) {
     return found.kind || self.how != RIGOR_FINE ? found : judge_omissions(&self, i);
 }
 
-departure envelope_judge(envelope *self, stage *on, const replay_display *display,
+departure envelope_judge(envelope *self, display_runner *runner, const replay_display *display,
                          const trace *seen, rigor how) {
     departure found = {0};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         if (self->runs.count > sizes[i]) continue;
-        if (self->runs.count < sizes[i]) grow(self, on, sizes[i]);
-        if (on->stopped) return (departure){0};
-        found = compare((comparison){
-            .against = self, .display = display, .seen = seen, .how = how, .tick_hz = on->tick_hz});
+        if (self->runs.count < sizes[i]) grow(self, runner, sizes[i]);
+        if (runner->state != RUNNER_GOING) {
+            runner->in_doubt |= found.kind != DEPARTURE_NONE;
+            return (departure){0};
+        }
+        found = compare((comparison){.against = self,
+                                     .display = display,
+                                     .seen = seen,
+                                     .how = how,
+                                     .tick_hz = runner->tick_hz});
         if (!found.kind) break;
     }
     return found;

@@ -1,21 +1,22 @@
-/* All that a sound loop could make of a script.
+/* The envelope of a script: the range of runs that a sound loop could make of it.
  *
  * Such a loop runs the game's ticks on time, but it may hand them each change of a button a frame
  * early or late, show them late or interpolated, and drop the time of a stall. So the script is
  * played through `tick` many times, with its changes moved about, and a run on a display must stay
  * between the least and the most that those runs reach at about the same time.
  *
- * An envelope starts with a few runs and grows only to acquit, so a sound game costs little. */
+ * An envelope starts with a few runs and grows only when a run falls outside it, so a sound game
+ * costs little. */
 #ifndef CHECKS_DISPLAYS_ENVELOPE_H
 #define CHECKS_DISPLAYS_ENVELOPE_H
 
-#include "checks/displays/stage.h"
+#include "checks/displays/runner.h"
 
 /* How far a game's speed may be from its tick_hz. A step of 16 ms for 60 Hz is inside it. */
 #define SPEED_TOLERANCE 0.05
 
 typedef enum rigor {
-    RIGOR_FINE,   /* a hair counts, and so does a peak that falls short */
+    RIGOR_FINE,   /* any gap over 1% counts, and so does a peak that falls short */
     RIGOR_COARSE, /* only a gap wider than the player, and than the runs' own spread */
     RIGOR_LOOSE   /* the same, and only for as long as the runs stay together */
 } rigor;
@@ -24,7 +25,6 @@ typedef struct band {
     double least[CHANNELS], most[CHANNELS];
 } band;
 
-/* Set the first four, and zero the rest. */
 typedef struct envelope {
     const inputs *script;
     double period;     /* the longest frame that it allows for */
@@ -52,8 +52,15 @@ typedef struct departure {
     double drift;    /* the farthest that the player strays, over the frames that it took */
 } departure;
 
-/* Where a run on `display` leaves the envelope. Nowhere, if the stage has stopped. */
-departure envelope_judge(envelope *self, stage *on, const replay_display *display,
+/* Displays whose longest frames are alike are of one class, and share an envelope. */
+enum { ENVELOPE_CLASSES = 3 };
+size_t envelope_class(const replay_display *display);
+
+/* One with no runs yet. Release it with envelope_free. */
+envelope envelope_for(const inputs *script, size_t display_class);
+
+/* Where a run on `display` leaves the envelope. Nowhere, if the runner stops. */
+departure envelope_judge(envelope *self, display_runner *runner, const replay_display *display,
                          const trace *seen, rigor how);
 
 void envelope_free(envelope *self);

@@ -18,25 +18,14 @@ static void finding_free(finding *found) {
 }
 
 void finding_offer(finding *kept, fault kind, char *what, const sample *at, const char *name,
-                   const showing *shown) {
+                   const display_run *run) {
     if (kind <= kept->fault) {
         free(what);
         return;
     }
     finding_free(kept);
-    *kept = (finding){kind, what, *at, string_copy(name), shown->display, {0}};
-    inputs_copy(&kept->script, shown->script);
-}
-
-void findings_count(row_record *row, const char *name, const showing *shown, const trace *seen) {
-    row->allocated += (double)seen->allocated;
-    row->seconds += LIST_LAST(&seen->samples).time;
-    const breach *found = &seen->breach;
-    if (!found->kind) return;
-    bool left = found->kind == BREACH_BOUNDS;
-    if (left && row->found.fault != FAULT_BOUNDS) row->leaves_bounds = found->at.time;
-    finding_offer(&row->found, left ? FAULT_BOUNDS : FAULT_INVARIANT, breach_describe(found),
-                  &found->at, name, shown);
+    *kept = (finding){kind, what, *at, string_copy(name), run->display, {0}};
+    inputs_copy(&kept->script, run->script);
 }
 
 /* A loop that is wrong on ordinary displays will be wrong in a stall too, so those come first. */
@@ -61,15 +50,38 @@ const finding *findings_best(const findings *all) {
     return best_of(all, FAULT_NONE);
 }
 
-void finding_report(const finding *found, stage *on, struct result *result) {
-    result_judge(result, OUTCOME_FAIL, kinds[found->fault], "at %s, %s",
-                 display_describe(&found->display).words, found->what);
+int findings_weight(const findings *all) {
+    int most = 0;
+    for (size_t row = 0; row < ROWS; row++)
+        if (weight(all, row) > most) most = weight(all, row);
+    return 2 * most + (all->leak.fault != FAULT_NONE);
+}
+
+static bool shows_again(const finding *found, const trace *cold) {
+    /* That one compares two runs through `tick`, which have both had a cold start already. */
+    if (found->fault == FAULT_DRAW) return true;
+    if (found->fault == FAULT_BOUNDS || found->fault == FAULT_INVARIANT)
+        return cold->violation.kind != VIOLATION_NONE;
+    for (size_t i = 0; i < cold->samples.count; i++)
+        if (cold->samples.items[i].time == found->at.time)
+            return samples_agree(&cold->samples.items[i], &found->at);
+    return false;
+}
+
+void finding_report(const finding *found, display_runner *runner, struct result *result) {
+    trace cold;
+    runner_record(runner, &(display_run){.display = found->display, .script = &found->script},
+                  found->at.time + aftermath, result, &cold);
+    bool confirmed = shows_again(found, &cold);
+    LIST_FREE(&cold.samples);
+    result_judge(result, confirmed ? OUTCOME_FAIL : OUTCOME_UNKNOWN,
+                 confirmed ? kinds[found->fault] : "nondeterministic", "at %s, %s%s",
+                 display_describe(&found->display).words, found->what,
+                 confirmed ? "" : "; but the same inputs gave another run from a cold start");
     result_note(result, "inputs: %s", found->probe);
     result->at = sample_position(&found->at);
     result_detail(result, "display_hz", json_of_number(found->display.hz));
     result_detail(result, "moment", json_of_figure(found->at.time));
-    stage_attach_replay(on, &(showing){.display = found->display, .script = &found->script},
-                        found->at.time + aftermath, result);
 }
 
 static json_t *row_to_json(const row_record *row, const char *name, double tick_hz) {
@@ -77,7 +89,7 @@ static json_t *row_to_json(const row_record *row, const char *name, double tick_
     return json_pack("{ss so so so so so}", "display", name, "ticks_per_second",
                      json_of_figure(rate), "drift_per_frame", json_of_figure(row->drift),
                      "seconds_to_leave_bounds",
-                     json_of_figure(row->found.fault == FAULT_BOUNDS ? row->leaves_bounds : NAN),
+                     json_of_figure(row->found.fault == FAULT_BOUNDS ? row->found.at.time : NAN),
                      "bytes_per_tick", json_of_figure(row->allocated / (row->seconds * tick_hz)),
                      "found", json_of_text(kinds[row->found.fault]));
 }
@@ -98,9 +110,25 @@ void findings_tabulate(const findings *all, const finding *told, double tick_hz,
 }
 
 size_t findings_displays(const findings *all) {
-    size_t shown = 0;
-    for (size_t row = 0; row < ROWS; row++) shown += all->rows[row].seconds > 0;
-    return shown;
+    size_t count = 0;
+    for (size_t row = 0; row < ROWS; row++) count += all->rows[row].seconds > 0;
+    return count;
+}
+
+static void own_copies(finding *found) {
+    if (!found->fault) return;
+    inputs borrowed = found->script;
+    found->what = string_copy(found->what);
+    found->probe = string_copy(found->probe);
+    found->script = (inputs){0};
+    inputs_copy(&found->script, &borrowed);
+}
+
+void findings_copy(findings *to, const findings *from) {
+    findings_free(to);
+    *to = *from;
+    for (size_t row = 0; row < ROWS; row++) own_copies(&to->rows[row].found);
+    own_copies(&to->leak);
 }
 
 void findings_free(findings *all) {

@@ -5,7 +5,7 @@
 #ifndef CHECKS_DISPLAYS_FINDING_H
 #define CHECKS_DISPLAYS_FINDING_H
 
-#include "checks/displays/stage.h"
+#include "checks/displays/runner.h"
 
 /* From the one that says least to the one that says most. */
 typedef enum fault {
@@ -34,9 +34,8 @@ typedef struct finding {
 
 typedef struct row_record {
     finding found;
-    bool departed;        /* from an envelope; it is held against no more of them */
-    double drift;         /* of that departure */
-    double leaves_bounds; /* seconds, or 0 */
+    bool departed; /* from an envelope; it is compared with no more of them */
+    double drift;  /* of that departure */
     double idle_ticks, idle_seconds;
     double allocated, seconds;
 } row_record;
@@ -45,28 +44,36 @@ typedef struct row_record {
 typedef struct findings {
     row_record rows[ROWS];
     finding leak;
+    size_t next, probes; /* the probe to play next, and how many have been, soaks aside */
+    bool explained;      /* a probe other than the route has shown a fault */
+    double rate; /* ticks that the view counts in a second, or 0 if that says nothing of speed */
+    bool idle_counts;           /* the view counts ticks while no button is down */
+    double soak_wanted, soaked; /* seconds: of the last soak, and that the game lasted in it */
 } findings;
 
 /* Keeps it, unless `kept` says as much already. Takes `what`, and copies the rest. */
 void finding_offer(finding *kept, fault kind, char *what, const sample *at, const char *name,
-                   const showing *shown);
-
-/* Adds a run to a row's figures, and offers its breach if it has one. */
-void findings_count(row_record *row, const char *name, const showing *shown, const trace *seen);
+                   const display_run *run);
 
 /* The one to judge the level by, or NULL. Never the leak. */
 const finding *findings_best(const findings *all);
 
-/* Fails `result`, with a replay. */
-void finding_report(const finding *found, stage *on, struct result *result);
+/* A number that changes whenever the verdict would. */
+int findings_weight(const findings *all);
+
+/* Fails `result`, with a replay from a cold start. If that run does not show the same, the result
+ * is unknown instead. */
+void finding_report(const finding *found, display_runner *runner, struct result *result);
 
 /* Gives `result` the table by display, and a note on each other sort of finding than `told`. */
 void findings_tabulate(const findings *all, const finding *told, double tick_hz,
                        struct result *result);
 
-/* How many rows the level was shown on. */
+/* How many displays the level has run on. */
 size_t findings_displays(const findings *all);
 
+/* `to` is empty, or holds findings of its own. */
+void findings_copy(findings *to, const findings *from);
 void findings_free(findings *all);
 
 #endif

@@ -2,18 +2,23 @@
 
 #include <math.h>
 
-#include "checks/displays/trial.h"
+#include "checks/displays/judge.h"
+#include "run/budget.h"
 
 static const size_t rows[] = {ROW_60, ROW_144};
 
-#include "run/budget.h"
+/* In seconds of game time. A long soak is as many ticks as cost `effort_seconds`, within limits:
+ * the lower one gives a cache time to fill. */
+static const double short_soak = 30, least_long_soak = 120, most_long_soak = 1800;
+static const double effort_seconds = 0.25;
 
-enum { LEAST_GROWTH = 256 /* bytes */, DOUBLINGS = 3 };
+static const double least_leak_bytes = 256; /* in the second half of a soak */
+static const double memory_share = 0.25;    /* of memory_mb, that a soak may allocate if it leaks */
+enum { DOUBLINGS = 3 };
 
-/* The first level gets a thorough soak, for as long as its kind of game can afford. */
-static double soak_seconds(const stage *on, bool thorough) {
-    double minutes = budget_starts_are_dear(&on->level->game->traits.costs) ? 2 : 30;
-    return thorough ? 60 * minutes : 30;
+double soak_seconds(const display_runner *runner) {
+    uint64_t ticks = budget_count(effort_seconds, runner->level->game->traits.costs.tick);
+    return fmax(least_long_soak, fmin(most_long_soak, floor((double)ticks / runner->tick_hz)));
 }
 
 /* The least that the heap holds from `time` on. */
@@ -24,9 +29,9 @@ static double floor_from(const trace *seen, double time) {
     return (double)least;
 }
 
-/* Bytes a second, or 0. The heap's floor must rise each time that the run's length doubles, and by
- * no less than before. A cache that fills does not, nor does garbage that is collected; an array
- * that keeps doubling does. */
+/* The bytes that the heap gained in the run's second half, or 0 unless it keeps growing: its floor
+ * must rise each time that the run's length doubles, and by no less than before. A cache that fills
+ * does not, nor does garbage that is collected; an array that keeps doubling does. */
 static double heap_growth(const trace *seen) {
     double end = LIST_LAST(&seen->samples).time, rise = 0;
     if (end < SOAK_LEAST_SECONDS) return 0;
@@ -35,74 +40,63 @@ static double heap_growth(const trace *seen) {
         if (next <= 0 || next < rise) return 0;
         rise = next;
     }
-    return rise / (end / 2);
+    return rise;
 }
 
-typedef struct soak {
-    stage *on;
-    double rate;
-    findings *out;
-    size_t row;
-} soak;
-
-static void offer_leak(const soak *self, const char *name, const showing *shown,
-                       const trace *seen) {
-    const sample *last = &LIST_LAST(&seen->samples);
-    finding_offer(&self->out->leak, FAULT_LEAK,
-                  string_format("the live heap keeps growing, by %s bytes a second: it holds %s "
-                                "bytes after %.0f s",
-                                number_rounded(heap_growth(seen)).digits,
-                                number_brief((uint64_t)last->live).digits, last->time),
-                  last, name, shown);
-}
-
-/* Returns the seconds that the game lasted. `*grows` is whether the heap did. */
-static double soak_once(const soak *self, uint32_t buttons, double seconds, bool decides,
-                        bool *grows) {
-    inputs script = {0};
-    probe_fidget(self->on, buttons, seconds, &script);
+/* Taps `buttons` in turn, and returns the seconds that the game lasted. A heap that grows through a
+ * shortened soak gets a full one in which to level off, or as much of one as memory allows. */
+static double soak(display_runner *runner, size_t row, uint32_t buttons, double seconds,
+                   findings *found) {
     const char *name = buttons ? "taps of the buttons in turn" : "no input";
-    showing shown = {.display = display_rows[self->row].display, .script = &script, .sparse = true};
-    trace *seen = stage_play(self->on, &shown, 1);
-    double lasted = 0;
-    if (seen) {
-        row_record *row = &self->out->rows[self->row];
-        findings_count(row, name, &shown, seen);
-        trial_judge_haste(self->rate, name, &shown, seen, &row->found);
-        const sample *last = &LIST_LAST(&seen->samples);
-        lasted = last->status == FH_PLAYING ? seconds : last->time;
-        *grows = heap_growth(seen) > 0;
-        if (decides && heap_growth(seen) * last->time / 2 >= LEAST_GROWTH)
-            offer_leak(self, name, &shown, seen);
+    double full = soak_seconds(runner), lasted = 0;
+    for (bool decides = seconds >= full, again = true; again; decides = true) {
+        inputs script = {0};
+        probe_tap_in_turn(runner, buttons, seconds, &script);
+        display_run run = {.display = display_rows[row].display, .script = &script, .sparse = true};
+        trace *seen = runner_play(runner, &run, 1);
+        runner->in_doubt |= !seen && lasted > 0;
+        again = false;
+        if (seen) {
+            judge_trace(name, &run, seen, found->rate, &found->rows[row]);
+            const sample *last = &LIST_LAST(&seen->samples);
+            lasted = last->status == FH_PLAYING ? seconds : last->time;
+            double growth = heap_growth(seen);
+            if (decides && growth >= least_leak_bytes)
+                finding_offer(
+                    &found->leak, FAULT_LEAK,
+                    string_format("the live heap keeps growing, by %s bytes a second: it holds %s "
+                                  "bytes after %.0f s",
+                                  number_rounded(growth / (last->time / 2)).digits,
+                                  number_brief((uint64_t)last->live).digits, last->time),
+                    last, name, &run);
+            again = !decides && growth > 0;
+            double room = memory_share * (double)(runner->level->project->memory_mb << 20);
+            if (again) seconds = fmin(full, seconds * fmax(1, room / (double)seen->allocated));
+        }
+        traces_free(seen, 1);
+        LIST_FREE(&script);
     }
-    traces_free(seen, 1);
-    LIST_FREE(&script);
     return lasted;
 }
 
-/* A heap that grows through a short soak is given a thorough one, in which to level off. A fast
- * leak is given only as long as memory allows. */
-static double soak_script(const soak *self, uint32_t buttons) {
-    bool grows = false;
-    double before = self->out->rows[self->row].allocated, seconds = soak_seconds(self->on, false);
-    double lasted = soak_once(self, buttons, seconds, false, &grows);
-    if (!grows && (lasted < seconds || !self->on->level->is_first)) return lasted;
-    double room = (double)(self->on->level->project->memory_mb << 20) / 4;
-    double bytes = self->out->rows[self->row].allocated - before;
-    double longest = grows ? fmax(seconds, seconds * room / bytes) : INFINITY;
-    return soak_once(self, buttons, fmin(soak_seconds(self->on, true), longest), true, &grows);
-}
-
-double soak_run(stage *on, double rate, findings *out) {
-    double least = INFINITY, wanted = soak_seconds(on, on->level->is_first);
-    for (size_t i = 0; i < COUNT_OF(rows) && !out->leak.fault; i++) {
-        soak self = {on, rate, out, rows[i]};
-        double lasted = soak_script(&self, UINT32_MAX);
+void soak_run(display_runner *runner, bool is_long, findings *found) {
+    double seconds = is_long ? soak_seconds(runner) : short_soak, least = INFINITY;
+    if (is_long && !runner->confirming) {
+        /* A script ends on a whole tap, so each display is left a second to spare. */
+        double left = (double)level_ticks_left(runner->level) / runner->tick_hz;
+        size_t displays = COUNT_OF(rows);
+        seconds = fmin(seconds, floor(left / (double)displays) - 1);
+    }
+    if (found->leak.fault || seconds <= found->soak_wanted) return;
+    for (size_t i = 0; i < COUNT_OF(rows) && !found->leak.fault; i++) {
+        double lasted = soak(runner, rows[i], UINT32_MAX, seconds, found);
         /* Taps may walk the player into a pit. */
-        uint32_t calm = lasted < wanted && !out->leak.fault ? probe_calm_buttons(on) : 0;
-        if (calm) lasted = fmax(lasted, soak_script(&self, calm));
-        if (lasted < wanted && !out->leak.fault) lasted = fmax(lasted, soak_script(&self, 0));
+        uint32_t calm = lasted < seconds && !found->leak.fault ? probe_calm_buttons(runner) : 0;
+        if (calm) lasted = fmax(lasted, soak(runner, rows[i], calm, seconds, found));
+        if (lasted < seconds && !found->leak.fault)
+            lasted = fmax(lasted, soak(runner, rows[i], 0, seconds, found));
         least = fmin(least, lasted);
     }
-    return least;
+    found->soak_wanted = seconds;
+    found->soaked = least;
 }

@@ -8,7 +8,10 @@
 /* A heap that is watched for less long may only be warming up, and is not judged. */
 enum { SOAK_LEAST_SECONDS = 20 };
 
-/* `rate` is what trials_run returned. Returns the seconds that the game lasted on both displays. */
-double soak_run(stage *on, double rate, findings *out);
+/* The game time of a long soak, which follows from the cost of a tick. */
+double soak_seconds(const display_runner *runner);
+
+/* A short soak, or one as long as the budget allows, up to soak_seconds. */
+void soak_run(display_runner *runner, bool is_long, findings *found);
 
 #endif

@@ -1,8 +1,7 @@
-#include "checks/displays/showing.h"
+#include "checks/displays/run.h"
 
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "base/wire.h"
 #include "target/overhang.h"
@@ -10,11 +9,7 @@
 /* How far into its tick a button changes: clear of the edges, where rounding would decide. */
 static const double event_phase = 0.25;
 
-void trace_free(trace *seen) {
-    LIST_FREE(&seen->samples);
-}
-
-static bool samples_agree(const sample *one, const sample *other) {
+bool samples_agree(const sample *one, const sample *other) {
     for (int c = 0; c < CHANNELS; c++)
         if (one->value[c] != other->value[c] && !(isnan(one->value[c]) && isnan(other->value[c])))
             return false;
@@ -34,9 +29,9 @@ position sample_position(const sample *at) {
     return (position){isfinite(x + y), x, y, at->room};
 }
 
-char *breach_describe(const breach *found) {
+char *violation_describe(const violation *found) {
     text out = {0};
-    if (found->kind == BREACH_BOUNDS) {
+    if (found->kind == VIOLATION_BOUNDS) {
         text_printf(&out, "the player leaves the bounds");
     } else {
         text_printf(&out, "an invariant breaks (%s)", found->invariant);
@@ -50,33 +45,27 @@ char *breach_describe(const breach *found) {
     return text_take(&out);
 }
 
-/* A showing while it runs, in the worker. */
-typedef struct player {
+/* A run in progress, in the worker. */
+typedef struct tracer {
     struct target *target;
-    const showing *shown;
-    bool careful; /* sends each sample at once, so that a crash loses none */
+    const display_run *run;
+    bool streams; /* sends each sample at once, so that a crash loses none */
     trace seen;
     sample now;
     uint64_t counted; /* the last view's ticks */
-    double kept_at;
-    text reply;
-} player;
+} tracer;
 
-/* A reply is a row of these, each followed by a sample or by the rest of its trace. */
-typedef enum part { PART_SAMPLE, PART_TRACE } part;
-
-static void look_for_breach(player *self, const fh_view *view, bool after_draw) {
-    breach *found = &self->seen.breach;
-    const char *broken = view->broken;
-    if (!broken && !isfinite(view->player.x + view->player.y))
-        broken = "the position is not finite";
-    if (found->kind) return;
-    if (!broken && overhang_of(view).length == 0) return;
-    *found = (breach){broken ? BREACH_INVARIANT : BREACH_BOUNDS, after_draw, self->now, ""};
-    if (broken) snprintf(found->invariant, sizeof found->invariant, "%s", broken);
+/* A trace is sent as its samples, each after a true, and then as a false and the rest of it. */
+static void send_samples(const sample *samples, size_t count) {
+    text reply = {0};
+    for (size_t i = 0; i < count; i++) {
+        WIRE_PUT(&reply, (uint8_t){true});
+        WIRE_PUT(&reply, samples[i]);
+    }
+    worker_reply(&reply);
 }
 
-static void look(player *self, const fh_view *view, bool after_draw) {
+static void observe(tracer *self, const fh_view *view, bool after_draw) {
     sample *now = &self->now;
     now->value[CHANNEL_X] = view->player.x;
     now->value[CHANNEL_Y] = view->player.y;
@@ -86,42 +75,42 @@ static void look(player *self, const fh_view *view, bool after_draw) {
     now->status = view->status;
     if (view->ticks > self->counted) now->ticks += view->ticks - self->counted;
     self->counted = view->ticks;
-    look_for_breach(self, view, after_draw);
+
+    violation *found = &self->seen.violation;
+    const char *broken = view->broken;
+    if (!broken && !isfinite(view->player.x + view->player.y))
+        broken = "the position is not finite";
+    if (found->kind || (!broken && overhang_of(view).length == 0)) return;
+    *found = (violation){broken ? VIOLATION_INVARIANT : VIOLATION_BOUNDS, after_draw, *now, ""};
+    if (broken) snprintf(found->invariant, sizeof found->invariant, "%s", broken);
 }
 
-static void keep_sample(player *self) {
-    part kind = PART_SAMPLE;
-    WIRE_PUT(&self->reply, kind);
-    WIRE_PUT(&self->reply, self->now);
-    if (self->careful) worker_reply(&self->reply);
-    self->kept_at = self->now.time;
+static void keep_sample(tracer *self) {
+    LIST_PUSH(&self->seen.samples, self->now);
+    if (self->streams) send_samples(&self->now, 1);
     self->now.live = INT64_MAX;
 }
 
-static bool is_playing(const player *self) {
-    return self->now.status == FH_PLAYING;
-}
-
 /* Takes the view that a frame or a tick left, and draws. */
-static void finish_frame(player *self, const fh_view *view) {
-    look(self, view, false);
+static void finish_frame(tracer *self, const fh_view *view) {
+    sample *now = &self->now;
+    observe(self, view, false);
     static const int draws[] = {[DRAW_ONCE] = 1, [DRAW_TWICE] = 2};
-    for (int i = 0; i < draws[self->shown->drawing] && is_playing(self); i++)
-        look(self, target_draw(self->target, NULL), true);
+    for (int i = 0; i < draws[self->run->drawing] && now->status == FH_PLAYING; i++)
+        observe(self, target_draw(self->target, NULL), true);
     self->seen.frames++;
     int64_t live = target_heap(self->target).live;
-    if (live < self->now.live) self->now.live = live;
-    if (!self->shown->sparse || self->now.time >= self->kept_at + 1 || !is_playing(self))
+    if (live < now->live) now->live = live;
+    if (!self->run->sparse || now->time >= LIST_LAST(&self->seen.samples).time + 1 ||
+        now->status != FH_PLAYING)
         keep_sample(self);
 }
 
-static void play_ticks(player *self, double tick_hz) {
-    const inputs *script = self->shown->script;
-    for (size_t i = 0; i < script->count; i++) {
-        for (uint32_t left = script->items[i].ticks; left && is_playing(self); left--) {
-            self->now.time = (double)(self->seen.frames + 1) / tick_hz;
-            finish_frame(self, target_step(self->target, script->items[i].held));
-        }
+static void play_ticks(tracer *self, double tick_hz) {
+    input_cursor at = inputs_begin(self->run->script);
+    while (self->now.status == FH_PLAYING && inputs_next(&at)) {
+        self->now.time = (double)(self->seen.frames + 1) / tick_hz;
+        finish_frame(self, target_step(self->target, at.held));
     }
 }
 
@@ -134,13 +123,13 @@ static void add_events(event_list *events, uint32_t was, uint32_t is, double tim
     }
 }
 
-static void play_frames(player *self, double tick_hz) {
-    const inputs *script = self->shown->script;
+static void play_frames(tracer *self, double tick_hz) {
+    const inputs *script = self->run->script;
     double end = (double)inputs_ticks(script) / tick_hz, next_tick = 0;
-    frame_clock clock = frame_clock_start(&self->shown->display);
+    frame_clock clock = frame_clock_start(&self->run->display);
     event_list events = {0};
     uint32_t held = 0;
-    for (size_t next = 0; clock.time < end && is_playing(self);) {
+    for (size_t next = 0; clock.time < end && self->now.status == FH_PLAYING;) {
         frame_clock_advance(&clock);
         for (events.count = 0; next < script->count; next++) {
             double time = (next_tick + event_phase) / tick_hz;
@@ -156,43 +145,49 @@ static void play_frames(player *self, double tick_hz) {
     LIST_FREE(&events);
 }
 
-static void play(struct target *target, const showing *shown, bool careful) {
+static trace play(struct target *target, const display_run *run, bool streams) {
     const fh_view *view = target_observe(target);
     heap_use before = target_heap(target);
-    player self = {.target = target, .shown = shown, .careful = careful, .counted = view->ticks};
+    tracer self = {.target = target, .run = run, .streams = streams, .counted = view->ticks};
     self.seen.player = view->player;
     self.now.live = before.live;
-    look(&self, view, false);
+    observe(&self, view, false);
     keep_sample(&self);
-    (shown->display.hz != 0 ? play_frames : play_ticks)(&self, target_traits(target)->tick_hz);
+    (run->display.hz != 0 ? play_frames : play_ticks)(&self, target_traits(target)->tick_hz);
     self.seen.allocated = target_heap(target).allocated - before.allocated;
-    part kind = PART_TRACE;
-    WIRE_PUT(&self.reply, kind);
-    WIRE_PUT(&self.reply, self.seen); /* its list of samples is empty */
-    worker_reply(&self.reply);
+    return self.seen;
 }
 
-typedef struct programme {
-    const showing *list;
-    size_t count;
-    bool careful;
-} programme;
+trace display_run_play(struct target *target, const display_run *run) {
+    target_reset(target);
+    return play(target, run, false);
+}
 
-static void play_programme(struct target *target, const void *context) {
-    const programme *wanted = context;
-    snapshot *start = wanted->count > 1 ? target_save(target) : NULL;
+typedef struct batch {
+    const display_run *runs;
+    size_t count;
+    bool streams;
+} batch;
+
+static void batch_job(struct target *target, const void *context) {
+    const batch *wanted = context;
     for (size_t i = 0; i < wanted->count; i++) {
-        if (i) target_restore(target, start);
-        play(target, &wanted->list[i], wanted->careful);
+        if (i) target_reset(target);
+        trace seen = play(target, &wanted->runs[i], wanted->streams);
+        if (!wanted->streams) send_samples(seen.samples.items, seen.samples.count);
+        LIST_FREE(&seen.samples);
+        text reply = {0};
+        WIRE_PUT(&reply, (uint8_t){false});
+        WIRE_PUT(&reply, seen);
+        worker_reply(&reply);
     }
-    target_release(target, start);
 }
 
 /* False if the trace is cut short, and then `*out` has the samples alone. */
 static bool read_trace(wire *in, trace *out) {
     *out = (trace){0};
-    part kind;
-    for (sample next; WIRE_GET(in, kind) && kind == PART_SAMPLE && WIRE_GET(in, next);)
+    uint8_t more;
+    for (sample next; WIRE_GET(in, more) && more && WIRE_GET(in, next);)
         LIST_PUSH(&out->samples, next);
     trace rest;
     if (!WIRE_GET(in, rest)) return false;
@@ -201,31 +196,31 @@ static bool read_trace(wire *in, trace *out) {
     return true;
 }
 
-size_t showings_play(const launch *wanted, const showing *list, size_t count, trace *out,
-                     worker_report *report) {
-    worker_run(wanted, play_programme, &(programme){list, count, false}, report);
+size_t display_run_batch(const launch *wanted, const display_run *runs, size_t count, trace *out,
+                         worker_report *report) {
+    worker_run(wanted, batch_job, &(batch){runs, count, false}, report);
     wire in = wire_open(&report->reply);
     size_t done = 0;
     while (done < count && read_trace(&in, &out[done])) done++;
-    if (done < count) trace_free(&out[done]);
+    if (done < count) LIST_FREE(&out[done].samples);
     return done;
 }
 
 /* The time of the frame after the last that was seen. */
-static double fatal_time(const showing *shown, const trace *seen) {
-    frame_clock clock = frame_clock_start(&shown->display);
+static double fatal_time(const display_run *run, const trace *seen) {
+    frame_clock clock = frame_clock_start(&run->display);
     for (size_t i = 0; i < seen->samples.count; i++) frame_clock_advance(&clock);
     return clock.time;
 }
 
 /* The steps stop with the tick in which `end` falls. */
-static void fill_steps(const showing *shown, const trace *seen, double end, double tick_hz,
+static void fill_steps(const display_run *run, const trace *seen, double end, double tick_hz,
                        replay *out) {
     double ticks = 0, most = ceil(end * tick_hz);
     size_t frame = 0;
-    for (size_t i = 0; i < shown->script->count && ticks < most; i++) {
-        input_run run = shown->script->items[i];
-        replay_step step = {.held = run.held, .ticks = (uint32_t)fmin(run.ticks, most - ticks)};
+    for (size_t i = 0; i < run->script->count && ticks < most; i++) {
+        input_run next = run->script->items[i];
+        replay_step step = {.held = next.held, .ticks = (uint32_t)fmin(next.ticks, most - ticks)};
         ticks += step.ticks;
         while (frame + 1 < seen->samples.count && seen->samples.items[frame].time < ticks / tick_hz)
             frame++;
@@ -240,29 +235,25 @@ static void fill_steps(const showing *shown, const trace *seen, double end, doub
     }
 }
 
-/* One with no steps, which names the game, the level and the parameters. */
-static replay blank_replay(const launch *wanted, const game_info *game) {
-    recording nothing;
-    recorder_play_steps(wanted, game, &(inputs){0}, &nothing);
-    free(nothing.cause);
-    return nothing.replay;
-}
-
-void showing_record(const launch *wanted, const game_info *game, const showing *shown,
-                    recording *out, trace *seen) {
+void display_run_record(const launch *wanted, const game_info *game, const display_run *run,
+                        recording *out, trace *seen) {
     launch careful = *wanted;
     careful.keep_last_line = true;
     worker_report report;
-    worker_run(&careful, play_programme, &(programme){shown, 1, true}, &report);
+    worker_run(&careful, batch_job, &(batch){run, 1, true}, &report);
     wire in = wire_open(&report.reply);
-    bool whole = report.end != WORKER_REFUSED && read_trace(&in, seen);
-    if (report.end == WORKER_REFUSED) *seen = (trace){0};
-    *out = (recording){.replay = blank_replay(wanted, game), .worker = report.end};
+    bool whole = read_trace(&in, seen);
+
+    /* Recording no inputs gives the header: the game, the level and the parameters. */
+    careful.start = START_WARM;
+    recorder_play_steps(&careful, game, &(inputs){0}, out);
+    free(out->cause);
+    *out = (recording){.replay = out->replay, .worker = report.end};
     out->cause = string_copy(report.cause);
-    out->replay.display = shown->display;
+    out->replay.display = run->display;
     if (seen->samples.count) {
         sample last = LIST_LAST(&seen->samples);
-        fill_steps(shown, seen, whole ? last.time : fatal_time(shown, seen), game->traits.tick_hz,
+        fill_steps(run, seen, whole ? last.time : fatal_time(run, seen), game->traits.tick_hz,
                    &out->replay);
         out->ticks = (uint64_t)llround(last.time * game->traits.tick_hz);
         if (last.status != FH_PLAYING)

@@ -1,0 +1,18 @@
+/* Plays a probe on the displays that suit it, and judges the runs. */
+#ifndef CHECKS_DISPLAYS_JUDGE_H
+#define CHECKS_DISPLAYS_JUDGE_H
+
+#include "checks/displays/envelope.h"
+#include "checks/displays/finding.h"
+#include "checks/displays/probe.h"
+
+/* `input` is one of `probes`, and `idle` is the envelope of the first, which is judged first. */
+void judge_probe(display_runner *runner, const probe_list *probes, const probe *input,
+                 envelope *idle, findings *found);
+
+/* Adds a run to its display's figures, and looks for the faults that need no envelope: broken
+ * bounds or invariants, and ticks that are counted faster than `rate` for long. */
+void judge_trace(const char *name, const display_run *run, const trace *seen, double rate,
+                 row_record *row);
+
+#endif

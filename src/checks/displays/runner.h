@@ -1,0 +1,51 @@
+/* The display runner plays batches of runs, keeps to the budget, and judges a crash in one.
+ *
+ * Inside a worker it plays on that worker's target, with a reset before each run. Outside, it
+ * starts workers. A loop may keep its clock and accumulator outside a declared state, where a reset
+ * does not reach, so runs then share a worker only if the game has been seen to repeat itself in
+ * one. */
+#ifndef CHECKS_DISPLAYS_RUNNER_H
+#define CHECKS_DISPLAYS_RUNNER_H
+
+#include "checks/displays/run.h"
+
+typedef enum runner_state {
+    RUNNER_GOING,
+    RUNNER_SPENT, /* a batch did not fit in the budget */
+    RUNNER_JUDGED /* the game died or does not repeat itself, and `result` says so */
+} runner_state;
+
+typedef struct display_runner {
+    level_context *level;
+    struct result *result; /* gains the ticks spent */
+    double tick_hz;
+    struct target *target;            /* NULL outside a worker */
+    runner_state state;               /* unless it is going, nothing more is played */
+    bool shares_ticks, shares_frames; /* runs of that sort may share a worker */
+    /* While a finding is confirmed: starts are cold, the last run of a batch is compared with one
+     * that has a worker to itself, and the budget does not apply. */
+    bool confirming;
+    bool in_doubt; /* a run looked wrong, and the budget ended before that was settled */
+} display_runner;
+
+/* Whether a reset is known to be as good as a cold start, even after frames. */
+bool runner_trusts_resets(const display_runner *runner);
+
+/* Finds out which runs may share a worker, by playing `script` again and again. A game that does
+ * not repeat itself even from cold starts is judged nondeterministic. */
+void runner_test_sharing(display_runner *runner, const inputs *script);
+
+/* The traces of runs that are all on displays or all through `tick`, for traces_free. NULL unless
+ * the runner is still going. */
+trace *runner_play(display_runner *runner, const display_run *runs, size_t count);
+void traces_free(trace *list, size_t count);
+bool traces_agree(const trace *one, const trace *other);
+
+/* Plays the first `seconds` of a run on a display from a cold start, as the replay of `result`. */
+worker_end runner_record(const display_runner *runner, const display_run *run, double seconds,
+                         struct result *result, trace *seen);
+
+/* The nearest whole number of ticks, and at least one. */
+uint32_t runner_ticks(const display_runner *runner, double seconds);
+
+#endif
