@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "base/wire.h"
-#include "target/overhang.h"
+#include "target/view.h"
 
 /* How far into its tick a button changes: clear of the edges, where rounding would decide. */
 static const double event_phase = 0.25;
