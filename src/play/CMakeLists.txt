@@ -1,22 +1,21 @@
 # What foothold and its window share. The window must not link the agent, which replaces malloc.
 foothold_layer(scene
-    SOURCES font.c paint.c picture.c raster.c scene.c
+    SOURCES bindings.c overlay.c picture.c scene.c
     USES checker_base m)
-# Filling pixels keeps up with a display only if it is vectorized.
-set_source_files_properties(raster.c PROPERTIES COMPILE_OPTIONS "-O3;-fno-math-errno")
 
 foothold_layer(play
-    SOURCES bindings.c blend.c overlay.c play.c runner.c playback.c takes.c
+    SOURCES blend.c play.c playback.c runner.c saver.c
     USES checker_scene checker_report Foothold::runtime)
 
-pkg_check_modules(sdl2 QUIET IMPORTED_TARGET sdl2>=2.0.14)
-if(NOT sdl2_FOUND)
-    message(STATUS "SDL2 was not found: no window for `foothold play` (see docs/play.md)")
+pkg_check_modules(window QUIET IMPORTED_TARGET sdl2>=2.0.18 SDL2_ttf>=2.0.18 fontconfig)
+if(NOT window_FOUND)
+    message(STATUS
+        "SDL2, SDL2_ttf or fontconfig was not found: no window for `foothold play` (see docs/play.md)")
     return()
 endif()
 
-foothold_layer(controls SOURCES window/controls.c USES checker_scene PkgConfig::sdl2)
+foothold_layer(window SOURCES window/controls.c window/paint.c USES checker_scene PkgConfig::window)
 add_executable(foothold-window window/main.c)
 set_target_properties(foothold-window PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_link_libraries(foothold-window PRIVATE checker_controls)
+target_link_libraries(foothold-window PRIVATE checker_window)
 add_dependencies(foothold foothold-window)

@@ -4,11 +4,12 @@
 #include <string.h>
 #include <strings.h>
 
-static const struct meaning {
+/* The usual controls for buttons with these names. */
+static const struct convention {
     const char *names[6];
     int keys[2];
     control on_pad;
-} meanings[] = {
+} conventions[] = {
     {{"left", "west"}, {KEY_LEFT, 'a'}, PAD_LEFT},
     {{"right", "east"}, {KEY_RIGHT, 'd'}, PAD_RIGHT},
     {{"up", "north", "climb"}, {KEY_UP, 'w'}, PAD_UP},
@@ -16,7 +17,7 @@ static const struct meaning {
     {{"jump", "space", "hop", "flap"}, {' ', 'z'}, PAD_A},
 };
 
-enum { JUMP = 4 };
+enum { JUMP = 4 }; /* its index in `conventions` */
 
 static const char spare_keys[] = "xcvbfghjkl1234567890qeuioymn;'/-=";
 static const control spare_pad[] = {PAD_X, PAD_B, PAD_Y, PAD_RB, PAD_LB, PAD_RT, PAD_LT, PAD_A};
@@ -56,13 +57,14 @@ static void bind_letter(bindings *bound, const char *name, uint32_t bit) {
     if (found) claim(bound, PAD_A + (int)(found - on_pad), bit);
 }
 
-static void bind_meaning(bindings *bound, const struct meaning *meant, const string_list *buttons) {
-    for (const char *const *word = meant->names; *word; word++) {
+static void bind_convention(bindings *bound, const struct convention *usual,
+                            const string_list *buttons) {
+    for (const char *const *word = usual->names; *word; word++) {
         for (size_t i = 0; i < buttons->count; i++) {
             if (!ends_in_word(buttons->items[i], *word)) continue;
-            claim(bound, meant->keys[0], 1u << i);
-            claim(bound, meant->keys[1], 1u << i);
-            claim(bound, (int)meant->on_pad, 1u << i);
+            claim(bound, usual->keys[0], 1u << i);
+            claim(bound, usual->keys[1], 1u << i);
+            claim(bound, (int)usual->on_pad, 1u << i);
             return;
         }
     }
@@ -84,8 +86,9 @@ static bool is_direction(const bindings *bound, uint32_t bit) {
 bindings bindings_choose(const string_list *buttons) {
     bindings bound = {0};
     for (size_t i = 0; i < buttons->count; i++) bind_letter(&bound, buttons->items[i], 1u << i);
-    for (size_t i = 0; i < COUNT_OF(meanings); i++) bind_meaning(&bound, &meanings[i], buttons);
-    bool jumps = bound.presses[meanings[JUMP].keys[0]] != 0;
+    for (size_t i = 0; i < COUNT_OF(conventions); i++)
+        bind_convention(&bound, &conventions[i], buttons);
+    bool jumps = bound.presses[conventions[JUMP].keys[0]] != 0;
     for (size_t i = 0; i < buttons->count; i++) {
         if (!is_direction(&bound, 1u << i) && claim(&bound, ' ', 1u << i) &&
             !is_bound(&bound, 1u << i, true))

@@ -2,7 +2,42 @@
 #ifndef PLAY_BINDINGS_H
 #define PLAY_BINDINGS_H
 
-#include "play/scene.h"
+#include <stdint.h>
+
+#include "base/text.h"
+
+/* A key that types a character is that character, in lower case. Others follow. */
+typedef enum control {
+    CONTROL_NONE,
+    KEY_TAB = '\t',
+    KEY_ENTER = '\r',
+    KEY_ESCAPE = 27,
+    KEY_LEFT = 128,
+    KEY_RIGHT,
+    KEY_UP,
+    KEY_DOWN,
+    KEY_SHIFT,
+    KEY_HOME,
+    KEY_END,
+    KEY_PAGE_UP,
+    KEY_PAGE_DOWN,
+    PAD_LEFT,
+    PAD_RIGHT,
+    PAD_UP,
+    PAD_DOWN,
+    PAD_A,
+    PAD_B,
+    PAD_X,
+    PAD_Y,
+    PAD_LB,
+    PAD_RB,
+    PAD_LT,
+    PAD_RT,
+    PAD_BACK,
+    PAD_START,
+    MOUSE_BUTTON,
+    CONTROL_COUNT
+} control;
 
 typedef struct bindings {
     uint32_t presses[CONTROL_COUNT]; /* for each control, the bit of its button, or 0 */

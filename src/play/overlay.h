@@ -1,17 +1,27 @@
-/* What the window shows beside the game: the bar with its track, notices and the list of keys. */
+/* What the window shows over the game: the bar with its slider, messages and the list of keys. */
 #ifndef PLAY_OVERLAY_H
 #define PLAY_OVERLAY_H
 
-#include "play/playback.h"
+#include "play/scene.h"
 
-/* In the window's own units. */
-void overlay_draw(const playback *shown, fh_canvas *canvas);
+/* The height of the bar, which is under the game. */
+enum { OVERLAY_BAR_H = 64 };
 
-/* "game: levels/1.tmx, paused on tick 40". For free(). */
-char *overlay_title(const playback *shown);
+/* Lengths are in the window's own units. */
+typedef struct overlay {
+    const scene *shown;
+    window_state window;
+    fh_canvas *canvas;
+    double (*text_width)(void *font, const char *string, double height);
+    void *font;
+} overlay;
 
-/* Whether the mouse is on the track, and how far along the tape it points. */
-bool overlay_is_on_track(const window_state *window);
-double overlay_track_share(const window_state *window);
+void overlay_draw(const overlay *self);
+
+const char *overlay_state_name(play_state state);
+
+/* Whether the mouse is on the slider, and how far along it. */
+bool overlay_is_on_slider(const window_state *window);
+double overlay_slider_fraction(const window_state *window);
 
 #endif

@@ -3,16 +3,14 @@
 #include <math.h>
 #include <string.h>
 
-static size_t numbers_in(fh_shape_kind kind) {
-    if (kind == FH_SHAPE_TRIANGLE) return 6;
-    return kind == FH_SHAPE_TEXT ? 3 : 4;
-}
+enum { MOST_SHAPES = 200000, MOST_TEXT_BYTES = 1000 };
 
 static void add(fh_canvas *canvas, const fh_shape *shape) {
     picture *drawn = (picture *)canvas;
     if ((unsigned)shape->kind > FH_SHAPE_TEXT) return;
-    figure kept = {.kind = shape->kind, .color = shape->color};
-    for (size_t i = 0; i < numbers_in(shape->kind); i++) {
+    picture_shape kept = {.kind = shape->kind, .color = shape->color};
+    size_t numbers = shape->kind == FH_SHAPE_TRIANGLE ? 6 : 4 - (shape->kind == FH_SHAPE_TEXT);
+    for (size_t i = 0; i < numbers; i++) {
         if (!isfinite(shape->numbers[i])) return;
         kept.numbers[i] = shape->numbers[i];
     }
@@ -23,64 +21,61 @@ static void add(fh_canvas *canvas, const fh_shape *shape) {
         drawn->background = shape->color;
         return;
     }
-    if (drawn->figures.count == PICTURE_MOST_SHAPES) return;
+    if (drawn->shapes.count == MOST_SHAPES) return;
     if (shape->kind == FH_SHAPE_TEXT) {
         if (!shape->text) return;
-        kept.words_at = drawn->words.count;
-        text_add(&drawn->words, shape->text, strnlen(shape->text, PICTURE_LONGEST_TEXT));
-        text_add(&drawn->words, "", 1);
+        kept.text_offset = drawn->strings.count;
+        text_add(&drawn->strings, shape->text, strnlen(shape->text, MOST_TEXT_BYTES));
+        text_add(&drawn->strings, "", 1);
     }
-    LIST_PUSH(&drawn->figures, kept);
+    LIST_PUSH(&drawn->shapes, kept);
 }
 
 fh_canvas *picture_begin(picture *drawn) {
     drawn->canvas = (fh_canvas){.add = add};
     drawn->camera = (fh_box){0};
     drawn->background = 0;
-    drawn->figures.count = drawn->words.count = 0;
+    drawn->shapes.count = drawn->strings.count = 0;
     return &drawn->canvas;
 }
 
-const char *picture_words(const picture *drawn, const figure *shape) {
-    bool has_words = shape->kind == FH_SHAPE_TEXT && shape->words_at < drawn->words.count;
-    return has_words ? drawn->words.items + shape->words_at : "";
+const char *picture_text(const picture *drawn, const picture_shape *shape) {
+    return drawn->strings.items + shape->text_offset;
 }
 
 void picture_copy(picture *out, const picture *source) {
     text bytes = {0};
-    picture_put(&bytes, source);
+    wire_put_picture(&bytes, source);
     wire in = wire_open(&bytes);
-    picture_get(&in, out);
+    wire_get_picture(&in, out);
     LIST_FREE(&bytes);
 }
 
-void picture_put(text *out, const picture *drawn) {
+void wire_put_picture(text *out, const picture *drawn) {
     WIRE_PUT(out, drawn->camera);
     WIRE_PUT(out, drawn->background);
-    WIRE_PUT(out, drawn->figures.count);
-    for (size_t i = 0; i < drawn->figures.count; i++) {
-        const figure *shape = &drawn->figures.items[i];
+    for (size_t i = 0; i < drawn->shapes.count; i++) {
+        const picture_shape *shape = &drawn->shapes.items[i];
         WIRE_PUT(out, *shape);
-        if (shape->kind == FH_SHAPE_TEXT) wire_put_string(out, picture_words(drawn, shape));
+        if (shape->kind == FH_SHAPE_TEXT) wire_put_string(out, picture_text(drawn, shape));
     }
 }
 
-void picture_get(wire *in, picture *out) {
+/* Each shape is checked again, because the sender shares its memory with the game. */
+void wire_get_picture(wire *in, picture *out) {
     fh_canvas *canvas = picture_begin(out);
-    size_t count = 0;
     WIRE_GET(in, out->camera);
     WIRE_GET(in, out->background);
-    WIRE_GET(in, count);
-    for (figure next; count > 0 && WIRE_GET(in, next); count--) {
-        char *words = next.kind == FH_SHAPE_TEXT ? wire_get_string(in) : NULL;
-        fh_shape shape = {.kind = next.kind, .color = next.color, .text = words};
+    for (picture_shape next; WIRE_GET(in, next);) {
+        char *string = next.kind == FH_SHAPE_TEXT ? wire_get_string(in) : NULL;
+        fh_shape shape = {.kind = next.kind, .color = next.color, .text = string};
         memcpy(shape.numbers, next.numbers, sizeof shape.numbers);
         add(canvas, &shape);
-        free(words);
+        free(string);
     }
 }
 
 void picture_free(picture *drawn) {
-    LIST_FREE(&drawn->figures);
-    LIST_FREE(&drawn->words);
+    LIST_FREE(&drawn->shapes);
+    LIST_FREE(&drawn->strings);
 }

@@ -1,11 +1,9 @@
 #include "play/play.h"
 
 #include <signal.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
 #include "base/channel.h"
-#include "base/file.h"
 #include "base/path.h"
 #include "run/process.h"
 
@@ -16,63 +14,43 @@ static void note_signal(int number) {
     interrupted = 1;
 }
 
-/* Ctrl+C ends the session as closing the window does. A second one ends us. */
+/* Ctrl+C quits as closing the window does. A second one kills the process. */
 static void catch_signals(void) {
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
     struct sigaction action = {.sa_handler = note_signal, .sa_flags = (int)SA_RESETHAND};
     for (size_t i = 0; i < COUNT_OF(numbers); i++) sigaction(numbers[i], &action, NULL);
 }
 
-static char *find_window(struct error *error) {
-    char *found = path_find_ours(WINDOW_PROGRAM, "../lib/foothold");
-    if (!found)
-        error_set(error,
-                  "play needs " WINDOW_PROGRAM ", which is neither beside this foothold nor "
-                  "in ../lib/foothold from it. Building it needs SDL2: install libsdl2-dev "
-                  "(Debian, Ubuntu), SDL2-devel (Fedora) or sdl2 (conda-forge), and configure "
-                  "and build again");
-    return found;
-}
-
-static pid_t start_window(const char *program, int *channel) {
-    int pair[2], unused;
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, pair) != 0)
-        process_give_up("make a socket");
-    pid_t window = process_fork(&unused);
-    close(unused);
+static bool run_window(playback *played, const char *program, struct error *error) {
+    int unused_pipe, channel;
+    pid_t window = process_fork_with_channel(&unused_pipe, &channel);
+    close(unused_pipe);
     if (window == 0) {
-        dup2(pair[1], STDIN_FILENO);
+        dup2(channel, STDIN_FILENO);
         execl(program, program, SCENE_VERSION, (char *)NULL);
         process_give_up("run " WINDOW_PROGRAM);
     }
-    close(pair[1]);
-    *channel = pair[0];
-    return window;
-}
-
-static bool show_playback(playback *sitting, const char *program, struct error *error) {
-    int channel;
-    pid_t window = start_window(program, &channel);
     scene shown = {0};
-    window_news news = {0};
+    window_input input = {0};
     bool opened = false;
-    while (!sitting->quit && !interrupted) {
-        playback_show(sitting, &shown);
-        if (!scene_send(channel, &shown) || !news_receive(channel, &news)) break;
+    while (!played->quit && !interrupted) {
+        playback_show(played, &shown);
+        if (!scene_send(channel, &shown) || !window_input_receive(channel, &input)) break;
         opened = true;
-        if (!interrupted) playback_frame(sitting, &news);
+        if (!interrupted) playback_frame(played, &input);
     }
-    LIST_FREE(&news.gestures);
+    LIST_FREE(&input.events);
     scene_free(&shown);
     channel_close(channel);
-    char *fate = process_describe(process_reap(window));
-    bool ok = sitting->quit || interrupted;
-    if (!ok && opened) error_set(error, "the window %s", fate);
-    if (!ok && !opened)
-        error_set(error,
-                  "cannot open a window; without a desktop, `foothold replay` runs a replay");
-    free(fate);
-    return ok;
+    int status = process_reap(window);
+    if (played->quit || interrupted) return true;
+    if (!opened)
+        return FAIL(error,
+                    "cannot open a window; without a desktop, `foothold replay` runs a replay");
+    char *ending = process_describe(status);
+    error_set(error, "the window %s", ending);
+    free(ending);
+    return false;
 }
 
 bool play_run(const play_options *options, bool *crashed, struct error *error) {
@@ -81,15 +59,22 @@ bool play_run(const play_options *options, bool *crashed, struct error *error) {
         return FAIL(error,
                     "%s has nothing to show: give fh_game a `draw` entry (foothold/canvas.h)",
                     game->name);
-    if (options->record && !takes_check_path(options->record, error))
+    if (options->record && !saver_check_path(options->record, error))
         return FAIL(error, "--record: %s", error->message);
-    char *program = find_window(error);
-    if (!program) return false;
+    char *program = path_find_ours(WINDOW_PROGRAM, "../lib/foothold");
+    if (!program)
+        return FAIL(
+            error,
+            "play needs " WINDOW_PROGRAM ", which is neither beside this foothold nor "
+            "in ../lib/foothold from it. Building it needs SDL2, SDL2_ttf and fontconfig: install "
+            "libsdl2-ttf-dev and libfontconfig-dev (Debian, Ubuntu), SDL2_ttf-devel and "
+            "fontconfig-devel (Fedora) or sdl2_ttf and fontconfig (conda-forge), and configure "
+            "and build again");
     catch_signals();
-    playback sitting;
-    bool ok = playback_open(options, &sitting, error) && show_playback(&sitting, program, error);
-    playback_close(&sitting);
+    playback played;
+    bool ok = playback_open(options, &played, error) && run_window(&played, program, error);
+    playback_close(&played);
     free(program);
-    *crashed = sitting.crashed;
-    return ok && (!sitting.takes.failed || FAIL(error, "a replay could not be written"));
+    *crashed = played.crashed;
+    return ok && (!played.saver.failed || FAIL(error, "a replay could not be written"));
 }

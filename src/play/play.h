@@ -1,4 +1,4 @@
-/* `foothold play`: a session, shown in a window.
+/* `foothold play`: a playback (play/playback.h), shown in a window.
  *
  * The window is a program of its own (play/window/), and the game is in a worker. So this process
  * never loads SDL or starts a thread, and it outlives either to write what the player did. */

@@ -1,22 +1,23 @@
-/* One sitting at the window: what each key does, and what is shown. It reads no clock and no
+/* The state of `foothold play`: what each key does, and what is shown. It reads no clock and no
  * device.
  *
- * Playing and watching are one thing: a tape of inputs, and a place on it. Playing writes the tape
- * from that place on, and watching only moves along it. */
+ * Playing and watching share one model: a timeline of inputs, and a playhead on it. Playing
+ * overwrites the timeline from the playhead on, and watching only moves the playhead. */
 #ifndef PLAY_PLAYBACK_H
 #define PLAY_PLAYBACK_H
 
 #include <foothold/loop.h>
 
-#include "play/bindings.h"
-#include "play/takes.h"
+#include "play/saver.h"
+#include "play/scene.h"
+#include "session/session.h"
 
 typedef struct play_options {
     const struct session *session;
     string_list levels;    /* borrowed: those to move through */
     size_t first_level;    /* an index into them */
     const replay *watched; /* of the first level, bound to the game's buttons; or NULL */
-    const char *notice;    /* something to know about it; or NULL */
+    const char *notice;    /* shown while it is watched; or NULL */
     const char *record;    /* may be NULL */
     const char *out;       /* the folder for the replay of a crash */
 } play_options;
@@ -25,16 +26,17 @@ typedef struct playback {
     play_options options;
     bindings bound;
     runner runner;
-    takes takes;
+    saver saver;
     size_t level;
 
-    inputs tape;
-    uint32_t length, goal; /* the tape's ticks, and the tick that is to be shown */
+    inputs timeline;
+    uint32_t length, playhead; /* the timeline's ticks, and the tick that is to be shown */
+    uint32_t stride;           /* ticks between the runner's two pictures; 0: do not blend them */
     bool watching, paused;
     bool waiting; /* paused until a button is pressed */
-    bool written; /* the player has changed the tape since it was last recorded */
-    bool helping, dragging, quit;
-    bool crashed; /* at any time */
+    bool unsaved; /* the player has changed the timeline since it was last saved */
+    bool shows_help, dragging, quit;
+    bool crashed; /* the game has crashed or hung, at any time */
     char *crash_file;
 
     window_state window;
@@ -43,24 +45,18 @@ typedef struct playback {
     fh_loop loop;
     LIST(fh_event) events;
     double ended_at;
-
-    picture origins; /* of the shapes in the runner's picture */
-    uint32_t stride; /* the ticks between the two */
 } playback;
 
 /* Starts the first level. Release `*out` with playback_close, whether or not this succeeds. */
 bool playback_open(const play_options *options, playback *out, struct error *error);
 
-/* Acts on one frame's news from the window. */
-void playback_frame(playback *self, const window_news *news);
+/* Acts on one frame's input from the window. */
+void playback_frame(playback *self, const window_input *input);
 
 /* Replaces `out` with what the window should show. */
 void playback_show(const playback *self, scene *out);
 
-/* Whether the run has ended at the tick that is shown. */
-bool playback_is_over(const playback *self);
-
-/* Records what is still unrecorded. The flags stay readable. */
+/* Saves what is still unsaved. The flags stay readable. */
 void playback_close(playback *self);
 
 #endif

@@ -5,50 +5,52 @@
 bool scene_send(int channel, const scene *shown) {
     text message = {0};
     wire_put_string(&message, shown->title);
+    wire_put_string(&message, shown->message);
+    wire_put_strings(&message, &shown->buttons);
+    WIRE_PUT(&message, shown->status);
     WIRE_PUT(&message, shown->y_up);
-    picture_put(&message, &shown->game);
-    picture_put(&message, &shown->overlay);
+    wire_put_picture(&message, &shown->game);
     return channel_send(channel, &message);
 }
 
 bool scene_receive(int channel, scene *out) {
     text message = {0};
     bool ok = channel_receive(channel, &message);
-    if (ok) {
-        wire in = wire_open(&message);
-        free(out->title);
-        out->title = wire_get_string(&in);
-        WIRE_GET(&in, out->y_up);
-        picture_get(&in, &out->game);
-        picture_get(&in, &out->overlay);
-    }
+    wire in = wire_open(&message);
+    scene_free(out);
+    out->title = wire_get_string(&in);
+    out->message = wire_get_string(&in);
+    wire_get_strings(&in, &out->buttons);
+    WIRE_GET(&in, out->status);
+    WIRE_GET(&in, out->y_up);
+    wire_get_picture(&in, &out->game);
     LIST_FREE(&message);
     return ok;
 }
 
-bool news_send(int channel, const window_news *news) {
+bool window_input_send(int channel, const window_input *input) {
     text message = {0};
-    WIRE_PUT(&message, news->state);
-    for (size_t i = 0; i < news->gestures.count; i++) WIRE_PUT(&message, news->gestures.items[i]);
+    WIRE_PUT(&message, input->state);
+    for (size_t i = 0; i < input->events.count; i++) WIRE_PUT(&message, input->events.items[i]);
     return channel_send(channel, &message);
 }
 
-bool news_receive(int channel, window_news *out) {
+bool window_input_receive(int channel, window_input *out) {
     text message = {0};
     bool ok = channel_receive(channel, &message);
-    if (ok) {
-        wire in = wire_open(&message);
-        WIRE_GET(&in, out->state);
-        out->gestures.count = 0;
-        for (gesture next; WIRE_GET(&in, next);)
-            if ((unsigned)next.which < CONTROL_COUNT) LIST_PUSH(&out->gestures, next);
-    }
+    wire in = wire_open(&message);
+    WIRE_GET(&in, out->state);
+    out->events.count = 0;
+    for (control_event next; WIRE_GET(&in, next);)
+        if ((unsigned)next.which < CONTROL_COUNT) LIST_PUSH(&out->events, next);
     LIST_FREE(&message);
     return ok;
 }
 
 void scene_free(scene *shown) {
     free(shown->title);
+    free(shown->message);
+    string_list_free(&shown->buttons);
     picture_free(&shown->game);
-    picture_free(&shown->overlay);
+    *shown = (scene){0};
 }

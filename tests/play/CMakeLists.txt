@@ -2,15 +2,16 @@ foothold_test_game(walk SOURCES walk.c)
 foothold_test_game(walk_globals SOURCES walk.c DEFINES GLOBALS=1)
 foothold_test_game(walk_unseen SOURCES walk.c DEFINES UNSEEN=1)
 
-foothold_test(play_paint SOURCES paint_test.c USES checker_play)
-foothold_cli_test(play_session SOURCES session_test.c sitting.c USES checker_play
+foothold_test(play_picture SOURCES picture_test.c USES checker_play)
+foothold_cli_test(play_playback SOURCES playback_test.c fixture.c USES checker_play
     GAMES walk walk_globals walk_unseen)
 
 if(NOT TARGET foothold-window)
-    message(WARNING "SDL2 was not found: the window and gamepads are not tested")
+    message(WARNING "There is no foothold-window: painting, the window and gamepads are not tested")
     return()
 endif()
-foothold_cli_test(play_pad SOURCES pad_test.c sitting.c USES checker_play checker_controls GAMES walk)
+foothold_test(play_paint SOURCES paint_test.c USES checker_window)
+foothold_cli_test(play_pad SOURCES pad_test.c fixture.c USES checker_play checker_window GAMES walk)
 
 find_program(XVFB Xvfb)
 find_program(XDOTOOL xdotool)

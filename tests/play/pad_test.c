@@ -1,18 +1,18 @@
 /* A gamepad of SDL's own making plays a game. */
-#include "sitting.h"
+#include "fixture.h"
 
 #include "play/window/controls.h"
 
 typedef struct bench {
-    sitting it;
+    fixture it;
     controls pads;
     SDL_Joystick *stick;
 } bench;
 
 static void run(bench *self, int frames) {
     for (SDL_Event event; SDL_PollEvent(&event);)
-        controls_take(&self->pads, &event, self->it.news.state.now, &self->it.news);
-    sitting_frames(&self->it, frames);
+        controls_handle(&self->pads, &event, self->it.input.state.now, &self->it.input);
+    fixture_frames(&self->it, frames);
 }
 
 static void press(bench *self, SDL_GameControllerButton button, int frames) {
@@ -32,7 +32,7 @@ static void a_pad_plays(void **unused) {
     (void)unused;
     bench self = {0};
     playback *played = &self.it.playback;
-    sitting_open(&self.it, TEST_GAME("walk"), NULL, scratch_path("pad.replay"), NULL);
+    fixture_open(&self.it, TEST_GAME("walk"), NULL, scratch_path("pad.replay"), NULL);
     assert_int_equal(SDL_Init(SDL_INIT_GAMECONTROLLER), 0);
     int index = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER, SDL_CONTROLLER_AXIS_MAX,
                                           SDL_CONTROLLER_BUTTON_DPAD_RIGHT + 1, 0);
@@ -42,7 +42,7 @@ static void a_pad_plays(void **unused) {
     assert_true(played->window.has_pad);
 
     press(&self, SDL_CONTROLLER_BUTTON_DPAD_LEFT, 30);
-    assert_int_equal(played->runner.at.status, FH_DEAD);
+    assert_int_equal(played->runner.status, FH_DEAD);
     press(&self, SDL_CONTROLLER_BUTTON_START, 1);
     press(&self, SDL_CONTROLLER_BUTTON_A, 3);
     assert_int_equal(held_at(&self, 12000), 0);
@@ -51,7 +51,7 @@ static void a_pad_plays(void **unused) {
     assert_int_equal(held_at(&self, 12000), 2);
     press(&self, SDL_CONTROLLER_BUTTON_DPAD_RIGHT, 1);
     run(&self, 30);
-    assert_int_equal(played->runner.at.status, FH_WON);
+    assert_int_equal(played->runner.status, FH_WON);
 
     SDL_JoystickDetachVirtual(index);
     run(&self, 1);
@@ -59,7 +59,7 @@ static void a_pad_plays(void **unused) {
     SDL_JoystickClose(self.stick);
     controls_free(&self.pads);
     SDL_Quit();
-    sitting_close(&self.it);
+    fixture_close(&self.it);
     assert_replays(scratch_path("pad.replay"), "wins");
     assert_contains(scratch_read(scratch_path("pad.replay")), "jump");
 }

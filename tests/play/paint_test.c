@@ -1,17 +1,18 @@
-/* Shapes as pixels, pictures between ticks, and buttons as keys. */
+/* Shapes and text as pixels, through SDL's software renderer. */
 #include "support/test.h"
 
+#include "base/hash.h"
 #include "base/random.h"
-#include "play/bindings.h"
-#include "play/blend.h"
-#include "play/paint.h"
+#include "play/window/paint.h"
 
 enum { SIDE = 100 };
 
 static const fh_color WHITE = 0xFFFFFFFF, BLACK = 0x000000FF;
 
 static picture drawn;
-static raster surface;
+static SDL_Surface *surface;
+static SDL_Renderer *renderer;
+static painter brush;
 
 static fh_canvas *begin(picture *on, double x, double w, double h) {
     fh_canvas *canvas = picture_begin(on);
@@ -19,20 +20,43 @@ static fh_canvas *begin(picture *on, double x, double w, double h) {
     return canvas;
 }
 
+static int open_renderer(void **unused) {
+    (void)unused;
+    surface = SDL_CreateRGBSurfaceWithFormat(0, SIDE, SIDE, 32, SDL_PIXELFORMAT_RGB888);
+    renderer = SDL_CreateSoftwareRenderer(surface);
+    return !renderer || !painter_open(&brush, renderer);
+}
+
+static int close_renderer(void **unused) {
+    (void)unused;
+    painter_close(&brush);
+    SDL_DestroyRenderer(renderer);
+    SDL_FreeSurface(surface);
+    SDL_Quit();
+    picture_free(&drawn);
+    return 0;
+}
+
+/* On black, which hides the letterbox's own color. */
 static void paint(bool y_up) {
-    raster_free(&surface);
-    raster_resize(&surface, SIDE, SIDE);
-    paint_picture(&surface, &drawn, (fh_box){0, 0, SIDE, SIDE}, y_up);
+    picture black = {0};
+    begin(&black, 0, SIDE, SIDE);
+    assert_true(painter_begin(&brush, SIDE));
+    painter_draw(&brush, &black, (fh_box){0, 0, SIDE, SIDE}, false);
+    painter_draw(&brush, &drawn, (fh_box){0, 0, SIDE, SIDE}, y_up);
+    painter_end(&brush);
+    SDL_RenderFlush(renderer);
 }
 
 static uint32_t pixel(int x, int y) {
-    return surface.pixels[y * SIDE + x];
+    return ((const uint32_t *)surface->pixels)[y * SIDE + x] & 0xFFFFFF;
 }
 
 /* In white pixels. */
 static double ink_in_rows(int top, int bottom) {
     double sum = 0;
-    for (int i = top * SIDE; i < bottom * SIDE; i++) sum += (surface.pixels[i] & 0xFF) / 255.0;
+    for (int i = top * SIDE; i < bottom * SIDE; i++)
+        sum += (pixel(i % SIDE, i / SIDE) & 0xFF) / 255.0;
     return sum;
 }
 
@@ -57,7 +81,8 @@ static void parts_meet_without_seams(void **unused) {
     fh_draw_triangle(canvas, 0, 10, SIDE, 10, SIDE, SIDE, 0xFFFFFF80);
     fh_draw_triangle(canvas, 0, 10, SIDE, SIDE, 0, SIDE, 0xFFFFFF80);
     paint(false);
-    for (int i = 0; i < SIDE * SIDE; i++) assert_in_range(surface.pixels[i] & 0xFF, 0x7F, 0x81);
+    for (int i = 0; i < SIDE * SIDE; i++)
+        assert_in_range(pixel(i % SIDE, i / SIDE) & 0xFF, 0x7F, 0x81);
 }
 
 static void a_picture_is_letterboxed_and_may_grow_upward(void **unused) {
@@ -83,17 +108,44 @@ static void text_is_upright_in_its_box(void **unused) {
     }
 }
 
-static void every_character_has_strokes(void **unused) {
+/* A hash of the pixels, which must not be blank. */
+static uint64_t look_of(const char *string) {
+    fh_draw_text(begin(&drawn, 0, SIDE, SIDE), 10, 10, 40, string, WHITE);
+    paint(false);
+    assert_true(ink_in_rows(0, SIDE) > 0);
+    return hash_bytes(surface->pixels, sizeof(uint32_t) * SIDE * SIDE);
+}
+
+static void characters_have_glyphs(void **unused) {
     (void)unused;
-    for (unsigned code = '!'; code <= 0xFF; code++) {
+    uint64_t missing = look_of("\xF4\x8F\xBF\xBD");
+    for (unsigned code = '!'; code <= 0xFF; code = code == '~' ? 0xC0 : code + 1) {
         char plain[] = {(char)code, 0};
         char coded[] = {(char)(0xC0 | code >> 6), (char)(0x80 | (code & 0x3F)), 0};
-        stroke_list strokes = {0};
-        double width = font_strokes(code < 0xC0 ? plain : coded, &strokes);
-        assert_true(strokes.count > 0 && width > 0.1 && width < 1);
-        LIST_FREE(&strokes);
+        assert_int_not_equal(look_of(code < 0xC0 ? plain : coded), missing);
     }
-    assert_near(font_width("é"), font_width("e"), 0);
+    static const char *const others[] = {"←", "↑", "→", "↓", "Ж", "λ"};
+    for (size_t i = 0; i < COUNT_OF(others); i++) assert_int_not_equal(look_of(others[i]), missing);
+    assert_int_equal(look_of("a\xE2"), look_of("a\uFFFD"));
+    assert_int_equal(brush.labels.count, 1);
+    assert_near(painter_text_width(&brush, "é", 40), painter_text_width(&brush, "e", 40), 0);
+}
+
+static void text_is_as_wide_as_measured_and_has_its_color(void **unused) {
+    (void)unused;
+    fh_draw_text(begin(&drawn, 0, SIDE, SIDE), 10, 10, 40, "██", 0x00FF00FF);
+    paint(false);
+    int right = 10 + (int)painter_text_width(&brush, "██", 40);
+    assert_int_equal(pixel(12, 30) & pixel(right - 2, 30), 0x00FF00);
+    assert_int_equal(pixel(8, 30) | pixel(right + 2, 30), 0);
+}
+
+static void shapes_far_larger_than_the_view_are_clipped(void **unused) {
+    (void)unused;
+    fh_draw_triangle(begin(&drawn, 0, SIDE, SIDE), -1e6, -1e6, 1e6, 1e6, -1e6, 1e6, WHITE);
+    paint(false);
+    assert_int_equal(pixel(49, 51) & pixel(0, 99), 0xFFFFFF);
+    assert_int_equal(pixel(51, 49) | pixel(99, 0), 0);
 }
 
 static void wild_numbers_stay_in_the_frame(void **unused) {
@@ -111,87 +163,16 @@ static void wild_numbers_stay_in_the_frame(void **unused) {
     assert_true(ink_in_rows(25, 75) > 0);
 }
 
-static void draw_moment(picture *on, int first_tile, double camera, double hero) {
-    fh_canvas *canvas = begin(on, camera, SIDE, SIDE);
-    for (int i = first_tile; i < first_tile + 25; i++)
-        fh_draw_rect(canvas, (fh_box){4 * i, 90, 4, 4}, WHITE);
-    fh_draw_rect(canvas, (fh_box){hero, 86, 4, 4}, WHITE);
-}
-
-static void only_what_moved_is_blended(void **unused) {
-    (void)unused;
-    picture before = {0}, after = {0}, origins = {0};
-    draw_moment(&before, 0, 3, 50);
-    draw_moment(&after, 1, 5, 52);
-    blend_pair(&before, &after, &origins);
-    blend_at(&origins, &after, 0.25, &drawn);
-    assert_near(drawn.camera.x, 3.5, 0);
-    for (int i = 0; i < 25; i++) assert_near(drawn.figures.items[i].numbers[0], 4 * (i + 1), 0);
-    assert_near(drawn.figures.items[25].numbers[0], 50.5, 0);
-
-    draw_moment(&after, 0, 3, 20);
-    blend_pair(&before, &after, &origins);
-    blend_at(&origins, &after, 0.25, &drawn);
-    assert_near(drawn.figures.items[25].numbers[0], 20, 0);
-    picture_free(&before);
-    picture_free(&after);
-    picture_free(&origins);
-}
-
-static void twins_are_not_swapped(void **unused) {
-    (void)unused;
-    picture moments[2] = {0}, origins = {0};
-    for (int tick = 0; tick < 2; tick++) {
-        fh_canvas *canvas = begin(&moments[tick], 0, 1000, 1000);
-        for (int eye = 0; eye < 2; eye++)
-            fh_draw_ellipse(canvas, (fh_box){10 * eye + 7 * tick, 0, 4, 4}, WHITE);
-    }
-    blend_pair(&moments[0], &moments[1], &origins);
-    for (int eye = 0; eye < 2; eye++) {
-        assert_near(origins.figures.items[eye].numbers[0], 10 * eye, 0);
-        picture_free(&moments[eye]);
-    }
-    picture_free(&origins);
-}
-
-static void buttons_get_keys_by_name(void **unused) {
-    (void)unused;
-    char *names[] = {"dash", "ArrowLeft", "move_right", "popup", "Jump", "b"};
-    bindings bound = bindings_choose(&(string_list){names, COUNT_OF(names), 0});
-    const uint32_t *on = bound.presses;
-    assert_int_equal(on['x'] & on[KEY_SHIFT] & on[PAD_X], 1);
-    assert_int_equal(on[KEY_LEFT] & on['a'] & on[PAD_LEFT], 2);
-    assert_int_equal(on[KEY_RIGHT] & on['d'] & on[PAD_RIGHT], 4);
-    assert_int_equal(on['c'] & on[PAD_Y], 8);
-    assert_int_equal(on[' '] & on['z'] & on[KEY_UP] & on[PAD_A], 16);
-    assert_int_equal(on['b'] & on[PAD_B], 32);
-}
-
-static void the_most_buttons_all_get_keys(void **unused) {
-    (void)unused;
-    string_list buttons = {0};
-    for (int i = 0; i < 32; i++) LIST_PUSH(&buttons, string_format("act%d", i));
-    bindings bound = bindings_choose(&buttons);
-    uint32_t reachable = 0;
-    for (int key = 0; key < PAD_LEFT; key++) reachable |= bound.presses[key];
-    assert_int_equal(reachable, UINT32_MAX);
-    for (const char *own = "prt,.[]\t\r"; *own; own++)
-        assert_int_equal(bound.presses[(int)*own], 0);
-    string_list_free(&buttons);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(smooth_shapes_cover_their_area),
         cmocka_unit_test(parts_meet_without_seams),
         cmocka_unit_test(a_picture_is_letterboxed_and_may_grow_upward),
         cmocka_unit_test(text_is_upright_in_its_box),
-        cmocka_unit_test(every_character_has_strokes),
+        cmocka_unit_test(characters_have_glyphs),
+        cmocka_unit_test(text_is_as_wide_as_measured_and_has_its_color),
+        cmocka_unit_test(shapes_far_larger_than_the_view_are_clipped),
         cmocka_unit_test(wild_numbers_stay_in_the_frame),
-        cmocka_unit_test(only_what_moved_is_blended),
-        cmocka_unit_test(twins_are_not_swapped),
-        cmocka_unit_test(buttons_get_keys_by_name),
-        cmocka_unit_test(the_most_buttons_all_get_keys),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, open_renderer, close_renderer);
 }

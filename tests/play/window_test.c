@@ -104,7 +104,7 @@ static void puff_is_watched_stepped_and_taken_over(void **unused) {
     XDO("key", "Home", "period", "period", "Right", "comma");
     await_title("paused on tick 2$");
     XDO("search", "--name", "puff:", "windowsize", "500", "400", "key", "--window", "0", "t");
-    await_title("yours on tick 2$");
+    await_title("your turn on tick 2$");
     hold_until("Right", "dead on tick");
     XDO("key", "Escape");
     assert_status(cli_wait(run), 0);

@@ -1,6 +1,6 @@
 #include "play/window/controls.h"
 
-/* An axis must come back some way before it lets go, so that a trembling thumb is one press. */
+/* Hysteresis: an axis is released at less tilt than presses it, so that jitter is one press. */
 enum { AXIS_PRESSES = 14000, AXIS_HOLDS = 10000 };
 
 static const struct {
@@ -47,8 +47,8 @@ static control control_of_key(SDL_Keysym key) {
     return key.scancode == SDL_SCANCODE_PERIOD ? (control)'.' : CONTROL_NONE;
 }
 
-static void add(window_news *news, double time, control which, gesture_kind kind) {
-    if (which != CONTROL_NONE) LIST_PUSH(&news->gestures, (gesture){time, which, kind});
+static void add(window_input *input, double time, control which, control_action action) {
+    if (which != CONTROL_NONE) LIST_PUSH(&input->events, (control_event){time, which, action});
 }
 
 static uint32_t bit_of(control which) {
@@ -91,41 +91,36 @@ static void press_button(pad *pressed, const SDL_ControllerButtonEvent *event) {
         set_bit(&pressed->buttons, pad_buttons[event->button], event->state == SDL_PRESSED);
 }
 
-static void report_pads(controls *self, double time, window_news *news) {
+static void report_pads(controls *self, double time, window_input *input) {
     uint32_t held = 0;
     for (size_t i = 0; i < self->pads.count; i++)
         held |= self->pads.items[i].buttons | self->pads.items[i].axes;
     for (control which = PAD_LEFT; which <= PAD_START; which++)
         if ((held ^ self->held) & bit_of(which))
-            add(news, time, which, held & bit_of(which) ? GESTURE_DOWN : GESTURE_UP);
+            add(input, time, which, held & bit_of(which) ? CONTROL_DOWN : CONTROL_UP);
     self->held = held;
-    news->state.has_pad = self->pads.count > 0;
+    input->state.has_pad = self->pads.count > 0;
 }
 
-static void point_at(window_news *news, int x, int y) {
-    news->state.mouse_x = x;
-    news->state.mouse_y = y;
-}
-
-void controls_take(controls *self, const SDL_Event *event, double time, window_news *news) {
+void controls_handle(controls *self, const SDL_Event *event, double time, window_input *input) {
     switch (event->type) {
     case SDL_KEYDOWN:
         /* Alt+Tab and the like are for the desktop. */
         if (event->key.keysym.mod & (KMOD_LALT | KMOD_GUI)) break;
-        add(news, time, control_of_key(event->key.keysym),
-            event->key.repeat ? GESTURE_REPEAT : GESTURE_DOWN);
+        add(input, time, control_of_key(event->key.keysym),
+            event->key.repeat ? CONTROL_REPEAT : CONTROL_DOWN);
         break;
     case SDL_KEYUP:
-        add(news, time, control_of_key(event->key.keysym), GESTURE_UP);
+        add(input, time, control_of_key(event->key.keysym), CONTROL_UP);
         break;
     case SDL_MOUSEMOTION:
-        point_at(news, event->motion.x, event->motion.y);
+        input->state.mouse = (point){event->motion.x, event->motion.y};
         break;
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
-        point_at(news, event->button.x, event->button.y);
+        input->state.mouse = (point){event->button.x, event->button.y};
         if (event->button.button == SDL_BUTTON_LEFT)
-            add(news, time, MOUSE_BUTTON, event->button.state ? GESTURE_DOWN : GESTURE_UP);
+            add(input, time, MOUSE_BUTTON, event->button.state ? CONTROL_DOWN : CONTROL_UP);
         break;
     case SDL_CONTROLLERDEVICEADDED:
         plug_in(self, event->cdevice.which);
@@ -141,10 +136,10 @@ void controls_take(controls *self, const SDL_Event *event, double time, window_n
         press_button(find_pad(self, event->cbutton.which), &event->cbutton);
         break;
     case SDL_QUIT:
-        news->state.closed = true;
+        input->state.closed = true;
         break;
     }
-    report_pads(self, time, news);
+    report_pads(self, time, input);
 }
 
 void controls_free(controls *self) {

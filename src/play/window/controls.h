@@ -1,5 +1,5 @@
-/* SDL's keyboard, mouse and gamepads, as gestures. All pads act as one, and a pad's left stick is a
- * second D-pad. */
+/* SDL's keyboard, mouse and gamepads, as control events. All pads act as one, and a pad's left
+ * stick is a second D-pad. */
 #ifndef PLAY_WINDOW_CONTROLS_H
 #define PLAY_WINDOW_CONTROLS_H
 
@@ -19,8 +19,8 @@ typedef struct controls {
     uint32_t held; /* by any pad */
 } controls;
 
-/* Adds what `event` means to `news`. `time` is when it happened. */
-void controls_take(controls *self, const SDL_Event *event, double time, window_news *news);
+/* Adds what `event` means to `input`. `time` is when it happened. */
+void controls_handle(controls *self, const SDL_Event *event, double time, window_input *input);
 
 void controls_free(controls *self);
 

@@ -7,34 +7,36 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "play/paint.h"
+#include "play/overlay.h"
 #include "play/window/controls.h"
+#include "play/window/paint.h"
 
 enum { CHANNEL = STDIN_FILENO, USUAL_W = 1152, USUAL_H = 720, LEAST_W = 480, LEAST_H = 270 };
+enum { USUAL_REFRESH_HZ = 60, EVENT_POLL_MS = 50 };
 
-/* A larger window is painted at this size and stretched, to keep up with the display. */
-static const double MOST_PIXELS = 2560 * 1600;
+/* How much of the desktop a new window may take. */
+static const double DESKTOP_FRACTION = 0.9;
 
-static const fh_color LETTERBOX = 0x0B0E16FF;
+/* The shortest frame, as a fraction of the display's. It is under 1 so as never to delay vsync. */
+static const double FRAME_FRACTION = 0.9;
 
 typedef struct window {
-    SDL_Window *frame;
+    SDL_Window *handle;
     SDL_Renderer *renderer;
-    SDL_Texture *texture;
-    raster surface;
+    painter painter;
+    picture overlay;
     controls controls;
-    window_news news;
+    window_input input;
     double next_frame;
 } window;
 
 /* Without a display, SDL falls back on drivers that show nothing. */
 static bool start_video(void) {
-    SDL_SetHint(SDL_HINT_RENDER_SCALE_QUALITY, "linear");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     if (SDL_Init(SDL_INIT_VIDEO) != 0) return false;
     const char *driver = SDL_GetCurrentVideoDriver();
-    bool blind = strcmp(driver, "offscreen") == 0 || strcmp(driver, "dummy") == 0;
-    if (blind && !SDL_getenv("SDL_VIDEODRIVER")) return SDL_SetError("there is no display") == 0;
+    bool headless = strcmp(driver, "offscreen") == 0 || strcmp(driver, "dummy") == 0;
+    if (headless && !SDL_getenv("SDL_VIDEODRIVER")) return SDL_SetError("there is no display") == 0;
     SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER); /* the keyboard works without it */
     SDL_StopTextInput();
     return true;
@@ -45,92 +47,74 @@ static bool open_window(window *self, const scene *first) {
     SDL_Rect desktop = {0, 0, 2 * USUAL_W, 2 * USUAL_H};
     SDL_GetDisplayUsableBounds(0, &desktop);
     fh_box camera = first->game.camera.w > 0 ? first->game.camera : (fh_box){0, 0, 16, 9};
-    double scale = fmin(fmin(USUAL_W, desktop.w * 0.9) / camera.w,
-                        fmin(USUAL_H, desktop.h * 0.9 - SCENE_BAR) / camera.h);
-    self->frame = SDL_CreateWindow(first->title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
-                                   (int)fmin(fmax(camera.w * scale, LEAST_W), USUAL_W),
-                                   (int)fmin(fmax(camera.h * scale, LEAST_H), USUAL_H) + SCENE_BAR,
-                                   SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
-    if (!self->frame) return false;
-    SDL_SetWindowMinimumSize(self->frame, LEAST_W, LEAST_H);
-    self->renderer = SDL_CreateRenderer(self->frame, -1, SDL_RENDERER_PRESENTVSYNC);
-    if (!self->renderer) self->renderer = SDL_CreateRenderer(self->frame, -1, 0);
-    return self->renderer != NULL;
+    double scale = fmin(fmin(USUAL_W, desktop.w * DESKTOP_FRACTION) / camera.w,
+                        fmin(USUAL_H, desktop.h * DESKTOP_FRACTION - OVERLAY_BAR_H) / camera.h);
+    self->handle =
+        SDL_CreateWindow(first->title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
+                         (int)fmin(fmax(camera.w * scale, LEAST_W), USUAL_W),
+                         (int)fmin(fmax(camera.h * scale, LEAST_H), USUAL_H) + OVERLAY_BAR_H,
+                         SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+    if (!self->handle) return false;
+    SDL_SetWindowMinimumSize(self->handle, LEAST_W, LEAST_H);
+    self->renderer = SDL_CreateRenderer(self->handle, -1, SDL_RENDERER_PRESENTVSYNC);
+    if (!self->renderer) self->renderer = SDL_CreateRenderer(self->handle, -1, 0);
+    return self->renderer && painter_open(&self->painter, self->renderer);
 }
 
-static bool fit_surface(window *self) {
-    int w = 1, h = 1;
-    SDL_GetRendererOutputSize(self->renderer, &w, &h);
-    double shrink = fmin(sqrt(MOST_PIXELS / ((double)w * h)), 1);
-    w = (int)fmax(w * shrink, 1);
-    h = (int)fmax(h * shrink, 1);
-    if (w != self->surface.width || h != self->surface.height) {
-        if (self->texture) SDL_DestroyTexture(self->texture);
-        self->texture = SDL_CreateTexture(self->renderer, SDL_PIXELFORMAT_RGB888,
-                                          SDL_TEXTUREACCESS_STREAMING, w, h);
-    }
-    raster_resize(&self->surface, w, h);
-    return self->texture != NULL;
+static double measure_text(void *context, const char *string, double height) {
+    return painter_text_width(context, string, height);
 }
 
 static bool show(window *self, const scene *shown) {
-    if (strcmp(shown->title, SDL_GetWindowTitle(self->frame)) != 0)
-        SDL_SetWindowTitle(self->frame, shown->title);
-    if (SDL_GetWindowFlags(self->frame) & SDL_WINDOW_MINIMIZED) return true;
-    if (!fit_surface(self)) return false;
-    raster *surface = &self->surface;
-    int height = 1;
-    SDL_GetWindowSize(self->frame, NULL, &height);
-    fh_box whole = {0, 0, surface->width, surface->height}, above_bar = whole;
-    above_bar.h -= SCENE_BAR * whole.h / height;
-    raster_rect(surface, whole, LETTERBOX);
-    paint_picture(surface, &shown->game, above_bar, shown->y_up);
-    paint_picture(surface, &shown->overlay, whole, false);
-    SDL_UpdateTexture(self->texture, NULL, surface->pixels, surface->width * (int)sizeof(uint32_t));
-    SDL_RenderCopy(self->renderer, self->texture, NULL, NULL);
+    if (strcmp(shown->title, SDL_GetWindowTitle(self->handle)) != 0)
+        SDL_SetWindowTitle(self->handle, shown->title);
+    if (SDL_GetWindowFlags(self->handle) & SDL_WINDOW_MINIMIZED) return true;
+    const window_state *state = &self->input.state;
+    fh_box whole = {0, 0, state->width, state->height};
+    if (!painter_begin(&self->painter, whole.w)) return false;
+    overlay_draw(
+        &(overlay){shown, *state, picture_begin(&self->overlay), measure_text, &self->painter});
+    painter_draw(&self->painter, &shown->game, (fh_box){0, 0, whole.w, whole.h - OVERLAY_BAR_H},
+                 shown->y_up);
+    painter_draw(&self->painter, &self->overlay, whole, false);
+    painter_end(&self->painter);
     SDL_RenderPresent(self->renderer);
     return true;
 }
 
-/* Where presenting does not wait for the display, this does. It is a little quicker than the
- * display, so that it never holds back one that sets the pace itself. */
-static void keep_pace(window *self) {
+/* For a renderer without vsync. */
+static void limit_frame_rate(window *self) {
     SDL_DisplayMode mode = {0};
-    SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(self->frame), &mode);
+    SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(self->handle), &mode);
     double early = self->next_frame - clock_seconds();
     if (early > 0) usleep((useconds_t)(early * 1e6));
-    self->next_frame = clock_seconds() + 0.9 / (mode.refresh_rate > 0 ? mode.refresh_rate : 60);
+    int hz = mode.refresh_rate > 0 ? mode.refresh_rate : USUAL_REFRESH_HZ;
+    self->next_frame = clock_seconds() + FRAME_FRACTION / hz;
 }
 
-static void toggle_full_screen(window *self) {
-    bool full = SDL_GetWindowFlags(self->frame) & SDL_WINDOW_FULLSCREEN;
-    SDL_SetWindowFullscreen(self->frame, full ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
-}
-
-static void take_events(window *self) {
+static void poll_events(window *self) {
     for (SDL_Event event; SDL_PollEvent(&event);) {
         double age = (SDL_GetTicks() - event.common.timestamp) / 1000.0;
-        if (event.type == SDL_KEYDOWN && event.key.keysym.sym == SDLK_F11 && !event.key.repeat)
-            toggle_full_screen(self);
-        controls_take(&self->controls, &event, clock_seconds() - age, &self->news);
+        controls_handle(&self->controls, &event, clock_seconds() - age, &self->input);
+        if (event.type != SDL_KEYDOWN || event.key.keysym.sym != SDLK_F11 || event.key.repeat)
+            continue;
+        bool full = SDL_GetWindowFlags(self->handle) & SDL_WINDOW_FULLSCREEN;
+        SDL_SetWindowFullscreen(self->handle, full ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
     }
 }
 
-static bool send_news(window *self) {
-    take_events(self);
+/* Sends the player's input and waits for the next scene. False if foothold has gone. */
+static bool next_scene(window *self, scene *out) {
+    poll_events(self);
     int w = 0, h = 0;
-    SDL_GetWindowSize(self->frame, &w, &h);
-    self->news.state.now = clock_seconds();
-    self->news.state.width = w;
-    self->news.state.height = h;
-    bool sent = news_send(CHANNEL, &self->news);
-    self->news.gestures.count = 0;
-    return sent;
-}
-
-/* While a game hangs, the desktop must still get its answers. */
-static bool await_scene(window *self, scene *out) {
-    while (poll(&(struct pollfd){CHANNEL, POLLIN, 0}, 1, 50) <= 0) take_events(self);
+    SDL_GetWindowSize(self->handle, &w, &h);
+    self->input.state.now = clock_seconds();
+    self->input.state.width = w;
+    self->input.state.height = h;
+    if (!window_input_send(CHANNEL, &self->input)) return false;
+    self->input.events.count = 0;
+    /* While a game hangs, the window must still answer the desktop. */
+    while (poll(&(struct pollfd){CHANNEL, POLLIN, 0}, 1, EVENT_POLL_MS) <= 0) poll_events(self);
     return scene_receive(CHANNEL, out);
 }
 
@@ -141,16 +125,16 @@ int main(int count, char **arguments) {
     }
     window self = {0};
     scene shown = {0};
-    if (!scene_receive(CHANNEL, &shown)) return 2;
-    bool ok = open_window(&self, &shown);
-    while (ok && send_news(&self) && await_scene(&self, &shown)) {
+    bool ok = scene_receive(CHANNEL, &shown) && open_window(&self, &shown);
+    while (ok && next_scene(&self, &shown)) {
         ok = show(&self, &shown);
-        keep_pace(&self);
+        limit_frame_rate(&self);
     }
-    if (!ok) fprintf(stderr, "foothold: SDL says: %s\n", SDL_GetError());
+    if (!ok && *SDL_GetError()) fprintf(stderr, "foothold: SDL says: %s\n", SDL_GetError());
     controls_free(&self.controls);
-    LIST_FREE(&self.news.gestures);
-    raster_free(&self.surface);
+    LIST_FREE(&self.input.events);
+    picture_free(&self.overlay);
+    painter_close(&self.painter);
     scene_free(&shown);
     if (self.renderer) SDL_DestroyRenderer(self.renderer);
     SDL_Quit();

@@ -1,8 +1,8 @@
-#include "sitting.h"
+#include "fixture.h"
 
-void sitting_open(sitting *self, const char *module, const char *change, const char *record,
+void fixture_open(fixture *self, const char *module, const char *change, const char *record,
                   const replay *watched) {
-    *self = (sitting){.hz = 60, .news.state = {.width = 800, .height = 500}};
+    *self = (fixture){.hz = 60, .input.state = {.width = 800, .height = 500}};
     session_options wanted = {.target = module};
     struct error error;
     if (change) assert_true(settings_parse(&wanted.changes, change, &error));
@@ -16,29 +16,29 @@ void sitting_open(sitting *self, const char *module, const char *change, const c
     if (!playback_open(&options, &self->playback, &error)) fail_msg("%s", error.message);
 }
 
-void sitting_close(sitting *self) {
+void fixture_close(fixture *self) {
     playback_close(&self->playback);
     session_free(&self->session);
-    LIST_FREE(&self->news.gestures);
+    LIST_FREE(&self->input.events);
 }
 
-void sitting_frames(sitting *self, int count) {
+void fixture_frames(fixture *self, int count) {
     for (int i = 0; i < count; i++) {
-        self->news.state.now += 1 / self->hz;
-        playback_frame(&self->playback, &self->news);
-        self->news.gestures.count = 0;
+        self->input.state.now += 1 / self->hz;
+        playback_frame(&self->playback, &self->input);
+        self->input.events.count = 0;
     }
 }
 
-void sitting_gesture(sitting *self, int which, gesture_kind kind) {
-    LIST_PUSH(&self->news.gestures, (gesture){self->news.state.now, (control)which, kind});
+void fixture_event(fixture *self, int which, control_action action) {
+    LIST_PUSH(&self->input.events, (control_event){self->input.state.now, (control)which, action});
 }
 
-void sitting_hold(sitting *self, int which, int frames) {
-    sitting_gesture(self, which, GESTURE_DOWN);
-    sitting_frames(self, frames);
-    sitting_gesture(self, which, GESTURE_UP);
-    sitting_frames(self, 1);
+void fixture_hold(fixture *self, int which, int frames) {
+    fixture_event(self, which, CONTROL_DOWN);
+    fixture_frames(self, frames);
+    fixture_event(self, which, CONTROL_UP);
+    fixture_frames(self, 1);
 }
 
 void assert_replays(const char *path, const char *ending) {

@@ -1,41 +1,53 @@
 /* Playing, watching and recording, without a window. */
-#include "sitting.h"
+#include "fixture.h"
+
+#include <signal.h>
 
 #include "base/file.h"
 #include "base/random.h"
+#include "play/overlay.h"
 
-static void tap(sitting *self, int which) {
-    sitting_hold(self, which, 0);
+static void tap(fixture *self, int which) {
+    fixture_hold(self, which, 0);
 }
 
-static bool overlay_says(const sitting *self, const char *words) {
+static double monospace_width(void *font, const char *string, double height) {
+    (void)font;
+    return (double)string_width(string) * height / 2;
+}
+
+static bool overlay_says(const fixture *self, const char *words) {
     scene shown = {0};
+    picture drawn = {0};
     playback_show(&self->playback, &shown);
-    bool found = memmem(shown.overlay.words.items, shown.overlay.words.count, words, strlen(words));
+    overlay_draw(
+        &(overlay){&shown, self->input.state, picture_begin(&drawn), monospace_width, NULL});
+    bool found = memmem(drawn.strings.items, drawn.strings.count, words, strlen(words));
+    picture_free(&drawn);
     scene_free(&shown);
     return found;
 }
 
 static void death_restarts_and_a_win_moves_on(void **unused) {
     (void)unused;
-    sitting it;
-    sitting_open(&it, TEST_GAME("walk"), NULL, scratch_path("run.replay"), NULL);
-    sitting_hold(&it, KEY_LEFT, 30);
+    fixture it;
+    fixture_open(&it, TEST_GAME("walk"), NULL, scratch_path("run.replay"), NULL);
+    fixture_hold(&it, KEY_LEFT, 30);
     assert_true(overlay_says(&it, "try again"));
     assert_replays(scratch_path("run.replay"), "dies");
     tap(&it, ' ');
-    assert_int_equal(it.playback.runner.at.status, FH_DEAD);
+    assert_int_equal(it.playback.runner.status, FH_DEAD);
     tap(&it, KEY_ENTER);
-    sitting_hold(&it, 'd', 30);
+    fixture_hold(&it, 'd', 30);
     assert_true(overlay_says(&it, "next level"));
     tap(&it, 'r');
-    sitting_hold(&it, KEY_LEFT, 30);
+    fixture_hold(&it, KEY_LEFT, 30);
     tap(&it, KEY_PAGE_DOWN);
-    sitting_hold(&it, KEY_RIGHT, 80);
+    fixture_hold(&it, KEY_RIGHT, 80);
     assert_string_equal(it.playback.runner.wanted.level, "b");
     tap(&it, ' ');
     assert_true(overlay_says(&it, "it is shut"));
-    sitting_close(&it);
+    fixture_close(&it);
     assert_replays(scratch_path("run.replay"), "wins");
     assert_replays(scratch_path("run.b.replay"), "wins");
     assert_false(file_exists(scratch_path("run.shut.replay")));
@@ -43,58 +55,58 @@ static void death_restarts_and_a_win_moves_on(void **unused) {
 
 static void a_tap_within_a_frame_counts(void **unused) {
     (void)unused;
-    sitting it;
-    sitting_open(&it, TEST_GAME("walk"), NULL, NULL, NULL);
-    sitting_frames(&it, 5);
+    fixture it;
+    fixture_open(&it, TEST_GAME("walk"), NULL, NULL, NULL);
+    fixture_frames(&it, 5);
     tap(&it, KEY_RIGHT);
-    sitting_frames(&it, 5);
-    assert_near(it.playback.runner.at.x, 1, 0);
-    sitting_close(&it);
+    fixture_frames(&it, 5);
+    assert_near(it.playback.runner.player.x, 1, 0);
+    fixture_close(&it);
 }
 
 static void motion_is_even_on_a_fast_display(void **unused) {
     (void)unused;
-    sitting it;
-    sitting_open(&it, TEST_GAME("walk"), NULL, NULL, NULL);
+    fixture it;
+    fixture_open(&it, TEST_GAME("walk"), NULL, NULL, NULL);
     it.hz = 144;
-    sitting_frames(&it, 100);
-    sitting_gesture(&it, KEY_RIGHT, GESTURE_DOWN);
-    sitting_frames(&it, 8);
+    fixture_frames(&it, 100);
+    fixture_event(&it, KEY_RIGHT, CONTROL_DOWN);
+    fixture_frames(&it, 8);
     scene shown = {0};
     double last = 0;
     for (int i = 0; i < 30; i++) {
-        sitting_frames(&it, 1);
+        fixture_frames(&it, 1);
         playback_show(&it.playback, &shown);
-        double x = shown.game.figures.items[0].numbers[0];
+        double x = shown.game.shapes.items[0].numbers[0];
         if (i) assert_near(x - last, 60.0 / 144, 0.02);
         last = x;
     }
     scene_free(&shown);
-    sitting_close(&it);
+    fixture_close(&it);
 }
 
-/* The tape is long enough for the checkpoints to be thinned. */
+/* The timeline is long enough for the checkpoints to be thinned. */
 static void any_way_to_a_tick_ends_alike(const char *module) {
     enum { TICKS = 40000 };
-    sitting it;
-    sitting_open(&it, module, "DRAW_MEDDLES=1", NULL, NULL);
+    fixture it;
+    fixture_open(&it, module, "DRAW_MEDDLES=1", NULL, NULL);
     unsigned *history = memory_new(TICKS + 1, sizeof *history);
-    inputs tape = {0};
+    inputs timeline = {0};
     rng chance = {7};
     for (uint32_t tick = 0; tick < TICKS; tick++) {
         uint32_t held = tick / 5 % 3 + 4 * (uint32_t)(rng_below(&chance, 9) == 0);
-        inputs_add(&tape, held, 1);
+        inputs_add(&timeline, held, 1);
         history[tick + 1] = (history[tick] * 31 + held + 1) % 99991;
     }
     for (int i = 0; i < 100; i++) {
         uint32_t tick = i % 25 == 1 ? TICKS : (uint32_t)rng_below(&chance, i % 4 ? TICKS : 130);
-        assert_true(runner_go(&it.playback.runner, &tape, tick));
-        assert_int_equal(it.playback.runner.at.tick, tick);
-        assert_near(it.playback.runner.at.y, history[tick], 0);
+        assert_true(runner_seek(&it.playback.runner, &timeline, tick));
+        assert_int_equal(it.playback.runner.tick, tick);
+        assert_near(it.playback.runner.player.y, history[tick], 0);
     }
-    LIST_FREE(&tape);
+    LIST_FREE(&timeline);
     free(history);
-    sitting_close(&it);
+    fixture_close(&it);
 }
 
 static void seeking_is_exact_although_draw_meddles(void **unused) {
@@ -108,54 +120,54 @@ static void a_replay_is_stepped_and_taken_over(void **unused) {
     replay_step steps[] = {{.held = 0, .ticks = 80}, {.held = 1, .ticks = 20}};
     replay dies = {.steps = {steps, 2, 2}};
     const char *path = scratch_path("taken.replay");
-    sitting it;
-    sitting_open(&it, TEST_GAME("walk"), NULL, path, &dies);
-    const standing *at = &it.playback.runner.at;
-    sitting_hold(&it, 'd', 120);
+    fixture it;
+    fixture_open(&it, TEST_GAME("walk"), NULL, path, &dies);
+    const runner *at = &it.playback.runner;
+    fixture_hold(&it, 'd', 120);
     assert_int_equal(at->status, FH_DEAD);
     assert_false(file_exists(path));
     tap(&it, '[');
     assert_int_equal(at->tick, 40);
-    it.news.state.mouse_x = 800;
-    it.news.state.mouse_y = 500 - SCENE_BAR + 15;
+    it.input.state.mouse.x = 800;
+    it.input.state.mouse.y = 500 - OVERLAY_BAR_H + 15;
     tap(&it, MOUSE_BUTTON);
     assert_int_equal(at->tick, 100);
     for (int i = 0; i < 7; i++) tap(&it, i % 2 ? ',' : KEY_LEFT);
     tap(&it, '.');
     tap(&it, 't');
-    sitting_frames(&it, 10);
+    fixture_frames(&it, 10);
     assert_int_equal(at->tick, 94);
-    sitting_hold(&it, KEY_RIGHT, 60);
-    sitting_close(&it);
+    fixture_hold(&it, KEY_RIGHT, 60);
+    fixture_close(&it);
     assert_replays(path, "wins on tick 128");
 }
 
 static void a_paused_game_is_played_tick_by_tick(void **unused) {
     (void)unused;
-    sitting it;
-    sitting_open(&it, TEST_GAME("walk"), NULL, scratch_path("slow.replay"), NULL);
+    fixture it;
+    fixture_open(&it, TEST_GAME("walk"), NULL, scratch_path("slow.replay"), NULL);
     tap(&it, 'p');
-    sitting_gesture(&it, KEY_RIGHT, GESTURE_DOWN);
+    fixture_event(&it, KEY_RIGHT, CONTROL_DOWN);
     for (int i = 0; i < 25; i++) tap(&it, '.');
-    sitting_close(&it);
+    fixture_close(&it);
     assert_replays(scratch_path("slow.replay"), "wins on tick 20");
 }
 
 static void a_crash_is_recorded_and_can_be_undone(void **unused) {
     (void)unused;
-    sitting it;
-    sitting_open(&it, TEST_GAME("walk"), "JUMP_CRASHES=1", scratch_path("crash.replay"), NULL);
-    sitting_hold(&it, KEY_RIGHT, 10);
-    double x = it.playback.runner.at.x;
-    sitting_hold(&it, ' ', 3);
+    fixture it;
+    fixture_open(&it, TEST_GAME("walk"), "JUMP_CRASHES=1", scratch_path("crash.replay"), NULL);
+    fixture_hold(&it, KEY_RIGHT, 10);
+    double x = it.playback.runner.player.x;
+    fixture_hold(&it, ' ', 3);
     assert_true(overlay_says(&it, "SIGABRT"));
     assert_replays(scratch_path("crash.replay"), "crashes");
     tap(&it, ',');
-    assert_null(it.playback.runner.trouble);
-    assert_near(it.playback.runner.at.x, x, 0);
+    assert_null(it.playback.runner.failure);
+    assert_near(it.playback.runner.player.x, x, 0);
     tap(&it, 'p');
-    sitting_hold(&it, KEY_RIGHT, 20);
-    sitting_close(&it);
+    fixture_hold(&it, KEY_RIGHT, 20);
+    fixture_close(&it);
     assert_true(it.playback.crashed);
     assert_replays(scratch_path("crash.replay"), "wins");
     assert_replays(scratch_path("out/crash-1.replay"), "crashes");
@@ -165,13 +177,30 @@ static void a_hang_is_recorded(void **unused) {
     (void)unused;
     char *ini =
         string_format("[game]\nmodule = %s\n[check]\nhang_seconds = 0.3\n", TEST_GAME("walk"));
-    sitting it;
-    sitting_open(&it, scratch_write("hang/foothold.ini", scratch_keep(ini)), "JUMP_HANGS=1",
+    fixture it;
+    fixture_open(&it, scratch_write("hang/foothold.ini", scratch_keep(ini)), "JUMP_HANGS=1",
                  scratch_path("hang.replay"), NULL);
-    sitting_hold(&it, ' ', 3);
+    fixture_hold(&it, ' ', 3);
     assert_true(overlay_says(&it, "did not return from tick"));
-    sitting_close(&it);
+    fixture_close(&it);
     assert_contains(scratch_read(scratch_path("hang.replay")), "end hang");
+}
+
+static void a_kill_from_outside_is_no_crash(void **unused) {
+    (void)unused;
+    static const int signals[] = {SIGTERM, SIGKILL};
+    for (size_t i = 0; i < COUNT_OF(signals); i++) {
+        fixture it;
+        fixture_open(&it, TEST_GAME("walk"), NULL, scratch_path("killed.replay"), NULL);
+        fixture_hold(&it, KEY_RIGHT, 5);
+        kill(it.playback.runner.supervisor, signals[i]);
+        while (!it.playback.runner.failure) fixture_frames(&it, 1);
+        assert_true(overlay_says(&it, "the worker"));
+        assert_null(it.playback.crash_file);
+        fixture_close(&it);
+        assert_false(it.playback.crashed);
+        assert_replays(scratch_path("killed.replay"), "still playing");
+    }
 }
 
 static void wrong_calls_are_refused(void **unused) {
@@ -193,6 +222,7 @@ int main(void) {
         cmocka_unit_test(a_paused_game_is_played_tick_by_tick),
         cmocka_unit_test(a_crash_is_recorded_and_can_be_undone),
         cmocka_unit_test(a_hang_is_recorded),
+        cmocka_unit_test(a_kill_from_outside_is_no_crash),
         cmocka_unit_test(wrong_calls_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,31 @@
+/* Saves the player's runs as replays, and says so on the terminal.
+ *
+ * Each level has one file, which holds its last run, except that only a win replaces a win. A run
+ * in which the game crashed or hung also has a file of its own, even if none was asked for. */
+#ifndef PLAY_SAVER_H
+#define PLAY_SAVER_H
+
+#include "play/runner.h"
+
+typedef struct saved_level {
+    const char *name;
+    bool won;
+} saved_level;
+
+/* Set the first three in a zeroed one. Release `levels` with LIST_FREE. */
+typedef struct saver {
+    const game_info *game;
+    const char *path;   /* for the first level, and the others beside it; NULL: none is wanted */
+    const char *folder; /* for crashes */
+    LIST(saved_level) levels;
+    bool failed; /* something could not be written */
+} saver;
+
+/* Whether a replay can be written at `path`, to be known before anyone plays. */
+bool saver_check_path(const char *path, struct error *error);
+
+/* Saves `played`, which `ran` has run and may have rewound since. If `crashed`, returns the crash's
+ * own file for free(), unless that could not be written. Otherwise NULL. */
+char *saver_save(saver *self, const runner *ran, const inputs *played, bool crashed);
+
+#endif
