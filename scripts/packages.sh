@@ -30,6 +30,9 @@ node    nodejs                     program  node
 node    npm                        program  npm
 js      libquickjs                 header   quickjs/quickjs.h
 window  libsdl2-dev                library  sdl2
+window  libsdl2-ttf-dev            library  SDL2_ttf
+window  libfontconfig-dev          library  fontconfig
+window  fonts-dejavu-core          file     /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf
 extra   xvfb                       program  Xvfb
 extra   xdotool                    program  xdotool
 extra   chromium                   program  chromium

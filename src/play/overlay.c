@@ -7,10 +7,10 @@
 static const fh_color BAR = 0x161B29FF, PANEL = 0x161B29F0, KEYCAP = 0x333C54FF, DIM = 0xA3ADC4FF;
 static const fh_color BRIGHT = 0xF2F5FAFF, LIT = 0xFFC933FF, GOOD = 0x7BD88FFF, BAD = 0xFF7A7AFF;
 
-static const double MARGIN = 14, GAP = 5, TEXT_H = 16;
+static const double MARGIN = 14, GAP = 5, TEXT_H = 17;
 static const double KEYCAP_H = 22, KEYCAP_PADDING = 6, KEYCAP_RADIUS = 5;
 /* The bar's two rows, from its top, and the room for text on either side of the slider. */
-static const double SLIDER_Y = 16, KEYS_Y = 44, STATE_W = 78, CLOCK_W = 190;
+static const double SLIDER_Y = 16, KEYS_Y = 44, STATE_W = 84, CLOCK_W = 190;
 static const double SLIDER_H = 4, KNOB = 12;
 static const double CARD_MOST_W = 760, CARD_PADDING = 16, CARD_RADIUS = 10, CARD_LINE_H = 21;
 /* A column of the list of keys has the pad's buttons too only if it is wide enough. */
@@ -57,7 +57,7 @@ static double width_of(const overlay *self, const char *string) {
 
 static double draw_text(const overlay *self, double x, double y, const char *string,
                         fh_color color) {
-    if (self->canvas) fh_draw_text(self->canvas, x, round(y - TEXT_H / 2), TEXT_H, string, color);
+    if (self->canvas) fh_draw_text(self->canvas, x, y - TEXT_H / 2, TEXT_H, string, color);
     return x + width_of(self, string);
 }
 

@@ -18,7 +18,7 @@ static const double ENDING_SECONDS = 0.6;
 static const double CATCH_UP_SECONDS = 0.2;
 
 static bool is_over(const playback *self) {
-    return self->runner.failure || self->runner.status != FH_PLAYING;
+    return self->runner.failure || self->runner.seen.status != FH_PLAYING;
 }
 
 static double tick_hz(const playback *self) {
@@ -74,7 +74,7 @@ static void end_run(playback *self) {
                           ran->failure);
     if (self->watching) return;
     cut_timeline(self, ran->tick);
-    if (crashed || self->unsaved || ran->status == FH_WON)
+    if (crashed || self->unsaved || ran->seen.status == FH_WON)
         self->crash_file = saver_save(&self->saver, ran, &self->timeline, crashed);
     self->unsaved = false;
 }
@@ -149,7 +149,7 @@ static void handle_press(playback *self, int which) {
     bool jumps = self->bound.presses[which] & self->bound.main_action && !self->runner.failure &&
                  self->window.now - self->ended_at > ENDING_SECONDS;
     if (!self->watching && is_over(self) && (which == KEY_ENTER || which == PAD_START || jumps)) {
-        play_level(self, (self->level + (self->runner.status == FH_WON)) % levels);
+        play_level(self, (self->level + (self->runner.seen.status == FH_WON)) % levels);
     } else if (which == KEY_ESCAPE && !self->shows_help) {
         self->quit = true;
     } else if (which == KEY_TAB || which == KEY_ESCAPE) {
@@ -220,7 +220,7 @@ void playback_frame(playback *self, const window_input *input) {
 
 static play_state state_of(const playback *self) {
     if (self->runner.failure) return PLAY_STOPPED;
-    if (is_over(self)) return self->runner.status == FH_WON ? PLAY_WON : PLAY_DEAD;
+    if (is_over(self)) return self->runner.seen.status == FH_WON ? PLAY_WON : PLAY_DEAD;
     if (self->paused) return self->waiting ? PLAY_WAITING : PLAY_PAUSED;
     return self->watching ? PLAY_WATCHING : PLAY_PLAYING;
 }

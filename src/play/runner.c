@@ -59,22 +59,21 @@ static void rewind_to(struct target *target, checkpoints *kept, uint32_t tick) {
 }
 
 static bool send_picture(struct target *target, int channel, picture *drawn) {
-    fh_view view = *target_observe(target);
+    observation seen = observation_of(target_observe(target));
     uint32_t tick = target_depth(target), held = target_last_input(target);
     snapshot *before = target_traits(target)->draw_is_pure ? NULL : target_save(target);
     fh_canvas *canvas = picture_begin(drawn);
     target_draw(target, canvas);
     if (before) target_restore(target, before);
     target_release(target, before);
-    double size = fmax(fmax(view.player.w, view.player.h), 1e-3);
+    double size = fmax(fmax(seen.player.w, seen.player.h), 1e-3);
     double w = DEFAULT_VIEW_W * size, h = DEFAULT_VIEW_H * size;
-    fh_draw_camera(canvas, (fh_box){view.player.x - w / 2, view.player.y - h / 2, w, h},
+    fh_draw_camera(canvas, (fh_box){seen.player.x - w / 2, seen.player.y - h / 2, w, h},
                    DEFAULT_BACKGROUND);
     text reply = {0};
     WIRE_PUT(&reply, tick);
     WIRE_PUT(&reply, held);
-    WIRE_PUT(&reply, view.status);
-    WIRE_PUT(&reply, view.player);
+    WIRE_PUT(&reply, seen);
     wire_put_picture(&reply, drawn);
     return channel_send(channel, &reply);
 }
@@ -152,7 +151,7 @@ static void read_report(runner *self, uint32_t wanted_tick) {
         self->end = ending_judge(&death, &self->failure);
     if (in.cut_short || self->end == WORKER_FAULT || self->tick > wanted_tick)
         self->tick = wanted_tick;
-    self->status = FH_PLAYING;
+    self->seen.status = FH_PLAYING;
     LIST_FREE(&message);
 }
 
@@ -174,8 +173,7 @@ bool runner_seek(runner *self, const inputs *moves, uint32_t tick) {
         wire in = wire_open(&message);
         WIRE_GET(&in, self->tick);
         WIRE_GET(&in, self->held);
-        WIRE_GET(&in, self->status);
-        WIRE_GET(&in, self->player);
+        WIRE_GET(&in, self->seen);
         picture_free(&self->previous);
         self->previous = self->drawn;
         self->drawn = (picture){0};

@@ -8,13 +8,13 @@
 
 #include "play/picture.h"
 #include "run/worker.h"
+#include "target/view.h"
 
 /* Set `wanted` in a zeroed one. Release it with runner_free. */
 typedef struct runner {
     launch wanted;
     uint32_t tick, held; /* the present tick, and its buttons */
-    fh_status status;
-    fh_box player;
+    observation seen;
     picture drawn, previous; /* the last two that the game finished */
 
     /* Why the last seek failed, or NULL. `tick` is then the one that the worker died in. */

@@ -24,8 +24,8 @@ static bool ends_as_shown(const replay *run, const runner *ran, const inputs *pl
     if (ran->failure || ran->tick != inputs_ticks(played) || !run->steps.count) return true;
     const replay_step *last = &LIST_LAST(&run->steps);
     return replay_ticks(run) == ran->tick &&
-           (!last->placed ||
-            (last->x == replay_round(ran->player.x) && last->y == replay_round(ran->player.y)));
+           (!last->placed || (last->x == replay_round(ran->seen.player.x) &&
+                              last->y == replay_round(ran->seen.player.y)));
 }
 
 /* If the game no longer loads, or now stops sooner, the rest of the inputs are still saved. */

@@ -42,7 +42,7 @@ static void a_pad_plays(void **unused) {
     assert_true(played->window.has_pad);
 
     press(&self, SDL_CONTROLLER_BUTTON_DPAD_LEFT, 30);
-    assert_int_equal(played->runner.status, FH_DEAD);
+    assert_int_equal(played->runner.seen.status, FH_DEAD);
     press(&self, SDL_CONTROLLER_BUTTON_START, 1);
     press(&self, SDL_CONTROLLER_BUTTON_A, 3);
     assert_int_equal(held_at(&self, 12000), 0);
@@ -51,7 +51,7 @@ static void a_pad_plays(void **unused) {
     assert_int_equal(held_at(&self, 12000), 2);
     press(&self, SDL_CONTROLLER_BUTTON_DPAD_RIGHT, 1);
     run(&self, 30);
-    assert_int_equal(played->runner.status, FH_WON);
+    assert_int_equal(played->runner.seen.status, FH_WON);
 
     SDL_JoystickDetachVirtual(index);
     run(&self, 1);

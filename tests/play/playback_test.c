@@ -36,7 +36,7 @@ static void death_restarts_and_a_win_moves_on(void **unused) {
     assert_true(overlay_says(&it, "try again"));
     assert_replays(scratch_path("run.replay"), "dies");
     tap(&it, ' ');
-    assert_int_equal(it.playback.runner.status, FH_DEAD);
+    assert_int_equal(it.playback.runner.seen.status, FH_DEAD);
     tap(&it, KEY_ENTER);
     fixture_hold(&it, 'd', 30);
     assert_true(overlay_says(&it, "next level"));
@@ -60,7 +60,7 @@ static void a_tap_within_a_frame_counts(void **unused) {
     fixture_frames(&it, 5);
     tap(&it, KEY_RIGHT);
     fixture_frames(&it, 5);
-    assert_near(it.playback.runner.player.x, 1, 0);
+    assert_near(it.playback.runner.seen.player.x, 1, 0);
     fixture_close(&it);
 }
 
@@ -102,7 +102,7 @@ static void any_way_to_a_tick_ends_alike(const char *module) {
         uint32_t tick = i % 25 == 1 ? TICKS : (uint32_t)rng_below(&chance, i % 4 ? TICKS : 130);
         assert_true(runner_seek(&it.playback.runner, &timeline, tick));
         assert_int_equal(it.playback.runner.tick, tick);
-        assert_near(it.playback.runner.player.y, history[tick], 0);
+        assert_near(it.playback.runner.seen.player.y, history[tick], 0);
     }
     LIST_FREE(&timeline);
     free(history);
@@ -124,7 +124,7 @@ static void a_replay_is_stepped_and_taken_over(void **unused) {
     fixture_open(&it, TEST_GAME("walk"), NULL, path, &dies);
     const runner *at = &it.playback.runner;
     fixture_hold(&it, 'd', 120);
-    assert_int_equal(at->status, FH_DEAD);
+    assert_int_equal(at->seen.status, FH_DEAD);
     assert_false(file_exists(path));
     tap(&it, '[');
     assert_int_equal(at->tick, 40);
@@ -158,13 +158,13 @@ static void a_crash_is_recorded_and_can_be_undone(void **unused) {
     fixture it;
     fixture_open(&it, TEST_GAME("walk"), "JUMP_CRASHES=1", scratch_path("crash.replay"), NULL);
     fixture_hold(&it, KEY_RIGHT, 10);
-    double x = it.playback.runner.player.x;
+    double x = it.playback.runner.seen.player.x;
     fixture_hold(&it, ' ', 3);
     assert_true(overlay_says(&it, "SIGABRT"));
     assert_replays(scratch_path("crash.replay"), "crashes");
     tap(&it, ',');
     assert_null(it.playback.runner.failure);
-    assert_near(it.playback.runner.player.x, x, 0);
+    assert_near(it.playback.runner.seen.player.x, x, 0);
     tap(&it, 'p');
     fixture_hold(&it, KEY_RIGHT, 20);
     fixture_close(&it);

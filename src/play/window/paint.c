@@ -33,11 +33,12 @@ bool painter_open(painter *out, SDL_Renderer *renderer) {
     *out = (painter){.renderer = renderer};
     SDL_SetHint(SDL_HINT_RENDER_SCALE_QUALITY, "linear");
     if (TTF_Init() != 0) return false;
+    FcConfig *fonts = FcInitLoadConfigAndFonts();
     FcPattern *wanted = FcNameParse((const FcChar8 *)FONT_PATTERN);
-    FcConfigSubstitute(NULL, wanted, FcMatchPattern);
+    FcConfigSubstitute(fonts, wanted, FcMatchPattern);
     FcDefaultSubstitute(wanted);
     FcResult result;
-    FcPattern *match = FcFontMatch(NULL, wanted, &result);
+    FcPattern *match = FcFontMatch(fonts, wanted, &result);
     FcChar8 *file = NULL;
     if (match && FcPatternGetString(match, FC_FILE, 0, &file) == FcResultMatch)
         out->font = TTF_OpenFont((const char *)file, MEASURING_FONT_SIZE);
@@ -45,8 +46,9 @@ bool painter_open(painter *out, SDL_Renderer *renderer) {
         SDL_SetError("no font is installed; install DejaVu Sans (fonts-dejavu-core)");
     if (match) FcPatternDestroy(match);
     FcPatternDestroy(wanted);
-    FcFini();
+    if (fonts) FcConfigDestroy(fonts);
     if (!out->font) return false;
+    TTF_SetFontHinting(out->font, TTF_HINTING_LIGHT_SUBPIXEL);
     out->font_size_per_line = (double)MEASURING_FONT_SIZE / TTF_FontHeight(out->font);
     return true;
 }
