@@ -1,2 +1,1 @@
-target_sources(checker_checks PRIVATE
-    doctor.c keys.c leak.c sight.c tour.c trial.c)
+target_sources(checker_checks PRIVATE differential.c doctor.c keys.c trial.c untracked.c)

@@ -1,15 +1,32 @@
+/* A round of the examination has three parts. A differential run and a few trials look for any
+ * difference. Trials from cold starts then isolate the one variation that causes it. Last, its
+ * route is shrunk. */
 #include "checks/doctor/doctor.h"
 
 #include <inttypes.h>
+#include <math.h>
 
-#include "checks/check.h"
-#include "checks/doctor/leak.h"
-#include "checks/doctor/tour.h"
+#include "checks/doctor/differential.h"
+#include "checks/doctor/untracked.h"
 #include "result/json.h"
-#include "search/route/shrink.h"
+#include "run/budget.h"
 
-enum { TOUR_DIVISOR = 1000, TICKS_FOR_EACH_OF_ROUTE = 10, MOST_NAMES = 4, MOST_ROUNDS = 3 };
-enum { CONTROLS = 24 };
+enum {
+    /* An exploration takes this share of the level's effort, and more for a long route. */
+    EFFORT_DIVISOR = 1000,
+    TICKS_PER_ROUTE_TICK = 10,
+    LEAST_SECONDS = 10, /* of game time beyond the route; less would test next to nothing */
+    ROUND_COST = 8,     /* in explorations, at most: two, the test of keys, and the trials */
+
+    /* Cold starts are fitted into so many seconds, at their declared cost. */
+    ROUNDS_SECONDS = 1,
+    MOST_ROUNDS = 3,
+    CONTROLS_SECONDS = 8,
+    LEAST_CONTROLS = 4,
+    MOST_CONTROLS = 24,
+
+    MOST_NAMES = 4 /* of variables, in a message */
+};
 
 /* In the order in which they are blamed. */
 typedef enum fault {
@@ -19,6 +36,7 @@ typedef enum fault {
     FAULT_ADDRESS,
     FAULT_CLOCK,
     FAULT_RESTORE,
+    FAULT_RESET,
     FAULTS
 } fault;
 
@@ -51,277 +69,335 @@ static const struct {
      "a run that is saved and restored",
      "something outside the state changes during tick",
      {.rewound = true}},
+    {"restore",
+     "a run after a reset",
+     "earlier play leaves something behind that snapshots do not hold, such as a file",
+     {.after_reset = true}},
 };
 
-typedef struct case_notes {
+/* One round. */
+typedef struct examination {
     level_context *level;
     struct result *result;
+    bool shrinks;
+    differential_run run;
+    bool suspicious; /* two runs have differed, whether or not that is confirmed */
+
+    /* The finding. */
     fault fault;
     variation varied;
     inputs route, prelude;
     difference seen;
-    key_findings *keys;
-    char *culprit;
-} case_notes;
+} examination;
 
-static bool still_differs(void *context, inputs *route) {
-    case_notes *self = context;
-    if (!trial_differs(self->level, &self->varied, route, &self->seen, self->result)) return false;
+/* How many times `starts` cold starts fit in `seconds`. */
+static unsigned affordable(const level_context *level, double seconds, int starts, unsigned least,
+                           unsigned most) {
+    uint64_t count = budget_count(seconds, starts * level->game->traits.costs.start);
+    return count < least ? least : count > most ? most : (unsigned)count;
+}
+
+static bool trial_fits(const variation *varied, const inputs *route, uint64_t ticks) {
+    return inputs_ticks(route) + trial_ticks(varied, route) <= ticks;
+}
+
+/* Isolating a fault. */
+
+static bool differs(examination *self, inputs *route) {
+    if (!trial_differs(self->level, &no_variation, &self->varied, route, &self->seen, self->result))
+        return false;
     /* A rewind looks ahead, so the ticks after the difference may have caused it. */
     if (!self->varied.rewound) inputs_truncate(route, self->seen.tick);
     return true;
 }
 
-static bool shows(case_notes *self, fault which, variation varied, const inputs *route) {
+/* Tries a fault as the finding. With a prelude, that takes the place of the fault's variation. */
+static bool shows(examination *self, fault which, const inputs *prelude, const inputs *route) {
     self->fault = which;
-    self->varied = varied;
+    self->varied = prelude ? (variation){.prelude = &self->prelude} : faults[which].varied;
+    if (prelude) inputs_copy(&self->prelude, prelude);
     inputs_copy(&self->route, route);
-    return still_differs(self, &self->route);
+    return differs(self, &self->route);
 }
 
-static bool shows_after(case_notes *self, const inputs *prelude, const inputs *route) {
-    inputs_copy(&self->prelude, prelude);
-    return shows(self, FAULT_RESTORE, (variation){.preludes = &self->prelude, .prelude_count = 1},
-                 route);
+/* Finds the one variation that makes `route` differ from a plain cold start. */
+static bool isolate(examination *self, const inputs *route) {
+    const game_traits *traits = &self->level->game->traits;
+    self->suspicious = true;
+    for (fault which = 0; which < FAULT_RESTORE; which++) {
+        if (which == FAULT_DRAW && !traits->has_draw) continue;
+        if (which == FAULT_CLOCK && (!traits->can_hold_all || self->run.hold_all_refusal)) continue;
+        if (shows(self, which, NULL, route)) return true;
+    }
+    if (shows(self, FAULT_RESTORE, route, route)) return true;
+    for (size_t i = 0; i < self->run.suspects.count; i++)
+        if (shows(self, FAULT_RESTORE, &self->run.suspects.items[i], route)) return true;
+    return shows(self, FAULT_RESTORE, NULL, route) ||
+           (self->level->launch.warm && shows(self, FAULT_RESET, NULL, route));
 }
 
-static bool applies(const level_context *level, const tour *taken, fault which) {
-    const game_traits *traits = &level->game->traits;
-    if (which == FAULT_DRAW) return traits->has_draw;
-    return which != FAULT_CLOCK || (traits->can_hold_all && !taken->not_held);
-}
-
-/* Finds the one variation that makes the route of the parting differ in a fresh process. */
-static bool isolate(case_notes *self, const tour *taken) {
-    for (fault which = 0; which < FAULT_RESTORE; which++)
-        if (applies(self->level, taken, which) &&
-            shows(self, which, faults[which].varied, &taken->parting))
-            return true;
-    if (shows_after(self, &taken->parting, &taken->parting)) return true;
-    for (size_t i = 0; i < taken->suspects.count; i++)
-        if (shows_after(self, &taken->suspects.items[i], &taken->parting)) return true;
-    return shows(self, FAULT_RESTORE, faults[FAULT_RESTORE].varied, &taken->parting);
-}
-
-/* The two tours cannot differ in what no snapshot holds, such as a file. Restoring on a route can.
- */
-static bool fails_to_restore(case_notes *self, const inputs *route) {
-    if (!route->count || !shows(self, FAULT_RESTORE, faults[FAULT_RESTORE].varied, route))
-        return false;
-    return shows(self, FAULT_RANDOM, faults[FAULT_RANDOM].varied, route) ||
-           shows(self, FAULT_RESTORE, faults[FAULT_RESTORE].varied, route);
+/* Both explorations restore snapshots, so they may agree although there is state that no snapshot
+ * holds, such as a file. This compares a run that restores with one that never does, on as much of
+ * `whole` as fits in `ticks`. */
+static bool fails_to_restore(examination *self, const inputs *whole, uint64_t ticks) {
+    variation plain = {.after_reset = self->level->launch.warm != NULL}, rewound = plain;
+    rewound.rewound = true;
+    inputs route = {0};
+    inputs_copy(&route, whole);
+    while (!trial_fits(&rewound, &route, ticks)) inputs_truncate(&route, inputs_ticks(&route) / 2);
+    bool fails = route.count &&
+                 trial_differs(self->level, &plain, &rewound, &route, &self->seen, self->result) &&
+                 isolate(self, &route);
+    LIST_FREE(&route);
+    return fails;
 }
 
 /* A route ends at its first difference, so two runs of a game that draws on true chance may well
  * agree, and the next variation be blamed. More pairs of like runs rule that out. A suspect clock
- * is held in both, or the turn of a second would pass for chance. */
-static void rule_out_chance(case_notes *self) {
-    if (self->fault == FAULT_RANDOM) return;
-    variation control = {.conditions.hold_all = self->fault == FAULT_CLOCK, .in_both = true};
-    for (int i = 0; i < CONTROLS; i++) {
-        if (!trial_differs(self->level, &control, &self->route, &self->seen, self->result))
+ * is virtual in both, or the turn of a second would pass for chance. */
+static void rule_out_chance(examination *self) {
+    variation control = {.conditions.hold_all = self->fault == FAULT_CLOCK};
+    unsigned pairs = affordable(self->level, CONTROLS_SECONDS, 2, LEAST_CONTROLS, MOST_CONTROLS);
+    while (pairs-- && self->fault != FAULT_RANDOM) {
+        if (!trial_differs(self->level, &control, &control, &self->route, &self->seen,
+                           self->result))
             continue;
         self->fault = FAULT_RANDOM;
-        self->varied = faults[FAULT_RANDOM].varied;
+        self->varied = no_variation;
         inputs_truncate(&self->route, self->seen.tick);
-        return;
     }
 }
 
-static bool prelude_still_matters(void *context, inputs *prelude) {
-    case_notes *self = context;
-    variation varied = {.preludes = prelude, .prelude_count = 1};
-    return trial_differs(self->level, &varied, &self->route, &self->seen, self->result);
+/* Reporting. A game that fails here cannot be trusted to reset, so every try starts cold. */
+
+static void shrink_with(examination *self, inputs *route, shrink_test *test) {
+    if (self->shrinks) level_shrink(self->level, START_COLD, route, test, self, self->result);
 }
 
-static void note_inputs(case_notes *self, const char *lead, const inputs *moves) {
+static bool route_still_differs(void *context, inputs *route) {
+    examination *self = context;
+    return trial_fits(&self->varied, route, level_ticks_left(self->level)) && differs(self, route);
+}
+
+static bool prelude_still_matters(void *context, inputs *prelude) {
+    examination *self = context;
+    variation varied = {.prelude = prelude};
+    return trial_fits(&varied, &self->route, level_ticks_left(self->level)) &&
+           trial_differs(self->level, &no_variation, &varied, &self->route, &self->seen,
+                         self->result);
+}
+
+static void note_inputs(examination *self, const char *lead, const inputs *moves) {
     char *words = inputs_describe(moves, &self->level->game->buttons);
     result_note(self->result, "%s: %s", lead, words);
     free(words);
 }
 
-static void attach_replay(case_notes *self) {
+/* Takes `cause`. */
+static void attach_evidence(examination *self, uint64_t tick, char *cause) {
+    result_detail(self->result, "tick", json_integer((json_int_t)tick));
+    result_detail(self->result, "cause", json_of_text(cause));
+    free(cause);
     replay recorded;
     if (level_record(self->level, START_COLD, &self->route, &recorded, self->result))
         self->result->at = self->seen.at;
     replay_free(&recorded);
 }
 
-static void report_fault(case_notes *self, unsigned tries) {
-    shrink(self->level, &self->route, still_differs, self, tries, self->result);
-    bool twice = self->varied.prelude_count && prelude_still_matters(self, &self->route);
-    if (twice) {
-        inputs_copy(&self->prelude, &self->route);
-    } else if (self->varied.prelude_count) {
-        shrink(self->level, &self->prelude, prelude_still_matters, self, tries / 2, self->result);
-    }
-    if (self->fault == FAULT_RESTORE)
-        self->culprit = leak_find(self->level, &self->varied, &self->route, self->result);
-    char *cause = self->culprit ? string_format("%s changes during tick but lies outside the state",
-                                                self->culprit)
-                                : string_copy(faults[self->fault].cause);
+static void report_fault(examination *self) {
+    rule_out_chance(self);
+    /* Each try would add to the history of the one instance that shows a reset's fault. */
+    if (self->fault != FAULT_RESET) shrink_with(self, &self->route, route_still_differs);
+    bool played_twice = self->varied.prelude && prelude_still_matters(self, &self->route);
+    if (played_twice) inputs_copy(&self->prelude, &self->route);
+    if (self->varied.prelude && !played_twice)
+        shrink_with(self, &self->prelude, prelude_still_matters);
+    char *culprit =
+        self->fault == FAULT_RESTORE
+            ? untracked_find_culprit(self->level, &self->varied, &self->route, self->result)
+            : NULL;
+    char *cause = culprit
+                      ? string_format("%s changes during tick but lies outside the state", culprit)
+                      : string_copy(faults[self->fault].cause);
+    free(culprit);
     result_judge(self->result, OUTCOME_FAIL, faults[self->fault].kind,
                  "%s differs on tick %" PRIu64 ": %s", faults[self->fault].run, self->seen.tick,
                  cause);
     result_note(self->result, "there, %s", self->seen.words);
-    if (twice) {
+    if (played_twice) {
         result_note(self->result,
                     "that run had played the same inputs before, and been restored to its start");
-    } else if (self->varied.prelude_count) {
+    } else if (self->varied.prelude) {
         note_inputs(self, "before it was restored to its start, that run played", &self->prelude);
     }
-    result_detail(self->result, "tick", json_integer((json_int_t)self->seen.tick));
-    result_detail(self->result, "cause", json_of_text(cause));
-    attach_replay(self);
-    free(cause);
+    attach_evidence(self, self->seen.tick, cause);
 }
 
-static bool confirm_keys(case_notes *self, key_findings *trial) {
-    return key_findings_confirm(self->level, trial, &self->seen, &self->culprit, self->result);
-}
-
-static bool future_still_tells(void *context, inputs *future) {
-    case_notes *self = context;
-    key_findings trial = *self->keys;
+static bool future_still_differs(void *context, inputs *future) {
+    examination *self = context;
+    key_findings trial = self->run.keys;
     trial.future = *future;
-    bool tells = confirm_keys(self, &trial);
+    bool confirmed = key_findings_confirm(self->level, &trial, &self->seen, NULL, self->result);
     *future = trial.future;
-    return tells;
+    return confirmed;
 }
 
-/* The two ways take turns in the first cell. */
-static bool way_still_tells(void *context, inputs *way) {
-    case_notes *self = context;
-    key_findings trial = {.ways = {*way, self->keys->ways[1]}};
-    inputs_copy(&trial.future, &self->keys->future);
-    bool tells = confirm_keys(self, &trial);
+/* `way` stands for the first of the two. */
+static bool way_still_differs(void *context, inputs *way) {
+    examination *self = context;
+    key_findings trial = {.ways = {*way, self->run.keys.ways[1]}};
+    inputs_copy(&trial.future, &self->run.keys.future);
+    bool confirmed = key_findings_confirm(self->level, &trial, &self->seen, NULL, self->result);
     LIST_FREE(&trial.future);
-    return tells;
+    return confirmed;
 }
 
-static void report_key(case_notes *self, unsigned tries) {
-    key_findings *keys = self->keys;
-    shrink(self->level, &keys->future, future_still_tells, self, tries / 4, self->result);
+static void report_key(examination *self) {
+    key_findings *keys = &self->run.keys;
+    shrink_with(self, &keys->future, future_still_differs);
     for (int turn = 0; turn < 2; turn++) {
-        shrink(self->level, &keys->ways[0], way_still_tells, self, tries / 2, self->result);
+        shrink_with(self, &keys->ways[0], way_still_differs);
         inputs first = keys->ways[0];
         keys->ways[0] = keys->ways[1];
         keys->ways[1] = first;
     }
-    confirm_keys(self, keys);
-    char *cause = *self->culprit ? string_format("the key leaves out %s", self->culprit)
-                                 : string_copy("the key leaves out something that matters");
+    char *left_out = NULL;
+    key_findings_confirm(self->level, keys, &self->seen, &left_out, self->result);
+    char *cause = string_format("the key leaves out %s",
+                                left_out && *left_out ? left_out : "something that matters");
+    free(left_out);
     inputs_copy(&self->route, &keys->ways[1]);
-    uint64_t meeting = inputs_ticks(&self->route);
+    uint64_t meeting = inputs_ticks(&self->route), tick = meeting + self->seen.tick;
     inputs_add_slice(&self->route, &keys->future, 0, UINT64_MAX);
     result_judge(self->result, OUTCOME_FAIL, "key",
                  "two states have the same key on tick %" PRIu64 " and differ on tick %" PRIu64
                  ": %s",
-                 meeting, meeting + self->seen.tick, cause);
+                 meeting, tick, cause);
     result_note(self->result, "there, %s", self->seen.words);
     note_inputs(self, "the replay shows one; the other comes of", &keys->ways[0]);
-    result_detail(self->result, "tick", json_of_number((double)(meeting + self->seen.tick)));
-    result_detail(self->result, "cause", json_of_text(cause));
-    attach_replay(self);
-    free(cause);
+    attach_evidence(self, tick, cause);
 }
 
-static void report_parting(const tour *taken, struct result *result) {
+static void report_unconfirmed(const differential_run *run, struct result *result) {
     text names = {0};
-    for (size_t i = 0; i < taken->outside.count && i < MOST_NAMES; i++)
+    for (size_t i = 0; i < run->untracked.count && i < MOST_NAMES; i++)
         text_printf(&names, "%s%s", i ? ", " : "; outside the state, there are changes in ",
-                    taken->outside.items[i]);
-    result_judge(
-        result, OUTCOME_UNKNOWN, "unconfirmed",
-        "two explorations parted, but no one change makes that route differ in a fresh process%s",
-        names.count ? names.items : "");
+                    run->untracked.items[i]);
+    result_judge(result, OUTCOME_UNKNOWN, "unconfirmed",
+                 "two runs diverged, but no one change makes that route differ from a cold start%s",
+                 names.count ? names.items : "");
     LIST_FREE(&names);
 }
 
-static void report_health(const level_context *level, const tour *taken, struct result *result) {
-    result_judge(result, OUTCOME_PASS, "deterministic", "the same on each of %s ticks in %s places",
-                 number_brief(taken->ticks).digits, number_brief(taken->cells).digits);
+static void report_pass(const level_context *level, const differential_run *run,
+                        struct result *result) {
+    result_judge(result, OUTCOME_PASS, "deterministic", "the same on each of %s ticks in %s cells",
+                 number_brief(run->ticks).digits, number_brief(run->cells).digits);
     if (level->game->traits.has_key)
         result_judge(result, result->outcome, result->kind, "%s, and from %s pairs with equal keys",
-                     result->message, number_brief(taken->keys.tested).digits);
+                     result->message, number_brief(run->keys.tested).digits);
     result_approximate(result, "coverage: the known route, and random play from where it leads");
-    if (taken->not_held)
+    if (run->hold_all_refusal)
         result_approximate(result, "globals and clocks were tested on two routes only: %s",
-                           taken->not_held);
+                           run->hold_all_refusal);
     if (!level->game->traits.can_vary)
         result_approximate(
             result,
             "this foothold has AddressSanitizer, so the heap and the clocks were not varied");
 }
 
-/* False if another round is worth taking. Two runs can agree by luck, so a parting may not show
- * again. And whether a tour trips over memory outside the state depends on what it finds first. */
-static bool examine_round(level_context *level, uint64_t round, unsigned tries,
-                          struct result *result) {
-    uint64_t ticks =
-        level_effort(level) / TOUR_DIVISOR + TICKS_FOR_EACH_OF_ROUTE * inputs_ticks(&level->route);
-    tour taken;
-    case_notes self = {.level = level, .result = result, .keys = &taken.keys};
-    bool settled = true;
-    if (!tour_take(level, ticks, round, &taken, result)) {
-        /* The game crashed, and that is the finding. */
-    } else if ((taken.parted && isolate(&self, &taken)) || fails_to_restore(&self, &level->route) ||
-               fails_to_restore(&self, &taken.deepest)) {
-        rule_out_chance(&self);
-        report_fault(&self, tries);
-    } else if (taken.keys.broken && confirm_keys(&self, &taken.keys)) {
-        report_key(&self, tries);
-    } else if (taken.parted) {
-        report_parting(&taken, result);
-        settled = false;
-    } else if (!*result->kind) {
-        settled = !taken.outside.count || round + 1 == MOST_ROUNDS;
-        if (settled) report_health(level, &taken, result);
-    } else {
-        settled = false;
+/* The examination. */
+
+static uint64_t least_exploration_ticks(const level_context *level) {
+    return inputs_ticks(&level->route) +
+           (uint64_t)ceil(LEAST_SECONDS * level->game->traits.tick_hz);
+}
+
+/* 0 if too little of the budget is left for a round. */
+static uint64_t exploration_ticks(const level_context *level) {
+    uint64_t least = least_exploration_ticks(level), most = level_ticks_left(level) / ROUND_COST;
+    uint64_t wanted =
+        level_effort(level) / EFFORT_DIVISOR + TICKS_PER_ROUTE_TICK * inputs_ticks(&level->route);
+    return most < least ? 0 : wanted < least ? least : wanted > most ? most : wanted;
+}
+
+/* False if another round is worth taking. Two runs can agree by luck, so a divergence may not show
+ * again. And whether untracked state makes a difference depends on what is explored first. */
+static bool examine_round(examination *self, uint64_t round, bool last_if_sound) {
+    level_context *level = self->level;
+    struct result *result = self->result;
+    differential_run *run = &self->run;
+    if (!differential_explore(level, exploration_ticks(level), round, run, result)) return true;
+    if ((run->diverged && isolate(self, &run->divergence)) ||
+        fails_to_restore(self, &level->route, level_ticks_left(level) / 2) ||
+        fails_to_restore(self, &run->deepest, level_ticks_left(level))) {
+        report_fault(self);
+        return true;
     }
-    LIST_FREE(&self.route);
-    LIST_FREE(&self.prelude);
-    free(self.seen.words);
-    free(self.culprit);
-    tour_free(&taken);
-    return settled;
+    if (run->keys.broken && key_findings_confirm(level, &run->keys, &self->seen, NULL, result)) {
+        report_key(self);
+        return true;
+    }
+    if (self->suspicious) report_unconfirmed(run, result);
+    if (*result->kind) return false; /* a later round may explain a divergence, but not excuse it */
+    if (run->untracked.count && !last_if_sound && exploration_ticks(level)) return false;
+    report_pass(level, run, result);
+    return true;
 }
 
-static void examine(level_context *level, unsigned tries, struct result *result) {
-    for (uint64_t round = 0; round < 2 * MOST_ROUNDS; round++)
-        if (examine_round(level, round, tries, result)) return;
-}
-
-static void remember(level_context *level, const struct result *found) {
+/* Judges `result`, and leaves the outcome in the level. False if the budget allows no test. */
+static bool examine(level_context *level, bool shrinks, struct result *result) {
+    if (!exploration_ticks(level)) {
+        result_judge(result, OUTCOME_UNKNOWN, "budget",
+                     "not settled, because doctor needs a budget of %" PRIu64 " ticks here",
+                     ROUND_COST * least_exploration_ticks(level));
+        return false;
+    }
+    unsigned rounds = affordable(level, ROUNDS_SECONDS, 1, 1, MOST_ROUNDS);
+    bool settled = false;
+    for (unsigned round = 0; !settled && round < 2 * rounds && exploration_ticks(level); round++) {
+        examination self = {.level = level, .result = result, .shrinks = shrinks};
+        settled = examine_round(&self, round, round + 1 == rounds);
+        differential_run_free(&self.run);
+        LIST_FREE(&self.route);
+        LIST_FREE(&self.prelude);
+        free(self.seen.words);
+    }
+    bool passed = result->outcome == OUTCOME_PASS;
     level->examined = true;
-    if (found->outcome == OUTCOME_PASS) warm_vouch(&level->launch);
     free(level->distrust);
-    level->distrust = found->outcome == OUTCOME_PASS ? NULL : string_copy(found->message);
+    level->distrust = passed ? NULL : string_copy(result->message);
+    if (level->launch.warm) level->launch.warm->vouched = 0;
+    if (passed) warm_vouch(&level->launch);
+    return true;
 }
 
 bool doctor_vouches(level_context *level, struct result *result) {
     if (!level->examined) {
+        /* It has a budget of its own, and a crash that it meets does not stop later checks. */
         results own = {0};
         struct result *found = results_add(&own, result->check, result->level);
-        const char *stopped_in = level->stopped_in;
-        examine(level, 0, found);
-        level->stopped_in = stopped_in;
+        level_context before = *level;
+        level->results = &own;
+        level->first_result = 0;
+        if (!examine(level, false, found))
+            result_judge(result, found->outcome, found->kind, "%s", found->message);
+        level->results = before.results;
+        level->first_result = before.first_result;
+        level->stopped_in = before.stopped_in;
         result->ticks += found->ticks;
-        remember(level, found);
         results_free(&own);
     }
     if (level->distrust)
         result_judge(result, OUTCOME_UNKNOWN, "nondeterministic",
                      "not settled, because the game fails doctor: %s", level->distrust);
-    return !level->distrust;
+    return level->examined && !level->distrust;
 }
 
 static void run(level_context *level, results *out) {
     struct result *result = results_add(out, "doctor", level->name);
     level_recall_route(level);
-    examine(level, level_shrink_tries(level), result);
-    remember(level, result);
+    examine(level, true, result);
 }
 
 const check doctor_check = {.name = "doctor", .run = run};

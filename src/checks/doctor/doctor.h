@@ -1,12 +1,14 @@
-/* Can this game be trusted to replay? docs/doctor.md says what is tested. */
+/* Can this game be trusted to replay? docs/doctor.md says what is tested. A pass also vouches for
+ * the level's warm reset (run/worker.h). */
 #ifndef CHECKS_DOCTOR_DOCTOR_H
 #define CHECKS_DOCTOR_DOCTOR_H
 
 #include "checks/check.h"
 
 /* For a check that is about to say that something cannot be done, which a search can know only of a
- * game that replays. If this one does not, `result` is judged unknown, with the reason, and the
- * result is false. A level is examined once. */
+ * game that replays. Unless this one is seen to, `result` is judged unknown, with the reason, and
+ * the result is false. A level is examined once. That confirms the caller's verdict, so it has
+ * doctor's budget and not what the caller has left. */
 bool doctor_vouches(level_context *level, struct result *result);
 
 #endif

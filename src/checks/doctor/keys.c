@@ -1,44 +1,45 @@
 #include "checks/doctor/keys.h"
 
-#include <string.h>
-
 enum {
-    MOST_HOLDERS = 60000,
+    MOST_NODES = 60000,
     MOST_PAIRS = 3000,
-    MOST_MB = 128,
-    PASSES = 3,
-    LINK_PASSES = 8,
-    FUTURE_TICKS = 90,
-    MOST_SUSPECTS = 64
+    MOST_MB = 128,     /* of snapshots */
+    PASSES = 6,        /* over the pairs; every other keeps to those that can join the route */
+    FIRST_QUOTA = 6,   /* tests for each byte that differs; it doubles with each pass */
+    EDGE_PASSES = 8,   /* over the graph, for ways to the route */
+    FUTURE_TICKS = 90, /* at least */
+    RANDOM_ONE_IN = 3, /* futures are random although they could join the route */
+    MOST_PATCHES = 64  /* words tried, to name what a key leaves out */
 };
 
-/* A restore to the same depth makes a false link, which costs no more than one poor future. */
-static void link_to(key_watch *watch, const struct target *target, uint32_t holder) {
-    if (watch->holders.count && target_depth(target) == watch->last_depth + 1 &&
-        holder != watch->last)
-        LIST_PUSH(&watch->links, (key_link){watch->last, holder, target_last_input(target)});
-    watch->last = holder;
-    watch->last_depth = target_depth(target);
+/* A restore to the same depth makes a false edge, which costs no more than one poor future. */
+static void add_edge(key_sampler *sampler, const struct target *target, uint32_t node) {
+    if (sampler->nodes.count && target_depth(target) == sampler->last_depth + 1 &&
+        node != sampler->last)
+        LIST_PUSH(&sampler->edges, (key_edge){sampler->last, node, target_last_input(target)});
+    sampler->last = node;
+    sampler->last_depth = target_depth(target);
 }
 
-void key_watch_look(key_watch *watch, struct target *target) {
+void key_sampler_add(key_sampler *sampler, struct target *target) {
     if (!target_traits(target)->has_key || target_memory(target) > (size_t)MOST_MB << 20) return;
     uint64_t key = target_identity(target);
-    const uint32_t *number = table_find(&watch->numbers, key);
-    if (!number && watch->holders.count < MOST_HOLDERS) {
-        link_to(watch, target, (uint32_t)watch->holders.count);
-        *table_put(&watch->numbers, key, NULL) = (uint32_t)watch->holders.count;
-        LIST_PUSH(&watch->holders, (key_holder){.state = target_save(target)});
+    const uint32_t *number = table_find(&sampler->numbers, key);
+    if (!number && sampler->nodes.count < MOST_NODES) {
+        add_edge(sampler, target, (uint32_t)sampler->nodes.count);
+        *table_put(&sampler->numbers, key, NULL) = (uint32_t)sampler->nodes.count;
+        LIST_PUSH(&sampler->nodes, (key_node){.state = target_save(target)});
     }
     if (!number) return;
-    link_to(watch, target, *number);
+    add_edge(sampler, target, *number);
     /* An even sample of all the pairs met. */
-    uint64_t slot = watch->met < MOST_PAIRS ? watch->met : rng_next(&watch->random) % watch->met;
-    watch->met++;
+    uint64_t slot =
+        sampler->met < MOST_PAIRS ? sampler->met : rng_next(&sampler->random) % sampler->met;
+    sampler->met++;
     if (slot >= MOST_PAIRS) return;
-    if (slot == watch->pairs.count) LIST_PUSH(&watch->pairs, (key_pair){0});
-    target_release(target, watch->pairs.items[slot].second);
-    watch->pairs.items[slot] = (key_pair){*number, target_save(target)};
+    if (slot == sampler->pairs.count) LIST_PUSH(&sampler->pairs, (key_pair){0});
+    target_release(target, sampler->pairs.items[slot].second);
+    sampler->pairs.items[slot] = (key_pair){*number, target_save(target)};
 }
 
 /* Replaces `out` with the words in which two states differ. The second is left restored. */
@@ -71,28 +72,22 @@ static bool is_worth_testing(table *tests, const state_changes *differing, uint3
     return worth;
 }
 
-static void follow(struct target *target, const input_set *allowed, const inputs *future,
-                   sightings *out) {
-    static const variation none;
-    trial_play(target, &none, allowed, future, 0, out);
-}
-
 /* The first tick of the future that differs, or 0. Before any tick, only the key has to agree. */
-static size_t parting_tick(const sightings *a, const sightings *b) {
-    for (size_t tick = 1; tick < a->count && tick < b->count; tick++)
-        if (sight_compare(&a->sights[tick], &b->sights[tick], PLAY_FIELDS) >= 0) return tick;
-    return 0;
+static size_t diverging_tick(const view_log *a, const view_log *b) {
+    size_t tick = view_logs_differ_at(a, b, 1, VIEW_PLAY);
+    return tick == SIZE_MAX ? 0 : tick;
 }
 
-static bool futures_differ(struct target *target, const input_set *allowed, snapshot *const pair[2],
-                           const inputs *future) {
-    sightings *seen[2];
+static bool futures_differ(struct target *target, const level_context *level,
+                           snapshot *const pair[2], const inputs *future) {
+    view_log *seen[2]; /* not shared: mapping two for each pair would be slow */
     for (int i = 0; i < 2; i++) {
-        seen[i] = memory_new(1, sizeof(sightings) + (inputs_ticks(future) + 1) * sizeof(sight));
+        seen[i] =
+            memory_new(1, sizeof(view_log) + (inputs_ticks(future) + 1) * sizeof(observation));
         target_restore(target, pair[i]);
-        follow(target, allowed, future, seen[i]);
+        trial_play(target, level, &no_variation, future, 0, seen[i]);
     }
-    bool differ = parting_tick(seen[0], seen[1]) != 0;
+    bool differ = diverging_tick(seen[0], seen[1]) != 0;
     free(seen[0]);
     free(seen[1]);
     return differ;
@@ -100,44 +95,43 @@ static bool futures_differ(struct target *target, const input_set *allowed, snap
 
 /* What a key leaves out may matter only far ahead, as a pickup does at its door. The route is the
  * one future that is known to get there. */
-static void pair_with_route(key_watch *watch, struct target *target, const inputs *route) {
-    for (size_t i = 0; i < route->count; i++) {
-        for (uint32_t tick = 0; tick < route->items[i].ticks; tick++) {
-            if (target_step(target, route->items[i].held)->status != FH_PLAYING) return;
-            const uint32_t *number = table_find(&watch->numbers, target_identity(target));
-            if (!number) continue;
-            watch->holders.items[*number].route_tick = target_depth(target) + 1;
-            if (tick == 0) LIST_PUSH(&watch->pairs, (key_pair){*number, target_save(target)});
-        }
+static void pair_with_route(key_sampler *sampler, struct target *target, const inputs *route) {
+    for (input_cursor at = inputs_begin(route); inputs_next(&at);) {
+        bool input_changes = at.left + 1 == at.next[-1].ticks;
+        if (target_step(target, at.held)->status != FH_PLAYING) return;
+        const uint32_t *number = table_find(&sampler->numbers, target_identity(target));
+        if (!number) continue;
+        sampler->nodes.items[*number].route_tick = target_depth(target) + 1;
+        if (input_changes) LIST_PUSH(&sampler->pairs, (key_pair){*number, target_save(target)});
     }
 }
 
-static bool leads_to_route(const key_holder *holder) {
-    return holder->route_tick || holder->onward;
+static bool leads_to_route(const key_node *node) {
+    return node->route_tick || node->onward;
 }
 
-/* A pickup may lie off the route. Links are in the order of play, so each backward pass follows
+/* A pickup may lie off the route. Edges are in the order of play, so each backward pass follows
  * whole runs. */
-static void find_ways_to_route(key_watch *watch) {
-    key_holder *holders = watch->holders.items;
-    for (int pass = 0; pass < LINK_PASSES; pass++) {
-        for (size_t i = watch->links.count; i--;) {
-            key_link link = watch->links.items[i];
-            if (!leads_to_route(&holders[link.from]) && leads_to_route(&holders[link.to]))
-                holders[link.from].onward = (uint32_t)i + 1;
+static void find_ways_to_route(key_sampler *sampler) {
+    key_node *nodes = sampler->nodes.items;
+    for (int pass = 0; pass < EDGE_PASSES; pass++) {
+        for (size_t i = sampler->edges.count; i--;) {
+            key_edge edge = sampler->edges.items[i];
+            if (!leads_to_route(&nodes[edge.from]) && leads_to_route(&nodes[edge.to]))
+                nodes[edge.from].onward = (uint32_t)i + 1;
         }
     }
 }
 
-static void invent_future(key_watch *watch, const input_set *allowed, const inputs *route,
-                          const key_holder *from, inputs *out) {
-    rng *random = &watch->random;
+static void invent_future(key_sampler *sampler, const input_set *allowed, const inputs *route,
+                          const key_node *from, inputs *out) {
+    rng *random = &sampler->random;
     out->count = 0;
-    if (leads_to_route(from) && !rng_one_in(random, 3)) {
+    if (leads_to_route(from) && !rng_one_in(random, RANDOM_ONE_IN)) {
         while (!from->route_tick) {
-            key_link link = watch->links.items[from->onward - 1];
-            inputs_add(out, link.held, 1);
-            from = &watch->holders.items[link.to];
+            key_edge edge = sampler->edges.items[from->onward - 1];
+            inputs_add(out, edge.held, 1);
+            from = &sampler->nodes.items[edge.to];
         }
         inputs_add_slice(out, route, from->route_tick - 1, UINT64_MAX);
     }
@@ -146,28 +140,26 @@ static void invent_future(key_watch *watch, const input_set *allowed, const inpu
                    rng_span(random, FUTURE_TICKS / 2));
 }
 
-void key_watch_test(key_watch *watch, struct target *target, const input_set *allowed,
-                    const inputs *route, uint64_t ticks, key_findings *out) {
-    if (!watch->holders.count) return;
-    pair_with_route(watch, target, route);
-    find_ways_to_route(watch);
+void key_sampler_test(key_sampler *sampler, struct target *target, const level_context *level,
+                      const inputs *route, uint64_t ticks, key_findings *out) {
+    if (!sampler->nodes.count) return;
+    pair_with_route(sampler, target, route);
+    find_ways_to_route(sampler);
     uint64_t last_tick = target_ticks(target) + ticks;
     table tests = {0};
     state_changes differing = {0};
-    /* Every other pass keeps to pairs that can join the route, and each has twice the last one's
-     * quota. */
-    size_t count = watch->pairs.count;
-    for (size_t i = 0; i < 2 * PASSES * count && !out->broken && target_ticks(target) < last_tick;
+    size_t count = sampler->pairs.count;
+    for (size_t i = 0; i < PASSES * count && !out->broken && target_ticks(target) < last_tick;
          i++) {
-        key_pair met = watch->pairs.items[rng_below(&watch->random, (uint32_t)count)];
-        const key_holder *holder = &watch->holders.items[met.first];
-        if (i / count % 2 == 0 && !leads_to_route(holder)) continue;
-        snapshot *pair[] = {holder->state, met.second};
+        key_pair met = sampler->pairs.items[rng_below(&sampler->random, (uint32_t)count)];
+        const key_node *node = &sampler->nodes.items[met.first];
+        if (i / count % 2 == 0 && !leads_to_route(node)) continue;
+        snapshot *pair[] = {node->state, met.second};
         compare_states(target, pair[0], pair[1], &differing);
-        if (!is_worth_testing(&tests, &differing, 6u << i / count)) continue;
-        invent_future(watch, allowed, route, holder, &out->future);
+        if (!is_worth_testing(&tests, &differing, (uint32_t)FIRST_QUOTA << i / count)) continue;
+        invent_future(sampler, level->inputs, route, node, &out->future);
         out->tested++;
-        out->broken = futures_differ(target, allowed, pair, &out->future);
+        out->broken = futures_differ(target, level, pair, &out->future);
         for (int way = 0; way < 2 && out->broken; way++) {
             target_restore(target, pair[way]);
             target_inputs(target, &out->ways[way]);
@@ -177,75 +169,72 @@ void key_watch_test(key_watch *watch, struct target *target, const input_set *al
     table_free(&tests);
 }
 
-typedef struct retest {
+typedef struct confirmation {
     const key_findings *found;
-    const input_set *allowed;
-    sightings *seen[2];
-} retest;
+    const level_context *level;
+    bool names; /* what the key leaves out */
+    view_log *seen[2];
+} confirmation;
 
-/* Names the first byte that, copied alone from the first state to the second, mends its future. */
-static char *name_left_out(struct target *target, const retest *self, snapshot *const pair[2]) {
+/* Sends the name of the first word that, copied alone from the first state to the second, gives the
+ * second the first one's future. */
+static void send_left_out(struct target *target, const confirmation *self,
+                          snapshot *const pair[2]) {
     state_changes differing = {0};
     compare_states(target, pair[0], pair[1], &differing);
-    sightings *patched = sightings_new(&self->found->future);
-    char *name = NULL;
-    for (size_t i = 0; i < differing.count && i < MOST_SUSPECTS && !name; i++) {
+    view_log *patched = view_log_new(&self->found->future);
+    text name = {0};
+    for (size_t i = 0; i < differing.count && i < MOST_PATCHES && !name.count; i++) {
         state_change change = differing.items[i];
         target_restore(target, pair[0]);
         uint64_t word = target_read_word(target, change.word);
         target_restore(target, pair[1]);
         target_write_word(target, change.word, word);
-        follow(target, self->allowed, &self->found->future, patched);
-        if (!parting_tick(self->seen[0], patched))
-            name = string_copy(target_variable_at(target, change.word,
-                                                  (unsigned)__builtin_ctzll(change.flipped) / 8)
-                                   .name);
+        trial_play(target, self->level, &no_variation, &self->found->future, 0, patched);
+        unsigned byte = (unsigned)__builtin_ctzll(change.flipped) / 8;
+        if (!diverging_tick(self->seen[0], patched))
+            text_printf(&name, "%s", target_variable_at(target, change.word, byte).name);
     }
+    worker_reply(&name);
     LIST_FREE(&differing);
-    return name;
 }
 
-static void retest_job(struct target *target, const void *context) {
-    const retest *self = context;
-    snapshot *start = target_save(target), *pair[2];
+static void confirm_job(struct target *target, const void *context) {
+    const confirmation *self = context;
+    snapshot *pair[2];
     uint64_t keys[2];
     for (int way = 0; way < 2; way++) {
-        const inputs *moves = &self->found->ways[way];
-        target_restore(target, start);
-        for (size_t i = 0; i < moves->count; i++)
-            for (uint32_t tick = 0; tick < moves->items[i].ticks; tick++)
-                if (target_step(target, moves->items[i].held)->status != FH_PLAYING) return;
+        target_reset(target);
+        if (target_play(target, &self->found->ways[way])->status != FH_PLAYING) return;
         keys[way] = target_identity(target);
         pair[way] = target_save(target);
         if (keys[way] == keys[0])
-            follow(target, self->allowed, &self->found->future, self->seen[way]);
+            trial_play(target, self->level, &no_variation, &self->found->future, 0,
+                       self->seen[way]);
     }
     /* Patching bytes can crash a game, so the answer is in `seen` before that. */
-    char *name =
-        parting_tick(self->seen[0], self->seen[1]) ? name_left_out(target, self, pair) : NULL;
-    text reply = {0};
-    text_printf(&reply, "%s", name ? name : "");
-    worker_reply(&reply);
-    free(name);
+    if (self->names && diverging_tick(self->seen[0], self->seen[1]))
+        send_left_out(target, self, pair);
 }
 
 bool key_findings_confirm(const level_context *level, key_findings *found, difference *out,
                           char **left_out, struct result *result) {
-    retest self = {
-        found, level->inputs, {sightings_new(&found->future), sightings_new(&found->future)}};
+    confirmation self = {found,
+                         level,
+                         left_out != NULL,
+                         {view_log_new(&found->future), view_log_new(&found->future)}};
     worker_report report;
-    trial_run_job(level, (conditions){0}, retest_job, &self, &report, result);
-    size_t tick = parting_tick(self.seen[0], self.seen[1]);
+    trial_work(level, &no_variation, confirm_job, &self, &report, result);
+    size_t tick = diverging_tick(self.seen[0], self.seen[1]);
     if (tick) {
-        const sight *was = &self.seen[0]->sights[tick], *is = &self.seen[1]->sights[tick];
+        const observation *was = self.seen[0]->items, *is = self.seen[1]->items;
         free(out->words);
-        *out = (difference){tick, sight_position(&self.seen[1]->sights[0]),
-                            sight_describe(sight_compare(was, is, PLAY_FIELDS), is, was)};
-        free(*left_out);
-        *left_out = text_take(&report.reply);
+        *out = (difference){tick, position_of_observation(&is[0]),
+                            observation_difference(&is[tick], &was[tick])};
+        if (left_out) *left_out = text_take(&report.reply);
     }
     worker_report_free(&report);
-    for (int way = 0; way < 2; way++) sightings_free(self.seen[way], &found->future);
+    for (int way = 0; way < 2; way++) view_log_free(self.seen[way], &found->future);
     if (tick) inputs_truncate(&found->future, tick);
     return tick != 0;
 }

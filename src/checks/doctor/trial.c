@@ -2,27 +2,57 @@
 
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
+#include "run/process.h"
+
+/* A rewind plays PREVIEW_TICKS of the route and undoes them, and then DETOUR_TICKS at random. */
 enum { REWIND_EVERY = 12, PREVIEW_TICKS = 36, DETOUR_TICKS = 8 };
 
-void input_lists_free(input_lists *lists) {
-    for (size_t i = 0; i < lists->count; i++) LIST_FREE(&lists->items[i]);
-    LIST_FREE(lists);
+static const uint64_t least_address = (uint64_t)1 << 36, address_end = (uint64_t)1 << 48;
+
+const variation no_variation;
+
+static size_t log_bytes(const inputs *route) {
+    return sizeof(view_log) + (inputs_ticks(route) + 1) * sizeof(observation);
 }
 
-static size_t sightings_bytes(const inputs *route) {
-    return sizeof(sightings) + (inputs_ticks(route) + 1) * sizeof(sight);
+view_log *view_log_new(const inputs *route) {
+    return process_share(log_bytes(route));
 }
 
-sightings *sightings_new(const inputs *route) {
-    sightings *made = mmap(NULL, sightings_bytes(route), PROT_READ | PROT_WRITE,
-                           MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (made == MAP_FAILED) memory_exhausted();
-    return made;
+void view_log_free(view_log *log, const inputs *route) {
+    munmap(log, log_bytes(route));
 }
 
-void sightings_free(sightings *old, const inputs *route) {
-    munmap(old, sightings_bytes(route));
+size_t view_logs_differ_at(const view_log *a, const view_log *b, size_t first, view_fields which) {
+    for (size_t tick = first; tick < a->count && tick < b->count; tick++)
+        if (!observations_equal(&a->items[tick], &b->items[tick], which)) return tick;
+    return SIZE_MAX;
+}
+
+bool view_logs_equal(const view_log *a, const view_log *b) {
+    return a->count == b->count && view_logs_differ_at(a, b, 0, VIEW_ALL) == SIZE_MAX;
+}
+
+/* A mode may be the address of the game's present room or state. If every run has the game in the
+ * worker, we can ask whether that address is mapped; otherwise its size must decide. */
+static bool is_address(const level_context *level, uint64_t mode) {
+    static uint64_t last;
+    static bool mapped;
+    if (mode < least_address || mode >= address_end) return false;
+    if (!level->game->traits.in_worker || level->launch.warm) return true;
+    if (mode == last) return mapped;
+    last = mode;
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): it is only asked about. */
+    void *page = (void *)(uintptr_t)(mode - mode % (uint64_t)sysconf(_SC_PAGESIZE));
+    return mapped = msync(page, 1, MS_ASYNC) == 0;
+}
+
+observation trial_observe(const level_context *level, const fh_view *view) {
+    observation seen = observation_of(view);
+    if (is_address(level, seen.mode)) seen.mode = least_address;
+    return seen;
 }
 
 static void play_and_undo(struct target *target, const inputs *moves) {
@@ -46,86 +76,93 @@ static void rewind_once(struct target *target, const input_set *allowed, const i
     LIST_FREE(&moves);
 }
 
-void trial_play(struct target *target, const variation *varied, const input_set *allowed,
-                const inputs *route, uint32_t unrestored, sightings *out) {
+void trial_play(struct target *target, const level_context *level, const variation *varied,
+                const inputs *route, uint32_t unrestored, view_log *out) {
     target_set_probes(target, (target_probes){unrestored, true});
     out->count = 0;
-    for (size_t i = 0; i < varied->prelude_count; i++) play_and_undo(target, &varied->preludes[i]);
-    const fh_view *view = target_observe(target);
+    if (varied->prelude) play_and_undo(target, varied->prelude);
+    out->items[0] = trial_observe(level, target_observe(target));
+    out->count = 1;
     uint64_t tick = 0;
-    out->sights[out->count++] = sight_of(view);
-    for (size_t i = 0; i < route->count; i++) {
-        for (uint32_t held = 0; held < route->items[i].ticks; held++, tick++) {
-            if (!sight_is_playing(&out->sights[tick])) return;
-            /* Counted from each change of input, so that shrinking a route does not move them. */
-            if (varied->rewound && held % REWIND_EVERY == 0)
-                rewind_once(target, allowed, route, tick);
-            if (varied->drawn) target_draw(target, NULL);
-            out->sights[tick + 1] = sight_of(target_step(target, route->items[i].held));
-            out->count++;
-        }
+    for (input_cursor at = inputs_begin(route);
+         out->items[tick].status == FH_PLAYING && inputs_next(&at); out->count++) {
+        /* Counted from each change of input, so that shrinking a route does not move them. */
+        uint32_t held_for = at.next[-1].ticks - at.left - 1;
+        if (varied->rewound && held_for % REWIND_EVERY == 0)
+            rewind_once(target, level->inputs, route, tick);
+        if (varied->drawn) target_draw(target, NULL);
+        out->items[++tick] = trial_observe(level, target_step(target, at.held));
     }
 }
 
-void trial_run_job(const level_context *level, conditions changed, worker_job *job,
-                   const void *context, worker_report *out, struct result *result) {
-    launch wanted = level->launch;
-    wanted.conditions = changed;
+uint64_t trial_ticks(const variation *varied, const inputs *route) {
+    uint64_t ticks = inputs_ticks(route);
+    uint64_t rewinds = varied->rewound ? route->count + ticks / REWIND_EVERY : 0;
+    return ticks + rewinds * (PREVIEW_TICKS + DETOUR_TICKS) +
+           (varied->prelude ? inputs_ticks(varied->prelude) : 0);
+}
+
+void trial_work(const level_context *level, const variation *varied, worker_job *job,
+                const void *context, worker_report *out, struct result *result) {
+    launch wanted = level_launch(level, varied->after_reset ? START_WARM : START_COLD);
+    wanted.conditions = varied->conditions;
     wanted.log = NULL;
+    /* The reset is what is being tested, so it is vouched for only in a copy. */
+    warm_instance borrowed = {0};
+    wanted.warm = varied->after_reset ? &borrowed : NULL;
+    if (wanted.warm) borrowed.kept = level->launch.warm->kept;
+    warm_vouch(&wanted);
     worker_run(&wanted, job, context, out);
+    if (wanted.warm) level->launch.warm->kept = borrowed.kept;
     result->ticks += out->ticks;
 }
 
-typedef struct run {
+typedef struct play_request {
+    const level_context *level;
     const variation *varied;
-    const input_set *allowed;
     const inputs *route;
-    sightings *seen;
-    worker_report report;
-} run;
+    view_log *log;
+} play_request;
 
 static void play_job(struct target *target, const void *context) {
-    const run *self = context;
-    trial_play(target, self->varied, self->allowed, self->route, 0, self->seen);
+    const play_request *wanted = context;
+    trial_play(target, wanted->level, wanted->varied, wanted->route, 0, wanted->log);
 }
 
-static run play_fresh(const level_context *level, const variation *varied, const inputs *route,
-                      struct result *result) {
-    run self = {varied, level->inputs, route, sightings_new(route), {0}};
-    trial_run_job(level, varied->conditions, play_job, &self, &self.report, result);
+char *trial_run(const level_context *level, const variation *varied, const inputs *route,
+                view_log *out, struct result *result) {
+    worker_report report;
+    trial_work(level, varied, play_job, &(play_request){level, varied, route, out}, &report,
+               result);
     size_t most = inputs_ticks(route) + 1; /* a crashing game may have written anywhere */
-    if (self.seen->count > most) self.seen->count = most;
-    return self;
+    if (out->count > most) out->count = most;
+    char *death = worker_end_is_games_fault(report.end)
+                      ? string_format("%.*s", (int)strcspn(report.cause, "\n"), report.cause)
+                      : NULL;
+    worker_report_free(&report);
+    return death;
 }
 
-static bool find_difference(const run *plain, const run *varied, difference *out) {
-    const sightings *was = plain->seen, *is = varied->seen;
-    size_t tick = 0;
-    int field = -1;
-    while (tick < was->count && tick < is->count &&
-           (field = sight_compare(&was->sights[tick], &is->sights[tick], SIGHT_FIELDS)) < 0)
-        tick++;
+bool trial_differs(const level_context *level, const variation *control, const variation *varied,
+                   const inputs *route, difference *out, struct result *result) {
+    view_log *was = view_log_new(route), *is = view_log_new(route);
+    free(trial_run(level, control, route, was, result));
+    char *death = trial_run(level, varied, route, is, result), *words = NULL;
+    size_t tick = view_logs_differ_at(was, is, 0, VIEW_ALL);
     /* A death on a detour is the game's own fault, and for another check to find. */
-    bool detoured = varied->varied->rewound || varied->varied->prelude_count;
-    bool died = varied->report.end == WORKER_CRASHED || varied->report.end == WORKER_HUNG;
-    if (field < 0 && !(died && !detoured && tick < was->count)) return false;
-    free(out->words);
-    *out = (difference){tick, sight_position(&was->sights[tick]),
-                        field >= 0 ? sight_describe(field, &is->sights[tick], &was->sights[tick])
-                                   : string_format("%.*s", (int)strcspn(varied->report.cause, "\n"),
-                                                   varied->report.cause)};
-    return true;
-}
-
-bool trial_differs(const level_context *level, const variation *varied, const inputs *route,
-                   difference *out, struct result *result) {
-    static const variation none;
-    run runs[] = {play_fresh(level, varied->in_both ? varied : &none, route, result),
-                  play_fresh(level, varied, route, result)};
-    bool differs = find_difference(&runs[0], &runs[1], out);
-    for (size_t i = 0; i < COUNT_OF(runs); i++) {
-        worker_report_free(&runs[i].report);
-        sightings_free(runs[i].seen, route);
+    bool has_detours = varied->rewound || varied->prelude;
+    if (tick != SIZE_MAX) {
+        words = observation_difference(&is->items[tick], &was->items[tick]);
+    } else if (death && !has_detours && is->count < was->count) {
+        tick = is->count;
+        words = string_copy(death);
     }
-    return differs;
+    if (words) {
+        free(out->words);
+        *out = (difference){tick, position_of_observation(&was->items[tick]), words};
+    }
+    free(death);
+    view_log_free(was, route);
+    view_log_free(is, route);
+    return tick != SIZE_MAX;
 }

@@ -1,36 +1,53 @@
-/* Plays the same inputs in two fresh processes, once plainly and once with a variation that should
- * make no difference, and finds where the views part. */
+/* A trial plays the same inputs twice, once plainly and once with a variation that should make no
+ * difference, and finds the first tick on which the views differ. */
 #ifndef CHECKS_DOCTOR_TRIAL_H
 #define CHECKS_DOCTOR_TRIAL_H
 
 #include "checks/check.h"
-#include "checks/doctor/sight.h"
 
-typedef LIST(inputs) input_lists;
-
-void input_lists_free(input_lists *lists);
-
+/* Zeroed, it is a plain run from a cold start. */
 typedef struct variation {
-    conditions conditions;  /* with `junk`, the stack is full of it too */
-    bool drawn;             /* after every tick */
-    bool rewound;           /* again and again, the game plays on a little and is restored */
-    bool in_both;           /* the first run has all this too, and is not plain */
-    const inputs *preludes; /* each is played first, and the start restored after it */
-    size_t prelude_count;
+    conditions conditions; /* with `junk`, the stack is full of it too */
+    bool after_reset;      /* on the kept instance, which the level must have */
+    bool drawn;            /* before every tick */
+    bool rewound;          /* again and again, the game plays on a little and is restored */
+    const inputs *prelude; /* played first, and then the start is restored; may be NULL */
 } variation;
 
-/* The views of one run, from before its first tick. They survive the worker's death. */
-typedef struct sightings {
+extern const variation no_variation;
+
+/* The views of one run, from before its first tick. It is in shared memory, so a worker can fill it
+ * and it survives that worker's death. */
+typedef struct view_log {
     size_t count;
-    sight sights[];
-} sightings;
+    observation items[];
+} view_log;
 
-sightings *sightings_new(const inputs *route);
-void sightings_free(sightings *old, const inputs *route);
+view_log *view_log_new(const inputs *route);
+void view_log_free(view_log *log, const inputs *route);
 
-/* In a worker. `unrestored` is as in target_probes. */
-void trial_play(struct target *target, const variation *varied, const input_set *allowed,
-                const inputs *route, uint32_t unrestored, sightings *out);
+/* The first tick from `first` on in which both have a view and those differ, or SIZE_MAX. */
+size_t view_logs_differ_at(const view_log *a, const view_log *b, size_t first, view_fields which);
+bool view_logs_equal(const view_log *a, const view_log *b);
+
+/* An observation without what is free to differ from run to run. */
+observation trial_observe(const level_context *level, const fh_view *view);
+
+/* In a worker: plays `route` from the present state. `unrestored` is as in target_probes. */
+void trial_play(struct target *target, const level_context *level, const variation *varied,
+                const inputs *route, uint32_t unrestored, view_log *out);
+
+/* The most ticks that trial_play can take for that. */
+uint64_t trial_ticks(const variation *varied, const inputs *route);
+
+/* Runs a job with a variation's start and conditions, and adds its ticks to `result`. What the game
+ * prints is not logged, and a cold start leaves the kept instance as it is. */
+void trial_work(const level_context *level, const variation *varied, worker_job *job,
+                const void *context, worker_report *out, struct result *result);
+
+/* Plays `route` in a worker of its own. Returns how the game died, for free(), or NULL. */
+char *trial_run(const level_context *level, const variation *varied, const inputs *route,
+                view_log *out, struct result *result);
 
 typedef struct difference {
     uint64_t tick; /* the first after which the runs differ; 0 is the level's start */
@@ -38,13 +55,8 @@ typedef struct difference {
     char *words; /* what differs; for free() */
 } difference;
 
-/* If the runs differ, replaces `*out`. The
- * ticks spent are added to `result`. */
-bool trial_differs(const level_context *level, const variation *varied, const inputs *route,
-                   difference *out, struct result *result);
-
-/* Runs a job under a variation's conditions. What the game prints there is not logged. */
-void trial_run_job(const level_context *level, conditions changed, worker_job *job,
-                   const void *context, worker_report *out, struct result *result);
+/* Plays `route` in both ways. If the runs differ, replaces `*out`. */
+bool trial_differs(const level_context *level, const variation *control, const variation *varied,
+                   const inputs *route, difference *out, struct result *result);
 
 #endif
