@@ -8,32 +8,32 @@
 
 #define GALLERY_FILE "pictures.json"
 
-typedef struct exhibit {
-    char *json; /* from report/picture/picture.h */
-    size_t size;
-    bool finding; /* it shows one */
-    int number;   /* in the page, or -1 */
-} exhibit;
+typedef struct gallery_picture {
+    json_t *json; /* from report/picture/picture.h */
+    size_t size;  /* as text */
+    bool shows_finding;
+    int number; /* in the page, or -1 */
+} gallery_picture;
 
 /* Empty when zeroed. */
 typedef struct gallery {
     char *options; /* shell words, each after a space: the target, --set and so on; or NULL */
-    LIST(exhibit) pictures;
+    LIST(gallery_picture) pictures;
     table by_result; /* a result's address -> its picture */
-    size_t held[2];  /* bytes, by `finding` */
+    size_t held[2];  /* bytes, by `shows_finding` */
 } gallery;
 
-/* Takes `picture`, which may be NULL. `shown` must then live as long as the gallery. */
+/* Takes `picture`, which is JSON text or NULL. `shown` must then live as long as the gallery. */
 void gallery_add(gallery *self, char *picture, const results *shown);
 
-/* Numbers the pictures that fit in a page, findings first, and appends them as a JSON array. */
-void gallery_hang(gallery *self, const results *all, text *out);
+/* Numbers the pictures that fit in a page, findings first, and returns them in a new array. */
+json_t *gallery_select(gallery *self, const results *all);
 
 /* After that: the number of a result's picture, or -1. */
 int gallery_number(const gallery *self, const struct result *result);
 
-/* Appends the text of GALLERY_FILE. */
-void gallery_write(gallery *self, const results *all, text *out);
+/* The content of GALLERY_FILE, as a new reference. */
+json_t *gallery_to_json(gallery *self, const results *all);
 
 /* Adds what a shard left in `folder` for its results. A missing or damaged file adds nothing. */
 void gallery_read(gallery *self, const char *folder, const results *all);

@@ -13,22 +13,6 @@
 /* GitHub shows fewer annotations than this, and refuses a summary of over a megabyte. */
 enum { MOST_ANNOTATIONS = 50, MOST_ROWS = 200 };
 
-static bool needs_attention(const struct result *result) {
-    return result->outcome == OUTCOME_FAIL || result->outcome == OUTCOME_UNKNOWN;
-}
-
-static void add_escaped(text *out, const char *string, const char *special) {
-    char *shown = string_printable(string);
-    for (const char *c = shown; *c; c++) {
-        if (strchr(special, *c)) {
-            text_printf(out, "%%%02X", *c);
-        } else {
-            text_add(out, c, 1);
-        }
-    }
-    free(shown);
-}
-
 /* The level's file, or else the project's, from the top of the checkout. NULL if it lies outside.
  */
 static char *file_of(const report *out, const struct result *result) {
@@ -53,18 +37,18 @@ static void annotate(report *out, const struct result *result) {
     text_printf(&line, "::%s ", result->outcome == OUTCOME_FAIL ? "error" : "warning");
     if (file) {
         text_printf(&line, "file=");
-        add_escaped(&line, file, "%:,");
+        text_add_escaped(&line, file, "%:,", ESCAPE_PERCENT);
         text_printf(&line, ",");
     }
     text_printf(&line, "title=");
-    add_escaped(&line, result->check, "%:,");
+    text_add_escaped(&line, result->check, "%:,", ESCAPE_PERCENT);
     text_printf(&line, "%%3A ");
-    add_escaped(&line, title, "%:,");
+    text_add_escaped(&line, title, "%:,", ESCAPE_PERCENT);
     text_printf(&line, "::");
     string_list lines = result_lines(result, out->folder);
     for (size_t i = 0; i < lines.count; i++) {
         if (i) text_printf(&line, "%%0A");
-        add_escaped(&line, lines.items[i], "%");
+        text_add_escaped(&line, lines.items[i], "%", ESCAPE_PERCENT);
     }
     puts(line.items);
     string_list_free(&lines);
@@ -75,15 +59,7 @@ static void annotate(report *out, const struct result *result) {
 
 /* Entities stay text in Markdown, whatever surrounds them. */
 static void add_markdown(text *out, const char *string) {
-    char *shown = string_printable(string);
-    for (const char *c = shown; *c; c++) {
-        if (strchr("\\`*_[]<>&|~#$@!:", *c)) {
-            text_printf(out, "&#%d;", *c);
-        } else {
-            text_add(out, c, 1);
-        }
-    }
-    free(shown);
+    text_add_escaped(out, string, "\\`*_[]<>&|~#$@!:", ESCAPE_ENTITY);
 }
 
 static void add_row(text *page, const struct result *result, const char *folder) {
@@ -113,7 +89,7 @@ static void summarize(report *out, const char *path) {
     text_printf(&page, "\n\n%s\n\n", counts);
     size_t rows = 0;
     for (size_t i = 0; i < out->results.count; i++) {
-        if (!needs_attention(out->results.items[i]) || ++rows > MOST_ROWS) continue;
+        if (!result_is_finding(out->results.items[i]) || ++rows > MOST_ROWS) continue;
         if (rows == 1)
             text_printf(&page, "| Outcome | Check | Where | Finding |\n|---|---|---|---|\n");
         add_row(&page, out->results.items[i], out->folder);
@@ -132,7 +108,7 @@ void github_report(report *out) {
     const char *actions = getenv("GITHUB_ACTIONS"), *summary = getenv("GITHUB_STEP_SUMMARY");
     size_t left = actions && strcmp(actions, "true") == 0 ? MOST_ANNOTATIONS : 0;
     for (size_t i = 0; i < out->results.count && left; i++) {
-        if (!needs_attention(out->results.items[i])) continue;
+        if (!result_is_finding(out->results.items[i])) continue;
         annotate(out, out->results.items[i]);
         left--;
     }

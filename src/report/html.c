@@ -13,15 +13,8 @@ enum {
     MOST_EFFECTS = 200
 };
 
-/* JSON has < only in strings, and without one nothing can end its element early. */
-#define ANGLE "\\u003c"
-
 /* Made by the build. It ends inside the element that holds the data. */
 extern const unsigned char html_page[];
-
-static const char *detail(const struct result *result, const char *key) {
-    return json_string_value(json_object_get(result->details, key));
-}
 
 static void add_option(text *line, const char *name, const char *value) {
     if (!value) return;
@@ -47,15 +40,17 @@ static void add_variant(text *line, json_t *variant) {
 /* The command that comes to this result again, for free(). */
 static char *command_for(const struct result *result, const char *options) {
     text line = {0};
-    text_printf(&line, "foothold %s%s", detail(result, "param") ? "margins" : "check", options);
-    if (detail(result, "param")) {
-        add_option(&line, "--param", detail(result, "param"));
+    text_printf(&line, "foothold %s%s",
+                json_text_at(result->details, "param") ? "margins" : "check", options);
+    if (json_text_at(result->details, "param")) {
+        add_option(&line, "--param", json_text_at(result->details, "param"));
         return text_take(&line);
     }
     add_option(&line, "--only",
-               detail(result, "mutant") ? detail(result, "caught_by") : result->check);
+               json_text_at(result->details, "mutant") ? json_text_at(result->details, "caught_by")
+                                                       : result->check);
     add_option(&line, "--level", result->level);
-    add_option(&line, "--bot", detail(result, "bot"));
+    add_option(&line, "--bot", json_text_at(result->details, "bot"));
     add_variant(&line, json_object_get(result->details, "variant"));
     return text_take(&line);
 }
@@ -66,8 +61,8 @@ static void set_text(json_t *object, const char *key, char *string) {
     free(string);
 }
 
-/* A result as in results.json, and what the page adds to it. For free(). */
-static char *describe(const report *out, const struct result *result) {
+/* A result as in results.json, and what the page adds to it. */
+static json_t *json_of_result(const report *out, const struct result *result) {
     json_t *object = result_to_json(result);
     set_text(object, "title", result_title(result));
     if (out->gallery.options) set_text(object, "again", command_for(result, out->gallery.options));
@@ -76,39 +71,44 @@ static char *describe(const report *out, const struct result *result) {
     int picture = gallery_number(&out->gallery, result);
     if (picture >= 0) json_object_set_new(object, "picture", json_integer(picture));
     if (picture >= 0 && result->replay_text) set_text(object, "run", picture_run_name(result));
-    char *written = json_to_text(object, false);
-    json_decref(object);
-    return written;
+    return object;
 }
 
-static size_t size_as_script(const char *json) {
-    size_t size = 0;
-    for (; *json; json++) size += *json == '<' ? sizeof ANGLE - 1 : 1;
-    return size;
+/* Appends `value` as the content of a script element. JSON has < only in strings, and without one
+ * nothing can end the element early. */
+static void add_as_script(text *page, const json_t *value) {
+    char *written = json_to_text(value, false);
+    const char *rest = written;
+    for (const char *angle; (angle = strchr(rest, '<')); rest = angle + 1) {
+        text_add(page, rest, (size_t)(angle - rest));
+        text_printf(page, "\\u003c");
+    }
+    text_add(page, rest, strlen(rest));
+    free(written);
 }
 
-/* As many as fit, in their order. Findings have the first claim on the room. */
-static void add_results(const report *out, text *data) {
-    size_t count = out->results.count, used = data->count, listed = 0;
-    char **written = (char **)memory_new(count + 1, sizeof *written);
+/* As many as fit beside `rest`, in their order. Findings have the first claim on the room. */
+static json_t *json_of_results(const report *out, const json_t *rest) {
+    const results *all = &out->results;
+    json_t **chosen = (json_t **)memory_new(all->count + 1, sizeof(json_t *));
+    text measured = {0};
+    add_as_script(&measured, rest);
     for (int findings = 1; findings >= 0; findings--) {
-        for (size_t i = 0; i < count && used < MOST_DATA_BYTES; i++) {
-            if (results_have_finding(&(results){out->results.items + i, 1, 0}) != findings)
-                continue;
-            written[i] = describe(out, out->results.items[i]);
-            used += size_as_script(written[i]) + 1;
-            if (used <= MOST_DATA_BYTES) continue;
-            free(written[i]);
-            written[i] = NULL;
+        for (size_t i = 0; i < all->count && measured.count < MOST_DATA_BYTES; i++) {
+            if (result_is_finding(all->items[i]) != findings) continue;
+            json_t *object = json_of_result(out, all->items[i]);
+            add_as_script(&measured, object);
+            text_printf(&measured, ",");
+            if (measured.count <= MOST_DATA_BYTES) chosen[i] = json_incref(object);
+            json_decref(object);
         }
     }
-    text_printf(data, "[");
-    for (size_t i = 0; i < count; i++) {
-        if (written[i]) text_printf(data, "%s%s", listed++ ? "," : "", written[i]);
-        free(written[i]);
-    }
-    text_printf(data, "]");
-    free((void *)written);
+    json_t *list = json_array();
+    for (size_t i = 0; i < all->count; i++)
+        if (chosen[i]) json_array_append_new(list, chosen[i]);
+    LIST_FREE(&measured);
+    free((void *)chosen);
+    return list;
 }
 
 static json_t *json_of_score(score one) {
@@ -164,28 +164,15 @@ static json_t *json_of_run(const report *out) {
     return run;
 }
 
-static void add_as_script(text *page, const char *json) {
-    for (const char *angle; (angle = strchr(json, '<')); json = angle + 1) {
-        text_add(page, json, (size_t)(angle - json));
-        text_printf(page, ANGLE);
-    }
-    text_add(page, json, strlen(json));
-}
-
 void html_report(report *out) {
-    json_t *run = json_of_run(out);
-    char *written = json_to_text(run, false);
-    text data = {0}, page = {0};
-    text_printf(&data, "{\"run\":%s,\"pictures\":", written);
-    gallery_hang(&out->gallery, &out->results, &data);
-    text_printf(&data, ",\"results\":");
-    add_results(out, &data);
+    json_t *data = json_pack("{so so}", "run", json_of_run(out), "pictures",
+                             gallery_select(&out->gallery, &out->results));
+    json_object_set_new(data, "results", json_of_results(out, data));
+    text page = {0};
     text_printf(&page, "%s", (const char *)html_page);
-    add_as_script(&page, data.items);
-    text_printf(&page, "}</script>\n</html>\n");
+    add_as_script(&page, data);
+    text_printf(&page, "</script>\n</html>\n");
     report_write(out, HTML_FILE, page.items, page.count);
     LIST_FREE(&page);
-    LIST_FREE(&data);
-    free(written);
-    json_decref(run);
+    json_decref(data);
 }

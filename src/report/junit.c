@@ -4,20 +4,12 @@
 
 #include "report/words.h"
 
-/* XML has no way to hold most control characters, or U+FFFE and U+FFFF. */
+/* XML has no way to hold U+FFFE and U+FFFF, so they become U+FFFD. */
 static void add_escaped(text *out, const char *string) {
-    char *shown = string_printable(string);
-    for (const char *c = shown; *c; c++) {
-        if (strncmp(c, "\xEF\xBF\xBE", 3) == 0 || strncmp(c, "\xEF\xBF\xBF", 3) == 0) {
-            text_printf(out, "\xEF\xBF\xBD");
-            c += 2;
-        } else if (strchr("<>&\"'", *c)) {
-            text_printf(out, "&#%d;", *c);
-        } else {
-            text_add(out, c, 1);
-        }
-    }
-    free(shown);
+    size_t first = out->count;
+    text_add_escaped(out, string, "<>&\"'", ESCAPE_ENTITY);
+    for (char *c = out->items + first; (c = strstr(c, "\xEF\xBF")); c += 2)
+        if (c[2] == '\xBE' || c[2] == '\xBF') c[2] = '\xBD';
 }
 
 static void add_attribute(text *out, const char *name, const char *value) {
@@ -38,8 +30,7 @@ static void add_case(text *out, const struct result *result, const char *game, c
     add_attribute(out, "name", name);
     text_printf(out, " time=\"%.3f\">\n      <%s", result->seconds, elements[result->outcome]);
     if (result->outcome != OUTCOME_PASS) add_attribute(out, "message", result->message);
-    if (result->outcome == OUTCOME_FAIL || result->outcome == OUTCOME_UNKNOWN)
-        add_attribute(out, "type", result->kind);
+    if (result_is_finding(result)) add_attribute(out, "type", result->kind);
     text_printf(out, ">");
     string_list lines = result_lines(result, folder);
     for (size_t i = 0; i < lines.count; i++) {

@@ -31,7 +31,7 @@ static json_t *json_of_game(const struct session *session) {
     return game;
 }
 
-static void introduce(report *out, const struct session *session) {
+static void describe_game(report *out, const struct session *session) {
     json_object_set_new(out->document, "game", json_of_game(session));
     for (size_t i = 0; i < session->levels.count; i++)
         terminal_fit_level(&out->screen, session->levels.items[i].name);
@@ -61,13 +61,12 @@ bool report_open(report *out, const char *command, const struct session *session
                                           FOOTHOLD_VERSION, "command", command),
                     .screen = terminal_open(),
                     .began = clock_seconds()};
-    if (session) introduce(out, session);
+    if (session) describe_game(out, session);
     return true;
 }
 
 const char *report_game_name(const report *out) {
-    const char *name =
-        json_string_value(json_object_get(json_object_get(out->document, "game"), "name"));
+    const char *name = json_text_at(json_object_get(out->document, "game"), "name");
     return name ? name : "game";
 }
 
@@ -93,15 +92,15 @@ static char *name_replay(report *out, const struct result *result) {
     return name;
 }
 
-void report_keep(report *out, results *made) {
-    for (size_t i = 0; i < made->count; i++) {
-        struct result *one = made->items[i];
+void report_keep(report *out, results *added) {
+    for (size_t i = 0; i < added->count; i++) {
+        struct result *one = added->items[i];
         if (!one->replay_text) continue;
         free(one->replay_path);
         one->replay_path = name_replay(out, one);
         report_write(out, one->replay_path, one->replay_text, strlen(one->replay_text));
     }
-    results_take(&out->results, made);
+    results_take(&out->results, added);
 }
 
 /* An earlier failure of the same check with the same `cause`, or NULL. */
@@ -131,19 +130,19 @@ static void print_result(report *out, size_t number) {
     free(brief.message);
 }
 
-void report_add(report *out, results *made) {
+void report_add(report *out, results *added) {
     size_t first = out->results.count;
-    report_keep(out, made);
+    report_keep(out, added);
     for (size_t i = first; i < out->results.count; i++) print_result(out, i);
 }
 
-void report_log(report *out, const char *level, const text *log, results *made) {
+void report_log(report *out, const char *level, const text *log, results *added) {
     char *stem = path_safe_name(level), *name = string_format("logs/%s.log", stem);
     char *path = path_join(out->folder, name);
     if (log->count) {
         report_write(out, name, log->items, log->count);
-        for (size_t i = 0; i < made->count; i++)
-            result_detail(made->items[i], "log", json_of_text(name));
+        for (size_t i = 0; i < added->count; i++)
+            result_detail(added->items[i], "log", json_of_text(name));
     } else {
         unlink(path);
     }
@@ -152,23 +151,22 @@ void report_log(report *out, const char *level, const text *log, results *made) 
     free(stem);
 }
 
+/* Takes `value`. */
+static void write_json(report *out, const char *name, json_t *value, bool indented) {
+    char *written = json_to_text(value, indented), *file = string_format("%s\n", written);
+    report_write(out, name, file, strlen(file));
+    free(file);
+    free(written);
+    json_decref(value);
+}
+
 static void write_results(report *out, double seconds) {
     json_t *list = json_array();
     for (size_t i = 0; i < out->results.count; i++)
         json_array_append_new(list, result_to_json(out->results.items[i]));
     json_object_set_new(out->document, "seconds", json_of_number(round(seconds * 1000) / 1000));
     json_object_set_new(out->document, "results", list);
-    char *written = json_to_text(out->document, true), *file = string_format("%s\n", written);
-    report_write(out, RESULTS_FILE, file, strlen(file));
-    free(file);
-    free(written);
-}
-
-static void write_gallery(report *out) {
-    text file = {0};
-    gallery_write(&out->gallery, &out->results, &file);
-    report_write(out, GALLERY_FILE, file.items, file.count);
-    LIST_FREE(&file);
+    write_json(out, RESULTS_FILE, json_incref(out->document), true);
 }
 
 static void explain_wrong_call(report *out) {
@@ -188,7 +186,8 @@ int report_close(report *out) {
     write_results(out, seconds);
     junit_report(out);
     html_report(out);
-    if (json_object_get(out->document, "shard")) write_gallery(out);
+    if (json_object_get(out->document, "shard"))
+        write_json(out, GALLERY_FILE, gallery_to_json(&out->gallery, &out->results), false);
     github_report(out);
     tally counted = tally_of(&out->results);
     int status = tally_status(&counted);

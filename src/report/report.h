@@ -30,12 +30,12 @@ bool report_open(report *out, const char *command, const struct session *session
                  const char *folder, struct error *error);
 
 /* Takes the results and writes their replays. report_add also prints them. */
-void report_keep(report *out, results *made);
-void report_add(report *out, results *made);
+void report_keep(report *out, results *added);
+void report_add(report *out, results *added);
 
 /* Writes what the game printed on a level, or removes an earlier run's log if it printed nothing.
- * Names the file in each of `made`, so call it before those are added. */
-void report_log(report *out, const char *level, const text *log, results *made);
+ * Names the file in each of `added`, so call it before those are added. */
+void report_log(report *out, const char *level, const text *log, results *added);
 
 /* Removes an earlier run's verdicts from `folder`. Call it before loading the game, so that a run
  * that is refused or killed does not leave an old pass for a script to read. */

@@ -7,6 +7,9 @@
 #include "result/json.h"
 #include "study/sweep.h"
 
+/* Standard deviations for a two-sided test at 95%. */
+static const double z_95 = 1.96;
+
 static const json_t *values_of(const scoreboard *board, size_t which) {
     return json_object_get(json_array_get(board->factors, which), "values");
 }
@@ -37,8 +40,7 @@ const char *factor_value(const scoreboard *board, size_t which, size_t cell) {
 }
 
 static size_t measure_number(scoreboard *board, const struct result *result) {
-    const char *bot = json_string_value(json_object_get(result->details, "bot")),
-               *name = bot ? bot : result->check;
+    const char *bot = json_text_at(result->details, "bot"), *name = bot ? bot : result->check;
     for (size_t i = 0; i < board->measures.count; i++)
         if (board->is_bot.items[i] == (bot != NULL) && strcmp(board->measures.items[i], name) == 0)
             return i;
@@ -68,8 +70,8 @@ static size_t slot(const scoreboard *board, size_t measure, size_t cell, size_t 
 /* A check may have several results for a level, which it passes only if they all do. */
 static void add_result(score *sum, const struct result *result) {
     if (json_object_get(result->details, "runs")) {
-        sum->won += json_number_value(json_object_get(result->details, "wins"));
-        sum->tried += json_number_value(json_object_get(result->details, "runs"));
+        sum->won += json_number_at(result->details, "wins");
+        sum->tried += json_number_at(result->details, "runs");
     } else if (result->outcome != OUTCOME_SKIPPED) {
         sum->won = result->outcome == OUTCOME_PASS && (sum->won == sum->tried);
         sum->tried = 1;
@@ -141,8 +143,7 @@ static size_t cell_with(const scoreboard *board, size_t which, size_t value, boo
     return cell;
 }
 
-/* For a bot, the change must be more than chance would give, at 95%. Each level has its own rate.
- */
+/* For a bot, the change must be more than chance would give. Each level has its own rate. */
 static bool is_clear(const scoreboard *board, size_t measure, size_t before, size_t after) {
     double change = 0, variance = 0;
     for (size_t level = 0; level < board->levels.count; level++) {
@@ -152,7 +153,7 @@ static bool is_clear(const scoreboard *board, size_t measure, size_t before, siz
         change += to.won - from.won;
         variance += board->is_bot.items[measure] ? tried * rate * (1 - rate) : 0;
     }
-    return fabs(change) > 1.96 * sqrt(variance);
+    return fabs(change) > z_95 * sqrt(variance);
 }
 
 static json_t *change_of(const scoreboard *board, size_t measure, size_t which, size_t value,

@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/heap.h"
 #include "base/path.h"
+#include "result/json.h"
 
 enum { MOST_BYTES = 1 << 30, MOST_SHARDS = 100000 };
 
@@ -152,7 +153,7 @@ bool shards_include(const string_list *paths, const char *folder) {
 }
 
 static void copy_log(const shard_folder *from, const struct result *result, report *out) {
-    const char *name = json_string_value(json_object_get(result->details, "log"));
+    const char *name = json_text_at(result->details, "log");
     text content = {0};
     struct error ignored;
     if (name && read_beside(from, "logs/", name, &content, &ignored))

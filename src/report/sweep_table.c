@@ -2,12 +2,11 @@
 
 #include <string.h>
 
-#include "checks/check.h"
 #include "report/grid.h"
 #include "report/scores.h"
 #include "result/json.h"
 
-enum { MOST_LEVEL_COLUMNS = 12, MOST_PLACES = 8 };
+enum { MOST_LEVEL_COLUMNS = 12, MOST_PLACES = 8, MOST_CELLS_WITH_PLACES = 40 };
 
 /* A level's name less the folder and ending that all of them share. For free(). */
 static char *short_name(const scoreboard *board, const char *name) {
@@ -66,19 +65,15 @@ static void print_table(const scoreboard *board, terminal *screen) {
     grid_free(&rows);
 }
 
-static double number_in(const json_t *object, const char *key) {
-    return json_number_value(json_object_get(object, key));
-}
-
 static const char *text_in(const json_t *object, const char *key) {
-    const char *found = json_string_value(json_object_get(object, key));
+    const char *found = json_text_at(object, key);
     return found ? found : "";
 }
 
 static void add_change(grid *rows, const char *lead, const json_t *change, const char *nothing) {
-    double from = number_in(change, "from"), to = number_in(change, "to");
+    double from = json_number_at(change, "from"), to = json_number_at(change, "to");
     if (json_is_true(json_object_get(change, "clear"))) {
-        grid_add(rows, "%s: %.0f to %.0f of %.0f", lead, from, to, number_in(change, "of"));
+        grid_add(rows, "%s: %.0f to %.0f of %.0f", lead, from, to, json_number_at(change, "of"));
     } else if (from == to) {
         grid_add(rows, "%s: %s", lead, nothing);
     } else {
@@ -107,9 +102,9 @@ static position place_of_loss(const struct result *result) {
     if (!json_object_get(result->details, "runs"))
         return result->outcome == OUTCOME_FAIL ? result->at : (position){0};
     const json_t *worst = json_array_get(json_object_get(result->details, "endings"), 0);
-    if (!worst || number_in(result->details, "wins") > 0) return (position){0};
-    return (position){true, number_in(worst, "x"), number_in(worst, "y"),
-                      (uint32_t)number_in(worst, "room")};
+    if (!worst || json_number_at(result->details, "wins") > 0) return (position){0};
+    return (position){true, json_number_at(worst, "x"), json_number_at(worst, "y"),
+                      (uint32_t)json_number_at(worst, "room")};
 }
 
 static void add_places(const scoreboard *board, size_t measure, size_t cell, const results *list,
@@ -121,7 +116,8 @@ static void add_places(const scoreboard *board, size_t measure, size_t cell, con
         const char *name =
             board->is_bot.items[measure] ? text_in(result->details, "bot") : result->check;
         position at = place_of_loss(result);
-        if (!at.known || !result->level || number_in(result->details, "cell") != (double)cell ||
+        if (!at.known || !result->level ||
+            json_number_at(result->details, "cell") != (double)cell ||
             strcmp(name, board->measures.items[measure]) != 0)
             continue;
         char *level = short_name(board, result->level), *where = position_describe(at);
@@ -140,9 +136,9 @@ static void add_places(const scoreboard *board, size_t measure, size_t cell, con
 }
 
 static void print_places(const scoreboard *board, const results *list, terminal *screen) {
-    enum { MOST_ROWS = 40 };
     grid rows = {0};
-    for (size_t i = 0; i < board->measures.count * board->cells && board->cells <= MOST_ROWS; i++)
+    for (size_t i = 0;
+         i < board->measures.count * board->cells && board->cells <= MOST_CELLS_WITH_PLACES; i++)
         add_places(board, i / board->cells, i % board->cells, list, &rows);
     if (rows.count) terminal_say(screen, "where the levels that are never won are lost:");
     grid_print(&rows, SIZE_MAX, screen);

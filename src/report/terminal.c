@@ -7,6 +7,8 @@
 
 #include "base/number.h"
 #include "base/path.h"
+#include "report/words.h"
+#include "result/json.h"
 
 enum { STATUS_WIDTH = 7, CHECK_WIDTH = 8, WIDEST_LEVEL = 40 };
 
@@ -91,15 +93,6 @@ void terminal_progress(terminal *screen, const char *format, ...) {
     free(line);
 }
 
-char *result_replay_command(const struct result *result, const char *folder) {
-    char *path = path_join(folder, result->replay_path);
-    text command = {0};
-    text_printf(&command, "foothold replay %s", *path == '-' ? "-- " : "");
-    text_add_shell_word(&command, path);
-    free(path);
-    return text_take(&command);
-}
-
 static void say_detail(terminal *screen, const char *label, const char *line) {
     terminal_say(screen, "%*s %s%s", STATUS_WIDTH + 2, "", label, line);
 }
@@ -120,8 +113,8 @@ static void say_displays(terminal *screen, const json_t *rows) {
                  "leaves bounds", "bytes/tick", "found");
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const json_t *row = json_array_get(rows, i);
-        const char *name = json_string_value(json_object_get(row, "display"));
-        const char *found = json_string_value(json_object_get(row, "found"));
+        const char *name = json_text_at(row, "display");
+        const char *found = json_text_at(row, "found");
         terminal_say(screen, DISPLAY_ROW, STATUS_WIDTH + 2, "", name ? name : "",
                      figure_at(row, "ticks_per_second", 1, "").digits,
                      figure_at(row, "drift_per_frame", 2, "").digits,
@@ -153,7 +146,7 @@ void terminal_result(terminal *screen, const struct result *result, const char *
     if (result->outcome == OUTCOME_PASS) return;
     for (size_t i = 0; i < result->approximated.count; i++)
         say_detail(screen, "~ ", result->approximated.items[i]);
-    const char *log = json_string_value(json_object_get(result->details, "log"));
+    const char *log = json_text_at(result->details, "log");
     if (log) {
         char *path = path_join(folder, log);
         say_detail(screen, "what the game printed is in ", path);

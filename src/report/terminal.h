@@ -33,7 +33,4 @@ PRINTF_LIKE(2) void terminal_progress(terminal *screen, const char *format, ...)
 /* `folder` is the output folder, as the user typed it. */
 void terminal_result(terminal *screen, const struct result *result, const char *folder);
 
-/* The command that plays the result's replay, for free(). */
-char *result_replay_command(const struct result *result, const char *folder);
-
 #endif

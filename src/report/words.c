@@ -1,6 +1,8 @@
 #include "report/words.h"
 
-#include "report/terminal.h"
+#include <string.h>
+
+#include "base/path.h"
 #include "result/json.h"
 
 static void add_variant(text *out, json_t *variant) {
@@ -21,7 +23,7 @@ char *result_title(const struct result *result) {
     text out = {0};
     if (about_level) text_printf(&out, "%s", result->level ? result->level : "the game");
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        const char *value = json_string_value(json_object_get(result->details, keys[i]));
+        const char *value = json_text_at(result->details, keys[i]);
         if (value) text_printf(&out, "%s%s", out.count ? ", " : "", value);
     }
     if (about_level) add_variant(&out, json_object_get(result->details, "variant"));
@@ -40,4 +42,25 @@ string_list result_lines(const struct result *result, const char *folder) {
     LIST_PUSH(&lines, string_format("$ %s", command));
     free(command);
     return lines;
+}
+
+char *result_replay_command(const struct result *result, const char *folder) {
+    char *path = path_join(folder, result->replay_path);
+    text command = {0};
+    text_printf(&command, "foothold replay %s", *path == '-' ? "-- " : "");
+    text_add_shell_word(&command, path);
+    free(path);
+    return text_take(&command);
+}
+
+void text_add_escaped(text *out, const char *string, const char *special, escape_style style) {
+    char *shown = string_printable(string);
+    for (const char *c = shown; *c; c++) {
+        if (strchr(special, *c)) {
+            text_printf(out, style == ESCAPE_PERCENT ? "%%%02X" : "&#%d;", *c);
+        } else {
+            text_add(out, c, 1);
+        }
+    }
+    free(shown);
 }

@@ -11,4 +11,12 @@ char *result_title(const struct result *result);
 /* Its message, notes, approximations and the command that replays it. For string_list_free. */
 string_list result_lines(const struct result *result, const char *folder);
 
+/* The command that plays its replay, for free(). `folder` is the output folder, as typed. */
+char *result_replay_command(const struct result *result, const char *folder);
+
+/* Appends users' text, made printable, with each of `special` as a code: %3A, or else &#58;. */
+typedef enum escape_style { ESCAPE_PERCENT, ESCAPE_ENTITY } escape_style;
+
+void text_add_escaped(text *out, const char *string, const char *special, escape_style style);
+
 #endif

@@ -1,10 +1,11 @@
 #include "run/recorder.h"
 
-#include <math.h>
-
 #include "base/wire.h"
+#include "target/view.h"
 
-static const double least_step_seconds = 0.1, long_run_seconds = 0.5, longest_step_seconds = 2;
+/* A run of one input that lasts longer than the first is split: at a landing that is at least the
+ * second into a step, and whenever a step reaches the third. */
+static const double long_run_seconds = 0.5, least_step_seconds = 0.1, longest_step_seconds = 2;
 
 typedef struct script {
     const inputs *played;
@@ -21,18 +22,15 @@ typedef struct played_step {
     fh_status status;
 } played_step;
 
-static played_step note_step(const fh_view *view, uint32_t held, uint32_t ticks) {
-    replay_step step = {.held = held, .ticks = ticks};
-    step.placed = isfinite(view->player.x) && isfinite(view->player.y);
-    if (step.placed) {
-        step.x = replay_round(view->player.x);
-        step.y = replay_round(view->player.y);
-        step.room = view->room;
-    }
-    return (played_step){step, view->status};
-}
-
-static void send_step(played_step played) {
+static void send_step(const fh_view *view, uint32_t held, uint32_t ticks) {
+    position at = position_of_view(view);
+    played_step played = {{.held = held,
+                           .ticks = ticks,
+                           .placed = at.known,
+                           .x = replay_round(at.x),
+                           .y = replay_round(at.y),
+                           .room = at.room},
+                          view->status};
     text reply = {0};
     WIRE_PUT(&reply, played);
     worker_reply(&reply);
@@ -54,7 +52,7 @@ static void play(struct target *target, const void *context) {
     const game_traits *game = target_traits(target);
     const fh_view *view = target_observe(target);
     descent last = {.y = view->player.y, .grounded = view->grounded};
-    send_step(note_step(view, 0, 0));
+    send_step(view, 0, 0);
     for (size_t i = 0; i < wanted->played->count && view->status == FH_PLAYING; i++) {
         input_run run = wanted->played->items[i];
         bool split = wanted->split && run.ticks > long_run_seconds * game->tick_hz;
@@ -64,7 +62,7 @@ static void play(struct target *target, const void *context) {
                 has_landed(&last, view, game->y_up) && ticks >= least_step_seconds * game->tick_hz;
             due |= ticks + 1 > longest_step_seconds * game->tick_hz;
             if (left && view->status == FH_PLAYING && !(split && due)) continue;
-            send_step(note_step(view, run.held, ticks));
+            send_step(view, run.held, ticks);
             ticks = 0;
         }
     }
@@ -121,7 +119,7 @@ void recorder_play(const launch *wanted, const game_info *game, const inputs *pl
     record(wanted, game, (script){played, true}, out);
 }
 
-void recording_free(recording *made) {
-    replay_free(&made->replay);
-    free(made->cause);
+void recording_free(recording *recorded) {
+    replay_free(&recorded->replay);
+    free(recorded->cause);
 }

@@ -1,5 +1,5 @@
-/* Plays inputs in a fresh process and writes down what happens, as a replay. This is what makes a
- * route count: nothing that a search did can have leaked into the run. */
+/* Plays inputs in a worker and writes down what happens, as a replay. From a cold start, this is
+ * what confirms a route: nothing that a search did can have reached that run. */
 #ifndef RUN_RECORDER_H
 #define RUN_RECORDER_H
 
@@ -23,6 +23,6 @@ void recorder_play_steps(const launch *wanted, const game_info *game, const inpu
 void recorder_play(const launch *wanted, const game_info *game, const inputs *played,
                    recording *out);
 
-void recording_free(recording *made);
+void recording_free(recording *recorded);
 
 #endif

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "agent/agent.h"
+#include "base/text.h"
 #include "support/cli.h"
 
 static int seeds = SANITIZED ? 1 : 10;
@@ -99,6 +100,71 @@ static void automatic_snapshots_cure_some_faults_and_not_others(void **state) {
                     "the key leaves out `dash_used`");
 }
 
+/* Behind an engine's costs. `*starts` is how many cold ones that took. */
+static const cli_run *check_engine(const char *checks, const char *level, const char *sound,
+                                   int *starts) {
+    const char *path = scratch_write("starts", "");
+    const char *variable = scratch_keep(string_format("FOOTHOLD_TEST_STARTS=%s", path));
+    const cli_run *run =
+        cli_wait(cli_start(WORDS("check", patient, "--only", checks, "--level", level, "--set",
+                                 sound, "--budget", "60k"),
+                           (cli_options){.environment = WORDS(variable), .engine = true}));
+    *starts = 0;
+    for (const char *at = scratch_read(path); (at = strchr(at, '\n')); at++) ++*starts;
+    return run;
+}
+
+static void a_reset_that_differs_from_a_cold_start_fails(void **state) {
+    (void)state;
+    if (!agent_exists) skip();
+    int starts;
+    const json_t *found = assert_result(check_engine("reach,doctor", "trophy", "SOUND=0", &starts),
+                                        "doctor", "trophy", "fail", "restore");
+    assert_true(json_number(found, "tick") == 0);
+    assert_in_range(starts, 1, 80);
+    found = assert_result(check_engine("doctor", "assist", "SOUND=0", &starts), "doctor", "assist",
+                          "fail", "restore");
+    assert_contains(json_text(found, "message"), "a run after a reset differs");
+    assert_in_range(starts, 1, 80);
+    assert_status(check_engine("doctor", "assist", "SOUND=1", &starts), 0);
+}
+
+static void a_sound_level_costs_one_cold_start_where_those_are_dear(void **state) {
+    (void)state;
+    if (!agent_exists) skip();
+    int with, without;
+    assert_status(check_engine("reach", "trophy", "SOUND=1", &without), 0);
+    assert_result(check_engine("reach,doctor", "trophy", "SOUND=1", &with), "doctor", "trophy",
+                  "pass", "deterministic");
+    assert_int_equal(with - without, 1);
+}
+
+static void a_mode_may_be_an_address_in_another_process(void **state) {
+    (void)state;
+    if (!agent_exists) skip();
+    int starts;
+    assert_status(check_engine("doctor", "order", "SOUND=1", &starts), 0);
+}
+
+static const cli_run *check_within(const char *checks, const char *level, const char *budget) {
+    return FOOTHOLD("check", patient, "--only", checks, "--level", level, "--set", "SOUND=1",
+                    "--budget", budget);
+}
+
+static void the_budget_is_a_cap_and_too_little_is_no_pass(void **state) {
+    (void)state;
+    const json_t *found = assert_result(check_within("doctor", "dash", "4799"), "doctor", "dash",
+                                        "unknown", "budget");
+    assert_contains(json_text(found, "message"), "a budget of 4800 ticks");
+    assert_true(json_number(found, "ticks") == 0);
+    found = assert_result(check_within("doctor", "dash", "4800"), "doctor", "dash", "pass",
+                          "deterministic");
+    assert_in_range(json_number(found, "ticks"), 1200, 4800);
+    found = assert_result(check_within("reach,doctor", "dash", "20k"), "doctor", "dash", "pass",
+                          "deterministic");
+    assert_in_range(json_number(found, "ticks"), 1200, 20000);
+}
+
 int main(int count, char **arguments) {
     thorough = count > 1;
     if (thorough) seeds = (int)strtol(arguments[1], NULL, 10);
@@ -108,6 +174,10 @@ int main(int count, char **arguments) {
         cmocka_unit_test(a_finding_has_a_short_replay_that_ends_on_its_tick),
         cmocka_unit_test(reach_does_not_call_a_level_of_an_unsound_game_blocked),
         cmocka_unit_test(automatic_snapshots_cure_some_faults_and_not_others),
+        cmocka_unit_test(a_reset_that_differs_from_a_cold_start_fails),
+        cmocka_unit_test(a_sound_level_costs_one_cold_start_where_those_are_dear),
+        cmocka_unit_test(a_mode_may_be_an_address_in_another_process),
+        cmocka_unit_test(the_budget_is_a_cap_and_too_little_is_no_pass),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,8 +1,9 @@
-/* A runner with a double jump. Each level has one fault that breaks replays, which acts only deep
+/* A runner with a double jump. Each level has one fault that breaks replays, and most act only deep
  * in the level, past two pits. With SOUND=1 it does the same job properly. */
 #define _GNU_SOURCE
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -40,11 +41,13 @@ static enum {
     KEY,
     PID,
     LUCK,
-    FADE
+    FADE,
+    TROPHY,
+    ASSIST
 } fault;
-static const char *const levels[] = {"generator", "rand",     "message", "order", "unset",
-                                     "stack",     "sparkles", "dash",    "gate",  "key",
-                                     "pid",       "luck",     "fade",    NULL};
+static const char *const levels[] = {"generator", "rand",   "message", "order", "unset", "stack",
+                                     "sparkles",  "dash",   "gate",    "key",   "pid",   "luck",
+                                     "fade",      "trophy", "assist",  NULL};
 
 static uint32_t wind_random = 1;
 static bool dash_used;
@@ -61,6 +64,18 @@ static double seconds_now(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+/* Stands for a save file: the umask is a number that no snapshot holds. */
+static unsigned saved_count(void) {
+    mode_t count = umask(0);
+    umask(count);
+    return count;
+}
+
+static void save_progress(const hero *h) {
+    bool counts = fault == TROPHY ? h->x > 500 + LAST_PIT : fault == ASSIST && h->y < -20;
+    if (counts && saved_count() < 0777) umask(saved_count() + 1);
 }
 
 static int by_address(const void *a, const void *b) {
@@ -147,6 +162,7 @@ static void tick(void *state, uint32_t held) {
     bool lands = h->y >= 0 && h->y + h->vy <= 0 && !over_pit(h->x);
     h->y += h->vy--;
     if (lands) h->y = h->vy = h->jumps = 0;
+    save_progress(h);
 }
 
 static void observe(const void *state, fh_view *view) {
@@ -156,6 +172,9 @@ static void observe(const void *state, fh_view *view) {
     view->grounded = h->y == 0 && h->vy == 0;
     if (fault == ORDER) view->mode = (uintptr_t)enemies[0]; /* which is free to differ */
     view->ticks = ticks_ever;
+    /* An arrow to the goal, for a player who has won before, or has often died. */
+    if (fault >= TROPHY && !SOUND && h->x < 40 && saved_count() >= (fault == TROPHY ? 1 : 8))
+        view->goal = (fh_box){540, 0, 16, 16};
 }
 
 static void draw(void *state, fh_canvas *canvas) {
@@ -178,6 +197,7 @@ static uint64_t key(const void *state) {
 static const char *start(void *state, const char *level, uint64_t seed) {
     ((hero *)HERO(state))->random = (uint32_t)seed;
     while (strcmp(levels[fault], level) != 0) fault++;
+    if (fault >= TROPHY) umask(0);
     gate_open = calloc(1, sizeof *gate_open);
     for (int i = 0; i < ENEMIES; i++) {
         enemies[i] = malloc(sizeof(enemy));
