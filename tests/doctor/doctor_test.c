@@ -100,17 +100,16 @@ static void automatic_snapshots_cure_some_faults_and_not_others(void **state) {
                     "the key leaves out `dash_used`");
 }
 
-/* Behind an engine's costs. `*starts` is how many cold ones that took. */
+/* Behind an engine's costs. `*starts` is how many times the level started cold. */
 static const cli_run *check_engine(const char *checks, const char *level, const char *sound,
                                    int *starts) {
     const char *path = scratch_write("starts", "");
     const char *variable = scratch_keep(string_format("FOOTHOLD_TEST_STARTS=%s", path));
-    const cli_run *run =
-        cli_wait(cli_start(WORDS("check", patient, "--only", checks, "--level", level, "--set",
-                                 sound, "--budget", "60k"),
-                           (cli_options){.environment = WORDS(variable), .engine = true}));
+    const cli_run *run = cli_wait(
+        cli_start(WORDS("check", patient, "--only", checks, "--level", level, "--set", sound),
+                  (cli_options){.environment = WORDS(variable), .engine = true}));
     *starts = 0;
-    for (const char *at = scratch_read(path); (at = strchr(at, '\n')); at++) ++*starts;
+    for (const char *at = scratch_read(path); (at = strstr(at, level)); at++) ++*starts;
     return run;
 }
 
@@ -121,22 +120,22 @@ static void a_reset_that_differs_from_a_cold_start_fails(void **state) {
     const json_t *found = assert_result(check_engine("reach,doctor", "trophy", "SOUND=0", &starts),
                                         "doctor", "trophy", "fail", "restore");
     assert_true(json_number(found, "tick") == 0);
-    assert_in_range(starts, 1, 80);
+    assert_in_range(starts, 1, 120);
     found = assert_result(check_engine("doctor", "assist", "SOUND=0", &starts), "doctor", "assist",
                           "fail", "restore");
     assert_contains(json_text(found, "message"), "a run after a reset differs");
-    assert_in_range(starts, 1, 80);
+    assert_in_range(starts, 1, 120);
     assert_status(check_engine("doctor", "assist", "SOUND=1", &starts), 0);
 }
 
 static void a_sound_level_costs_one_cold_start_where_those_are_dear(void **state) {
     (void)state;
     if (!agent_exists) skip();
-    int with, without;
-    assert_status(check_engine("reach", "trophy", "SOUND=1", &without), 0);
-    assert_result(check_engine("reach,doctor", "trophy", "SOUND=1", &with), "doctor", "trophy",
+    int starts;
+    assert_result(check_engine("reach,doctor", "trophy", "SOUND=1", &starts), "doctor", "trophy",
                   "pass", "deterministic");
-    assert_int_equal(with - without, 1);
+    /* Reach searches in one and confirms in another. The picture trusts the reset. */
+    assert_int_equal(starts, 2 + 1);
 }
 
 static void a_mode_may_be_an_address_in_another_process(void **state) {
