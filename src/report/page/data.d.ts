@@ -90,7 +90,7 @@ interface RunFacts {
     sweep?: { measures: Measure[]; levels: string[] };
 }
 
-/** Its strings are the reels of report/picture/reel.h. */
+/** Its strings are the streams of report/picture/stream.h. */
 interface PackedPicture {
     goal: string;
     ground: string;

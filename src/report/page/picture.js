@@ -4,7 +4,7 @@
 
 const [CAMERA, RECT, ELLIPSE, TRIANGLE, WORDS] = [0, 1, 2, 3, 4];
 
-class Reel {
+class Stream {
     constructor(base64 = "") {
         const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
         this.view = new DataView(bytes.buffer);
@@ -25,7 +25,7 @@ class Reel {
         return { room, x: this.number(), y: this.number(), w: this.number(), h: this.number() };
     }
 
-    /** @template T @param {(reel: Reel) => T} read */
+    /** @template T @param {(stream: Stream) => T} read */
     all(read) {
         const items = [];
         while (this.at < this.view.byteLength) items.push(read(this));
@@ -64,18 +64,18 @@ const areaAt = ({ x, y }) => ({ x, y, w: 0, h: 0 });
 /** @param {Area} area */
 const middleOf = ({ x, y, w, h }) => ({ x: x + w / 2, y: y + h / 2 });
 
-/** @param {Reel} reel @returns {Figure} */
-function readFigure(reel) {
-    const first = reel.at;
-    const head = reel.word();
+/** @param {Stream} stream @returns {Figure} */
+function readFigure(stream) {
+    const first = stream.at;
+    const head = stream.word();
     const kind = head & 255;
-    const color = `#${reel.word().toString(16).padStart(8, "0")}`;
+    const color = `#${stream.word().toString(16).padStart(8, "0")}`;
     const length = kind === TRIANGLE ? 6 : kind === WORDS ? 3 : 4;
-    const numbers = Array.from({ length }, () => reel.number());
+    const numbers = Array.from({ length }, () => stream.number());
     const end = first + 4 * Math.max(head >>> 8, 2 + length);
     const text = kind !== WORDS ? "" :
-        new TextDecoder().decode(reel.view.buffer.slice(reel.at, end)).replaceAll("\0", "");
-    reel.at = end;
+        new TextDecoder().decode(stream.view.buffer.slice(stream.at, end)).replaceAll("\0", "");
+    stream.at = end;
     const [x, y, w, h] = numbers;
     const box = areaAround(
         kind === TRIANGLE ? [0, 2, 4].map((i) => areaAt({ x: numbers[i], y: numbers[i + 1] })) :
@@ -83,13 +83,13 @@ function readFigure(reel) {
     return { kind, color, numbers, text, box };
 }
 
-/** @type {(reel: Reel, all: Figure[]) => Still} */
-function readStill(reel, all) {
-    const tick = reel.word();
-    const player = reel.patch();
-    const listed = Array.from({ length: reel.word() }, () => {
-        const first = reel.word();
-        return all.slice(first, first + reel.word());
+/** @type {(stream: Stream, all: Figure[]) => Still} */
+function readStill(stream, all) {
+    const tick = stream.word();
+    const player = stream.patch();
+    const listed = Array.from({ length: stream.word() }, () => {
+        const first = stream.word();
+        return all.slice(first, first + stream.word());
     }).flat();
     const figures = listed.filter(({ kind }) => kind !== CAMERA);
     const said = listed.find(({ kind, box }) => kind === CAMERA && box.w > 0 && box.h > 0);
@@ -181,14 +181,14 @@ function whyUndrawn({ trouble }, stills) {
 
 /** @param {PackedPicture} packed @returns {Picture} */
 function unpackPicture(packed) {
-    const patches = (base64 = "") => new Reel(base64).all((r) => r.patch()).filter(isSomewhere);
-    const figures = new Reel(packed.shapes).all(readFigure);
+    const patches = (base64 = "") => new Stream(base64).all((r) => r.patch()).filter(isSomewhere);
+    const figures = new Stream(packed.shapes).all(readFigure);
     const journeys = packed.runs.map(({ name, end, track, trap, frames }) => ({
         name,
         end,
-        track: new Reel(track).all((r) => ({ tick: r.word(), held: r.word(), ...r.patch() })),
+        track: new Stream(track).all((r) => ({ tick: r.word(), held: r.word(), ...r.patch() })),
         trap: patches(trap),
-        stills: new Reel(frames).all((reel) => readStill(reel, figures)),
+        stills: new Stream(frames).all((stream) => readStill(stream, figures)),
     }));
     const stills = journeys.flatMap((journey) => journey.stills);
     const { track } = journeys[0];

@@ -1,2 +1,2 @@
 target_sources(checker_report PRIVATE
-    film.c ground.c picture.c reel.c)
+    frames.c ground.c picture.c stream.c)

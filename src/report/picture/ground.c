@@ -3,11 +3,14 @@
 #include <math.h>
 
 #include "base/hash.h"
-#include "report/picture/reel.h"
-#include "search/core/strategy.h"
-#include "target/overhang.h"
+#include "report/picture/stream.h"
+#include "search/strategy/strategy.h"
+#include "target/view.h"
 
 enum { MOST_PATCHES = 2000 /* of each kind */, STEPS_IN_A_HEIGHT = 4 };
+
+/* Shifts the rows of ground, so that floors at round heights do not lie on the edge of one. */
+static const double row_offset = 0.37;
 
 typedef struct patch {
     uint32_t room;
@@ -15,18 +18,18 @@ typedef struct patch {
 } patch;
 
 /* A patch for each square of a grid, which grows to hold all that is seen there. */
-typedef struct quilt {
+typedef struct patch_grid {
     LIST(patch) patches;
     table numbers;
-} quilt;
+} patch_grid;
 
-typedef struct surveyor {
+typedef struct ground_map {
     struct explorer explorer;
     bool calibrated;
-    quilt ground, air, deaths;
-} surveyor;
+    patch_grid ground, air, deaths;
+} ground_map;
 
-static void cover(quilt *self, uint32_t room, double column, double row, fh_box box) {
+static void cover(patch_grid *self, uint32_t room, double column, double row, fh_box box) {
     uint64_t key =
         hash_add(hash_add(room, (uint64_t)grid_index(column)), (uint64_t)grid_index(row));
     const uint32_t *known = table_find(&self->numbers, key);
@@ -43,7 +46,7 @@ static void cover(quilt *self, uint32_t room, double column, double row, fh_box 
 
 /* The stepper calls this after every tick, as its goal. */
 static bool on_tick(void *context, const fh_view *view) {
-    surveyor *self = context;
+    ground_map *self = context;
     const struct stepper *stepper = &self->explorer.stepper;
     if (!self->calibrated || !isfinite(view->player.x + view->player.y)) return false;
     const pose *now = &stepper->now;
@@ -54,12 +57,12 @@ static bool on_tick(void *context, const fh_view *view) {
     }
     cover(&self->air, now->room, column / 2, row / 2, view->player);
     if (now->grounded)
-        cover(&self->ground, now->room, column, row * STEPS_IN_A_HEIGHT + 0.37,
+        cover(&self->ground, now->room, column, row * STEPS_IN_A_HEIGHT + row_offset,
               (fh_box){now->x, stepper_y_of(stepper, now->height), 0, 0});
     return false;
 }
 
-static void explore(surveyor *self, struct target *target, stepper_options options,
+static void explore(ground_map *self, struct target *target, stepper_options options,
                     const inputs *route) {
     struct explorer *explorer = &self->explorer;
     uint64_t ticks = options.budget;
@@ -67,47 +70,33 @@ static void explore(surveyor *self, struct target *target, stepper_options optio
     options.goal = (goal_predicate){on_tick, self};
     explorer_open(explorer, target, &options);
     self->calibrated = true;
-    bool going = target_observe(target)->status == FH_PLAYING;
-    for (size_t i = 0; i < route->count; i++)
-        for (uint32_t tick = 0; going && tick < route->items[i].ticks; tick++)
-            going = explorer_step(explorer, route->items[i].held) != STEP_ENDED;
+    if (target_observe(target)->status == FH_PLAYING) explorer_play(explorer, route);
     explorer->stepper.last_tick = target_ticks(target) + ticks;
     explore_alone(explorer);
     explorer_close(explorer);
 }
 
-static void send(reel_kind kind, const quilt *self) {
-    reel words = {0};
-    for (size_t i = 0; i < self->patches.count; i++) {
-        const patch *each = &self->patches.items[i];
-        reel_add_patch(
+static void send(stream_kind kind, const patch_grid *grid) {
+    stream words = {0};
+    for (size_t i = 0; i < grid->patches.count; i++) {
+        const patch *each = &grid->patches.items[i];
+        stream_add_patch(
             &words, each->room,
             (fh_box){each->left, each->low, each->right - each->left, each->high - each->low});
     }
-    reel_send(kind, &words, 0);
+    stream_send(kind, &words, 0);
     LIST_FREE(&words);
 }
 
-static void surveyor_free(surveyor *self) {
-    quilt *all[] = {&self->ground, &self->air, &self->deaths};
+void ground_explore(struct target *target, stepper_options options, const inputs *route) {
+    ground_map self = {0};
+    explore(&self, target, options, route ? route : &(inputs){0});
+    send(route ? STREAM_AIR : STREAM_TRAP, &self.air);
+    if (route) send(STREAM_GROUND, &self.ground);
+    if (route) send(STREAM_DEATHS, &self.deaths);
+    patch_grid *all[] = {&self.ground, &self.air, &self.deaths};
     for (size_t i = 0; i < COUNT_OF(all); i++) {
         LIST_FREE(&all[i]->patches);
         table_free(&all[i]->numbers);
     }
-}
-
-void ground_explorer(struct target *target, stepper_options options, const inputs *route) {
-    surveyor self = {0};
-    explore(&self, target, options, route);
-    send(REEL_GROUND, &self.ground);
-    send(REEL_AIR, &self.air);
-    send(REEL_DEATHS, &self.deaths);
-    surveyor_free(&self);
-}
-
-void ground_explorer_trap(struct target *target, stepper_options options) {
-    surveyor self = {0};
-    explore(&self, target, options, &(inputs){0});
-    send(REEL_TRAP, &self.air);
-    surveyor_free(&self);
 }

@@ -4,13 +4,9 @@
 
 #include "search/core/stepper.h"
 
-/* These are for a worker, and leave the game in any state. */
-
-/* Follows `route` from the present state, spreads out from it for the budget, and sends the ground,
- * the air and the deaths. */
-void ground_explorer(struct target *target, stepper_options options, const inputs *route);
-
-/* Spreads out from the present state, and sends all that the player passes through, as the trap. */
-void ground_explorer_trap(struct target *target, stepper_options options);
+/* For a worker: follows `route` from the present state, explores from it for the budget, and sends
+ * the ground, the air and the deaths. With NULL for a route, it sends only the air, as the trap.
+ * It leaves the game in any state. */
+void ground_explore(struct target *target, stepper_options options, const inputs *route);
 
 #endif

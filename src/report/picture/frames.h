@@ -3,22 +3,22 @@
  *
  * A shape is its kind plus 256 times its length in words, its color, its numbers, and any text.
  * A frame is its tick, the player's patch, a count of ranges, and each range's first and length. */
-#ifndef REPORT_PICTURE_FILM_H
-#define REPORT_PICTURE_FILM_H
+#ifndef REPORT_PICTURE_FRAMES_H
+#define REPORT_PICTURE_FRAMES_H
 
-#include "report/picture/reel.h"
+#include "report/picture/stream.h"
 #include "target/target.h"
 
 /* Past this, a level gains no shapes and a run no frames. */
-enum { FILM_MOST_WORDS = 200 * 1000 };
+enum { FRAMES_MOST_WORDS = 200 * 1000 };
 
-typedef struct film_plan {
-    const reel *shapes;   /* those that the level has already */
+typedef struct frame_plan {
+    const stream *shapes; /* those that the level has already */
     uint32_t frames;      /* about the most to take for motion */
     uint32_t most_frames; /* with those taken because the player has gone somewhere new */
-} film_plan;
+} frame_plan;
 
 /* For a worker: plays `route` from the present state, and sends the new shapes and the frames. */
-void film_shoot(struct target *target, const inputs *route, film_plan plan);
+void frames_capture(struct target *target, const inputs *route, frame_plan plan);
 
 #endif

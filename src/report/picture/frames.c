@@ -1,4 +1,4 @@
-#include "report/picture/film.h"
+#include "report/picture/frames.h"
 
 #include <math.h>
 
@@ -15,30 +15,30 @@ enum {
 /* A move of this much of the camera's size may have brought new scenery into view. */
 static const double fresh_view = 0.4;
 
-typedef struct camera {
+typedef struct capture {
     fh_canvas canvas; /* first, so that `add` can find the rest */
-    reel shapes, frames;
+    stream shapes, frames;
     table numbers;    /* a shape's hash -> its number */
     size_t ranges_at; /* where the present frame's count of ranges is */
     uint64_t calls;
     uint32_t taken;
     fh_box shown, player; /* in the last frame */
     uint32_t room;
-} camera;
+} capture;
 
-static uint32_t number_shape(camera *self, const uint32_t *words, bool *added) {
+static uint32_t number_shape(capture *self, const uint32_t *words, bool *added) {
     uint32_t *number =
         table_put(&self->numbers, hash_bytes(words, (words[0] >> 8) * sizeof *words), added);
     if (*added) *number = (uint32_t)self->numbers.count - 1;
     return *number;
 }
 
-static void append_shape(reel *out, const fh_shape *shape) {
+static void append_shape(stream *out, const fh_shape *shape) {
     size_t first = out->count;
     size_t numbers = shape->kind == FH_SHAPE_TRIANGLE ? 6 : shape->kind == FH_SHAPE_TEXT ? 3 : 4;
     LIST_PUSH(out, 0);
     LIST_PUSH(out, shape->color);
-    for (size_t i = 0; i < numbers; i++) reel_add_number(out, shape->numbers[i]);
+    for (size_t i = 0; i < numbers; i++) stream_add_number(out, shape->numbers[i]);
     size_t length =
         shape->kind == FH_SHAPE_TEXT && shape->text ? strnlen(shape->text, MOST_TEXT_BYTES) : 0;
     for (size_t i = 0; i < length; i += sizeof(uint32_t)) {
@@ -49,8 +49,8 @@ static void append_shape(reel *out, const fh_shape *shape) {
     out->items[first] = (uint32_t)shape->kind | (uint32_t)(out->count - first) << 8;
 }
 
-static void list_in_frame(camera *self, uint32_t number) {
-    reel *frames = &self->frames;
+static void list_in_frame(capture *self, uint32_t number) {
+    stream *frames = &self->frames;
     if (frames->items[self->ranges_at] &&
         frames->items[frames->count - 2] + LIST_LAST(frames) == number) {
         LIST_LAST(frames)++;
@@ -61,12 +61,12 @@ static void list_in_frame(camera *self, uint32_t number) {
     LIST_PUSH(frames, 1);
 }
 
-static bool is_full(const camera *self) {
-    return self->shapes.count > FILM_MOST_WORDS || self->frames.count > FILM_MOST_WORDS;
+static bool is_full(const capture *self) {
+    return self->shapes.count > FRAMES_MOST_WORDS || self->frames.count > FRAMES_MOST_WORDS;
 }
 
 static void add(fh_canvas *canvas, const fh_shape *shape) {
-    camera *self = (camera *)canvas;
+    capture *self = (capture *)canvas;
     self->calls++;
     if ((unsigned)shape->kind > FH_SHAPE_TEXT || is_full(self)) return;
     const double *n = shape->numbers;
@@ -79,13 +79,13 @@ static void add(fh_canvas *canvas, const fh_shape *shape) {
 }
 
 /* Some games move things as they draw, so the state is put back. */
-static void take_frame(camera *self, struct target *target, uint64_t tick) {
+static void take_frame(capture *self, struct target *target, uint64_t tick) {
     const fh_view *view = target_observe(target);
     self->player = view->player;
     self->room = view->room;
     size_t first = self->frames.count;
     LIST_PUSH(&self->frames, (uint32_t)tick);
-    reel_add_patch(&self->frames, self->room, self->player);
+    stream_add_patch(&self->frames, self->room, self->player);
     self->ranges_at = self->frames.count;
     LIST_PUSH(&self->frames, 0);
     snapshot *before = target_save(target);
@@ -96,7 +96,7 @@ static void take_frame(camera *self, struct target *target, uint64_t tick) {
     self->taken++;
 }
 
-static bool sees_new_scenery(const camera *self, const fh_view *view) {
+static bool sees_new_scenery(const capture *self, const fh_view *view) {
     return view->room != self->room ||
            (self->shown.w > 0 && self->shown.h > 0 &&
             (fabs(view->player.x - self->player.x) > self->shown.w * fresh_view ||
@@ -104,7 +104,7 @@ static bool sees_new_scenery(const camera *self, const fh_view *view) {
 }
 
 /* They come from an earlier worker, in which the game may have written anywhere. */
-static void recall_shapes(camera *self, const reel *known) {
+static void recall_shapes(capture *self, const stream *known) {
     for (size_t i = 0; i < known->count; i++) LIST_PUSH(&self->shapes, known->items[i]);
     for (size_t i = 0, length; i < known->count; i += length) {
         length = known->items[i] >> 8;
@@ -113,8 +113,8 @@ static void recall_shapes(camera *self, const reel *known) {
     }
 }
 
-void film_shoot(struct target *target, const inputs *route, film_plan plan) {
-    camera self = {.canvas = {add, .whole_level = true}};
+void frames_capture(struct target *target, const inputs *route, frame_plan plan) {
+    capture self = {.canvas = {add, .whole_level = true}};
     recall_shapes(&self, plan.shapes);
     take_frame(&self, target, 0);
 
@@ -122,22 +122,19 @@ void film_shoot(struct target *target, const inputs *route, film_plan plan) {
     double every =
         fmax((double)total / plan.frames, target_traits(target)->tick_hz / FRAMES_A_SECOND);
     size_t still_words = self.shapes.count + self.frames.count;
-    for (size_t i = 0; i < route->count && !is_full(&self); i++) {
-        for (uint32_t held = 0; held < route->items[i].ticks && !is_full(&self); held++) {
-            const fh_view *view = target_step(target, route->items[i].held);
-            /* What motion may cost is spread over the run, so that its end moves too. */
-            double share = (double)++tick / (double)total;
-            bool due = (double)(tick - last) >= every &&
-                       (double)self.calls < MOTION_CALLS * share &&
-                       (double)(self.shapes.count + self.frames.count - still_words) <
-                           MOTION_WORDS * share;
-            if (self.taken < plan.most_frames && view->status == FH_PLAYING &&
-                (due || sees_new_scenery(&self, view)))
-                take_frame(&self, target, last = tick);
-        }
+    for (input_cursor at = inputs_begin(route); !is_full(&self) && inputs_next(&at);) {
+        const fh_view *view = target_step(target, at.held);
+        /* What motion may cost is spread over the run, so that its end moves too. */
+        double share = (double)++tick / (double)total;
+        double words = (double)(self.shapes.count + self.frames.count - still_words);
+        bool due = (double)(tick - last) >= every && (double)self.calls < MOTION_CALLS * share &&
+                   words < MOTION_WORDS * share;
+        if (self.taken < plan.most_frames && view->status == FH_PLAYING &&
+            (due || sees_new_scenery(&self, view)))
+            take_frame(&self, target, last = tick);
     }
-    reel_send(REEL_SHAPES, &self.shapes, plan.shapes->count);
-    reel_send(REEL_FRAMES, &self.frames, 0);
+    stream_send(STREAM_SHAPES, &self.shapes, plan.shapes->count);
+    stream_send(STREAM_FRAMES, &self.frames, 0);
     LIST_FREE(&self.shapes);
     LIST_FREE(&self.frames);
     table_free(&self.numbers);

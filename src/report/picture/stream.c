@@ -1,26 +1,26 @@
-#include "report/picture/reel.h"
+#include "report/picture/stream.h"
 
 #include <math.h>
 #include <string.h>
 
 #include "run/worker.h"
 
-void reel_add_number(reel *out, double value) {
+void stream_add_number(stream *out, double value) {
     float number = fabs(value) < 1e30 ? (float)value : NAN;
     uint32_t bits;
     memcpy(&bits, &number, sizeof bits);
     LIST_PUSH(out, bits);
 }
 
-void reel_add_patch(reel *out, uint32_t room, fh_box box) {
+void stream_add_patch(stream *out, uint32_t room, fh_box box) {
     LIST_PUSH(out, room);
-    reel_add_number(out, box.x);
-    reel_add_number(out, box.y);
-    reel_add_number(out, box.w);
-    reel_add_number(out, box.h);
+    stream_add_number(out, box.x);
+    stream_add_number(out, box.y);
+    stream_add_number(out, box.w);
+    stream_add_number(out, box.h);
 }
 
-void reel_send(reel_kind kind, const reel *words, size_t first) {
+void stream_send(stream_kind kind, const stream *words, size_t first) {
     text reply = {0};
     uint32_t head[2] = {kind, (uint32_t)(words->count - first)};
     WIRE_PUT(&reply, head);
@@ -28,13 +28,13 @@ void reel_send(reel_kind kind, const reel *words, size_t first) {
     worker_reply(&reply);
 }
 
-unsigned reels_receive(const text *reply, reel out[REELS]) {
+unsigned streams_receive(const text *reply, stream out[STREAM_KINDS]) {
     wire in = wire_open(reply);
     unsigned came = 0;
     for (uint32_t head[2]; WIRE_GET(&in, head);) {
         size_t bytes = head[1] * sizeof(uint32_t);
-        if (head[0] >= REELS || bytes > in.left) break;
-        reel *words = &out[head[0]];
+        if (head[0] >= STREAM_KINDS || bytes > in.left) break;
+        stream *words = &out[head[0]];
         LIST_RESERVE(words, words->count + head[1] + 1);
         wire_get(&in, words->items + words->count, bytes);
         words->count += head[1];
@@ -43,19 +43,18 @@ unsigned reels_receive(const text *reply, reel out[REELS]) {
     return came;
 }
 
-void reel_write_member(const reel *words, const char *name, text *out) {
+json_t *stream_to_json(const stream *words) {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     const unsigned char *bytes = (const unsigned char *)words->items;
     size_t size = words->count * sizeof *words->items;
-    text_printf(out, "\"%s\":\"", name);
-    LIST_RESERVE(out, out->count + size / 3 * 4 + 8);
-    char *next = out->items + out->count;
+    char *encoded = memory_new(size / 3 * 4 + 4, 1), *next = encoded;
     for (size_t i = 0; i < size; i += 3) {
         size_t have = size - i < 3 ? size - i : 3;
         uint32_t group = 0;
         for (size_t j = 0; j < have; j++) group |= (uint32_t)bytes[i + j] << (16 - 8 * j);
         for (size_t j = 0; j <= have; j++) *next++ = digits[group >> (18 - 6 * j) & 63];
     }
-    out->count = (size_t)(next - out->items);
-    text_printf(out, "\",");
+    json_t *string = json_stringn_nocheck(encoded, (size_t)(next - encoded));
+    free(encoded);
+    return string;
 }
