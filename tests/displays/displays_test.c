@@ -10,7 +10,6 @@
 static const char billboard_folder[] = SOURCE_DIR "/examples/billboard";
 static const char billboard_module[] = BUILD_DIR "/billboard.so";
 
-/* The first level gets the long soak. */
 static const char *toy_project(const char *levels) {
     return scratch_write("toy/foothold.ini",
                          FORMAT("[game]\nmodule = %s\nlevels = %s\n", TEST_GAME("toy"), levels));
@@ -44,6 +43,7 @@ static void each_fault_is_caught_once_and_its_twin_passes(void **state) {
         {"restarter registers_twice counts", "restarter counts", "speed", "ticks a second"},
         {"door fades_in_draw", "door latching", "draw", "`draw` changes the game"},
         {"jumper distant door fades_in_draw", "jumper distant door", "draw", "changes the game"},
+        {"door global fades_in_draw", "door global", "draw", "`draw` changes the game"},
         {"jumper frame_press", "jumper latching euler", "lost-press", "a press is lost"},
         {"jumper plain", "jumper runtime", "lost-press", "ms stall at"},
         {"gunner shared_press", "gunner latching", "doubled-press", "more than once"},
@@ -93,6 +93,66 @@ static void a_leak_is_reported_beside_another_fault(void **state) {
     assert_int_equal(json_array_size(results), 2);
     assert_string_equal(json_text(json_array_get(results, 0), "kind"), "speed");
     assert_string_equal(json_text(json_array_get(results, 1), "kind"), "leak");
+}
+
+/* One worker for the whole check has virtual clocks, under which this loop would be sound. */
+static void a_loop_that_reads_its_own_clock_does_not_pass(void **state) {
+    (void)state;
+    const cli_run *run = check_toy("dot wall_clock");
+    const json_t *result = json_array_get(json_object_get(run->json, "results"), 0);
+    assert_string_not_equal(json_text(result, "outcome"), "pass");
+}
+
+static void a_level_gets_the_same_test_alone_and_after_others(void **state) {
+    (void)state;
+    skip_when_sanitized();
+    static const char *const rows[][3] = {{"gunner", "pass", "same"},
+                                          {"dot late leaks", "fail", "leak"}};
+    const char *project = toy_project("dot, gunner, dot late leaks");
+    const cli_run *all = FOOTHOLD("check", project, "--only", "displays");
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        const cli_run *one =
+            FOOTHOLD("check", project, "--only", "displays", "--level", rows[i][0]);
+        const json_t *alone = assert_result(one, "displays", rows[i][0], rows[i][1], rows[i][2]);
+        const json_t *later = assert_result(all, "displays", rows[i][0], rows[i][1], rows[i][2]);
+        static const char *const keys[] = {"message", "ticks", "probes", "soak_seconds",
+                                           "displays"};
+        for (size_t k = 0; k < COUNT_OF(keys); k++)
+            assert_true(
+                json_equal(json_object_get(alone, keys[k]), json_object_get(later, keys[k])));
+    }
+}
+
+static void the_budget_is_kept_and_buys_no_false_verdict(void **state) {
+    (void)state;
+    skip_when_sanitized();
+    const char *project = toy_project("jumper runtime, jumper plain, dot caches");
+    static const int too_small[] = {1, 1000, 20000};
+    for (size_t i = 0; i < COUNT_OF(too_small); i++) {
+        const cli_run *run = FOOTHOLD("check", project, "--only", "displays", "--budget",
+                                      FORMAT("%d", too_small[i]));
+        assert_result(run, "displays", "jumper plain", "unknown", "budget");
+        const json_t *sound = assert_result(run, "displays", "jumper runtime", "unknown", "budget");
+        assert_true(json_number(sound, "ticks") <= too_small[i]);
+    }
+    const cli_run *run = FOOTHOLD("check", project, "--only", "displays", "--budget", "200k");
+    assert_result(run, "displays", "jumper plain", "fail", "lost-press");
+    /* Its heap grows through a short soak, and only a full one could tell a cache from a leak. */
+    assert_result(run, "displays", "dot caches", "unknown", "budget");
+    const json_t *sound = assert_result(run, "displays", "jumper runtime", "pass", "same");
+    assert_true(json_number(sound, "ticks") <= 200000);
+    assert_contains(scratch_keep(json_dumps(json_object_get(sound, "approximated"), 0)),
+                    "left out for the budget");
+}
+
+static void a_fault_is_found_behind_an_engine(void **state) {
+    (void)state;
+    skip_when_sanitized();
+    const char *level = "dot statics per_frame counts";
+    const cli_run *run = FOOTHOLD_ENGINE("check", toy_project(level), "--only", "doctor,displays",
+                                         "--budget", "25k");
+    const json_t *found = assert_result(run, "displays", level, "fail", "speed");
+    assert_status(FOOTHOLD("replay", replay_of(run, found)), 0);
 }
 
 static void a_game_without_frame_is_skipped(void **state) {
@@ -150,6 +210,10 @@ int main(void) {
         cmocka_unit_test(each_fault_is_caught_once_and_its_twin_passes),
         cmocka_unit_test(sound_loops_pass_however_they_are_built),
         cmocka_unit_test(a_leak_is_reported_beside_another_fault),
+        cmocka_unit_test(a_loop_that_reads_its_own_clock_does_not_pass),
+        cmocka_unit_test(a_level_gets_the_same_test_alone_and_after_others),
+        cmocka_unit_test(the_budget_is_kept_and_buys_no_false_verdict),
+        cmocka_unit_test(a_fault_is_found_behind_an_engine),
         cmocka_unit_test(a_game_without_frame_is_skipped),
         cmocka_unit_test(the_examples_pass),
         cmocka_unit_test(the_double_dispatch_leaves_the_billboard_at_120_hz),

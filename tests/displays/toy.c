@@ -23,9 +23,15 @@ static double door_x(void) {
     return is.distant ? 720 : 100;
 }
 
+static int *fade_of(toy *game) {
+    static int outside;
+    return is.global ? &outside : &game->fade;
+}
+
 static void fade(toy *game) {
-    if (is.distant && game->grounded && !game->fade) return;
-    if (game->x >= door_x() && game->fade < FADE_STEPS) game->fade++;
+    int *steps = fade_of(game);
+    if (is.distant && game->grounded && !*steps) return;
+    if (game->x >= door_x() && *steps < FADE_STEPS) ++*steps;
 }
 
 void toy_step(toy *game, uint32_t held, uint32_t pressed, double seconds) {
@@ -33,7 +39,7 @@ void toy_step(toy *game, uint32_t held, uint32_t pressed, double seconds) {
     game->last_y = game->y;
     game->ticks++;
     if (held & RIGHT) game->x += speed * seconds;
-    if (is.door && game->fade < FADE_STEPS) game->x = fmin(game->x, door_x());
+    if (is.door && *fade_of(game) < FADE_STEPS) game->x = fmin(game->x, door_x());
     if (is.door && !is.fades_in_draw) fade(game);
     if (is.jumper && pressed & ACTION && game->grounded) game->vy = -jump;
     if (is.jumper || is.faller) fall(game, seconds);
@@ -70,6 +76,7 @@ static void draw(void *state, fh_canvas *canvas) {
     (void)canvas;
     toy *game = state;
     if (is.fades_in_draw) fade(game);
+    if (is.late && game->ticks < 3600) return;
     if (is.leaks || is.caches || is.churns) allocate(is.leaks ? SIZE_MAX : is.caches ? 12000 : 0);
 }
 
@@ -81,7 +88,7 @@ static const char *start(void *state, const char *level, uint64_t seed) {
     WORD(statics), WORD(from_zero), WORD(per_frame), WORD(variable), WORD(unbounded);
     WORD(frame_press), WORD(shared_press), WORD(unsigned_clock), WORD(euler), WORD(fades_in_draw);
     WORD(registers_twice), WORD(leaks), WORD(churns), WORD(caches), WORD(crashes), WORD(counts);
-    WORD(asserts), WORD(distant);
+    WORD(asserts), WORD(distant), WORD(late), WORD(global), WORD(wall_clock);
 #undef WORD
     toy *game = state;
     game->updates = 1;

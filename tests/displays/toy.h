@@ -27,8 +27,10 @@ typedef struct toy {
 typedef struct toy_words {
     bool jumper, gunner, door, restarter, faller;
     bool distant; /* the door is far off, and its switch is in the air */
+    bool late;    /* it leaks only after a minute */
+    bool global;  /* the door's fade is kept outside the state */
     bool plain, clamped, snapping, interpolated, runtime, statics, from_zero;
-    bool per_frame, variable, unbounded, frame_press, shared_press, unsigned_clock;
+    bool per_frame, variable, unbounded, frame_press, shared_press, unsigned_clock, wall_clock;
     bool euler, fades_in_draw, registers_twice, leaks, churns, caches, crashes, counts, asserts;
 } toy_words;
 

@@ -1,6 +1,7 @@
 /* The toys' loops, sound and faulty. */
 #include <math.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include "toy.h"
 
@@ -19,6 +20,9 @@ static void read_input(toy_loop *loop, const fh_frame *frame) {
 }
 
 static double read_clock(toy_loop *loop, double now) {
+    struct timespec wall;
+    if (is.wall_clock && timespec_get(&wall, TIME_UTC))
+        now = (double)(wall.tv_sec % 1000000) + (double)wall.tv_nsec / 1e9;
     double elapsed = loop->begun || is.from_zero ? now - loop->last : 0;
     loop->begun = true;
     loop->last = now;

@@ -143,8 +143,8 @@ static void describe_coverage(const display_test *test, struct result *result) {
     if (found->soak_wanted > 0 && found->soaked < SOAK_LEAST_SECONDS)
         result_note(result,
                     "the level ends too soon, even with no input, to tell whether the heap grows");
-    result_approximate(result, "%zu probes from the level's start, judged by the view alone",
-                       found->probes);
+    result_approximate(result, "%zu probe%s from the level's start, judged by the view alone",
+                       found->probes, found->probes == 1 ? "" : "s");
     result_approximate(
         result, "allowed: %.0f%% in speed, a frame in the timing of input, and the time of a stall",
         100 * SPEED_TOLERANCE);
