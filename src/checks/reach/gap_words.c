@@ -5,7 +5,7 @@
 
 #include "result/json.h"
 
-static const char *place_words(const gap *named) {
+static const char *edge_words(const gap *named) {
     static const char *const edges[] = {[EDGE_NONE] = "the last ledge reached is at",
                                         [EDGE_DROP] = "the last ledge reached ends at",
                                         [EDGE_WALL] = "the way ends at a wall at",
@@ -16,7 +16,7 @@ static const char *place_words(const gap *named) {
 static void add_headline(const gap *named, const char *unit, struct result *result) {
     text line = {0};
     char *where = position_describe(result->at);
-    text_printf(&line, "%s: %s %s", result->message, place_words(named), where);
+    text_printf(&line, "%s: %s %s", result->message, edge_words(named), where);
     if (named->on_ground && named->rise_here >= 0)
         text_printf(&line, "; a jump from this ledge rises %s %s",
                     number_rounded(named->rise_here).digits, unit);

@@ -1,4 +1,4 @@
-/* Can the level be finished? It passes only on a route that has won in a fresh process. */
+/* Can the level be finished? It passes only on a route that has won from a cold start. */
 #include <inttypes.h>
 
 #include "checks/check.h"
@@ -44,7 +44,7 @@ static void judge_unfinished(const level_context *level, const search_result *fo
     const struct project *project = level->project;
     if (found->verdict == VERDICT_EXHAUSTED) {
         result_judge(result, OUTCOME_FAIL, "impossible", "impossible");
-    } else if (found->verdict == VERDICT_DRY) {
+    } else if (found->verdict == VERDICT_STALLED) {
         result_judge(result, OUTCOME_FAIL, "blocked", "blocked");
     } else if (found->verdict == VERDICT_MEMORY) {
         result_judge(result, OUTCOME_UNKNOWN, "memory",
@@ -69,7 +69,7 @@ static void judge(level_context *level, const search_result *found, const replay
                   struct result *result) {
     if (again->end == REPLAY_WON) {
         pass(level, again, found->repaired ? "repaired" : "found",
-             found->repaired ? ", by mending the saved route" : "", result);
+             found->repaired ? ", by repairing the saved route" : "", result);
         if (level->saved)
             result_note(result, "the saved route no longer wins; --save keeps this one");
     } else if (found->verdict == VERDICT_FOUND) {
@@ -78,7 +78,7 @@ static void judge(level_context *level, const search_result *found, const replay
                      "depends on something outside its state");
     } else {
         inputs_copy(&level->route, &found->route);
-        bool settled = found->verdict == VERDICT_EXHAUSTED || found->verdict == VERDICT_DRY;
+        bool settled = found->verdict == VERDICT_EXHAUSTED || found->verdict == VERDICT_STALLED;
         if (!settled || doctor_vouches(level, result)) judge_unfinished(level, found, result);
     }
 }
@@ -99,23 +99,23 @@ static void settle(level_context *level, struct result *result) {
     search_result_free(&found);
 }
 
-static void hasten_job(struct target *target, const void *context) {
+static void shorten_job(struct target *target, const void *context) {
     const level_context *level = context;
     search_options options = level_search_options(level);
     options.stepper.budget = level->shorten;
     inputs route = {0};
     inputs_copy(&route, &level->route);
-    race_hasten(target, &options, &route);
+    beam_shorten(target, &options, &route);
     text reply = {0};
     wire_put_inputs(&reply, &route);
     worker_reply(&reply);
     LIST_FREE(&route);
 }
 
-/* A better route takes the place of the level's only once it too has won in a fresh process. */
-static void hasten(level_context *level, struct result *result) {
+/* A better route takes the place of the level's only once it too has won from a cold start. */
+static void shorten_further(level_context *level, struct result *result) {
     text reply = {0};
-    if (!level_work(level, START_SEARCH, hasten_job, level, &reply, result)) return;
+    if (!level_work(level, START_SEARCH, shorten_job, level, &reply, result)) return;
     inputs better = {0};
     wire in = wire_open(&reply);
     wire_get_inputs(&in, &better);
@@ -141,7 +141,7 @@ static void hasten(level_context *level, struct result *result) {
 static void run(level_context *level, results *out) {
     struct result *result = results_add(out, "reach", level->name);
     settle(level, result);
-    if (level->finished && level->shorten) hasten(level, result);
+    if (level->finished && level->shorten) shorten_further(level, result);
 }
 
 static void close_level(level_context *level) {

@@ -3,29 +3,39 @@
 #include <math.h>
 
 #include "search/gap/jump.h"
-#include "search/route/mutation.h"
+#include "search/route/hill_climb.h"
 #include "search/route/shorten.h"
-#include "search/route/records.h"
 
-enum { CLIMBS = 6, IMPROVISED = 60, TRIES = 250, MOST_TRIES = 2000, RUN_UP = 8 /* player sizes */ };
+enum {
+    CLIMBS = 6,          /* each from another run-up */
+    SEEDS = 60,          /* random trajectories, the best of which starts a climb */
+    MOST_TRIES = 2000,   /* in one climb */
+    RUN_UP = 8,          /* player sizes, at most */
+    RESERVE_DIVISOR = 4, /* of the ticks left, for shortening and measuring the best attempt */
+    MOST_RUN_UP_TICKS = 10000
+};
 
-typedef struct trial {
-    checkpoint base;
-    inputs moves;
-    double score;
-    uint32_t tick; /* at which it scored that */
-    double height; /* and where */
-} trial;
+static const climb_rules rules = {.patience = 250};
+
+/* A seed walks for this part of the way to the edge, before it plays at random. */
+static const double least_walk = 0.5, walk_spread = 0.6;
+
+static const double landing_seconds = 3;     /* for which the best attempt is played on */
+static const double measuring_seconds = 4;   /* held back for that */
+static const double ledge_tolerance = 0.125; /* player heights below it that are still level */
 
 typedef struct attempt {
     struct explorer *explorer;
     const ledge *last;
     const gap *named;
-    trial flying;
-    uint32_t tick;
-    bool fell;          /* to ground below the ledge, on which no distance counts */
-    double good_enough; /* while shortening */
-    double high_enough; /* or a hop along a floor far below would do */
+
+    trajectory *playing;
+    double score;  /* its best so far */
+    uint32_t tick; /* at which it scored that */
+    bool fell;     /* to ground below the ledge, on which no distance counts */
+
+    /* What a shortened attempt must reach. Without a height, a hop far below would do. */
+    double least_score, least_height;
 } attempt;
 
 /* How near the present state is to the other side. Height below the ledge counts against it, or a
@@ -39,38 +49,32 @@ static double score_of(const attempt *self) {
     return past + (rise < 0 ? rise : self->named->edge == EDGE_WALL ? rise / 2 : 0);
 }
 
-static bool is_below_ledge(const attempt *self) {
+static bool stands_below_ledge(const attempt *self) {
     const struct stepper *stepper = &self->explorer->stepper;
-    return stepper->now.height < self->last->brink.pose.height - stepper->unit_y;
+    return stepper->now.grounded &&
+           stepper->now.height < self->last->brink.pose.height - stepper->unit_y;
 }
 
 static void watch(struct explorer *explorer, void *context) {
+    (void)explorer;
     attempt *self = context;
     double score = score_of(self);
-    self->tick++;
-    self->fell |= explorer->stepper.now.grounded && is_below_ledge(self);
-    if (self->fell || score <= self->flying.score) return;
-    self->flying.score = score;
-    self->flying.tick = self->tick;
-    self->flying.height = explorer->stepper.now.height;
+    self->fell |= stands_below_ledge(self);
+    if (self->fell || score <= self->score) return;
+    self->score = score;
+    self->tick = self->playing->tick;
 }
 
-/* Flies `self->flying.moves` from `base`, and copies it to `best` if it is no worse. */
-static bool fly(attempt *self, const checkpoint *base, trial *best) {
-    checkpoint from = checkpoint_share(base);
-    self->flying.score = -INFINITY;
-    self->tick = self->flying.tick = 0;
+/* Plays `trial`, offers it as it was on its best tick, and releases it. */
+static void try_trial(attempt *self, hill_climb *climb, trajectory *trial) {
+    self->playing = trial;
+    self->score = -INFINITY;
+    self->tick = 0;
     self->fell = false;
-    flight_play(self->explorer, &from, &self->flying.moves, watch, self);
-    bool better = self->flying.score > best->score;
-    if (self->flying.score >= best->score) {
-        stepper_release(&self->explorer->stepper, &best->base);
-        *best = (trial){checkpoint_share(&from), best->moves, self->flying.score, self->flying.tick,
-                        self->flying.height};
-        inputs_copy(&best->moves, &self->flying.moves);
-    }
-    stepper_release(&self->explorer->stepper, &from);
-    return better;
+    trajectory_play(self->explorer, trial, watch, self);
+    trial->tick = self->tick;
+    hill_climb_offer(&self->explorer->stepper, climb, trial, self->score);
+    trajectory_release(&self->explorer->stepper, trial);
 }
 
 /* A state on the ground a little before the edge, at random. */
@@ -90,62 +94,50 @@ static const checkpoint *any_run_up(const attempt *self) {
     return chosen;
 }
 
-static void climb(attempt *self, trial *best) {
+static void climb_once(attempt *self, hill_climb *nearest) {
     struct stepper *stepper = &self->explorer->stepper;
-    inputs *moves = &self->flying.moves;
-    trial local = {.score = -INFINITY};
+    hill_climb climb = hill_climb_begin(&rules);
     checkpoint base = checkpoint_share(any_run_up(self));
-    double steps = fabs(self->last->brink.pose.x - base.pose.x) / stepper->speed_x;
-    for (int i = 0; i < IMPROVISED; i++) {
-        moves->count = 0;
-        inputs_add(moves, stepper_legal(stepper, self->last->walk_input),
-                   (uint32_t)(fmin(steps, 1e4) * (0.5 + 0.6 * rng_unit(&stepper->random))));
-        flight_improvise(stepper, moves);
-        fly(self, &base, &local);
+    double to_edge =
+        fmin(fabs(self->last->brink.pose.x - base.pose.x) / stepper->speed_x, MOST_RUN_UP_TICKS);
+    for (int i = 0; i < SEEDS; i++) {
+        trajectory *seed = trajectory_new(&base, SEED_PLAIN);
+        double walked = to_edge * (least_walk + walk_spread * rng_unit(&stepper->random));
+        inputs_add(&seed->moves, stepper_legal(stepper, self->last->walk_input), (uint32_t)walked);
+        trajectory_improvise(stepper, &seed->moves);
+        try_trial(self, &climb, seed);
     }
-    for (int stale = 0, total = 0; stale < TRIES && total < MOST_TRIES && !stepper->halt; total++) {
-        inputs_copy(moves, &local.moves);
-        mutate_moves(stepper, moves, local.tick + 1);
-        stale = fly(self, &base, &local) ? 0 : stale + 1;
-    }
-    if (local.score > best->score) {
-        trial beaten = *best;
-        *best = local;
-        local = beaten;
-    }
+    for (int i = 0; i < MOST_TRIES && hill_climb_goes_on(stepper, &climb); i++)
+        try_trial(self, &climb, hill_climb_mutant(stepper, &climb, UINT32_MAX, climb.tick + 1));
+    if (climb.score > nearest->score) hill_climb_offer(stepper, nearest, climb.best, climb.score);
+    trajectory_release(stepper, climb.best);
     stepper_release(stepper, &base);
-    stepper_release(stepper, &local.base);
-    LIST_FREE(&local.moves);
 }
 
 static bool is_good_enough(void *context, const fh_view *view) {
     const attempt *self = context;
-    bool fell = self->explorer->stepper.now.grounded && is_below_ledge(self);
-    if (self->explorer->stepper.now.height < self->high_enough) return false;
-    return view->status == FH_PLAYING && !fell && score_of(self) >= self->good_enough;
+    return view->status == FH_PLAYING && self->explorer->stepper.now.height >= self->least_height &&
+           !stands_below_ledge(self) && score_of(self) >= self->least_score;
 }
 
 /* Plays the whole attempt on to its end, and takes the figures from that run. */
 static void measure(const attempt *self, inputs *route, gap *named) {
     struct stepper *stepper = &self->explorer->stepper;
     inputs own = {0};
-    inputs_add_slice(&own, route, snapshot_depth(stepper->start.state), UINT64_MAX);
+    inputs_add_slice(&own, route, checkpoint_depth(&stepper->start), UINT64_MAX);
     uint64_t planned = inputs_ticks(&own), tick = 0;
     inputs_add(&own, own.count ? LIST_LAST(&own).held : stepper->options.masks[0],
-               stepper_ticks_in(stepper, 3));
+               stepper_ticks_in(stepper, landing_seconds));
     stepper_restore(stepper, &stepper->start);
     double peak = -INFINITY, farthest = -INFINITY;
-    double lowest = self->last->brink.pose.height - stepper->unit_y / 8;
+    double lowest = self->last->brink.pose.height - ledge_tolerance * stepper->unit_y;
     bool going = true;
-    for (size_t i = 0; going && i < own.count; i++) {
-        for (uint32_t held = 0; going && held < own.items[i].ticks; held++, tick++) {
-            if (stepper->now.grounded && tick < planned) peak = farthest = -INFINITY;
-            going = stepper_step(stepper, own.items[i].held) &&
-                    (tick + 1 < planned || !stepper->now.grounded);
-            peak = fmax(peak, stepper->now.height);
-            if (stepper->now.height >= lowest && stepper->now.room == named->room)
-                farthest = fmax(farthest, (stepper->now.x - named->x) * named->direction);
-        }
+    for (input_cursor at = inputs_begin(&own); going && inputs_next(&at); tick++) {
+        if (stepper->now.grounded && tick < planned) peak = farthest = -INFINITY;
+        going = stepper_step(stepper, at.held) && (tick + 1 < planned || !stepper->now.grounded);
+        peak = fmax(peak, stepper->now.height);
+        if (stepper->now.height >= lowest && stepper->now.room == named->room)
+            farthest = fmax(farthest, (stepper->now.x - named->x) * named->direction);
     }
     LIST_FREE(&own);
     if (stepper->halt) return;
@@ -159,15 +151,15 @@ static void measure(const attempt *self, inputs *route, gap *named) {
     named->attempt_y = stepper_y_of(stepper, stepper->now.height);
 }
 
-static void write_up(attempt *self, const trial *best, inputs *route, gap *named) {
+static void shorten_and_measure(attempt *self, const hill_climb *best, inputs *route, gap *named) {
     struct stepper *stepper = &self->explorer->stepper;
-    stepper_restore(stepper, &best->base);
+    stepper_restore(stepper, &best->best->base);
+    stepper_play_slice(stepper, &best->best->moves, 0, best->tick);
     target_inputs(stepper->target, route);
-    inputs_add_slice(route, &best->moves, 0, best->tick);
-    self->high_enough = best->height - stepper->unit_y / 2;
-    self->good_enough = best->score - stepper->speed_x / 2;
+    self->least_height = stepper->now.height - stepper->unit_y / 2;
+    self->least_score = best->score - stepper->speed_x / 2;
     uint64_t last_tick = stepper->last_tick,
-             to_measure = inputs_ticks(route) + stepper_ticks_in(stepper, 4);
+             to_measure = inputs_ticks(route) + stepper_ticks_in(stepper, measuring_seconds);
     stepper->last_tick -= to_measure < last_tick ? to_measure : 0;
     shorten(stepper, (goal_predicate){is_good_enough, self}, SHORTEN_ALL, route);
     stepper->last_tick = last_tick;
@@ -183,20 +175,17 @@ void attempt_the_gap(struct explorer *explorer, const replay *old_route, gap *na
     target_inputs(stepper->target, best);
 
     attempt self = {.explorer = explorer, .last = &last, .named = named};
-    trial nearest = {.score = -INFINITY};
-    /* An attack that runs out of ticks must leave some for showing how far it got. */
-    uint64_t last_tick = stepper->last_tick, now = target_ticks(stepper->target);
-    if (now < last_tick) stepper->last_tick -= (last_tick - now) / 4;
-    for (int i = 0; i < CLIMBS && !stepper->halt; i++) climb(&self, &nearest);
+    hill_climb nearest = hill_climb_begin(&rules);
+    uint64_t last_tick = stepper->last_tick;
+    stepper->last_tick -= stepper_ticks_left(stepper) / RESERVE_DIVISOR;
+    for (int i = 0; i < CLIMBS && !stepper->halt; i++) climb_once(&self, &nearest);
     stepper->last_tick = last_tick;
     bool cut_short = stepper->halt == HALT_BUDGET;
     if (cut_short) stepper->halt = HALT_NONE;
-    if (!stepper->halt && nearest.tick) write_up(&self, &nearest, best, named);
+    if (!stepper->halt && nearest.tick) shorten_and_measure(&self, &nearest, best, named);
     if (cut_short && !stepper->halt) stepper->halt = HALT_BUDGET;
 
-    stepper_release(stepper, &nearest.base);
-    LIST_FREE(&nearest.moves);
-    LIST_FREE(&self.flying.moves);
+    trajectory_release(stepper, nearest.best);
     stepper_release(stepper, &last.stand);
     stepper_release(stepper, &last.brink);
 }

@@ -2,15 +2,20 @@
 
 #include <math.h>
 
-enum { MOST_SAMPLES = 24, LONGEST_JUMP_SECONDS = 3 };
+enum { MOST_SAMPLES = 24 /* ledges to jump from */ };
+
+static const double longest_jump_seconds = 3;
+static const double wind_up_seconds = 0.3; /* that a jump may take to leave the ground */
+static const double same_rise = 0.01;      /* rises are equal within this share */
+static const double clearly_more = 1.1;    /* times the rise at the gap */
 
 /* Negative if the player cannot stand still there. */
 static double rise_from(struct explorer *explorer, const checkpoint *stand, uint32_t held) {
     struct stepper *stepper = &explorer->stepper;
     if (!ledge_holds(explorer, stand)) return -1;
     double floor = stepper->now.height, rise = 0;
-    uint32_t room = stepper->now.room, wind_up = stepper_ticks_in(stepper, 0.3);
-    for (uint32_t tick = 0; tick < stepper_ticks_in(stepper, LONGEST_JUMP_SECONDS); tick++) {
+    uint32_t room = stepper->now.room, wind_up = stepper_ticks_in(stepper, wind_up_seconds);
+    for (uint32_t tick = 0; tick < stepper_ticks_in(stepper, longest_jump_seconds); tick++) {
         if (!stepper_step(stepper, held) || stepper->now.room != room) break;
         if (stepper->now.dy < 0 || (stepper->now.grounded && tick > wind_up)) break;
         if (stepper->now.grounded)
@@ -26,7 +31,8 @@ static double usual_rise(const double *rises, size_t count) {
     for (size_t i = 0; i < count; i++) {
         highest = fmax(highest, rises[i]);
         for (size_t j = 0; j < i; j++)
-            if (fabs(rises[i] - rises[j]) <= rises[i] / 100) repeated = fmax(repeated, rises[i]);
+            if (fabs(rises[i] - rises[j]) <= same_rise * rises[i])
+                repeated = fmax(repeated, rises[i]);
     }
     return repeated > 0 ? repeated : highest;
 }
@@ -52,5 +58,6 @@ void jump_measure(struct explorer *explorer, const ledge *last, gap *named) {
     named->rise_here = jump ? rise_from(explorer, &last->brink, jump) : -1;
     if (jump && named->rise_here < 0) named->rise_here = rise_from(explorer, &last->stand, jump);
     if (stepper->halt) named->rise_here = -1;
-    if (named->rise_here >= 0 && usual > 1.1 * named->rise_here) named->rise_elsewhere = usual;
+    if (named->rise_here >= 0 && usual > clearly_more * named->rise_here)
+        named->rise_elsewhere = usual;
 }

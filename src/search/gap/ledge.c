@@ -5,11 +5,20 @@
 #include "base/heap.h"
 
 enum {
-    SIGHT = 12,      /* tiles; how far to look for one that was reached */
-    EDGE_BEYOND = 6, /* player sizes; how far before an edge a jump may be at its highest */
-    MOST_CANDIDATES = 200,
-    WALK_SAMPLES = 8
+    SIGHT = 12,            /* tiles; how far to look for one that was reached */
+    NEAR_MISS = 1,         /* tiles from one, within which the old route has hardly strayed */
+    FETCHING = 2,          /* and beyond which its turning back means that it fetched something */
+    EDGE_BEYOND = 6,       /* player sizes; how far before an edge a jump may be at its highest */
+    MOST_CANDIDATES = 200, /* states tried, for ground that holds */
+    WALK_SAMPLES = 8,      /* ledges on which each input is tried, for one that walks */
+    MOST_PARTS = 1000,     /* that one step of the old route is looked at in */
+    RANK_STEPS = 256       /* distances told apart, in a player's width */
 };
+
+static const double holding_seconds = 0.2; /* that ground must last for */
+static const double stride_seconds = 0.5;  /* of trying an input, or of pushing against a wall */
+static const double longest_walk_seconds = 60;
+static const double edge_ticks = 1.5; /* of walking, by which the true edge may be farther on */
 
 /* What "last" means for this level. */
 typedef struct bearing {
@@ -21,7 +30,7 @@ typedef struct bearing {
 bool ledge_holds(struct explorer *explorer, const checkpoint *from) {
     struct stepper *stepper = &explorer->stepper;
     explorer_restore(explorer, from);
-    for (uint32_t left = stepper_ticks_in(stepper, 0.2); left; left--)
+    for (uint32_t left = stepper_ticks_in(stepper, holding_seconds); left; left--)
         if (!stepper_step(stepper, stepper->options.masks[0]) || !stepper->now.grounded)
             return false;
     return true;
@@ -67,8 +76,8 @@ static int64_t distance_from_reached(const struct explorer *explorer, const pose
 }
 
 static bool is_reached_ground(const struct explorer *explorer, const pose *at) {
-    const tile *square = tile_near(explorer, at, 0, 0);
-    return square && square->ground;
+    const tile *there = tile_near(explorer, at, 0, 0);
+    return there && there->ground;
 }
 
 static bool room_has_ground(const struct archive *archive, uint32_t room) {
@@ -80,23 +89,12 @@ static bool room_has_ground(const struct archive *archive, uint32_t room) {
 
 typedef LIST(pose) path;
 
-static path path_of(const struct stepper *stepper, const replay *old, fh_box player) {
-    path points = {0};
-    LIST_PUSH(&points, stepper->start.pose);
-    for (size_t i = 0; i < old->steps.count; i++) {
-        const replay_step *step = &old->steps.items[i];
-        fh_box box = {step->x, step->y, player.w, player.h};
-        if (step->placed) LIST_PUSH(&points, pose_of_box(stepper, box, step->room));
-    }
-    return points;
-}
-
 /* A route's points are up to seconds apart, so its last ground is often between two of them. */
 static void pass_over_ground(const struct explorer *explorer, const pose *from, const pose *to,
                              pose *ground) {
     if (from->room != to->room) return;
     double dx = to->x - from->x, dy = to->height - from->height;
-    int parts = (int)fmin(2 * stepper_apart(&explorer->stepper, dx, dy), 1000);
+    int parts = (int)fmin(2 * stepper_apart(&explorer->stepper, dx, dy), MOST_PARTS);
     for (int i = 1; i < parts; i++) {
         pose at = {.x = from->x + dx * i / parts,
                    .height = from->height + dy * i / parts,
@@ -130,9 +128,10 @@ static void skip_flown_ground(const struct explorer *explorer, const pose *far, 
     if ((toward->aim.x - toward->origin.x) * direction <= 0) toward->aim = *far;
 }
 
-/* Between two visits to ground that is still reached, the old route may cross sky that is not. The
- * gap is where it strays farthest, since a lower jump that still lands strays only a little. But
- * where it turns back it fetched something, and the locked door farther on is only a symptom. */
+/* Finds where the old route strays farthest from the tiles that the search reached, and the last
+ * reached ground before that. A jump that is now lower, but still lands, strays only a little. If
+ * the route turns back while astray, it fetched something such as a key. That is then the gap, and
+ * not the locked door farther on. */
 static bool bearing_of_path(const struct explorer *explorer, const path *points, bearing *out) {
     pose ground = points->items[0], first_astray = {0}, far = {0};
     double top = 0, top_before_far = 0;
@@ -145,10 +144,11 @@ static bool bearing_of_path(const struct explorer *explorer, const path *points,
         top = fmax(astray ? top : fmax(ground.height, at[-1].height), at->height);
         int64_t distance = distance_from_reached(explorer, at);
         if (!distance) continue;
-        if (!astray || (distance > 1 && distance_from_reached(explorer, &first_astray) <= 1))
+        if (!astray ||
+            (distance > NEAR_MISS && distance_from_reached(explorer, &first_astray) <= NEAR_MISS))
             first_astray = *at;
         astray = true;
-        if (distance > 2 && turns_back(points, i)) distance = SIGHT;
+        if (distance > FETCHING && turns_back(points, i)) distance = SIGHT;
         if (distance <= farthest) continue;
         farthest = distance, far = *at, top_before_far = top;
         *out = (bearing){GUIDE_OLD_ROUTE, ground, first_astray};
@@ -161,7 +161,13 @@ static bool bearing_of_path(const struct explorer *explorer, const path *points,
  * whose coordinates say nothing about this side of the gap. */
 static bool bearing_of_route(const struct explorer *explorer, const replay *old, fh_box player,
                              bearing *out) {
-    path points = path_of(&explorer->stepper, old, player);
+    path points = {0};
+    LIST_PUSH(&points, explorer->stepper.start.pose);
+    for (size_t i = 0; i < old->steps.count; i++) {
+        const replay_step *step = &old->steps.items[i];
+        fh_box box = {step->x, step->y, player.w, player.h};
+        if (step->placed) LIST_PUSH(&points, pose_of_box(&explorer->stepper, box, step->room));
+    }
     bearing found = {0};
     bool usable = bearing_of_path(explorer, &points, &found) &&
                   room_has_ground(&explorer->archive, found.aim.room);
@@ -181,8 +187,7 @@ static const elite *entry_of_last_room(const struct archive *archive) {
         if (!at->pose.grounded) continue;
         bool added;
         uint32_t *entry = table_put(&entries, hash_add(0, at->pose.room), &added);
-        if (added ||
-            snapshot_depth(at->state) < snapshot_depth(archive->elites.items[*entry].at.state))
+        if (added || checkpoint_depth(at) < checkpoint_depth(&archive->elites.items[*entry].at))
             *entry = i;
     }
     const elite *last = NULL;
@@ -190,15 +195,14 @@ static const elite *entry_of_last_room(const struct archive *archive) {
         const elite *candidate = &archive->elites.items[i];
         const uint32_t *entry = table_find(&entries, hash_add(0, candidate->at.pose.room));
         if (entry && *entry == i &&
-            (!last || snapshot_depth(candidate->at.state) > snapshot_depth(last->at.state)))
+            (!last || checkpoint_depth(&candidate->at) > checkpoint_depth(&last->at)))
             last = candidate;
     }
     table_free(&entries);
     return last ? last : &archive->elites.items[0];
 }
 
-/* A goal may move on as the level does (the key, then the door), so it is read in the newest mode.
- */
+/* A goal may move on with the level (the key, then the door), so it is read in the newest mode. */
 static fh_view latest_view(struct explorer *explorer, uint32_t room) {
     table modes = {0};
     const elite *latest = &explorer->archive.elites.items[0];
@@ -231,8 +235,8 @@ static const checkpoint *choose_stand(struct explorer *explorer, const bearing *
     for (uint32_t i = 0; i < explorer->archive.elites.count; i++) {
         const pose *at = &explorer->archive.elites.items[i].at.pose;
         double apart = hypot(at->x - toward->origin.x, at->height - toward->origin.height);
-        uint64_t rank = (uint64_t)fmin(apart / explorer->stepper.unit_x * 256, 0xFFFFFFFF);
-        if (toward->guide == GUIDE_DISTANCE) rank = 0xFFFFFFFF - rank;
+        uint64_t rank = (uint64_t)fmin(apart / explorer->stepper.unit_x * RANK_STEPS, UINT32_MAX);
+        if (toward->guide == GUIDE_DISTANCE) rank = UINT32_MAX - rank;
         rank |= (uint64_t)(at->room != toward->origin.room) << 33 | (uint64_t)!at->grounded << 34;
         heap_push(&ranked, rank, i);
     }
@@ -248,12 +252,12 @@ static const checkpoint *choose_stand(struct explorer *explorer, const bearing *
     return &explorer->archive.elites.items[best].at;
 }
 
-/* How far `held` moves the player along the ground in half a second. */
+/* How far `held` moves the player along the ground in a short while. */
 static double stride_from(struct explorer *explorer, const checkpoint *from, uint32_t held) {
     struct stepper *stepper = &explorer->stepper;
     explorer_restore(explorer, from);
     double x = from->pose.x;
-    for (uint32_t left = stepper_ticks_in(stepper, 0.5); left; left--) {
+    for (uint32_t left = stepper_ticks_in(stepper, stride_seconds); left; left--) {
         if (!stepper_step(stepper, held) || !stepper->now.grounded ||
             stepper->now.room != from->pose.room)
             break;
@@ -287,7 +291,8 @@ static gap_edge walk_to_edge(struct explorer *explorer, uint32_t held, double st
                              checkpoint *brink) {
     struct stepper *stepper = &explorer->stepper;
     explorer_restore(explorer, brink);
-    uint32_t patience = stepper_ticks_in(stepper, 0.5), longest = stepper_ticks_in(stepper, 60);
+    uint32_t patience = stepper_ticks_in(stepper, stride_seconds),
+             longest = stepper_ticks_in(stepper, longest_walk_seconds);
     for (uint32_t stalled = 0; stalled < patience; stalled++) {
         if ((brink->pose.x - stop_x) * direction >= 0 || !longest--) return EDGE_NONE;
         bool was_grounded = stepper->now.grounded, alive = stepper_step(stepper, held);
@@ -324,13 +329,13 @@ static void find_brink(struct explorer *explorer, const bearing *toward, ledge *
 
 static int direction_of(const bearing *toward, const pose *stand) {
     if (toward->guide == GUIDE_DISTANCE) return stand->x < toward->origin.x ? -1 : 1;
-    return toward->aim.x < (toward->aim.x == toward->origin.x ? stand->x : toward->origin.x) ? -1
-                                                                                             : 1;
+    double from = toward->aim.x == toward->origin.x ? stand->x : toward->origin.x;
+    return toward->aim.x < from ? -1 : 1;
 }
 
 /* One walk stops up to a step short of the edge. The search has usually stood nearer. */
 static double farthest_foothold(const struct explorer *explorer, const pose *brink, int direction) {
-    double x = brink->x, reach = 1.5 * fmax(fabsf(brink->dx), explorer->stepper.speed_x);
+    double x = brink->x, reach = edge_ticks * fmax(fabsf(brink->dx), explorer->stepper.speed_x);
     address at = archive_address(&explorer->stepper, brink);
     for (size_t i = 0; i < explorer->archive.cells.count; i++) {
         const cell *other = &explorer->archive.cells.items[i];

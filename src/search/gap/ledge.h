@@ -14,7 +14,7 @@ typedef struct ledge {
     double aim_x, aim_height;
 } ledge;
 
-/* Fills in `*named` as far as its guide and aim. Release both marks of `*out` afterwards. */
+/* Fills in `*named` as far as its guide and aim. Release both checkpoints of `*out` afterwards. */
 void ledge_find_last(struct explorer *explorer, const replay *old_route, ledge *out, gap *named);
 
 /* Whether a player who lets go of the buttons at `from` stays on the ground for a moment. The

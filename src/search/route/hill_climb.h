@@ -43,8 +43,7 @@ bool hill_climb_goes_on(const struct stepper *stepper, hill_climb *climb);
 /* A new trajectory, of the first `ticks` ticks of the best. */
 trajectory *hill_climb_prefix(const hill_climb *climb, uint32_t ticks);
 
-/* The same, with one to three changes in its first `within` ticks: a press comes earlier or later,
- * lasts longer or shorter, appears or goes. Every input stays an allowed one. */
+/* The same, mutated (search/route/mutation.h) in its first `within` ticks. */
 trajectory *hill_climb_mutant(struct stepper *stepper, const hill_climb *climb, uint32_t ticks,
                               uint32_t within);
 

@@ -1,5 +1,10 @@
 #include "search/route/mutation.h"
 
+enum { MOST_CHANGES = 3, MID_RUN_ODDS = 3 /* one change in so many starts inside a run */ };
+
+/* The longest stretch that a change covers; each is as likely. */
+static const double fine_seconds = 0.05, coarse_seconds = 0.5;
+
 /* A stretch of ticks, and what is held on either side of its first tick. */
 typedef struct stretch {
     uint32_t first, ticks;
@@ -14,10 +19,12 @@ static stretch choose_stretch(struct stepper *stepper, const inputs *moves, uint
         tick += moves->items[runs].ticks;
     uint32_t run = rng_below(random, runs);
     for (uint32_t i = 0; i < run; i++) chosen += moves->items[i].ticks;
-    stretch part = {chosen,
-                    rng_span(random, stepper_ticks_in(stepper, rng_one_in(random, 2) ? 0.05 : 0.5)),
-                    moves->items[run ? run - 1 : 0].held, moves->items[run].held};
-    if (rng_one_in(random, 3)) {
+    stretch part = {
+        chosen,
+        rng_span(random,
+                 stepper_ticks_in(stepper, rng_one_in(random, 2) ? fine_seconds : coarse_seconds)),
+        moves->items[run ? run - 1 : 0].held, moves->items[run].held};
+    if (rng_one_in(random, MID_RUN_ODDS)) {
         part.first += rng_below(random, moves->items[run].ticks);
         part.before = part.after;
     }
@@ -68,19 +75,19 @@ static void mutate_once(struct stepper *stepper, inputs *moves, uint32_t within)
     case 3: /* this change alone, earlier */
         paint(stepper, moves, part.first - back, back, changing, part.after);
         break;
-    case 4:
+    case 4: /* another input, put in */
         splice(moves, part.first, 0, stepper_any_input(stepper), part.ticks);
         break;
     case 5: /* one button, from here to the end */
         paint(stepper, moves, part.first, UINT32_MAX, button, ~part.after);
         break;
-    default:
+    default: /* one button, for a while */
         paint(stepper, moves, part.first, part.ticks, button, ~part.after);
     }
 }
 
 void mutate_moves(struct stepper *stepper, inputs *moves, uint32_t ticks) {
-    for (uint32_t changes = rng_span(&stepper->random, 3); changes; changes--) {
+    for (uint32_t changes = rng_span(&stepper->random, MOST_CHANGES); changes; changes--) {
         if (!moves->count) inputs_add(moves, stepper_any_input(stepper), 1);
         mutate_once(stepper, moves, ticks);
     }

@@ -3,16 +3,33 @@
 #include <math.h>
 #include <string.h>
 
+#include "search/core/state_key.h"
 #include "search/route/editor.h"
 
 enum {
-    ALLOWANCE_PER_TICK = 600,
+    ALLOWANCE_PER_TICK = 600, /* of the route: the ticks that cutting detours may spend */
     LEAST_ALLOWANCE = 20000,
-    MOST_PROBES = 8,
-    MOST_PASSES = 3,
-    JOINING_PASSES = 2,
-    MOST_TRIMS = 100
+    MOST_PASSES = 3,         /* of cutting detours */
+    LEAST_GAIN_DIVISOR = 10, /* a pass that saves less of the route is the last */
+    JOINING_PASSES = 2,      /* of dropping presses, that also join them */
+    MOST_PROBES = 8,         /* inputs held from one place, in search of a shortcut */
+    STUCK_TICKS = 4,         /* of standing still, which end a probe */
+    MOST_TRIMS = 100         /* lengths tried for one wait */
 };
+
+/* How alike a shortcut and the route must be to meet, in steps of a typical speed. */
+enum { MEET_X = 1, MEET_Y = 2, MEET_DX = 3, MEET_DY = 4 };
+
+static const double stride_seconds = 0.2;    /* between the places that probes start from */
+static const double look_ahead_seconds = 2;  /* of the route, for the inputs to probe with */
+static const double probe_seconds = 1;       /* with one button */
+static const double hop_probe_seconds = 1.5; /* with more, which may take two hops to meet it */
+static const double telling_seconds = 0.1;   /* after which probes that are alike stay so */
+static const double trim_step_seconds = 0.1;
+static const double close_seconds = 0.5; /* between presses that SHORTEN_PRESSES may join */
+
+/* How long an edit may stay far from the old path. */
+static const double detour_patience_seconds = 0.5, press_patience_seconds = 3;
 
 /* Holding one input from the cursor for `ticks` meets the route again at `rejoin`. */
 typedef struct shortcut {
@@ -20,85 +37,84 @@ typedef struct shortcut {
 } shortcut;
 
 static uint64_t likeness(const struct stepper *stepper, const pose *at, bool with_speed) {
-    uint64_t key =
-        hash_add(at->mode, (uint64_t)at->room << 2 | (uint64_t)with_speed << 1 | at->grounded);
-    key = hash_add(key, (uint64_t)grid_index(at->x / stepper->speed_x));
-    key = hash_add(key, (uint64_t)grid_index(at->height / stepper->speed_y * 2));
-    key =
-        hash_add(key, (uint64_t)grid_index(at->grounded ? 0 : at->dy / stepper->speed_y * 4 + 0.5));
-    return hash_add(key,
-                    with_speed ? (uint64_t)grid_index(at->dx / stepper->speed_x * 3 + 0.5) : 0);
+    resolution steps = {.x = MEET_X * stepper->unit_x / stepper->speed_x,
+                        .y = MEET_Y * stepper->unit_y / stepper->speed_y,
+                        .dx = with_speed ? MEET_DX : 0,
+                        .dy = at->grounded ? 0 : MEET_DY,
+                        .parts = KEY_MODE | KEY_GROUNDED};
+    return hash_add(state_key(stepper, at, steps), with_speed);
 }
 
 /* Maps each pose's likeness to the last tick of the route that has it, counted from the end, which
  * an edit at the cursor does not move. */
-static void index_route(const draft *route, table *last_seen) {
+static void index_route(const route_editor *editor, table *last_seen) {
     table_free(last_seen);
-    for (uint32_t tick = route->now.cursor; tick <= draft_end(route); tick++)
+    for (uint32_t tick = editor->now.cursor; tick <= editor_end(editor); tick++)
         for (int with_speed = 0; with_speed < 2; with_speed++)
             *table_put(last_seen,
-                       likeness(route->stepper, &route->now.poses.items[tick], with_speed), NULL) =
-                draft_end(route) - tick;
+                       likeness(editor->stepper, &editor->now.poses.items[tick], with_speed),
+                       NULL) = editor_end(editor) - tick;
 }
 
-static uint32_t gain_of(const draft *route, shortcut cut) {
-    return cut.rejoin > route->now.cursor + cut.ticks ? cut.rejoin - route->now.cursor - cut.ticks
-                                                      : 0;
+static uint32_t gain_of(const route_editor *editor, shortcut cut) {
+    return cut.rejoin > editor->now.cursor + cut.ticks ? cut.rejoin - editor->now.cursor - cut.ticks
+                                                       : 0;
 }
 
 /* Finds the best meeting with the route at the same speed, and the best at any. */
-static void probe(draft *route, const table *last_seen, uint32_t held, table *begun,
+static void probe(route_editor *editor, const table *last_seen, uint32_t held, table *begun,
                   shortcut best[2]) {
-    struct stepper *stepper = route->stepper;
-    stepper_restore(stepper, &route->now.at_cursor);
-    /* A run with a jump in it may need two hops to meet the route. */
-    uint32_t longest = stepper_ticks_in(stepper, held & (held - 1) ? 1.5 : 1);
-    uint32_t telling = stepper_ticks_in(stepper, 0.1) + 1;
+    struct stepper *stepper = editor->stepper;
+    stepper_restore(stepper, &editor->now.at_cursor);
+    uint32_t longest =
+        stepper_ticks_in(stepper, held & (held - 1) ? hop_probe_seconds : probe_seconds);
+    uint32_t telling = stepper_ticks_in(stepper, telling_seconds) + 1;
     for (uint32_t ticks = 0; ticks <= longest; ticks++) {
         for (int with_speed = 0; with_speed < 2; with_speed++) {
             const uint32_t *left =
                 table_find(last_seen, likeness(stepper, &stepper->now, with_speed));
-            if (!left || *left > draft_end(route)) continue;
-            shortcut cut = {held, ticks, draft_end(route) - *left};
-            if (gain_of(route, cut) > gain_of(route, best[with_speed])) best[with_speed] = cut;
+            if (!left || *left > editor_end(editor)) continue;
+            shortcut cut = {held, ticks, editor_end(editor) - *left};
+            if (gain_of(editor, cut) > gain_of(editor, best[with_speed])) best[with_speed] = cut;
         }
         /* Most buttons do nothing just now, so many probes begin alike. */
         if (ticks == telling && !table_add(begun, pose_hash(&stepper->now))) return;
-        if (ticks > 4 && stepper->now.still > 4) return;
+        if (ticks > STUCK_TICKS && stepper->now.still > STUCK_TICKS) return;
         if (stepper_step(stepper, held)) continue;
-        shortcut to_the_end = {held, ticks + 1, draft_end(route)};
-        if (draft_take_arrival(route)) best[0] = best[1] = to_the_end;
+        shortcut to_the_end = {held, ticks + 1, editor_end(editor)};
+        if (editor_take_arrival(editor)) best[0] = best[1] = to_the_end;
         return;
     }
 }
 
 /* Where the world moves by the clock, the ticks saved have to be spent standing still instead.
  * Later shortcuts carry that wait along, until it is where it belongs. */
-static bool take(draft *route, shortcut cut) {
-    uint32_t gain = gain_of(route, cut);
+static bool take(route_editor *editor, shortcut cut) {
+    uint32_t gain = gain_of(editor, cut);
     if (!gain) return false;
     inputs patch = {0};
     inputs_add(&patch, cut.held, cut.ticks);
-    bool taken = draft_try(route, &patch, cut.rejoin);
-    if (!taken && route->now.poses.items[cut.rejoin].grounded) {
-        inputs_add(&patch, route->stepper->options.masks[0], gain);
-        taken = draft_try(route, &patch, cut.rejoin);
+    bool taken = editor_try(editor, &patch, cut.rejoin);
+    if (!taken && editor->now.poses.items[cut.rejoin].grounded) {
+        inputs_add(&patch, editor->stepper->options.masks[0], gain);
+        taken = editor_try(editor, &patch, cut.rejoin);
     }
     LIST_FREE(&patch);
     return taken;
 }
 
 /* The inputs worth holding: those that the route itself is about to use, and their parts. */
-static size_t choose_probes(const draft *route, uint32_t probes[MOST_PROBES]) {
+static size_t choose_probes(const route_editor *editor, uint32_t probes[MOST_PROBES]) {
     size_t count = 0;
-    uint32_t first = route->now.cursor, tried = 0;
-    for (uint32_t tick = first + !route->now.passed; tick <= draft_end(route); tick++) {
-        uint32_t held = tick == first ? draft_held_before(route) : route->now.held.items[tick - 1];
+    uint32_t first = editor->now.cursor, tried = 0;
+    for (uint32_t tick = first + !editor->now.passed; tick <= editor_end(editor); tick++) {
+        uint32_t held =
+            tick == first ? editor_held_before(editor) : editor->now.held.items[tick - 1];
         uint32_t fresh = held & ~tried;
-        if (tick > first + stepper_ticks_in(route->stepper, 2)) break;
+        if (tick > first + stepper_ticks_in(editor->stepper, look_ahead_seconds)) break;
         tried |= held;
         for (; fresh && count < MOST_PROBES; fresh &= fresh - 1)
-            if (stepper_allows(route->stepper, fresh & -fresh)) probes[count++] = fresh & -fresh;
+            if (stepper_allows(editor->stepper, fresh & -fresh)) probes[count++] = fresh & -fresh;
         bool known = false;
         for (size_t i = 0; i < count; i++) known |= probes[i] == held;
         if (!known && count < MOST_PROBES) probes[count++] = held;
@@ -106,60 +122,60 @@ static size_t choose_probes(const draft *route, uint32_t probes[MOST_PROBES]) {
     return count;
 }
 
-static bool cut_at_cursor(draft *route, const table *last_seen) {
+static bool cut_at_cursor(route_editor *editor, const table *last_seen) {
     uint32_t probes[MOST_PROBES];
     shortcut best[2] = {{0}, {0}};
     table begun = {0};
-    for (size_t i = 0, count = choose_probes(route, probes); i < count; i++)
-        probe(route, last_seen, probes[i], &begun, best);
+    for (size_t i = 0, count = choose_probes(editor, probes); i < count; i++)
+        probe(editor, last_seen, probes[i], &begun, best);
     table_free(&begun);
     bool alike = memcmp(&best[0], &best[1], sizeof *best) == 0;
-    return take(route, best[0]) || (!alike && take(route, best[1]));
+    return take(editor, best[0]) || (!alike && take(editor, best[1]));
 }
 
 /* A long wait may hold whole rounds of a ferry, or outlast a cutscene. Only a cut of nearly the
  * right length keeps the ferry, so this tries many, the longest first. */
-static void trim_wait(draft *route) {
+static void trim_wait(route_editor *editor) {
     const inputs nothing = {0};
-    uint32_t end = route->now.cursor;
-    while (end < draft_end(route) && route->now.poses.items[end + 1].still) end++;
-    uint32_t wait = end - route->now.cursor;
-    uint32_t step = stepper_ticks_in(route->stepper, 0.1) + wait / MOST_TRIMS;
+    uint32_t end = editor->now.cursor;
+    while (end < editor_end(editor) && editor->now.poses.items[end + 1].still) end++;
+    uint32_t wait = end - editor->now.cursor;
+    uint32_t step = stepper_ticks_in(editor->stepper, trim_step_seconds) + wait / MOST_TRIMS;
     for (uint32_t cut = wait; cut >= 2; cut = cut > step ? cut - step : cut / 2)
-        if (draft_try(route, &nothing, route->now.cursor + cut)) return;
+        if (editor_try(editor, &nothing, editor->now.cursor + cut)) return;
 }
 
-static void cut_detours(draft *route) {
+static void cut_detours(route_editor *editor) {
     table last_seen = {0};
-    const reel *now = &route->now;
-    draft_rewind(route);
-    route->suffix_moved = true;
-    route->patience = stepper_ticks_in(route->stepper, 0.5);
-    uint32_t stride = stepper_ticks_in(route->stepper, 0.2);
+    const route_buffer *now = &editor->now;
+    editor_rewind(editor);
+    editor->suffix_moved = true;
+    editor->patience = stepper_ticks_in(editor->stepper, detour_patience_seconds);
+    uint32_t stride = stepper_ticks_in(editor->stepper, stride_seconds);
     do {
         if (now->at_cursor.pose.still > stride / 2 && now->passed) continue;
-        trim_wait(route);
-        if (route->suffix_moved) index_route(route, &last_seen);
-        route->suffix_moved = false;
-        cut_at_cursor(route, &last_seen);
-    } while (draft_advance(route, stride));
+        trim_wait(editor);
+        if (editor->suffix_moved) index_route(editor, &last_seen);
+        editor->suffix_moved = false;
+        cut_at_cursor(editor, &last_seen);
+    } while (editor_advance(editor, stride));
     table_free(&last_seen);
 }
 
 /* Flips `button` from the cursor for as long as it stays as it is there: that drops a press, or
  * joins it to the next, if that comes within `longest` ticks. */
-static bool flip_stretch(draft *route, uint32_t button, uint32_t longest) {
-    const uint32_t *held = route->now.held.items;
-    uint32_t end = route->now.cursor;
+static bool flip_stretch(route_editor *editor, uint32_t button, uint32_t longest) {
+    const uint32_t *held = editor->now.held.items;
+    uint32_t end = editor->now.cursor;
     inputs patch = {0};
     bool allowed = true;
-    for (; end < draft_end(route) && !((held[end] ^ held[route->now.cursor]) & button); end++) {
-        allowed &= stepper_allows(route->stepper, held[end] ^ button);
+    for (; end < editor_end(editor) && !((held[end] ^ held[editor->now.cursor]) & button); end++) {
+        allowed &= stepper_allows(editor->stepper, held[end] ^ button);
         inputs_add(&patch, held[end] ^ button, 1);
     }
-    bool saves_a_press = held[route->now.cursor] & button ||
-                         (end < draft_end(route) && end - route->now.cursor <= longest);
-    bool flipped = allowed && saves_a_press && draft_try(route, &patch, end);
+    bool saves_a_press = held[editor->now.cursor] & button ||
+                         (end < editor_end(editor) && end - editor->now.cursor <= longest);
+    bool flipped = allowed && saves_a_press && editor_try(editor, &patch, end);
     LIST_FREE(&patch);
     return flipped;
 }
@@ -169,50 +185,51 @@ static uint32_t edges_of(uint32_t before, uint32_t held, bool joining) {
     return joining ? before ^ held : held & ~before;
 }
 
-static uint32_t ticks_to_next_edge(const draft *route, bool joining) {
-    const uint32_t *held = route->now.held.items;
-    uint32_t tick = route->now.cursor + 1;
-    while (tick < draft_end(route) && !edges_of(held[tick - 1], held[tick], joining)) tick++;
-    return tick - route->now.cursor;
+static uint32_t ticks_to_next_edge(const route_editor *editor, bool joining) {
+    const uint32_t *held = editor->now.held.items;
+    uint32_t tick = editor->now.cursor + 1;
+    while (tick < editor_end(editor) && !edges_of(held[tick - 1], held[tick], joining)) tick++;
+    return tick - editor->now.cursor;
 }
 
 /* Drops presses, and joins those that are up to `joining` ticks apart. */
-static bool flip_presses(draft *route, uint32_t joining) {
-    const reel *now = &route->now;
+static bool flip_presses(route_editor *editor, uint32_t joining) {
+    const route_buffer *now = &editor->now;
     bool changed = false;
-    if (route->stepper->halt) return false;
-    draft_rewind(route);
+    if (editor->stepper->halt) return false;
+    editor_rewind(editor);
     do {
-        for (uint32_t left = route->stepper->buttons; left && now->cursor < draft_end(route);
+        for (uint32_t left = editor->stepper->buttons; left && now->cursor < editor_end(editor);
              left &= left - 1) {
             uint32_t held = now->held.items[now->cursor];
-            if (edges_of(draft_held_before(route), held, joining) & left & -left)
-                changed |= flip_stretch(route, left & -left, joining);
+            if (edges_of(editor_held_before(editor), held, joining) & left & -left)
+                changed |= flip_stretch(editor, left & -left, joining);
         }
-    } while (draft_advance(route, ticks_to_next_edge(route, joining)));
+    } while (editor_advance(editor, ticks_to_next_edge(editor, joining)));
     return changed;
 }
 
-static void drop_presses(draft *route, shorten_scope scope) {
-    uint32_t joining = scope == SHORTEN_ALL ? UINT32_MAX : stepper_ticks_in(route->stepper, 0.5);
-    route->patience = stepper_ticks_in(route->stepper, 3);
-    if (scope == SHORTEN_PRESSES) flip_presses(route, 0);
-    for (int pass = 0; flip_presses(route, pass < JOINING_PASSES ? joining : 0);) pass++;
+static void drop_presses(route_editor *editor, shorten_scope scope) {
+    uint32_t joining =
+        scope == SHORTEN_ALL ? UINT32_MAX : stepper_ticks_in(editor->stepper, close_seconds);
+    editor->patience = stepper_ticks_in(editor->stepper, press_patience_seconds);
+    if (scope == SHORTEN_PRESSES) flip_presses(editor, 0);
+    for (int pass = 0; flip_presses(editor, pass < JOINING_PASSES ? joining : 0);) pass++;
 }
 
 /* A whole button that the route never needed goes in one try. */
-static void drop_buttons(draft *route) {
-    draft_rewind(route);
-    for (uint32_t left = route->stepper->buttons; left; left &= left - 1) {
+static void drop_buttons(route_editor *editor) {
+    editor_rewind(editor);
+    for (uint32_t left = editor->stepper->buttons; left; left &= left - 1) {
         inputs patch = {0};
         bool allowed = true, used = false;
-        for (uint32_t tick = 0; tick < draft_end(route); tick++) {
-            uint32_t held = route->now.held.items[tick] & ~(left & -left);
-            used |= held != route->now.held.items[tick];
-            allowed &= stepper_allows(route->stepper, held);
+        for (uint32_t tick = 0; tick < editor_end(editor); tick++) {
+            uint32_t held = editor->now.held.items[tick] & ~(left & -left);
+            used |= held != editor->now.held.items[tick];
+            allowed &= stepper_allows(editor->stepper, held);
             inputs_add(&patch, held, 1);
         }
-        if (used && allowed) draft_try(route, &patch, draft_end(route));
+        if (used && allowed) editor_try(editor, &patch, editor_end(editor));
         LIST_FREE(&patch);
     }
 }
@@ -228,26 +245,26 @@ void shorten(struct stepper *stepper, goal_predicate wanted, shorten_scope scope
     uint64_t last_tick = stepper->last_tick;
     uint64_t allowance = LEAST_ALLOWANCE + ALLOWANCE_PER_TICK * inputs_ticks(route);
     uint64_t began = target_ticks(stepper->target);
-    draft edited;
-    if (draft_open(&edited, stepper, wanted, route)) {
-        /* Enough is held back to play out the edits that are on trust. */
-        uint64_t limit = last_tick - (last_tick > draft_end(&edited) ? draft_end(&edited) : 0);
+    route_editor edited;
+    if (editor_open(&edited, stepper, wanted, route)) {
+        /* Enough is held back to verify the last edits. */
+        uint64_t limit = last_tick - (last_tick > editor_end(&edited) ? editor_end(&edited) : 0);
         allow(stepper, allowance, limit);
         drop_buttons(&edited);
         for (int pass = 0; scope == SHORTEN_ALL && pass < MOST_PASSES; pass++) {
-            uint32_t before = draft_end(&edited);
+            uint32_t before = editor_end(&edited);
             cut_detours(&edited);
             if (stepper->halt) break;
-            draft_rewind(&edited);
+            editor_rewind(&edited);
             bool half_spent = target_ticks(stepper->target) - began > allowance / 2;
-            if (half_spent || draft_end(&edited) > before - before / 10) break;
+            if (half_spent || editor_end(&edited) > before - before / LEAST_GAIN_DIVISOR) break;
         }
         /* Needless presses go even if the detours took all the ticks. */
         allow(stepper, allowance / 2, limit);
         drop_presses(&edited, scope);
         allow(stepper, allowance, last_tick);
     }
-    draft_close(&edited, route);
+    editor_close(&edited, route);
     stepper->last_tick = last_tick;
 }
 

@@ -10,9 +10,8 @@ typedef enum shorten_scope {
 } shorten_scope;
 
 /* `route` leads from the level's start, through the stepper's start, to `wanted`. It is replaced by
- * one that does too. That route has been played to the end, so this can stop at any
- * point; it does when the stepper's budget, or an allowance in proportion to the route, is spent.
- */
+ * one that has been seen to do so too. Stops when the stepper's budget is spent, or an allowance in
+ * proportion to the route. */
 void shorten(struct stepper *stepper, goal_predicate wanted, shorten_scope scope, inputs *route);
 
 /* For a route whose goal no predicate can see: shortens the way to the last ground that comes at

@@ -2,7 +2,7 @@
 
 #include "search/route/shorten.h"
 
-enum { TRIES_IN_A_WORKER = 2000 };
+enum { TRIES_TO_GOAL = 2000 };
 
 static bool is_simpler(const inputs *trial, const inputs *best) {
     if (inputs_presses(trial) != inputs_presses(best))
@@ -89,7 +89,7 @@ void shrink_to_goal(struct stepper *stepper, goal_predicate wanted, const input_
     stepper_extend(stepper, ticks / 2);
     shorten(stepper, wanted, SHORTEN_ALL, route);
     stepper_extend(stepper, ticks / 2);
-    shrink_by_edits(route, allowed, still_arrives, stepper, TRIES_IN_A_WORKER);
+    shrink_by_edits(route, allowed, still_arrives, stepper, TRIES_TO_GOAL);
     stepper->options.goal = own;
     stepper->last_tick = last_tick;
     stepper->halt = HALT_NONE;

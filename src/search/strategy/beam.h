@@ -1,6 +1,6 @@
-/* Spreads from the start as a wave, a tick at a time, so that each place is reached about as early
- * as it can be. Merging states loses time, so each cell keeps those that lead in every direction.
- */
+/* Beam search for the fastest route. The beam spreads from the start a tick at a time, so that each
+ * cell is reached about as early as it can be. Merging states loses time, so each cell keeps the
+ * state that leads in each direction. */
 #ifndef SEARCH_STRATEGY_BEAM_H
 #define SEARCH_STRATEGY_BEAM_H
 
@@ -9,10 +9,11 @@
 
 /* Replaces `route`, which wins, with the fastest that can be found in the stepper's budget, and
  * stops early at one that takes less than `enough_seconds`. */
-void race_for_record(struct explorer *explorer, inputs *route, double enough_seconds,
-                     size_t memory_bytes);
+void beam_search(struct explorer *explorer, inputs *route, double enough_seconds,
+                 size_t memory_bytes);
+#define race_for_record beam_search /* old name */
 
 /* The same from the target's present state, in all of the budget, and with no needless press. */
-void race_hasten(struct target *target, const search_options *options, inputs *route);
+void beam_shorten(struct target *target, const search_options *options, inputs *route);
 
 #endif

@@ -2,8 +2,8 @@
  * unvisited, an elite table keeps the trajectory that came nearest to it, measured exactly, and
  * climbs on that trajectory's timing. On a ledge, it keeps the one with most resource left. */
 #include "base/number.h"
-#include "search/core/strategy.h"
 #include "search/route/elite_table.h"
+#include "search/strategy/strategy.h"
 
 enum {
     GROUND_SEEDS = 4,   /* random trajectories from each elite on the ground */
