@@ -8,22 +8,22 @@
 #include "study/variant.h"
 
 enum {
-    MOST_CHANGES = 64,
+    MOST_CHANGES = 64,  /* the bits of a change_set */
     MOST_SETS = 64,     /* tried one by one; past that, changes are ruled out instead */
-    QUICK_DIVISOR = 100 /* finding a route takes far less than showing that there is none */
+    QUICK_DIVISOR = 100 /* of the budget, for each of those, which together take less than one */
 };
 
-/* Bit i stands for the inquiry's changed.items[i]. */
+/* Bit i stands for the blamer's changed.items[i]. */
 typedef uint64_t change_set;
 
-typedef struct inquiry {
+typedef struct blamer {
     const job *failed;
     struct result *result;
     check_set check;
     settings changed; /* with the values that were saved */
-} inquiry;
+} blamer;
 
-static void find_changes(inquiry *self) {
+static void find_changes(blamer *self) {
     const struct session *today = self->failed->session;
     const settings *saved = &self->failed->level->saved->params;
     for (size_t i = 0; i < saved->count && self->changed.count < MOST_CHANGES; i++) {
@@ -35,52 +35,52 @@ static void find_changes(inquiry *self) {
 }
 
 /* Whether the check passes with these changes undone. Only a thorough no can be relied on. */
-static bool mends(const inquiry *self, change_set reverted, bool thorough) {
+static bool passes_without(const blamer *self, change_set reverted, bool thorough) {
     settings values = {0};
     for (size_t i = 0; i < self->changed.count; i++)
         if (reverted >> i & 1)
             settings_put(&values, self->changed.items[i].name, self->changed.items[i].value);
     bool quick = !thorough && self->check == CHECK_SET(CHECK_REACH);
-    uint64_t budget = quick ? session_budget(self->failed->session) / QUICK_DIVISOR : 0;
     results again = {0};
-    variant_check(self->failed->session, &values, self->failed->level, self->check, budget, &again,
-                  &self->result->ticks);
-    bool mended = !results_worst(&again);
+    self->result->ticks += variant_check(self->failed, &values, self->failed->level, self->check,
+                                         quick ? QUICK_DIVISOR : 1, &again);
+    bool passed = !results_worst(&again);
     results_free(&again);
     settings_free(&values);
-    return mended;
+    return passed;
 }
 
 typedef LIST(change_set) change_sets;
 
-/* Appends every smallest set that mends, of those that there is time to try. */
-static void try_small_sets(const inquiry *self, change_set all, change_sets *found) {
+/* Appends every smallest set that fixes it, of those that there is time to try. */
+static void try_small_sets(const blamer *self, change_set all, change_sets *found) {
     size_t tried = 0;
     for (size_t size = 1; size < self->changed.count && !found->count; size++)
         for (change_set set = ((change_set)1 << size) - 1; set && set <= all && tried++ < MOST_SETS;
              set = next_of_size(set))
-            if (mends(self, set, false)) LIST_PUSH(found, set);
+            if (passes_without(self, set, false)) LIST_PUSH(found, set);
 }
 
-static change_set rule_out(const inquiry *self, change_set enough) {
+/* Drops from a set that fixes it each change that is not needed for that. */
+static change_set rule_out(const blamer *self, change_set enough) {
     for (change_set left = enough; left; left &= left - 1) {
         change_set without = enough & ~(left & -left);
-        if (without && mends(self, without, true)) enough = without;
+        if (without && passes_without(self, without, true)) enough = without;
     }
     return enough;
 }
 
-static change_sets find_cures(const inquiry *self) {
+static change_sets find_fixes(const blamer *self) {
     change_set all = UINT64_MAX >> (MOST_CHANGES - self->changed.count);
     change_sets found = {0};
     try_small_sets(self, all, &found);
-    if (!found.count && mends(self, all, true)) LIST_PUSH(&found, all);
+    if (!found.count && passes_without(self, all, true)) LIST_PUSH(&found, all);
     change_set least = found.count ? rule_out(self, found.items[0]) : 0;
     if (found.count && least != found.items[0]) found.items[0] = least, found.count = 1;
     return found;
 }
 
-static char *describe(const inquiry *self, change_set set, bool with_values) {
+static char *describe(const blamer *self, change_set set, bool with_values) {
     string_list names = {0};
     for (size_t i = 0; i < self->changed.count; i++) {
         const setting *then = &self->changed.items[i];
@@ -96,54 +96,54 @@ static char *describe(const inquiry *self, change_set set, bool with_values) {
     return joined;
 }
 
-static void report_cures(const inquiry *self, const change_sets *cures) {
-    change_set guilty = 0;
-    for (size_t i = 0; i < cures->count; i++) guilty |= cures->items[i];
+static void report_fixes(const blamer *self, const change_sets *fixes) {
+    change_set blamed = 0;
+    for (size_t i = 0; i < fixes->count; i++) blamed |= fixes->items[i];
     json_t *names = json_array(), *saved = json_object();
     for (size_t i = 0; i < self->changed.count; i++) {
-        if (!(guilty >> i & 1)) continue;
+        if (!(blamed >> i & 1)) continue;
         json_t *name = json_of_text(self->changed.items[i].name);
         json_object_set_new(saved, json_string_value(name),
                             json_of_number(self->changed.items[i].value));
         json_array_append_new(names, name);
     }
     result_detail(self->result, "blame", json_pack("{so so}", "params", names, "saved", saved));
-    char *all = describe(self, guilty, true),
-         *first = cures->count ? describe(self, cures->items[0], false) : NULL;
-    if (!cures->count) {
+    char *all = describe(self, blamed, true),
+         *first = fixes->count ? describe(self, fixes->items[0], false) : NULL;
+    if (!fixes->count) {
         result_note(self->result, "blame: %s, so the code or the level changed",
                     self->changed.count ? "it fails with the saved route's parameter values too"
                                         : "no parameter differs from the saved route's");
-    } else if (cures->count > 1) {
+    } else if (fixes->count > 1) {
         result_note(self->result, "blame: %s broke it together; putting back %s is enough", all,
                     first);
     } else {
         result_note(self->result, "blame: %s broke it; with %s put back, it passes", all,
-                    guilty & (guilty - 1) ? "all of those" : "that");
+                    blamed & (blamed - 1) ? "all of those" : "that");
     }
     free(first);
     free(all);
 }
 
 static void blame(const job *failed, struct result *result) {
-    inquiry self = {.failed = failed, .result = result};
+    blamer self = {.failed = failed, .result = result};
     struct error ignored;
     if (!check_set_parse(result->check, &self.check, &ignored)) return;
     find_changes(&self);
-    change_sets cures = self.changed.count ? find_cures(&self) : (change_sets){0};
+    change_sets fixes = self.changed.count ? find_fixes(&self) : (change_sets){0};
     /* A saved route shows that reach once passed. It says nothing of the other checks. */
-    if (cures.count || self.check == CHECK_SET(CHECK_REACH)) report_cures(&self, &cures);
-    LIST_FREE(&cures);
+    if (fixes.count || self.check == CHECK_SET(CHECK_REACH)) report_fixes(&self, &fixes);
+    LIST_FREE(&fixes);
     settings_free(&self.changed);
 }
 
 void blame_work(job *wanted) {
     job_check_level(wanted);
-    const char *blamed = "";
+    const char *last_check = "";
     for (size_t i = 0; wanted->level->saved && i < wanted->results.count; i++) {
         struct result *result = wanted->results.items[i];
-        if (result->outcome != OUTCOME_FAIL || strcmp(result->check, blamed) == 0) continue;
+        if (result->outcome != OUTCOME_FAIL || strcmp(result->check, last_check) == 0) continue;
         blame(wanted, result);
-        blamed = result->check;
+        last_check = result->check;
     }
 }

@@ -1,4 +1,4 @@
-/* One thing that a sweep varies: a parameter, or the module. */
+/* One thing that a sweep varies: a parameter, or the build of the game. */
 #ifndef STUDY_FACTOR_H
 #define STUDY_FACTOR_H
 

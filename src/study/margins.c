@@ -1,21 +1,25 @@
 /* Finding a route is quick and showing that there is none is slow. So the limit is first bracketed
  * with quick searches, each starting from the last route that won, and only the value that they
- * point to gets a whole search. If that finds a route after all, the hunt moves on from there. */
+ * point to gets a whole search. If that finds a route after all, the bracket moves on from there.
+ */
 #include "study/margins.h"
 
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "result/json.h"
 #include "study/variant.h"
 
-enum { QUICK_DIVISOR = 200, MOST_WHOLE_SEARCHES = 6 };
+enum {
+    QUICK_DIVISOR = 200,    /* of the budget, for a quick search */
+    MOST_WHOLE_SEARCHES = 6 /* near the limit; later ones take a whole stride */
+};
 
 /* As shares of the parameter's own size. */
 static const double strides[] = {0.1, 0.25, 0.5, 0.8, 1, 2, 4, 10}, precision = 0.01;
 
-typedef struct probe {
+typedef struct margin {
+    const job *job;
     const struct session *base;
     const setting *param;
     fh_param_type type;
@@ -25,9 +29,10 @@ typedef struct probe {
     size_t suspect;      /* the level that failed last */
     results last;        /* of the last search that did not pass */
     uint64_t ticks;
-} probe;
+} margin;
 
-static double value_at(const probe *self, double move) {
+/* Rounded to a few digits, for the message. */
+static double value_at(const margin *self, double move) {
     double value = self->param->value + self->direction * move;
     if (self->type == FH_PARAM_INT || self->type == FH_PARAM_BOOL) return round(value);
     double step = pow(10, floor(log10(self->scale * precision / 4)));
@@ -36,7 +41,7 @@ static double value_at(const probe *self, double move) {
     return move == 0 ? value : strtod(digits, NULL) + 0;
 }
 
-static void keep_route(probe *self, level_entry *level, const struct result *finished) {
+static void keep_route(margin *self, level_entry *level, const struct result *finished) {
     replay *won = memory_new(1, sizeof *won);
     struct error ignored;
     if (result_read_replay(finished, &self->base->game.buttons, won, &ignored)) {
@@ -48,14 +53,13 @@ static void keep_route(probe *self, level_entry *level, const struct result *fin
     free(won);
 }
 
-static bool survives(probe *self, size_t level, double move, bool quickly) {
+static bool survives(margin *self, size_t level, double move, bool quickly) {
     if (move <= self->holds[level]) return true;
     settings change = {0};
     settings_put(&change, self->param->name, value_at(self, move));
     results seen = {0};
-    variant_check(self->base, &change, &self->levels[level], CHECK_SET(CHECK_REACH),
-                  quickly ? session_budget(self->base) / QUICK_DIVISOR + 1 : 0, &seen,
-                  &self->ticks);
+    self->ticks += variant_check(self->job, &change, &self->levels[level], CHECK_SET(CHECK_REACH),
+                                 quickly ? QUICK_DIVISOR : 1, &seen);
     settings_free(&change);
     bool passed = !results_worst(&seen);
     if (passed) {
@@ -70,27 +74,27 @@ static bool survives(probe *self, size_t level, double move, bool quickly) {
     return passed;
 }
 
-static bool all_survive(probe *self, double move) {
+static bool all_survive(margin *self, double move) {
     size_t count = self->base->levels.count;
     for (size_t i = 0, first = self->suspect; i < count; i++)
         if (!survives(self, (first + i) % count, move, true)) return false;
     return true;
 }
 
-static double least_hold(const probe *self) {
+static double least_hold(const margin *self) {
     double least = INFINITY;
     for (size_t i = 0; i < self->base->levels.count; i++) least = fmin(least, self->holds[i]);
     return least;
 }
 
-static bool is_between(const probe *self, double good, double middle, double bad) {
+static bool is_between(const margin *self, double good, double middle, double bad) {
     return value_at(self, middle) != value_at(self, good) &&
            value_at(self, middle) != value_at(self, bad);
 }
 
 /* Returns the least move that a quick search fails at, given one. Every level holds just short of
  * it. */
-static double narrow(probe *self, double bad) {
+static double narrow(margin *self, double bad) {
     for (;;) {
         size_t level = self->suspect;
         double good = self->holds[level], middle = (good + bad) / 2;
@@ -105,7 +109,7 @@ static double narrow(probe *self, double bad) {
 }
 
 /* The next move to try beyond `good`, or 0 if there is none. */
-static double stride_after(const probe *self, double good) {
+static double stride_after(const margin *self, double good) {
     for (size_t i = 0; i < COUNT_OF(strides); i++) {
         double move = strides[i] * self->scale, value = value_at(self, move);
         if (move > good && value != value_at(self, good) &&
@@ -116,7 +120,7 @@ static double stride_after(const probe *self, double good) {
 }
 
 /* The move at which a whole search did not pass, or 0. */
-static double find_limit(probe *self) {
+static double find_limit(margin *self) {
     double leap = 0;
     for (int searches = 1;;) {
         double good = least_hold(self), move = stride_after(self, good);
@@ -130,7 +134,7 @@ static double find_limit(probe *self) {
     }
 }
 
-static void describe_hold(const probe *self, text *line) {
+static void describe_hold(const margin *self, text *line) {
     double own = self->param->value, held = value_at(self, least_hold(self));
     const char *way = self->direction < 0 ? "down" : "up";
     if (held == own) {
@@ -143,7 +147,7 @@ static void describe_hold(const probe *self, text *line) {
     if (own != 0) text_printf(line, " (%+.0f%%)", 100 * (held - own) / fabs(own));
 }
 
-static void judge(const probe *self, double limit, struct result *result) {
+static void judge(const margin *self, double limit, struct result *result) {
     text line = {0};
     describe_hold(self, &line);
     result_detail(result, "param", json_of_text(self->param->name));
@@ -155,16 +159,13 @@ static void judge(const probe *self, double limit, struct result *result) {
         result_judge(result, OUTCOME_PASS, "unlimited", "%s, which is as far as was tried",
                      line.items);
     } else {
-        bool settled = worst->outcome == OUTCOME_FAIL || strcmp(worst->kind, KIND_REFUSED) == 0;
+        bool settled = result_is_final(worst);
         result_judge(result, settled ? OUTCOME_PASS : OUTCOME_UNKNOWN,
                      settled ? "limit" : "unsettled", "%s; at %s this level %s", line.items,
                      number_exact(value_at(self, limit)).digits,
                      settled ? "fails" : "is not settled");
-        result_note(result, "%s", worst->message);
+        result_cite(result, worst);
         result_detail(result, "fails", json_of_number(value_at(self, limit)));
-        result->level = string_copy(worst->level);
-        result->at = worst->at;
-        result->replay_text = string_copy(worst->replay_text);
     }
     result_approximate(result,
                        "a level is taken to hold at every value between two at which it does");
@@ -176,13 +177,14 @@ static void measure(job *wanted, double direction) {
     const struct session *base = wanted->session;
     const setting *param = wanted->context;
     size_t count = base->levels.count;
-    probe self = {base,
-                  param,
-                  variant_param_type(base, param->name),
-                  direction,
-                  param->value != 0 ? fabs(param->value) : 1,
-                  .levels = memory_copy(base->levels.items, count * sizeof *self.levels),
-                  .holds = memory_new(count, sizeof *self.holds)};
+    margin self = {.job = wanted,
+                   .base = base,
+                   .param = param,
+                   .type = variant_param_type(base, param->name),
+                   .direction = direction,
+                   .scale = param->value != 0 ? fabs(param->value) : 1,
+                   .levels = memory_copy(base->levels.items, count * sizeof *self.levels),
+                   .holds = memory_new(count, sizeof *self.holds)};
     double limit = find_limit(&self);
     judge(&self, limit, results_add(&wanted->results, wanted->study, NULL));
     results_free(&self.last);

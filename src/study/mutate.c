@@ -1,7 +1,6 @@
 #include "study/mutate.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "result/json.h"
 #include "study/variant.h"
@@ -9,21 +8,19 @@
 static bool add_named(const struct session *session, const mutant *declared, check_set checks,
                       mutations *out, struct error *error) {
     LIST_PUSH(out, (mutation){.name = string_copy(declared->name), .named = true});
-    mutation *made = &LIST_LAST(out);
+    mutation *added = &LIST_LAST(out);
     for (size_t i = 0; i < declared->changes.count; i++)
-        settings_put(&made->changes, declared->changes.items[i].name,
+        settings_put(&added->changes, declared->changes.items[i].name,
                      declared->changes.items[i].value);
-    if (!made->changes.count)
+    if (!added->changes.count)
         return FAIL(error, "%s: mutant %s changes nothing; add \"set = NAME=VALUE\"",
-                    declared->from, made->name);
-    settings accepted = {0};
-    bool ok = game_info_settings(&session->game, &made->changes, &accepted, error) ||
+                    declared->from, added->name);
+    bool ok = variant_accepts(session, &added->changes, error) ||
               FAIL(error, "%s: %s", declared->changes_from, error->message);
-    settings_free(&accepted);
     for (size_t i = 0; ok && i < declared->caught_by.count; i++)
-        ok = check_set_parse(declared->caught_by.items[i], &made->checks, error) ||
+        ok = check_set_parse(declared->caught_by.items[i], &added->checks, error) ||
              FAIL(error, "%s: %s", declared->caught_by_from, error->message);
-    if (!made->checks) made->checks = checks;
+    if (!added->checks) added->checks = checks;
     return ok;
 }
 
@@ -60,18 +57,17 @@ bool mutations_make(const struct session *session, check_set checks, bool automa
 
 /* Runs one check on every level before the next, and stops at the first failure, which then lies in
  * `seen` as its worst. */
-static void hunt(const struct session *session, const mutation *one, results *seen,
-                 uint64_t *ticks) {
+static void run_checks(const job *wanted, const mutation *one, results *seen, uint64_t *ticks) {
+    const struct session *session = wanted->session;
     results skipped = {0};
     check_set checks = check_set_applicable(one->checks, session, &skipped);
     results_free(&skipped);
     for (; checks; checks &= checks - 1) {
         for (size_t i = 0; i < session->levels.count; i++) {
-            variant_check(session, &one->changes, &session->levels.items[i], checks & -checks, 0,
-                          seen, ticks);
+            *ticks += variant_check(wanted, &one->changes, &session->levels.items[i],
+                                    checks & -checks, 1, seen);
             const struct result *worst = results_worst(seen);
-            if (worst && (worst->outcome == OUTCOME_FAIL || strcmp(worst->kind, KIND_REFUSED) == 0))
-                return;
+            if (worst && result_is_final(worst)) return;
         }
     }
 }
@@ -97,23 +93,20 @@ static void judge(const mutation *one, const struct result *worst, struct result
     if (worst->outcome == OUTCOME_FAIL) {
         result_judge(result, OUTCOME_PASS, "caught", "%s is caught by %s", one->name, worst->check);
         result_detail(result, "caught_by", json_string(worst->check));
-    } else if (strcmp(worst->kind, KIND_REFUSED) == 0) {
+    } else if (result_is_final(worst)) {
         result_judge(result, undecided, "unstartable", "%s could not be tried", one->name);
     } else {
         result_judge(result, undecided, "unsettled", "%s was not caught, but %s did not settle",
                      one->name, worst->check);
     }
-    result_note(result, "%s", worst->message);
-    result->level = string_copy(worst->level);
-    result->at = worst->at;
-    result->replay_text = string_copy(worst->replay_text);
+    result_cite(result, worst);
 }
 
 static void work(job *wanted) {
     const mutation *one = wanted->context;
     struct result *result = results_add(&wanted->results, wanted->study, NULL);
     results seen = {0};
-    hunt(wanted->session, one, &seen, &result->ticks);
+    run_checks(wanted, one, &seen, &result->ticks);
     judge(one, results_worst(&seen), result);
     result_detail(result, "mutant", json_of_text(one->name));
     result_detail(result, "named", json_boolean(one->named));

@@ -6,7 +6,8 @@
 #include "result/json.h"
 #include "study/variant.h"
 
-static bool is_module(const factor *varied) {
+/* The factor that is not a parameter: its values are builds of the game. */
+static bool is_build(const factor *varied) {
     return strcmp(varied->name, "module") == 0;
 }
 
@@ -14,10 +15,10 @@ static bool is_default(const char *value) {
     return strcmp(value, FACTOR_DEFAULT) == 0;
 }
 
-static bool open_build(const session_options *options, const char *module, sweep *out,
+static bool open_build(const session_options *options, const char *path, sweep *out,
                        struct error *error) {
     session_options chosen = *options;
-    if (!is_default(module)) chosen.module = module;
+    if (!is_default(path)) chosen.module = path;
     LIST_PUSH(&out->builds, (struct session){0});
     return session_open(&chosen, &LIST_LAST(&out->builds), error);
 }
@@ -27,7 +28,7 @@ static bool open_builds(const session_options *options, const factors *varied, s
     for (const factor *each = varied->items; each < varied->items + varied->count; each++) {
         if (settings_find(&options->changes, each->name))
             return FAIL(error, "%s is both set and varied", each->name);
-        for (size_t i = 0; is_module(each) && i < each->values.count; i++)
+        for (size_t i = 0; is_build(each) && i < each->values.count; i++)
             if (!open_build(options, each->values.items[i], out, error)) return false;
     }
     return out->builds.count || open_build(options, FACTOR_DEFAULT, out, error);
@@ -40,10 +41,7 @@ static bool put_value(const struct session *build, const char *name, const char 
     if (!is_default(typed) && !setting_parse_value(typed, &value, error))
         return FAIL(error, "--vary: %s: %s", name, error->message);
     settings_put(changes, name, value);
-    settings accepted = {0};
-    bool ok = game_info_settings(&build->game, changes, &accepted, error);
-    settings_free(&accepted);
-    return ok;
+    return variant_accepts(build, changes, error);
 }
 
 /* Which of a factor's values a cell has. */
@@ -57,18 +55,18 @@ static bool add_cell(const factors *varied, sweep *out, struct error *error) {
     size_t number = out->cells.count;
     const struct session *build = out->builds.items;
     for (size_t i = 0; i < varied->count; i++)
-        if (is_module(&varied->items[i])) build += choice_in(varied, i, number);
+        if (is_build(&varied->items[i])) build += choice_in(varied, i, number);
     settings changes = {0};
     json_t *values = json_object();
     bool ok = true;
     for (size_t i = 0; ok && i < varied->count; i++) {
         const factor *each = &varied->items[i];
         const char *typed = each->values.items[choice_in(varied, i, number)];
-        ok = is_module(each) || put_value(build, each->name, typed, &changes, error);
+        ok = is_build(each) || put_value(build, each->name, typed, &changes, error);
         char *key = string_as_utf8(each->name);
         if (ok)
             json_object_set_new(values, key,
-                                is_module(each)
+                                is_build(each)
                                     ? json_of_text(typed)
                                     : json_of_number(settings_find(&changes, each->name)->value));
         free(key);

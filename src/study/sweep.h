@@ -14,11 +14,11 @@ typedef struct sweep_cell {
 
 /* Empty when zeroed. */
 typedef struct sweep {
-    LIST(struct session) builds; /* one for each module */
+    LIST(struct session) builds; /* of the game */
     LIST(sweep_cell) cells;      /* the last factor changes fastest */
 } sweep;
 
-/* Loads the game, once for each module. Release `*out` with sweep_free either way. */
+/* Loads the game, once for each build. Release `*out` with sweep_free either way. */
 bool sweep_open(const session_options *options, const factors *varied, sweep *out,
                 struct error *error);
 

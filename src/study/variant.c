@@ -16,12 +16,18 @@ void variant_free(struct session *variant) {
     settings_free(&variant->settings);
 }
 
+bool variant_accepts(const struct session *base, const settings *changes, struct error *error) {
+    settings accepted = {0};
+    bool ok = game_info_settings(&base->game, changes, &accepted, error);
+    settings_free(&accepted);
+    return ok;
+}
+
 bool variant_allows(const struct session *base, const char *name, double value) {
-    settings change = {0}, accepted = {0};
+    settings change = {0};
     struct error ignored;
     settings_put(&change, name, value);
-    bool ok = game_info_settings(&base->game, &change, &accepted, &ignored);
-    settings_free(&accepted);
+    bool ok = variant_accepts(base, &change, &ignored);
     settings_free(&change);
     return ok;
 }
@@ -31,16 +37,18 @@ fh_param_type variant_param_type(const struct session *base, const char *name) {
     return base->game.param_types.items[settings_find(all, name) - all->items];
 }
 
-void variant_check(const struct session *base, const settings *changes, const level_entry *level,
-                   check_set checks, uint64_t budget, results *out, uint64_t *ticks) {
-    struct session variant = variant_of(base, changes);
-    if (budget && budget < session_budget(base)) variant.project.budget = budget;
-    job once = {.session = &variant, .level = level, .checks = checks};
+uint64_t variant_check(const job *within, const settings *changes, const level_entry *level,
+                       check_set checks, unsigned divisor, results *out) {
+    struct session variant = variant_of(within->session, changes);
+    if (divisor > 1) variant.project.budget = session_budget(within->session) / divisor + 1;
+    job once = {.session = &variant, .level = level, .checks = checks, .warm = within->warm};
     job_check_level(&once);
-    for (size_t i = 0; i < once.results.count; i++) *ticks += once.results.items[i]->ticks;
+    uint64_t ticks = 0;
+    for (size_t i = 0; i < once.results.count; i++) ticks += once.results.items[i]->ticks;
     results_take(out, &once.results);
     LIST_FREE(&once.log);
     variant_free(&variant);
+    return ticks;
 }
 
 struct result *results_worst(const results *list) {
@@ -50,6 +58,17 @@ struct result *results_worst(const results *list) {
         if (list->items[i]->outcome == OUTCOME_UNKNOWN && !unknown) unknown = list->items[i];
     }
     return unknown;
+}
+
+bool result_is_final(const struct result *result) {
+    return result->outcome == OUTCOME_FAIL || strcmp(result->kind, KIND_REFUSED) == 0;
+}
+
+void result_cite(struct result *result, const struct result *cause) {
+    result_note(result, "%s", cause->message);
+    result->level = string_copy(cause->level);
+    result->at = cause->at;
+    result->replay_text = string_copy(cause->replay_text);
 }
 
 char *names_join(const string_list *names) {

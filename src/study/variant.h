@@ -8,18 +8,28 @@
 struct session variant_of(const struct session *base, const settings *changes);
 void variant_free(struct session *variant);
 
-/* Whether the game's variable can hold this value. */
+/* Whether the game has each of these parameters, and its variable can hold the value. */
+bool variant_accepts(const struct session *base, const settings *changes, struct error *error);
+
+/* The same for one. */
 bool variant_allows(const struct session *base, const char *name, double value);
 
 fh_param_type variant_param_type(const struct session *base, const char *name);
 
-/* Runs checks on one level of a variant, here and now, so only for a task of a pool. `budget`, if
- * not zero, lowers the session's. Appends the results, and adds their ticks to `*ticks`. */
-void variant_check(const struct session *base, const settings *changes, const level_entry *level,
-                   check_set checks, uint64_t budget, results *out, uint64_t *ticks);
+/* Runs checks on one level of a variant of the game, as a part of the job `within`. The budget is
+ * the session's over `divisor`: finding a route takes far less than showing that there is none.
+ * Appends the results, and returns their ticks. */
+uint64_t variant_check(const job *within, const settings *changes, const level_entry *level,
+                       check_set checks, unsigned divisor, results *out);
 
 /* The first result that failed, else the first that is unknown, else NULL. */
 struct result *results_worst(const results *list);
+
+/* Whether a result failed, or the game would not start: no more ticks would change either. */
+bool result_is_final(const struct result *result);
+
+/* Gives `result` the message of `cause` as a note, and its level, place and replay. */
+void result_cite(struct result *result, const struct result *cause);
 
 /* "A", "A and B" or "A, B and C". For free(). */
 char *names_join(const string_list *names);

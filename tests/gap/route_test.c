@@ -1,4 +1,5 @@
-/* The routes that `reach` keeps: short, with no needless press, and mended after a small change. */
+/* The routes that `reach` keeps: short, with no needless press, and repaired after a small change.
+ */
 #include <math.h>
 
 #include "gap/play.h"
@@ -96,26 +97,26 @@ static const char *origin_after(const char *change) {
     return json_text(assert_result(run, "reach", "hops", "pass", "finished"), "route");
 }
 
-static void a_small_change_is_mended_in_place(void **state) {
+static void a_small_change_is_repaired_in_place(void **state) {
     (void)state;
     assert_string_equal(origin_after("WIDEN=0"), "saved");
     const char *const changes[] = {"WIDEN=12", "WIDEN=24", "JUMP=11"};
     for (size_t i = 0; i < COUNT_OF(changes); i++) {
         replay old = read_replay(scratch_write("old.replay", tight_route));
         assert_string_equal(origin_after(changes[i]), "repaired");
-        replay mended = read_replay(scratch_path("routes/hops.replay"));
-        tick_list before = ticks_of(&old), after = ticks_of(&mended);
+        replay repaired = read_replay(scratch_path("routes/hops.replay"));
+        tick_list before = ticks_of(&old), after = ticks_of(&repaired);
         size_t changed = 0;
         for (size_t tick = 0; tick < before.count && tick < after.count; tick++)
             changed += before.items[tick] != after.items[tick];
         if (changed > before.count / 10 || after.count > before.count + 10 ||
             presses_in(&after) > presses_in(&before))
             fail_msg("%s:\n%s", changes[i], scratch_read(scratch_path("routes/hops.replay")));
-        assert_each_press_is_needed(&mended, &after);
+        assert_each_press_is_needed(&repaired, &after);
         LIST_FREE(&before);
         LIST_FREE(&after);
         replay_free(&old);
-        replay_free(&mended);
+        replay_free(&repaired);
     }
 }
 
@@ -160,7 +161,7 @@ int main(void) {
         cmocka_unit_test(a_flat_run_is_one_press),
         cmocka_unit_test(a_route_has_a_point_on_each_ledge_that_it_hops_over),
         cmocka_unit_test(routes_are_near_the_best_and_need_every_press),
-        cmocka_unit_test(a_small_change_is_mended_in_place),
+        cmocka_unit_test(a_small_change_is_repaired_in_place),
         cmocka_unit_test(after_a_large_change_the_level_is_still_won),
         cmocka_unit_test(a_saved_route_is_shortened_on_request),
     };

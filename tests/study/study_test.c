@@ -45,7 +45,7 @@ static void blame_names_the_smallest_set(void **state) {
     assert_contains(run->out, "broke it together; putting back AIR is enough");
 }
 
-static void blame_turns_to_the_code_when_no_value_mends_it(void **state) {
+static void blame_turns_to_the_code_when_no_value_fixes_it(void **state) {
     (void)state;
     const cli_run *run = REACH("--module", weak);
     assert_string_equal(blamed(run), "[]");
@@ -261,7 +261,7 @@ static void what_version_1_stored_still_opens(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(blame_names_the_smallest_set),
-        cmocka_unit_test(blame_turns_to_the_code_when_no_value_mends_it),
+        cmocka_unit_test(blame_turns_to_the_code_when_no_value_fixes_it),
         cmocka_unit_test(a_sweep_is_a_full_factorial_with_effects),
         cmocka_unit_test(a_sweep_takes_ranges_and_modules),
         cmocka_unit_test(a_wrong_sweep_is_refused),
