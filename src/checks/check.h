@@ -44,6 +44,7 @@ typedef struct level_context {
     launch launch;        /* for a cold start */
     check_set checks;     /* those that run on it */
     bool is_first;        /* of the game's levels, whichever were chosen */
+    const struct coverage_observer *observers[CHECK_COUNT]; /* of every check, chosen or not */
 
     /* The check that is running appends to `results`, from `first_result` on. */
     const results *results;
@@ -56,7 +57,7 @@ typedef struct level_context {
     char *confirmed;        /* the text of the last replay that won from a cold start, or NULL */
     bool examined;          /* by doctor */
     char *distrust;         /* what it found wrong, or NULL */
-    struct coverage_run *coverage_run; /* what rules and softlock share, once one has run */
+    text coverage;          /* the reply of the coverage run, once it has been made */
 } level_context;
 
 typedef struct check {
@@ -69,8 +70,8 @@ typedef struct check {
     bool (*by_default)(const level_context *game); /* whether it runs without --only naming it */
     const char *(*obstacle)(const level_context *game); /* why it cannot apply at all, or NULL */
 
-    /* Optional: releases what it left in the context. */
-    void (*close)(level_context *level);
+    /* Optional: its part in the level's coverage run; see checks/coverage/coverage.h. */
+    const struct coverage_observer *observer;
 } check;
 
 extern const check reach_check, doctor_check, rules_check, softlock_check, displays_check,

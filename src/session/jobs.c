@@ -57,10 +57,11 @@ void job_check_level(job *wanted) {
     level.launch = session_launch(wanted->session, entry->name);
     level.launch.log = &wanted->log;
     level.launch.warm = wanted->warm;
+    for (size_t i = 0; i < CHECK_COUNT; i++) level.observers[i] = all_checks[i]->observer;
     for (size_t i = 0; i < CHECK_COUNT; i++)
         if (wanted->checks & CHECK_SET(i)) run_check(all_checks[i], &level, &wanted->results);
-    for (size_t i = 0; i < CHECK_COUNT; i++)
-        if (all_checks[i]->close) all_checks[i]->close(&level);
+    LIST_FREE(&level.coverage);
+    free(level.confirmed);
     LIST_FREE(&level.route);
     free(level.distrust);
 }

@@ -1,206 +1,115 @@
 #include "checks/coverage/coverage.h"
 
-#include "checks/check.h"
-#include "checks/rules/hunt.h"
-#include "checks/softlock/exact.h"
-#include "checks/softlock/sweep.h"
-#include "search/core/rollout.h"
-#include "search/core/scheduler.h"
+#include "run/budget.h"
+
+/* An allowance is this part of the time that the level's effort would take in bare ticks. Exploring
+ * saves and restores all the time, so each of its ticks is priced with that many of both. */
+static const double allowance_of_effort = 0.03, snapshots_per_tick = 2;
 
 enum {
-    SHARE_DIVISOR = 100,
-    LEAST_SHARE = 50000,
-    AUTOMATIC_DIVISOR = 4,
-    PROOF_DIVISOR = 4,
-    LONG_WAITS = 4
+    LEAST_ALLOWANCE = 50000, /* ticks, unless the budget holds fewer than: */
+    LEAST_ALLOWANCES = 6,    /* which is enough for every stage of the exploration */
+    PACE_DIVISOR = 8,        /* the strategies act as in a search with this part of the effort */
+    CONFIRM_DIVISOR = 8      /* this part of a budget is kept for confirming findings */
 };
 
-typedef struct guide {
-    const level_context *level;
-    search_options options;
-    struct explorer explorer;
-    state_graph graph;
-    watch rules;
-    suspects suspects;
-    bool gathering, won;
-} guide;
-
-uint64_t coverage_share(const level_context *level) {
-    uint64_t effort = level_effort(level), share = effort / SHARE_DIVISOR;
-    /* Exploring saves and compares states all the time, which is dear if they are automatic. */
-    if (level->game->traits.holds_all) share /= AUTOMATIC_DIVISOR;
-    uint64_t least = effort / 4 < LEAST_SHARE ? effort / 4 : LEAST_SHARE;
-    return share > least ? share : least;
+uint64_t coverage_allowance(const level_context *level) {
+    const target_costs *costs = &level->game->traits.costs;
+    uint64_t effort = level_effort(level), least = effort / LEAST_ALLOWANCES;
+    if (least > LEAST_ALLOWANCE) least = LEAST_ALLOWANCE;
+    double seconds = allowance_of_effort * (double)effort * costs->tick / 1e9;
+    uint64_t ticks =
+        budget_count(seconds, costs->tick + snapshots_per_tick * (costs->save + costs->restore));
+    return ticks > least ? ticks : least;
 }
 
-uint64_t coverage_reserve(const level_context *level) {
-    uint64_t chosen = level->project->budget;
-    return chosen ? chosen : level_effort(level);
+uint64_t coverage_spendable(uint64_t ticks) {
+    return ticks - ticks / CONFIRM_DIVISOR;
 }
 
-/* The goal of the coverage run, which is never reached. */
-static bool look(void *context, const fh_view *view) {
-    guide *self = context;
-    self->won |= view->status == FH_WON;
-    watch_tick(&self->rules, &self->explorer.stepper);
-    if (self->gathering && view->status == FH_PLAYING)
-        suspects_notice(&self->suspects, &self->explorer);
-    return false;
+/* Sets `finished` if the level's route wins. The replay is not one of the check's findings. */
+static bool try_route(level_context *level, struct result *result) {
+    replay played;
+    bool lived = level_record(level, START_COLD, &level->route, &played, result);
+    level->finished = lived && played.end == REPLAY_WON;
+    replay_free(&played);
+    if (!lived) return false;
+    free(result->replay_text);
+    result->replay_text = NULL;
+    return true;
 }
 
-/* Some things go wrong only with time, which play that hurries on never gives them. */
-static void wait_around(struct explorer *explorer) {
-    for (unsigned i = 0; i < LONG_WAITS; i++) {
-        uint32_t any =
-            rng_below(&explorer->stepper.random, (uint32_t)explorer->archive.elites.count);
-        explorer_restore(explorer,
-                         i ? &explorer->archive.elites.items[any].at : &explorer->stepper.start);
-        rollout_idle(explorer, explorer->stepper.longest_wait);
-    }
-}
-
-/* True if every state was visited. */
-static bool explore(guide *self, scheduler *strategies, uint64_t share) {
-    struct explorer *explorer = &self->explorer;
-    explorer_follow(explorer, &self->level->route);
-    if (scheduler_favor(strategies, &exhaustive_strategy, share / PROOF_DIVISOR) ||
-        scheduler_run(strategies, share / 8) == VERDICT_EXHAUSTED)
-        return true;
-    scheduler_favor(strategies, &flags_strategy, share / 8);
-    explorer_follow(explorer, &self->level->route);
-    wait_around(explorer);
-    if (scheduler_run(strategies, share * 3 / 4) == VERDICT_EXHAUSTED) return true;
-    if (!explorer->flags.in_use) scheduler_favor(strategies, &flags_strategy, share / 8);
-    return false;
-}
-
-static void look_for_traps(guide *self, coverage_run *out) {
-    const level_context *level = self->level;
-    trap_options options = {.search = &self->options,
-                            .allowed = level->inputs,
-                            .route = &level->route,
-                            .route_wins = level->finished,
-                            .share = coverage_share(level),
-                            .reserve = coverage_reserve(level),
-                            .leaves_spoiled = level->checks & CHECK_SET(CHECK_RULES)};
-    if (out->covered.proved) {
-        exact_traps(&self->explorer.stepper, &self->graph, &options, &out->traps);
-    } else {
-        sweep_for_traps(&self->explorer, &self->suspects, &options, &out->traps);
-    }
-}
-
-static void walk_round(guide *self, coverage_run *out) {
-    struct explorer *explorer = &self->explorer;
-    uint64_t share = coverage_share(self->level);
-    scheduler *strategies = scheduler_open(explorer, self->options.memory_bytes);
-    explorer->graph = &self->graph;
-    self->gathering = true;
-    bool proved = explore(self, strategies, share);
-    if (!proved) hunt_for_edges(explorer, &self->rules, share / 2);
-    hunt_in_the_air(explorer, &self->rules, share / 2);
-    self->gathering = false;
-    out->covered = (coverage){.won = self->won,
-                              .proved = proved,
-                              .reports_ground = explorer->stepper.reports_ground,
-                              .states = self->graph.numbers.count,
-                              .cells = explorer->archive.cells.count - explorer->archive.duplicates,
-                              .ticks = target_ticks(explorer->stepper.target)};
-    scheduler_describe(strategies, self->options.unit, &out->approximated);
-    scheduler_close(strategies);
-}
-
-static void coverage_job(struct target *target, const void *context) {
-    const level_context *level = context;
-    guide self = {.level = level, .options = level_search_options(level)};
-    self.rules.wanted = rulebook_for(&level->project->rules, &level->game->buttons, level->name);
-    stepper_options stepper = self.options.stepper;
-    stepper.goal = (goal_predicate){look, &self};
-    stepper.budget = UINT64_MAX; /* each stage counts its own ticks */
-    bool playing = target_observe(target)->status == FH_PLAYING;
-    explorer_open(&self.explorer, target, &stepper);
-    self.explorer.stepper.options.budget = level_effort(level) / 8;
-
-    coverage_run *out = memory_new(1, sizeof *out);
-    if (playing) {
-        walk_round(&self, out);
-    } else {
-        out->covered = (coverage){.won = self.won, .proved = true, .states = 1};
-    }
-    watch_finish(&self.rules, &self.explorer.stepper, level->inputs, coverage_share(level),
-                 &out->rules);
-    if (playing && self.won && level->checks & CHECK_SET(CHECK_SOFTLOCK))
-        look_for_traps(&self, out);
-
-    text reply = {0};
-    WIRE_PUT(&reply, out->covered);
-    wire_put_strings(&reply, &out->approximated);
-    wire_put_rule_report(&reply, &out->rules);
-    wire_put_trap_report(&reply, &out->traps);
-    worker_reply(&reply);
-    coverage_free(out);
-    suspects_free(&self.suspects, &self.explorer.stepper);
-    state_graph_free(&self.graph);
-    explorer_close(&self.explorer);
-}
-
-/* Under --only, `reach` is run for its route alone. False if the game did not live through that. */
+/* Where reach has not run, half of the budget may go on a route to explore from. */
 static bool find_route(level_context *level, struct result *result) {
-    if (level->checks & CHECK_SET(CHECK_REACH)) return true;
-    results found = {0};
-    reach_check.run(level, &found);
-    struct result *theirs = found.items[0];
-    result->ticks += theirs->ticks;
-    if (level->stopped_in) {
-        struct result ours = *result;
-        *result = *theirs;
-        *theirs = ours;
-        theirs->check = result->check;
-        level->stopped_in = result->check = ours.check;
-    }
-    results_free(&found);
-    return !level->stopped_in;
+    if (level->finished || level->checks & CHECK_SET(CHECK_REACH)) return true;
+    level_recall_route(level);
+    if (level->route.count && !try_route(level, result)) return false;
+    if (level->finished) return true;
+    search_options options = level_search_options(level);
+    options.stepper.budget = level_ticks_left(level) / 2;
+    options.old_route = level->saved;
+    search_result found;
+    bool lived = level_search(level, &options, &found, result);
+    inputs_copy(&level->route, &found.route);
+    if (lived && found.verdict == VERDICT_FOUND) lived = try_route(level, result);
+    search_result_free(&found);
+    return lived;
 }
 
-const coverage_run *coverage_take(level_context *level, struct result *result) {
-    if (level->coverage_run) return level->coverage_run;
+static void coverage_job(struct target *target, const void *options) {
     text reply = {0};
-    if (!find_route(level, result) ||
-        !level_work(level, START_SEARCH, coverage_job, level, &reply, result))
-        return NULL;
-    coverage_run *taken = level->coverage_run = memory_new(1, sizeof *taken);
-    wire in = wire_open(&reply);
-    WIRE_GET(&in, taken->covered);
-    wire_get_strings(&in, &taken->approximated);
-    wire_get_rule_report(&in, &taken->rules);
-    wire_get_trap_report(&in, &taken->traps);
-    LIST_FREE(&reply);
-    return taken;
+    coverage_explore(target, options, &reply);
+    worker_reply(&reply);
 }
 
-void coverage_free(coverage_run *taken) {
-    if (!taken) return;
-    string_list_free(&taken->approximated);
-    rule_report_free(&taken->rules);
-    trap_report_free(&taken->traps);
-    free(taken);
+bool level_cover(level_context *level, check_id asking, coverage_report *out,
+                 struct result *result) {
+    *out = (coverage_report){0};
+    bool first = !level->coverage.count;
+    if (first && !find_route(level, result)) return false;
+
+    coverage_client clients[CHECK_COUNT];
+    coverage_options options = {.search = level_search_options(level),
+                                .route = &level->route,
+                                .allowance = coverage_allowance(level),
+                                .clients = clients,
+                                .context = level};
+    uint64_t affordable = level_ticks_left(level) / LEAST_ALLOWANCES;
+    if (options.allowance > affordable) options.allowance = affordable;
+    options.search.stepper.budget = level_effort(level) / PACE_DIVISOR;
+    for (check_id id = 0; id < CHECK_COUNT; id++) {
+        if (!level->observers[id]) continue;
+        if (id == asking) options.payer = options.client_count;
+        clients[options.client_count++] = (coverage_client){
+            level->observers[id], .reports = id >= asking && level->checks & CHECK_SET(id),
+            .budget =
+                coverage_spendable(id == asking ? level_ticks_left(level) : level_budget(level))};
+    }
+    if (first && !level_work(level, START_SEARCH, coverage_job, &options, &level->coverage, result))
+        return false;
+    *out = coverage_read(&level->coverage, options.payer);
+    result->ticks = first ? result->ticks - out->others_ticks : result->ticks + out->own_ticks;
+    return true;
 }
 
-char *coverage_describe(const coverage_run *taken) {
-    const coverage *covered = &taken->covered;
-    if (covered->proved)
-        return string_format("all %s states", number_brief(covered->states).digits);
-    return string_format("%s ticks of play in %s places", number_brief(covered->ticks).digits,
-                         number_brief(covered->cells).digits);
+char *coverage_describe(const coverage_summary *summary) {
+    if (summary->exhaustive)
+        return string_format("all %s states", number_brief(summary->states).digits);
+    return string_format("%s ticks of play in %s places", number_brief(summary->ticks).digits,
+                         number_brief(summary->cells).digits);
 }
 
-void coverage_account(const level_context *level, const coverage_run *taken,
-                      struct result *result) {
+void coverage_conclude(const level_context *level, const coverage_report *report, bool cut_short,
+                       struct result *result) {
+    const coverage_summary *summary = &report->summary;
+    if (cut_short)
+        result_judge(result, OUTCOME_UNKNOWN, "budget",
+                     "not settled in %s ticks (raise --budget); nothing was found so far",
+                     number_brief(level_budget(level)).digits);
     result_approximate(result, "inputs: %s", level->inputs->description);
-    for (size_t i = 0; i < taken->approximated.count; i++)
-        string_list_add(&result->approximated, taken->approximated.items[i]);
-    const coverage *covered = &taken->covered;
+    for (size_t i = 0; i < report->approximated.count; i++)
+        string_list_add(&result->approximated, report->approximated.items[i]);
     result_detail(result, "coverage",
-                  json_pack("{sb sI sI}", "exhaustive", covered->proved, "places",
-                            (json_int_t)covered->cells, "ticks", (json_int_t)covered->ticks));
+                  json_pack("{sb sI sI}", "exhaustive", summary->exhaustive, "places",
+                            (json_int_t)summary->cells, "ticks", (json_int_t)summary->ticks));
 }

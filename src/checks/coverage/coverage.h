@@ -1,44 +1,31 @@
-/* One exploration of a level, which `rules` and `softlock` share. It follows the route that `reach`
- * left and spreads out from there, while each of the two watches every tick. Then each goes after
- * what it is looking for, in the same process and on the same map. */
+/* A level's one coverage run (search/coverage.h), for the checks that have an observer. The first
+ * of them to run makes it and pays for the exploration; each pays for its own report. Every
+ * observer takes part, so what is explored does not depend on which checks were chosen.
+ *
+ * An observer's context is the level context. */
 #ifndef CHECKS_COVERAGE_COVERAGE_H
 #define CHECKS_COVERAGE_COVERAGE_H
 
 #include "checks/check.h"
-#include "checks/rules/watch.h"
-#include "checks/softlock/trap.h"
+#include "search/coverage.h"
 
-typedef struct coverage {
-    bool won;    /* some run did */
-    bool proved; /* every state was visited */
-    bool reports_ground;
-    uint64_t states; /* if proved */
-    uint64_t cells, ticks;
-} coverage;
+/* Gives a check its report, and makes the run unless that has been done. False if the game did not
+ * live through it, and then `result` has been judged. Free `out->approximated` either way. */
+bool level_cover(level_context *level, check_id asking, coverage_report *out,
+                 struct result *result);
 
-typedef struct coverage_run {
-    coverage covered;
-    string_list approximated;
-    rule_report rules;
-    trap_report traps; /* if `softlock` is to run, and the level was won */
-} coverage_run;
+/* The ticks in one unit of looking, where to find nothing is to pass. */
+uint64_t coverage_allowance(const level_context *level);
 
-/* Makes the coverage run, unless that has been done. The level context owns it. NULL if the game
- * did not live through it, and then `result` has been judged. */
-const coverage_run *coverage_take(level_context *level, struct result *result);
+/* The part of `ticks` that a search may spend and still leave enough to confirm its finding. */
+uint64_t coverage_spendable(uint64_t ticks);
 
-void coverage_free(coverage_run *taken); /* NULL is allowed */
+/* "all 1.2k states", or "2.1M ticks of play in 840 places". For free(). */
+char *coverage_describe(const coverage_summary *summary);
 
-/* "all 1.2k states", or "2.1M ticks of play in 840 cells". For free(). */
-char *coverage_describe(const coverage_run *taken);
-
-/* Adds to `result` what the coverage run approximated, and how much it covered. */
-void coverage_account(const level_context *level, const coverage_run *taken, struct result *result);
-
-/* Ticks for looking, where finding nothing is a pass. */
-uint64_t coverage_share(const level_context *level);
-
-/* Ticks for settling a question that must not be left open. */
-uint64_t coverage_reserve(const level_context *level);
+/* Ends a result that has no finding: adds what was covered and approximated. If the budget cut
+ * short something that the pass rests on, it becomes unknown. */
+void coverage_conclude(const level_context *level, const coverage_report *report, bool cut_short,
+                       struct result *result);
 
 #endif

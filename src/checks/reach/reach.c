@@ -144,8 +144,4 @@ static void run(level_context *level, results *out) {
     if (level->finished && level->shorten) shorten_further(level, result);
 }
 
-static void close_level(level_context *level) {
-    free(level->confirmed);
-}
-
-const check reach_check = {.name = "reach", .run = run, .close = close_level};
+const check reach_check = {.name = "reach", .run = run};

@@ -1,2 +1,2 @@
 target_sources(checker_checks PRIVATE
-    breach.c finish.c hunt.c rules.c watch.c)
+    finish.c monitor.c rules.c stress.c violation.c)

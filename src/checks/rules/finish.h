@@ -1,17 +1,16 @@
 /* The rules on how a level may be finished. Each is a search of its own.
  *
- * Each of these judges `result` and returns true if it has something to report. If the rule holds,
- * it adds a phrase to `held` and what it approximated to `result`, and returns false. */
+ * If its rule holds, each of these adds a phrase to `held` and what it approximated to `result`,
+ * and returns true. Otherwise `result` has been judged. */
 #ifndef CHECKS_RULES_FINISH_H
 #define CHECKS_RULES_FINISH_H
 
 #include "checks/check.h"
 
-bool finish_check_without(level_context *level, unsigned button, text *held, struct result *result);
-bool finish_check_needs(level_context *level, unsigned button, text *held, struct result *result);
+bool finish_without_holds(level_context *level, unsigned button, text *held, struct result *result);
 
-/* The level must have a winning route. */
-bool finish_check_time(level_context *level, const level_rules *wanted, text *held,
-                       struct result *result);
+/* For these two the level must have a winning route. */
+bool finish_needs_holds(level_context *level, unsigned button, text *held, struct result *result);
+bool finish_time_holds(level_context *level, text *held, struct result *result);
 
 #endif

@@ -1,114 +1,100 @@
-/* Can the game be made to break its own rules? docs/rules.md lists them. */
-#include "checks/check.h"
+/* Can the game be made to break its own rules? docs/rules.md lists them.
+ *
+ * The check's first result is its pass, and each finding is a result after that. A rule that holds
+ * is folded into the pass, and the pass is dropped at the end if there are findings. */
 #include "checks/coverage/coverage.h"
 #include "checks/rules/finish.h"
+#include "checks/rules/monitor.h"
 
-typedef struct inquiry {
-    level_context *level;
-    level_rules wanted;
-    const coverage_run *taken;
-    results findings;
-    struct result
-        *summary; /* the pass, if there are no findings; it gathers the ticks of what held */
-    text held;
-} inquiry;
-
-static struct result *new_finding(inquiry *self) {
-    return results_add(&self->findings, rules_check.name, self->level->name);
+static struct result *add_result(const level_context *level, results *out) {
+    return results_add(out, rules_check.name, level->name);
 }
 
-/* The newest finding turned out to be none. */
-static void withdraw(inquiry *self) {
-    results last = {0};
-    struct result *none = self->findings.items[--self->findings.count];
-    self->summary->ticks += none->ticks;
-    for (size_t i = 0; i < none->approximated.count; i++)
-        string_list_add(&self->summary->approximated, none->approximated.items[i]);
-    LIST_PUSH(&last, none);
-    results_free(&last);
+/* Frees the result at `index`, and charges its ticks to `heir`. */
+static void drop_result(results *out, size_t index, struct result *heir) {
+    results dropped = {0};
+    LIST_PUSH(&dropped, out->items[index]);
+    heir->ticks += out->items[index]->ticks;
+    for (out->count--; index < out->count; index++) out->items[index] = out->items[index + 1];
+    results_free(&dropped);
 }
 
-static void report_breaches(inquiry *self) {
-    const rule_report *report = &self->taken->rules;
-    for (size_t i = 0; i < report->breaches.count && !self->level->stopped_in; i++)
-        breach_confirm(self->level, &report->breaches.items[i], &self->wanted,
-                       self->taken->covered.reports_ground, new_finding(self));
+static void fold_last(results *out, struct result *pass) {
+    const string_list *lines = &LIST_LAST(out)->approximated;
+    for (size_t i = 0; i < lines->count; i++) string_list_add(&pass->approximated, lines->items[i]);
+    drop_result(out, out->count - 1, pass);
 }
 
-static void check_finishing(inquiry *self) {
-    level_context *level = self->level;
-    const level_rules *wanted = &self->wanted;
-    if (!wanted->finish_without && !wanted->needs && !(wanted->min_finish_seconds > 0)) return;
-    /* That no way through is known is one finding, and it is that of `reach` if that runs. */
-    if (!level->finished)
+static void check_finishing(level_context *level, text *held, struct result *pass, results *out) {
+    level_rules wanted = rules_of(level);
+    if (!wanted.finish_without && !wanted.needs && !(wanted.min_finish_seconds > 0)) return;
+    if (!level->finished) {
         result_note(
-            self->summary,
+            pass,
             "no way to finish the level is known, so the rules on finishing it were not tried");
-    if (!level->finished && level->checks & CHECK_SET(CHECK_REACH)) return;
-    for (unsigned button = 0; button < level->game->buttons.count && !level->stopped_in; button++) {
-        if (wanted->finish_without >> button & 1 &&
-            !finish_check_without(level, button, &self->held, new_finding(self)))
-            withdraw(self);
-        if (wanted->needs >> button & 1 && level->finished &&
-            !finish_check_needs(level, button, &self->held, new_finding(self)))
-            withdraw(self);
+        /* That is one finding: reach's if it runs, and otherwise that of finish_without. */
+        if (level->checks & CHECK_SET(CHECK_REACH)) return;
     }
-    if (wanted->min_finish_seconds > 0 && level->finished && !level->stopped_in &&
-        !finish_check_time(level, wanted, &self->held, new_finding(self)))
-        withdraw(self);
+    for (unsigned button = 0; button < level->game->buttons.count && !level->stopped_in; button++) {
+        if (wanted.finish_without >> button & 1 &&
+            finish_without_holds(level, button, held, add_result(level, out)))
+            fold_last(out, pass);
+        if (wanted.needs >> button & 1 && level->finished &&
+            finish_needs_holds(level, button, held, add_result(level, out)))
+            fold_last(out, pass);
+    }
+    if (wanted.min_finish_seconds > 0 && level->finished && !level->stopped_in &&
+        finish_time_holds(level, held, add_result(level, out)))
+        fold_last(out, pass);
 }
 
-static void describe_flights(inquiry *self) {
-    const extremes *seen = &self->taken->rules.seen;
-    const level_rules *wanted = &self->wanted;
-    if (wanted->max_air_seconds > 0)
-        text_printf(&self->held, "; the longest flight took %s",
-                    level_seconds(self->level, seen->air_ticks).digits);
-    if (wanted->max_air_distance > 0)
-        text_printf(&self->held, "; the farthest flight went %s %s",
-                    number_rounded(seen->air_distance).digits, self->level->project->unit);
-    if (!(wanted->max_air_seconds > 0 || wanted->max_air_distance > 0)) return;
-    result_approximate(self->summary,
-                       "flights: the longest that tuning found, not the longest there is");
-    if (!self->taken->covered.reports_ground)
+static void describe_flights(const level_context *level, const rule_report *found,
+                             bool reports_ground, text *held, struct result *pass) {
+    level_rules wanted = rules_of(level);
+    if (!(wanted.max_air_seconds > 0 || wanted.max_air_distance > 0)) return;
+    if (wanted.max_air_seconds > 0)
+        text_printf(held, "; the longest flight took %s",
+                    level_seconds(level, found->seen.air_ticks).digits);
+    if (wanted.max_air_distance > 0)
+        text_printf(held, "; the farthest flight went %s %s",
+                    number_rounded(found->seen.air_distance).digits, level->project->unit);
+    result_approximate(pass,
+                       "flights: the longest that hill climbing found, not the longest there is");
+    if (!reports_ground)
         result_approximate(
-            self->summary,
-            "flights: view.grounded is never set, so a level glide counts as standing");
-}
-
-static void pass(inquiry *self) {
-    char *covered = coverage_describe(self->taken);
-    result_judge(self->summary, OUTCOME_PASS, "held", "held in %s%s", covered,
-                 self->held.count ? self->held.items : "");
-    coverage_account(self->level, self->taken, self->summary);
-    if (!self->taken->rules.seen.has_bounds)
-        result_approximate(self->summary,
-                           "bounds: view.bounds is never set, so the player may go anywhere");
-    free(covered);
+            pass, "flights: view.grounded is never set, so a level glide counts as standing");
 }
 
 static void run(level_context *level, results *out) {
-    results summary = {0};
-    inquiry self = {.level = level,
-                    .wanted =
-                        rulebook_for(&level->project->rules, &level->game->buttons, level->name),
-                    .summary = results_add(&summary, rules_check.name, level->name)};
-    self.taken = coverage_take(level, self.summary);
-    if (self.taken) {
-        report_breaches(&self);
-        describe_flights(&self);
-        check_finishing(&self);
-        if (!self.findings.count) pass(&self);
+    size_t first = out->count;
+    struct result *pass = add_result(level, out);
+    coverage_report covered;
+    if (!level_cover(level, CHECK_RULES, &covered, pass)) return;
+    const coverage_summary *summary = &covered.summary;
+    rule_report found = {0};
+    wire_get_rule_report(&covered.findings, &found);
+    for (size_t i = 0; i < found.violations.count && !level->stopped_in; i++)
+        violation_confirm(level, &found.violations.items[i], summary->reports_ground,
+                          add_result(level, out));
+    text held = {0};
+    describe_flights(level, &found, summary->reports_ground, &held, pass);
+    check_finishing(level, &held, pass, out);
+
+    if (out->count > first + 1) {
+        drop_result(out, first, out->items[first + 1]);
+    } else {
+        char *extent = coverage_describe(summary);
+        result_judge(pass, OUTCOME_PASS, "held", "held in %s%s", extent,
+                     held.count ? held.items : "");
+        coverage_conclude(level, &covered, summary->cut_short, pass);
+        if (!found.seen.has_bounds)
+            result_approximate(pass,
+                               "bounds: view.bounds is never set, so the player may go anywhere");
+        free(extent);
     }
-    if (self.findings.count) self.findings.items[0]->ticks += self.summary->ticks;
-    results_take(out, self.findings.count ? &self.findings : &summary);
-    results_free(&self.findings);
-    results_free(&summary);
-    LIST_FREE(&self.held);
+    LIST_FREE(&held);
+    rule_report_free(&found);
+    string_list_free(&covered.approximated);
 }
 
-static void close_rules(level_context *level) {
-    coverage_free(level->coverage_run);
-}
-
-const check rules_check = {.close = close_rules, .name = "rules", .run = run};
+const check rules_check = {.name = "rules", .run = run, .observer = &rule_monitor};

@@ -1,2 +1,2 @@
 target_sources(checker_checks PRIVATE
-    escape.c exact.c softlock.c stance.c suspects.c sweep.c trap.c)
+    escape.c exact.c sampled.c samples.c softlock.c trap.c view_key.c)

@@ -1,106 +1,99 @@
 #include "checks/softlock/escape.h"
 
 #include "base/number.h"
-#include "checks/softlock/stance.h"
+#include "checks/softlock/view_key.h"
 #include "search/core/rollout.h"
-#include "search/core/scheduler.h"
+#include "search/strategy/scheduler.h"
 
 enum {
     QUICK_RUNS = 16,
-    FIRST_CLIMB = 30000, /* ticks of searching before the long wait */
-    LONG_WAIT = 20,      /* times wait_seconds */
-    LONG_STRUGGLE = 5
+    FIRST_SEARCH_TICKS = 30000, /* before the two long runs of a patient search, which last: */
+    IDLE_WAITS = 20,            /* times wait_seconds */
+    RANDOM_WAITS = 5
 };
 
-/* A state that has not left its cell may be stuck there in a way that no stance shows. */
-static const double least_journey = 1.5; /* player sizes */
+static const double first_run_seconds = 1, run_growth_seconds = 0.25;
+
+/* A player who has hardly moved may be stuck in a way that no key shows, so a known-safe state
+ * counts only this many player sizes from where the run began. */
+static const double least_distance = 1.5;
+
+static void begin_attempt(escaper *self) {
+    table_free(&self->tiles);
+    table_free(&self->keys);
+}
 
 static void begin_run(escaper *self, struct stepper *stepper, const checkpoint *from) {
     self->stepper = stepper;
     self->origin = from->pose;
-    self->last_stance = self->path.count = 0;
-}
-
-static void begin_attempt(escaper *self) {
-    table_free(&self->tiles);
-    table_free(&self->situations);
-}
-
-bool escape_is_haven(const escaper *self, uint64_t situation) {
-    return table_find(&self->haven_numbers, situation) != NULL;
-}
-
-static bool has_reached_haven(const escaper *self, uint64_t situation) {
-    const uint32_t *number = self->strict ? NULL : table_find(&self->haven_numbers, situation);
-    const pose *now = &self->stepper->now, *origin = &self->origin;
-    if (!number || now->resource < self->havens.items[*number].resource) return false;
-    if (self->distrusted && table_find(self->distrusted, stance_tile(self->explorer, now)))
-        return false;
-    return self->havens.items[*number].hard_won || now->room != origin->room ||
-           stepper_apart(&self->explorer->stepper, now->x - origin->x,
-                         now->height - origin->height) >= least_journey;
+    self->last_view_key = self->path.count = 0;
 }
 
 /* Notes the state that the stepper has just reached, and says whether it is out. */
 static bool is_out(void *context, const fh_view *view) {
     escaper *self = context;
-    struct stepper *stepper = self->stepper;
+    struct stepper *stepper = self->stepper, *scale = &self->explorer->stepper;
+    const pose *now = &stepper->now, *origin = &self->origin;
     if (view->status != FH_PLAYING) return true;
-    uint64_t stance = stance_of(self->explorer, stepper);
-    if (stance == self->last_stance) return false;
-    self->last_stance = stance;
-    table_add(&self->tiles, stance_tile(self->explorer, &stepper->now));
-    if (!stance_is_steady(stepper)) return false;
-    uint64_t situation = hash_add(stance, stance_flags(self->explorer, stepper));
-    table_add(&self->situations, situation);
-    if (stepper == &self->explorer->stepper)
-        LIST_PUSH(&self->path, (passage){situation, stepper->now.resource});
-    return has_reached_haven(self, situation);
+    uint64_t key = view_key(self->explorer, stepper);
+    if (key == self->last_view_key) return false;
+    self->last_view_key = key;
+    uint64_t tile_key = state_key(scale, now, TILE_RESOLUTION);
+    table_add(&self->tiles, tile_key);
+    if (!player_is_steady(stepper)) return false;
+    key = hash_add(key, hidden_key(self->explorer, stepper));
+    table_add(&self->keys, key);
+    if (stepper == scale) LIST_PUSH(&self->path, (safe_state){key, now->resource, false});
+
+    const uint32_t *number = self->strict ? NULL : table_find(&self->safe_numbers, key);
+    if (!number || now->resource < self->safe.items[*number].resource) return false;
+    if (self->distrusted && table_find(self->distrusted, tile_key)) return false;
+    return self->safe.items[*number].hard_won || now->room != origin->room ||
+           stepper_apart(scale, now->x - origin->x, now->height - origin->height) >= least_distance;
 }
 
-static void keep_path(escaper *self, bool hard_won) {
+static void mark_path_safe(escaper *self, bool hard_won) {
     for (size_t i = 0; i < self->path.count; i++) {
-        passage passed = self->path.items[i];
+        safe_state passed = self->path.items[i];
         bool added;
-        uint32_t *number = table_put(&self->haven_numbers, passed.situation, &added);
+        uint32_t *number = table_put(&self->safe_numbers, passed.key, &added);
         if (added) {
-            *number = (uint32_t)self->havens.count;
-            LIST_PUSH(&self->havens, (haven){passed.resource, false});
+            *number = (uint32_t)self->safe.count;
+            LIST_PUSH(&self->safe, passed);
         }
-        haven *known = &self->havens.items[*number];
+        safe_state *known = &self->safe.items[*number];
         if (passed.resource < known->resource) known->resource = passed.resource;
         known->hard_won |= hard_won;
     }
 }
 
-static bool steps_out(escaper *self, uint32_t held) {
-    stepper_step(self->stepper, held);
-    return is_out(self, self->stepper->view);
-}
-
-void escape_learn(escaper *self, const checkpoint *from, const inputs *moves, bool hard_won) {
+void escape_learn(escaper *self, const checkpoint *from, const inputs *route, bool hard_won) {
     struct stepper *stepper = &self->explorer->stepper;
     stepper_restore(stepper, from);
     begin_run(self, stepper, from);
-    for (size_t i = 0; i < moves->count; i++)
-        for (uint32_t left = moves->items[i].ticks; left; left--)
-            steps_out(self, moves->items[i].held);
-    keep_path(self, hard_won);
+    uint32_t tick = 0;
+    for (input_cursor at = inputs_begin(route); inputs_next(&at);)
+        if (tick++ >= checkpoint_depth(from) && stepper_step(stepper, at.held))
+            is_out(self, stepper->view);
+    mark_path_safe(self, hard_won);
 }
 
-/* A `style` of 0 holds nothing. A long run keeps changing its style. */
-static bool plays_out(escaper *self, const checkpoint *from, uint64_t style, uint64_t ticks,
+/* An idle run holds nothing. Otherwise a short run has one style, and a long one keeps changing. */
+static bool plays_out(escaper *self, const checkpoint *from, bool idle, uint64_t ticks,
                       bool hard_won) {
     struct stepper *stepper = &self->explorer->stepper;
     stepper_restore(stepper, from);
     begin_run(self, stepper, from);
-    input_run run = {style ? 0 : stepper->options.masks[0], style ? 0 : UINT32_MAX};
+    uint64_t style = rng_next(&stepper->random);
+    input_run run = {stepper->options.masks[0], idle ? UINT32_MAX : 0};
     for (uint64_t tick = 0; tick < ticks; tick++, run.ticks--) {
         if (!run.ticks)
             run = style_next(stepper,
                              ticks >= stepper->longest_wait ? rng_next(&stepper->random) : style);
-        if (!steps_out(self, run.held)) continue;
-        keep_path(self, hard_won);
+        stepper_step(stepper, run.held);
+        if (stepper->halt) return false;
+        if (!is_out(self, stepper->view)) continue;
+        mark_path_safe(self, hard_won);
         return true;
     }
     return false;
@@ -109,26 +102,12 @@ static bool plays_out(escaper *self, const checkpoint *from, uint64_t style, uin
 bool escape_quickly(escaper *self, const checkpoint *from) {
     struct stepper *stepper = &self->explorer->stepper;
     begin_attempt(self);
-    for (unsigned run = 0; run < QUICK_RUNS; run++)
-        if (plays_out(self, from, rng_next(&stepper->random) | 1u << 31,
-                      stepper_ticks_in(stepper, 1 + run * 0.25), false))
-            return true;
-    /* One long run, for a lift that is on its way. */
-    return plays_out(self, from, rng_next(&stepper->random) | 1u << 31, stepper->longest_wait,
-                     false);
-}
-
-static bool waits_it_out(escaper *self, const checkpoint *from) {
-    uint64_t wait = self->explorer->stepper.longest_wait;
-    return plays_out(self, from, 0, LONG_WAIT * wait, true) ||
-           plays_out(self, from, 1, LONG_STRUGGLE * wait, true);
-}
-
-static void learn_route(escaper *self, const checkpoint *from, const inputs *whole) {
-    inputs rest = {0};
-    inputs_add_slice(&rest, whole, snapshot_depth(from->state), UINT64_MAX);
-    escape_learn(self, from, &rest, true);
-    LIST_FREE(&rest);
+    for (unsigned run = 0; run < QUICK_RUNS; run++) {
+        double seconds = first_run_seconds + run * run_growth_seconds;
+        if (plays_out(self, from, false, stepper_ticks_in(stepper, seconds), false)) return true;
+    }
+    /* The long run is for a lift that is on its way. */
+    return plays_out(self, from, false, stepper->longest_wait, false);
 }
 
 verdict escape_by_search(escaper *self, const checkpoint *from, uint64_t ticks, bool patient,
@@ -136,7 +115,7 @@ verdict escape_by_search(escaper *self, const checkpoint *from, uint64_t ticks, 
     struct stepper *outer = &self->explorer->stepper;
     stepper_options options = self->options->stepper;
     options.goal = (goal_predicate){is_out, self};
-    options.budget = ticks;
+    options.budget = ticks < stepper_ticks_left(outer) ? ticks : stepper_ticks_left(outer);
     options.seed = rng_next(&outer->random);
     struct explorer inner;
     stepper_restore(outer, from);
@@ -145,26 +124,32 @@ verdict escape_by_search(escaper *self, const checkpoint *from, uint64_t ticks, 
     explorer_open(&inner, outer->target, &options);
     inner.stepper.reports_ground |= outer->reports_ground;
     scheduler *strategies = scheduler_open(&inner, self->options->memory_bytes);
-    verdict reached = scheduler_run(strategies, FIRST_CLIMB);
-    bool open = reached != VERDICT_FOUND && reached != VERDICT_EXHAUSTED;
-    bool waited_out = open && patient && waits_it_out(self, from);
-    begin_run(self, &inner.stepper, from);
-    if (open && !waited_out) reached = scheduler_run(strategies, UINT64_MAX);
-    if (reached == VERDICT_FOUND) learn_route(self, from, &inner.stepper.route);
+
+    verdict reached = scheduler_run(strategies, FIRST_SEARCH_TICKS);
+    if (reached != VERDICT_FOUND && reached != VERDICT_EXHAUSTED) {
+        uint64_t wait = outer->longest_wait;
+        bool waited_out = patient && (plays_out(self, from, true, IDLE_WAITS * wait, true) ||
+                                      plays_out(self, from, false, RANDOM_WAITS * wait, true));
+        begin_run(self, &inner.stepper, from);
+        reached = waited_out    ? VERDICT_FOUND
+                  : outer->halt ? VERDICT_BUDGET
+                                : scheduler_run(strategies, UINT64_MAX);
+    }
+    if (inner.stepper.halt == HALT_FOUND) escape_learn(self, from, &inner.stepper.route, true);
     if (approximated) scheduler_describe(strategies, self->options->unit, approximated);
-    if (approximated && reached != VERDICT_EXHAUSTED)
+    if (approximated && reached != VERDICT_EXHAUSTED && !outer->halt)
         LIST_PUSH(approximated,
                   string_format("timers: nothing ended the run in %s s of standing still",
-                                number_exact(LONG_WAIT * options.wait_seconds).digits));
+                                number_exact(IDLE_WAITS * options.wait_seconds).digits));
     scheduler_close(strategies);
     explorer_close(&inner);
     self->stepper = outer;
-    return waited_out ? VERDICT_FOUND : reached;
+    return reached;
 }
 
 void escaper_free(escaper *self) {
     begin_attempt(self);
-    table_free(&self->haven_numbers);
-    LIST_FREE(&self->havens);
+    table_free(&self->safe_numbers);
+    LIST_FREE(&self->safe);
     LIST_FREE(&self->path);
 }

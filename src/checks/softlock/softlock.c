@@ -2,147 +2,195 @@
  * explains the method. */
 #include <inttypes.h>
 
-#include "checks/check.h"
-#include "checks/coverage/coverage.h"
 #include "checks/doctor/doctor.h"
 #include "checks/softlock/escape.h"
+#include "checks/softlock/trap.h"
 #include "result/json.h"
 
-enum { RETRIAL_DIVISOR = 32 };
+enum {
+    CONFIRM_DIVISOR = 32, /* of the allowance, for the search that confirms a trap */
+    STRUGGLES = 64        /* random inputs that show how a trap holds the player */
+};
 
-typedef struct retrial {
+static const double struggle_seconds = 0.1;
+
+static void sample_tick(coverage_run *run, void *samples) {
+    if (run->stage == COVERAGE_EXPLORING && run->explorer.stepper.view->status == FH_PLAYING)
+        samples_offer(samples, &run->explorer);
+}
+
+static void find_traps(coverage_run *run, void *samples, text *findings) {
+    trap_report report = {0};
+    if (run->summary.won && !run->summary.exhaustive) traps_find_sampled(run, samples, &report);
+    if (run->summary.won && run->graph.numbers.count && run->summary.exhaustive)
+        traps_find_exact(run, &report);
+    wire_put_trap_report(findings, &report);
+    trap_report_free(&report);
+}
+
+static void free_samples(coverage_run *run, void *samples) {
+    samples_free(samples, &run->explorer.stepper);
+}
+
+typedef struct confirmation {
     const level_context *level;
     const trap *found;
-} retrial;
 
-/* Replies with whether the route still leads somewhere that a brief search cannot get out of. */
-static void retrial_job(struct target *target, const void *context) {
-    const retrial *asked = context;
-    search_options options = level_search_options(asked->level);
+    /* What a cold start saw. */
+    bool trapped;
+    bool frozen;  /* no button moves the player */
+    bool falling; /* and it never comes to rest */
+    position no_return;
+} confirmation;
+
+/* Plays the trap's route, and makes a brief search from its end. */
+static void confirm_job(struct target *target, const void *context) {
+    confirmation seen = *(const confirmation *)context;
+    const inputs *route = &seen.found->route;
+    uint32_t no_return = seen.found->facts.no_return_tick;
+    search_options options = level_search_options(seen.level);
     options.stepper.budget = UINT64_MAX;
     struct explorer explorer = {0};
-    stepper_open(&explorer.stepper, target, &options.stepper);
-    bool trapped = stepper_play(&explorer.stepper, &asked->found->route);
-    if (trapped) {
-        escaper way = {.explorer = &explorer, .options = &options, .strict = true};
-        checkpoint end = stepper_save(&explorer.stepper);
-        uint64_t ticks = coverage_share(asked->level) / RETRIAL_DIVISOR;
-        trapped = escape_by_search(&way, &end, ticks, false, NULL) != VERDICT_FOUND;
-        stepper_release(&explorer.stepper, &end);
-        escaper_free(&way);
+    struct stepper *stepper = &explorer.stepper;
+    stepper_open(stepper, target, &options.stepper);
+    seen.trapped = stepper_play_slice(stepper, route, 0, no_return);
+    seen.no_return = position_of_view(stepper->view);
+    seen.trapped = seen.trapped && stepper_play_slice(stepper, route, no_return, UINT64_MAX);
+    if (seen.trapped) {
+        checkpoint end = stepper_save(stepper);
+        seen.frozen = seen.falling = true;
+        for (unsigned i = 0; i < STRUGGLES; i++) {
+            uint32_t held = stepper_any_input(stepper);
+            for (uint32_t left = stepper_ticks_in(stepper, struggle_seconds);
+                 left && stepper_step(stepper, held); left--) {
+                seen.frozen &= stepper->now.still > 0;
+                seen.falling &= stepper->now.dy < 0;
+            }
+        }
+        escaper escape = {.explorer = &explorer, .options = &options, .strict = true};
+        uint64_t ticks = coverage_allowance(seen.level) / CONFIRM_DIVISOR;
+        seen.trapped = escape_by_search(&escape, &end, ticks, false, NULL) != VERDICT_FOUND;
+        stepper_release(stepper, &end);
+        escaper_free(&escape);
     }
     explorer_close(&explorer);
     text reply = {0};
-    WIRE_PUT(&reply, trapped);
+    WIRE_PUT(&reply, seen);
     worker_reply(&reply);
 }
 
-/* False if `result` has been judged. */
-static bool happens_again(level_context *level, const trap *found, struct result *result) {
-    text reply = {0};
-    if (!level_work(level, START_COLD, retrial_job, &(retrial){level, found}, &reply, result))
-        return false;
-    bool trapped;
-    wire in = wire_open(&reply);
-    WIRE_GET(&in, trapped);
-    LIST_FREE(&reply);
-    if (!trapped)
-        result_judge(result, OUTCOME_UNKNOWN, "unconfirmed",
-                     "the search found no way out of a state, but a fresh process that played the "
-                     "same inputs did");
-    return trapped;
-}
-
-static void note_no_return(const level_context *level, const trap_flags *known,
-                           struct result *result) {
-    char *where = position_describe(known->no_return);
+static void fail(const confirmation *seen, struct result *result) {
+    const trap *found = seen->found;
+    position sealed = seen->no_return;
+    uint32_t tick = found->facts.no_return_tick;
+    /* An endless fall has no resting place, so it is put where it begins. */
+    if (seen->falling && sealed.known) result->at = sealed;
+    char *where = position_describe(result->at), *sealed_at = position_describe(sealed);
+    result_judge(result, OUTCOME_FAIL, "trapped", "the player can neither win nor die %s %s",
+                 seen->frozen    ? "and cannot move, at"
+                 : seen->falling ? "and falls for ever from"
+                                 : "from",
+                 where);
     result_note(result, "the point of no return is tick %" PRIu32 " (%s) of the replay, at %s",
-                known->no_return_tick, level_seconds(level, known->no_return_tick).digits, where);
+                tick, level_seconds(seen->level, tick).digits, sealed_at);
     result_detail(result, "no_return",
-                  json_pack("{sI so so sI}", "tick", (json_int_t)known->no_return_tick, "x",
-                            json_of_figure(known->no_return.x), "y",
-                            json_of_figure(known->no_return.y), "room",
-                            (json_int_t)known->no_return.room));
-    if (!known->exact)
-        result_approximate(result,
-                           "the point of no return: found by shorter searches, so it may be later");
+                  json_pack("{sI so so sI}", "tick", (json_int_t)tick, "x",
+                            json_of_figure(sealed.x), "y", json_of_figure(sealed.y), "room",
+                            (json_int_t)sealed.room));
+    result_detail(result, "proved", json_boolean(found->facts.verdict == VERDICT_EXHAUSTED));
+    if (found->facts.precision != PRECISION_EXACT)
+        result_approximate(result, "the point of no return: %s",
+                           found->facts.precision == PRECISION_ROUGH
+                               ? "the budget ended before it was found, so it may be far earlier"
+                               : "found by shorter searches, so it may be later");
     free(where);
+    free(sealed_at);
 }
 
 static void judge_trap(level_context *level, const trap *found, struct result *result) {
-    const trap_flags *known = &found->flags;
-    char *where = position_describe(result->at);
-    if (known->verdict == VERDICT_BUDGET || known->verdict == VERDICT_MEMORY) {
-        bool ticks = known->verdict == VERDICT_BUDGET;
+    replay shown = {0};
+    bool lived = level_record(level, START_WARM, &found->route, &shown, result);
+    if (lived) result->at = found->facts.at.known ? found->facts.at : position_at_end(&shown);
+    replay_free(&shown);
+    if (!lived) return;
+    result_approximate(result, "inputs: %s", level->inputs->description);
+    for (size_t i = 0; i < found->approximated.count; i++)
+        string_list_add(&result->approximated, found->approximated.items[i]);
+
+    if (found->facts.verdict == VERDICT_BUDGET || found->facts.verdict == VERDICT_MEMORY) {
+        bool ticks = found->facts.verdict == VERDICT_BUDGET;
+        char *where = position_describe(result->at);
         result_judge(
             result, OUTCOME_UNKNOWN, ticks ? "budget" : "memory",
             "no way to win or die was found from %s, but the search did not end (raise %s)", where,
             ticks ? "--budget" : "memory_mb");
-    } else if (doctor_vouches(level, result) && happens_again(level, found, result)) {
-        result_judge(result, OUTCOME_FAIL, "trapped", "the player can neither win nor die %s %s",
-                     known->frozen    ? "and cannot move, at"
-                     : known->falling ? "and falls for ever from"
-                                      : "from",
-                     where);
-        note_no_return(level, known, result);
-        result_detail(result, "proved", json_boolean(known->verdict == VERDICT_EXHAUSTED));
+        free(where);
+        return;
     }
-    free(where);
+    confirmation seen = {.level = level, .found = found};
+    text reply = {0};
+    if (!doctor_vouches(level, result) ||
+        !level_work(level, START_COLD, confirm_job, &seen, &reply, result))
+        return;
+    wire in = wire_open(&reply);
+    WIRE_GET(&in, seen);
+    LIST_FREE(&reply);
+    if (seen.trapped) {
+        fail(&seen, result);
+    } else {
+        result_judge(result, OUTCOME_UNKNOWN, "unconfirmed",
+                     "the search found no way out of a state, but a fresh process that played the "
+                     "same inputs did");
+    }
 }
 
-static void report_trap(level_context *level, const trap *found, struct result *result) {
-    replay shown = {0};
-    if (level_record(level, START_COLD, &found->route, &shown, result)) {
-        /* An endless fall has no cell but the one where it begins. */
-        const trap_flags *known = &found->flags;
-        result->at = known->falling && known->no_return.known ? known->no_return : known->at;
-        if (!result->at.known) result->at = position_at_end(&shown);
-        result_approximate(result, "inputs: %s", level->inputs->description);
-        for (size_t i = 0; i < found->approximated.count; i++)
-            string_list_add(&result->approximated, found->approximated.items[i]);
-        judge_trap(level, found, result);
-    }
-    replay_free(&shown);
-}
-
-static void pass(const level_context *level, const coverage_run *taken, struct result *result) {
-    const trap_counts *counts = &taken->traps.counts;
-    char *covered = coverage_describe(taken);
-    if (!taken->covered.proved) {
+static void pass(const coverage_summary *summary, const trap_report *found, struct result *result) {
+    char *covered = coverage_describe(summary);
+    if (summary->exhaustive) {
+        result_judge(result, OUTCOME_PASS, "free", "%s %s",
+                     found->tally.left_to_rules ? "no trap of its own in" : "a way out from",
+                     covered);
+    } else {
         result_judge(result, OUTCOME_PASS, "free",
                      "a way out from each of %s states, drawn from %s",
-                     number_brief(counts->cleared).digits, covered);
+                     number_brief(found->tally.cleared).digits, covered);
         result_approximate(result,
-                           "sampling: %" PRIu64 " of the %" PRIu64
-                           " states that were set aside got out, most of "
-                           "them only as far as a state like one that had; %" PRIu64
+                           "sampling: %" PRIu64 " of %" PRIu64 " sampled states got out, most of "
+                           "them only as far as a known-safe state; %" PRIu64
                            " late states were played to the end",
-                           counts->cleared, counts->suspects, counts->audits);
-    } else if (counts->spoiled) {
-        result_judge(result, OUTCOME_PASS, "free", "no trap of its own in %s", covered);
-    } else {
-        result_judge(result, OUTCOME_PASS, "free", "a way out from %s", covered);
+                           found->tally.cleared, found->tally.samples, found->tally.late_cleared);
     }
-    if (counts->spoiled)
+    if (found->tally.left_to_rules)
         result_note(result, "the player may be trapped after breaking a rule; see rules");
-    coverage_account(level, taken, result);
     free(covered);
 }
 
 static void run(level_context *level, results *out) {
     struct result *result = results_add(out, softlock_check.name, level->name);
+    /* After reach has failed, a coverage run that may yet win is worth reading but not making. */
     bool reach_failed = !level->finished && level->checks & CHECK_SET(CHECK_REACH);
-    const coverage_run *taken = reach_failed ? level->coverage_run : coverage_take(level, result);
-    if (!taken && !reach_failed) return;
-    if (!taken || !taken->covered.won) {
+    coverage_report covered = {0};
+    if ((!reach_failed || level->coverage.count) &&
+        !level_cover(level, CHECK_SOFTLOCK, &covered, result))
+        return;
+    trap_report found = {0};
+    if (covered.summary.won) wire_get_trap_report(&covered.findings, &found);
+    if (!covered.summary.won && (reach_failed || !covered.summary.cut_short)) {
         result_judge(result, OUTCOME_SKIPPED, "unfinished",
                      "no way to finish the level is known; see reach");
-        return;
+    } else if (!found.traps.count) {
+        pass(&covered.summary, &found, result);
+        bool unexplored = covered.summary.cut_short && !covered.summary.exhaustive;
+        coverage_conclude(level, &covered, unexplored || found.tally.cut_short, result);
     }
-    if (!taken->traps.traps.count) pass(level, taken, result);
-    for (size_t i = 0; i < taken->traps.traps.count && !level->stopped_in; i++)
-        report_trap(level, &taken->traps.traps.items[i],
-                    i ? results_add(out, softlock_check.name, level->name) : result);
+    for (size_t i = 0; i < found.traps.count && !level->stopped_in; i++)
+        judge_trap(level, &found.traps.items[i],
+                   i ? results_add(out, softlock_check.name, level->name) : result);
+    trap_report_free(&found);
+    string_list_free(&covered.approximated);
 }
 
-const check softlock_check = {.name = "softlock", .run = run};
+static const coverage_observer sampler = {
+    .size = sizeof(sample_set), .tick = sample_tick, .report = find_traps, .close = free_samples};
+
+const check softlock_check = {.name = "softlock", .run = run, .observer = &sampler};

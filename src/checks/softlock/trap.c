@@ -1,49 +1,51 @@
 #include "checks/softlock/trap.h"
 
-#include "checks/check.h"
-
-enum { SETTLING_SECONDS = 4, STRUGGLES = 64, SAME_CELL = 3 /* player sizes */ };
+enum { SETTLING_SECONDS = 4, REST_TICKS = 2, SAME_TRAP_DISTANCE = 3 /* player sizes */ };
 
 bool trap_settle(struct stepper *stepper) {
     for (uint32_t left = stepper_ticks_in(stepper, SETTLING_SECONDS);
-         left && stepper->now.still < 2; left--)
+         left && stepper->now.still < REST_TICKS; left--)
         if (!stepper_step(stepper, stepper->options.masks[0])) return false;
     return true;
 }
 
-void trap_describe(struct stepper *stepper, trap *out) {
-    target_inputs(stepper->target, &out->route);
-    out->flags.at = position_of_view(target_observe(stepper->target));
-    bool frozen = true, falling = true;
-    for (unsigned i = 0; i < STRUGGLES; i++) {
-        uint32_t held = stepper_any_input(stepper);
-        for (uint32_t left = stepper_ticks_in(stepper, 0.1); left && stepper_step(stepper, held);
-             left--) {
-            frozen &= stepper->now.still > 0;
-            falling &= stepper->now.dy < 0;
-        }
-    }
-    out->flags.frozen = frozen;
-    out->flags.falling = falling;
+bool trap_rest_after(struct stepper *stepper, const inputs *route) {
+    stepper_restore(stepper, &stepper->start);
+    return stepper_play(stepper, route) && trap_settle(stepper);
 }
 
-bool trap_is_beside_one(const struct stepper *stepper, const trap_report *report) {
+bool trap_is_left_to_rules(const coverage_run *run, const pose *at) {
+    const level_context *level = run->options->context;
+    return at->tainted && level->checks & CHECK_SET(CHECK_RULES);
+}
+
+bool trap_is_new(const coverage_run *run, trap_report *report) {
+    const struct stepper *stepper = &run->explorer.stepper;
+    if (trap_is_left_to_rules(run, &stepper->now)) {
+        report->tally.left_to_rules = true;
+        return false;
+    }
     position here = position_of_view(target_observe(stepper->target));
     for (size_t i = 0; i < report->traps.count; i++) {
-        position there = report->traps.items[i].flags.at;
+        position there = report->traps.items[i].facts.at;
         if (here.room == there.room &&
-            stepper_apart(stepper, here.x - there.x, here.y - there.y) < SAME_CELL)
-            return true;
+            stepper_apart(stepper, here.x - there.x, here.y - there.y) < SAME_TRAP_DISTANCE)
+            return false;
     }
-    return false;
+    return true;
+}
+
+void trap_locate(const struct stepper *stepper, trap *found) {
+    target_inputs(stepper->target, &found->route);
+    found->facts.at = position_of_view(target_observe(stepper->target));
 }
 
 void wire_put_trap_report(text *out, const trap_report *report) {
-    WIRE_PUT(out, report->counts);
+    WIRE_PUT(out, report->tally);
     WIRE_PUT(out, report->traps.count);
     for (size_t i = 0; i < report->traps.count; i++) {
         const trap *one = &report->traps.items[i];
-        WIRE_PUT(out, one->flags);
+        WIRE_PUT(out, one->facts);
         wire_put_inputs(out, &one->route);
         wire_put_strings(out, &one->approximated);
     }
@@ -51,10 +53,10 @@ void wire_put_trap_report(text *out, const trap_report *report) {
 
 void wire_get_trap_report(wire *in, trap_report *report) {
     size_t count;
-    WIRE_GET(in, report->counts);
+    WIRE_GET(in, report->tally);
     for (WIRE_GET(in, count); count && !in->cut_short; count--) {
         trap one = {0};
-        WIRE_GET(in, one.flags);
+        WIRE_GET(in, one.facts);
         wire_get_inputs(in, &one.route);
         wire_get_strings(in, &one.approximated);
         LIST_PUSH(&report->traps, one);

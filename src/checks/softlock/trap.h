@@ -1,57 +1,62 @@
-/* A trap: a state that can be reached, and from which no inputs win or die. */
+/* A trap is a state that can be reached, and from which no inputs win or die. There are two ways to
+ * find them after a coverage run. Both keep to the budget of its stepper. */
 #ifndef CHECKS_SOFTLOCK_TRAP_H
 #define CHECKS_SOFTLOCK_TRAP_H
 
-#include "result/result.h"
-#include "search/search.h"
+#include "checks/coverage/coverage.h"
+#include "checks/softlock/samples.h"
 
 enum { MOST_TRAPS = 3 /* reported in one level */ };
 
-typedef struct trap_flags {
-    verdict verdict;    /* of the search for a way out */
-    position at;        /* where the player comes to rest */
-    position no_return; /* after the tick that sealed it */
-    uint32_t no_return_tick;
-    bool exact;   /* that tick is, and not just the last from which no way out was found */
-    bool frozen;  /* no button moves the player */
-    bool falling; /* and never comes to rest */
-} trap_flags;
+/* How well the point of no return is known. */
+typedef enum precision { PRECISION_MAY_BE_LATER, PRECISION_ROUGH, PRECISION_EXACT } precision;
 
 typedef struct trap {
-    trap_flags flags;
-    inputs route; /* from the level's start */
+    inputs route; /* from the level's start, to where the player comes to rest */
     string_list approximated;
+    struct {
+        verdict verdict; /* of the search for a way out */
+        position at;
+        uint32_t no_return_tick;
+        precision precision;
+    } facts;
 } trap;
-
-typedef struct trap_counts {
-    uint64_t suspects, cleared;
-    uint64_t audits;  /* of those cleared, by play to the very end */
-    uint64_t spoiled; /* left to `rules` */
-} trap_counts;
 
 typedef struct trap_report {
     LIST(trap) traps;
-    trap_counts counts;
+    struct {
+        uint64_t samples, cleared;
+        uint64_t late_cleared; /* late states that were played to the very end */
+        bool left_to_rules;    /* there may be a trap beyond a broken rule */
+        bool cut_short;        /* by the budget */
+    } tally;
 } trap_report;
 
-typedef struct trap_options {
-    const search_options *search;
-    const input_set *allowed;
-    const inputs *route;
-    bool route_wins;
-    uint64_t share, reserve; /* ticks; see checks/coverage/coverage.h */
-    bool leaves_spoiled;     /* a trap beyond a broken rule is that rule's finding */
-} trap_options;
+/* For an exhaustive run: works backward from each win and death, and sees what is left. Trapped
+ * states that lead to one another are one trap. */
+void traps_find_exact(coverage_run *run, trap_report *out);
 
-/* Lets go of the buttons until the player rests, or for a few seconds. False if the run ends. */
+/* For any other: plays each sample until it gets out. One that does not is a candidate, and a whole
+ * search from it settles whether it is a trap. */
+void traps_find_sampled(coverage_run *run, sample_set *samples, trap_report *out);
+
+/* Lets go of the buttons until the player rests, or for a few seconds. False if the run ends, or
+ * the budget does. */
 bool trap_settle(struct stepper *stepper);
 
-/* Takes the stepper's state for the trap: its route, its cell and how it holds the player. */
-void trap_describe(struct stepper *stepper, trap *out);
+/* The same after playing `route` from the level's start. */
+bool trap_rest_after(struct stepper *stepper, const inputs *route);
 
-/* Whether the player is where one of these traps is. One pit, with and without a coin in hand, is
- * two sets of states but one cause. */
-bool trap_is_beside_one(const struct stepper *stepper, const trap_report *report);
+/* Whether a trap in this state is another check's finding: it follows a broken rule. */
+bool trap_is_left_to_rules(const coverage_run *run, const pose *at);
+
+/* Whether a trap in the stepper's state is one to report. It is not if it is left to rules, or is
+ * beside a reported one: a pit, with and without a coin in hand, is two sets of states but one
+ * cause. */
+bool trap_is_new(const coverage_run *run, trap_report *report);
+
+/* Sets the trap's route and position to those of the stepper's state. */
+void trap_locate(const struct stepper *stepper, trap *found);
 
 void wire_put_trap_report(text *out, const trap_report *report);
 void wire_get_trap_report(wire *in, trap_report *report);

@@ -1,21 +1,25 @@
-#include "checks/rules/breach.h"
+#include "checks/rules/violation.h"
 
 #include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 
-#include "search/route/shorten.h"
 #include "search/route/shrink.h"
-#include "target/overhang.h"
+#include "target/view.h"
 
-enum { AFTERMATH_SECONDS = 2, SHRINK_TRIES = 2000 };
+enum {
+    PIT_SECONDS = 2,  /* a fall out of the bounds that ends the run this soon may be a pit */
+    MOST_QUOTED = 300 /* bytes of view.broken */
+};
+
+static const double distance_tolerance = 1e-6; /* relative, for a sum of floats */
 
 static bool box_has_nan(const fh_box *box) {
     return isnan(box->x) || isnan(box->y) || isnan(box->w) || isnan(box->h);
 }
 
 /* Bounds, goal and resource may be infinite with good reason. */
-static const char *field_gone_wrong(const fh_view *view, double *value) {
+static const char *non_finite_field(const fh_view *view, double *value) {
     const struct {
         const char *name;
         double value;
@@ -34,12 +38,16 @@ static const char *field_gone_wrong(const fh_view *view, double *value) {
     return box_has_nan(&view->bounds) ? "bounds" : box_has_nan(&view->goal) ? "goal" : NULL;
 }
 
+level_rules rules_of(const level_context *level) {
+    return rulebook_for(&level->project->rules, &level->game->buttons, level->name);
+}
+
 bool rule_is_broken(rule which, const level_rules *wanted, const struct stepper *stepper) {
     const fh_view *view = stepper->view;
     double value;
     switch (which) {
     case RULE_NAN:
-        return field_gone_wrong(view, &value) != NULL;
+        return non_finite_field(view, &value) != NULL;
     case RULE_BROKEN:
         return view->broken != NULL;
     case RULE_BOUNDS:
@@ -49,14 +57,14 @@ bool rule_is_broken(rule which, const level_rules *wanted, const struct stepper 
                stepper->now.air_ticks / stepper->tick_hz > wanted->max_air_seconds;
     case RULE_AIR_DISTANCE:
         return wanted->max_air_distance > 0 &&
-               fabs(stepper->now.air_x) > wanted->max_air_distance * (1 + 1e-6);
+               fabs(stepper->now.air_x) > wanted->max_air_distance * (1 + distance_tolerance);
     default:
         return view->status == FH_WON &&
                target_depth(stepper->target) / stepper->tick_hz < wanted->min_finish_seconds;
     }
 }
 
-uint64_t breach_topic(rule which, const fh_view *view) {
+uint64_t violation_topic(rule which, const fh_view *view) {
     uint64_t topic = 0;
     for (const char *c = which == RULE_BROKEN ? view->broken : ""; *c; c++)
         if (!isdigit((unsigned char)*c) && !strchr("-+. ", *c))
@@ -64,53 +72,36 @@ uint64_t breach_topic(rule which, const fh_view *view) {
     return topic;
 }
 
-typedef struct pursuit {
-    const breach *found;
-    const level_rules *wanted;
+/* One attempt to make a violation happen again. */
+typedef struct rerun {
+    const level_context *level;
+    const violation *found;
+    level_rules wanted;
+    bool reports_ground;
     struct stepper *stepper;
-} pursuit;
+    position last; /* that was finite */
+} rerun;
 
 static bool happens_again(void *context, const fh_view *view) {
-    const pursuit *self = context;
+    rerun *self = context;
+    position here = position_of_view(view);
+    if (here.known) self->last = here;
     rule which = self->found->rule;
-    return rule_is_broken(which, self->wanted, self->stepper) &&
-           breach_topic(which, view) == self->found->topic;
+    return rule_is_broken(which, &self->wanted, self->stepper) &&
+           violation_topic(which, view) == self->found->topic;
 }
 
-static bool still_breaks_it(void *context, inputs *trial) {
-    struct stepper *stepper = ((pursuit *)context)->stepper;
-    stepper_restore(stepper, &stepper->start);
-    stepper_play(stepper, trial);
-    if (stepper->halt != HALT_FOUND) return false;
-    stepper->halt = HALT_NONE;
-    inputs_copy(trial, &stepper->route);
-    return true;
+void violation_shrink(const level_context *level, violation *found, struct stepper *stepper,
+                      uint64_t ticks) {
+    rerun same = {.found = found, .wanted = rules_of(level), .stepper = stepper};
+    shrink_to_goal(stepper, (goal_predicate){happens_again, &same}, level->inputs, ticks,
+                   &found->route);
 }
 
-void breach_shorten(breach *found, const level_rules *wanted, struct stepper *stepper,
-                    const input_set *allowed, uint64_t ticks) {
-    pursuit same = {found, wanted, stepper};
-    goal_predicate own = stepper->options.goal;
-    stepper->options.goal = (goal_predicate){happens_again, &same};
-    stepper_extend(stepper, ticks / 2);
-    shorten(stepper, stepper->options.goal, SHORTEN_ALL, &found->route);
-    stepper_extend(stepper, ticks / 2);
-    shrink_by_edits(&found->route, allowed, still_breaks_it, &same, SHRINK_TRIES);
-    stepper->options.goal = own;
-    stepper_extend(stepper, UINT64_MAX);
-}
-
-/* What a fresh process is to play, and what it saw. */
-typedef struct retrial {
-    const level_context *level;
-    pursuit same;
-    bool reports_ground;
-} retrial;
-
-static void say_bounds(const level_context *level, struct stepper *stepper, const char *where,
-                       struct result *result) {
+static void explain_bounds(const rerun *self, const char *where, struct result *result) {
     static const char *const sides[2][2] = {{"left", "right"}, {"top", "bottom"}};
-    const char *unit = level->project->unit;
+    struct stepper *stepper = self->stepper;
+    const char *unit = self->level->project->unit;
     overhang out = overhang_of(stepper->view);
     bool second = out.greater != (out.vertical && stepper->y_up);
     double speed = fabsf(out.vertical ? stepper->now.dy : stepper->now.dx);
@@ -119,7 +110,7 @@ static void say_bounds(const level_context *level, struct stepper *stepper, cons
     result_note(result, "the box is then %.3g %s outside, and moving %s %s a tick that way",
                 out.length, unit, number_rounded(speed).digits, unit);
     if (!out.vertical || !second) return;
-    uint32_t ticks = 1, most = stepper_ticks_in(stepper, AFTERMATH_SECONDS);
+    uint32_t ticks = 1, most = stepper_ticks_in(stepper, PIT_SECONDS);
     while (ticks <= most &&
            target_step(stepper->target, stepper->options.masks[0])->status == FH_PLAYING)
         ticks++;
@@ -127,87 +118,74 @@ static void say_bounds(const level_context *level, struct stepper *stepper, cons
         result_note(result,
                     "the run ends %s later; if this is a pit, make view.bounds hold the whole box "
                     "until then",
-                    level_seconds(level, ticks).digits);
+                    level_seconds(self->level, ticks).digits);
 }
 
-static void say_flight(const retrial *asked, const struct stepper *stepper, const char *where,
-                       struct result *result) {
-    const char *unit = asked->level->project->unit;
-    const level_rules *wanted = asked->same.wanted;
-    if (asked->same.found->rule == RULE_AIR_TIME) {
+static void explain_flight(const rerun *self, const char *where, struct result *result) {
+    const struct stepper *stepper = self->stepper;
+    const char *unit = self->level->project->unit;
+    if (self->found->rule == RULE_AIR_TIME) {
         result_judge(result, OUTCOME_FAIL, "air_time",
                      "the player is in the air for over %s s (max_air_seconds), by %s",
-                     number_exact(wanted->max_air_seconds).digits, where);
+                     number_exact(self->wanted.max_air_seconds).digits, where);
     } else {
         result_judge(result, OUTCOME_FAIL, "air_distance",
                      "the player flies over %s %s (max_air_distance), to %s",
-                     number_exact(wanted->max_air_distance).digits, unit, where);
+                     number_exact(self->wanted.max_air_distance).digits, unit, where);
     }
     result_note(result, "that flight began on tick %" PRIu32 ", and has covered %s %s in %s",
                 target_depth(stepper->target) - stepper->now.air_ticks + 1,
                 number_rounded(fabs(stepper->now.air_x)).digits, unit,
-                level_seconds(asked->level, stepper->now.air_ticks).digits);
+                level_seconds(self->level, stepper->now.air_ticks).digits);
     if (!stepper->reports_ground)
         result_note(result,
                     "view.grounded is never set, so slopes, lifts and ladders count as air");
 }
 
-static void say(const retrial *asked, struct stepper *stepper, struct result *result) {
+static void explain(const rerun *self, struct result *result) {
+    const fh_view *view = self->stepper->view;
     char *where = result->at.known ? position_describe(result->at) : string_copy("the start");
-    uint32_t tick = target_depth(stepper->target);
-    rule which = asked->same.found->rule;
+    uint32_t tick = target_depth(self->stepper->target);
+    rule which = self->found->rule;
     if (which == RULE_NAN) {
         double value;
-        const char *field = field_gone_wrong(stepper->view, &value);
+        const char *field = non_finite_field(view, &value);
         result_judge(result, OUTCOME_FAIL, "nan", "view.%s becomes %s on tick %" PRIu32 ", at %s",
                      field, isnan(value) ? "NaN" : "infinite", tick, where);
     } else if (which == RULE_BROKEN) {
-        const char *words = stepper->view->broken;
-        size_t length = strcspn(words, "\n");
+        size_t length = strcspn(view->broken, "\n");
         result_judge(result, OUTCOME_FAIL, "broken",
                      "the game says \"%.*s\" on tick %" PRIu32 ", at %s",
-                     length < 300 ? (int)length : 300, words, tick, where);
+                     length < MOST_QUOTED ? (int)length : MOST_QUOTED, view->broken, tick, where);
     } else if (which == RULE_BOUNDS) {
-        say_bounds(asked->level, stepper, where, result);
+        explain_bounds(self, where, result);
     } else if (which == RULE_FINISH_TIME) {
         result_judge(result, OUTCOME_FAIL, "too_fast",
                      "finished in %s, under the %s s of min_finish_seconds",
-                     level_seconds(asked->level, tick).digits,
-                     number_exact(asked->same.wanted->min_finish_seconds).digits);
+                     level_seconds(self->level, tick).digits,
+                     number_exact(self->wanted.min_finish_seconds).digits);
     } else {
-        say_flight(asked, stepper, where, result);
+        explain_flight(self, where, result);
     }
     free(where);
 }
 
-typedef struct witness {
-    pursuit same;
-    position last; /* that was finite */
-} witness;
-
-static bool sees_it(void *context, const fh_view *view) {
-    witness *self = context;
-    position here = position_of_view(view);
-    if (here.known) self->last = here;
-    return happens_again(&self->same, view);
-}
-
-static void retrial_job(struct target *target, const void *context) {
-    const retrial *asked = context;
+/* Replies with one result. */
+static void confirm_job(struct target *target, const void *context) {
     struct stepper stepper;
-    witness seen = {.same = asked->same};
-    seen.same.stepper = &stepper;
-    stepper_options options = level_search_options(asked->level).stepper;
-    options.goal = (goal_predicate){sees_it, &seen};
+    rerun self = *(const rerun *)context;
+    self.stepper = &stepper;
+    stepper_options options = level_search_options(self.level).stepper;
+    options.goal = (goal_predicate){happens_again, &self};
     options.budget = UINT64_MAX;
     stepper_open(&stepper, target, &options);
-    stepper.reports_ground = asked->reports_ground;
-    stepper_play(&stepper, &asked->same.found->route);
+    stepper.reports_ground = self.reports_ground;
+    stepper_play(&stepper, &self.found->route);
     results said = {0};
     struct result *result = results_add(&said, "rules", NULL);
-    result->at = seen.last;
+    result->at = self.last;
     if (stepper.halt == HALT_FOUND) {
-        say(asked, &stepper, result);
+        explain(&self, result);
     } else {
         result_judge(result, OUTCOME_UNKNOWN, "nondeterministic",
                      "a rule was broken in the search, but not again in a fresh process; the game "
@@ -220,14 +198,14 @@ static void retrial_job(struct target *target, const void *context) {
     stepper_close(&stepper);
 }
 
-void breach_confirm(level_context *level, const breach *found, const level_rules *wanted,
-                    bool reports_ground, struct result *result) {
-    retrial asked = {level, {found, wanted, NULL}, reports_ground};
+void violation_confirm(level_context *level, const violation *found, bool reports_ground,
+                       struct result *result) {
+    rerun asked = {level, found, rules_of(level), .reports_ground = reports_ground};
     text reply = {0};
     replay shown = {0};
     results said = {0};
-    if (level_work(level, START_COLD, retrial_job, &asked, &reply, result) &&
-        level_record(level, START_COLD, &found->route, &shown, result)) {
+    if (level_work(level, START_COLD, confirm_job, &asked, &reply, result) &&
+        level_record(level, START_WARM, &found->route, &shown, result)) {
         wire in = wire_open(&reply);
         wire_get_results(&in, &said);
     }

@@ -1,0 +1,27 @@
+/* The rules' observer of the coverage run. It holds every tick against them, keeps the earliest
+ * violation of each, and shrinks those for its report.
+ *
+ * Whatever follows a NaN, a broken invariant or an escape from the bounds is put down to that, and
+ * is not reported: the monitor marks such a state as tainted, and later ones inherit the mark. */
+#ifndef CHECKS_RULES_MONITOR_H
+#define CHECKS_RULES_MONITOR_H
+
+#include "checks/rules/violation.h"
+#include "search/coverage.h"
+
+typedef struct rule_report {
+    LIST(violation) violations;
+    struct {
+        bool has_bounds;
+        uint32_t air_ticks; /* of the longest flight */
+        double air_distance;
+    } seen;
+} rule_report;
+
+extern const coverage_observer rule_monitor;
+
+/* Reads its findings. Release `*report` with rule_report_free. */
+void wire_get_rule_report(wire *in, rule_report *report);
+void rule_report_free(rule_report *report);
+
+#endif
