@@ -101,11 +101,6 @@ void level_shrink(const level_context *level, start_mode start, inputs *route, s
     shrink_stretches(&self.shrinker);
 }
 
-void shrink(const level_context *level, inputs *route, shrink_test *test, void *context,
-            unsigned tries, struct result *result) {
-    if (tries) level_shrink(level, START_COLD, route, test, context, result);
-}
-
 typedef struct crash_test {
     const level_context *level;
     const char *cause;
@@ -234,10 +229,6 @@ uint64_t level_ticks_left(const level_context *level) {
 uint64_t level_effort(const level_context *level) {
     uint64_t usual = budget_default(&level->game->traits.costs), chosen = level_budget(level);
     return chosen < usual ? chosen : usual;
-}
-
-unsigned level_shrink_tries(const level_context *level) {
-    return (unsigned)(sqrt((double)level_effort(level)) / 50);
 }
 
 search_options level_search_options(const level_context *level) {

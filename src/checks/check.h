@@ -112,12 +112,8 @@ uint64_t level_effort(const level_context *level);
 void level_shrink(const level_context *level, start_mode start, inputs *route, shrink_test *test,
                   void *context, struct result *result);
 
-/* Replaced by level_shrink. These go when their last user has moved. */
-unsigned level_shrink_tries(const level_context *level);
-void shrink(const level_context *level, inputs *route, shrink_test *test, void *context,
-            unsigned tries, struct result *result);
-
-/* The project's inputs, seed, budget and limits, as options for a search for a win. */
+/* The project's inputs, seed and limits, and level_ticks_left, as options for a search for a win.
+ */
 search_options level_search_options(const level_context *level);
 
 /* Searches from the level's start in a worker. True if that finished, and otherwise `result` has

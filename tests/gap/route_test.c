@@ -126,6 +126,31 @@ static void after_a_large_change_the_level_is_still_won(void **state) {
     assert_string_not_equal(origin_after("MOVE=-4"), "saved");
 }
 
+/* Repair, the search, shortening and naming the gap all come out of the one budget. */
+static void only_the_confirming_replay_goes_beyond_the_budget(void **state) {
+    (void)state;
+    const char *const changes[] = {"WIDEN=24", "MOVE=7", "JUMP=2"};
+    for (size_t i = 0; i < COUNT_OF(changes); i++) {
+        for (unsigned budget = 400; budget < 100000; budget *= 3) {
+            scratch_write("routes/hops.replay", tight_route);
+            const char *typed = scratch_keep(string_format("%u", budget));
+            const cli_run *run = check_level(TEST_GAME("yard"), "hops",
+                                             WORDS("--set", changes[i], "--budget", typed));
+            json_t *result = json_array_get(json_object_get(run->json, "results"), 0);
+            double confirming = 0;
+            if (strcmp(json_text(result, "outcome"), "pass") == 0) {
+                confirming = json_number(result, "route_ticks");
+            } else {
+                replay attempt = read_replay(cli_file(run, json_text(result, "replay")));
+                confirming = (double)replay_ticks(&attempt);
+                replay_free(&attempt);
+            }
+            if (json_number(result, "ticks") > budget + confirming)
+                fail_msg("%s spent %.0f ticks", run->command, json_number(result, "ticks"));
+        }
+    }
+}
+
 static const char idle_route[] = "foothold replay 1\ngame yard\nlevel flat\nseed 1\ninputs\n"
                                  "50 -\n10 right jump\n122 right\nend won 182\n";
 
@@ -163,6 +188,7 @@ int main(void) {
         cmocka_unit_test(routes_are_near_the_best_and_need_every_press),
         cmocka_unit_test(a_small_change_is_repaired_in_place),
         cmocka_unit_test(after_a_large_change_the_level_is_still_won),
+        cmocka_unit_test(only_the_confirming_replay_goes_beyond_the_budget),
         cmocka_unit_test(a_saved_route_is_shortened_on_request),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
