@@ -5,7 +5,6 @@
 #define SEARCH_ROUTE_ELITE_TABLE_H
 
 #include "search/route/hill_climb.h"
-#include "search/route/records.h"
 
 /* Zero it, and set `watch` and `context` before the first trajectory. */
 typedef struct elite_table {
