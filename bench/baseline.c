@@ -9,24 +9,24 @@ enum { SEEDS = 5 };
 static const double most_ratio = 500, most_seconds = 30;
 static const size_t most_bytes = (size_t)1 << 30;
 
-typedef struct race {
+typedef struct timed_search {
     double seconds, depth;
     bool finished;
-} race;
+} timed_search;
 
-typedef LIST(snapshot *) layer;
+typedef LIST(snapshot *) frontier;
 
 static double allowed_seconds;
 
 static bool has_won(void *context, const fh_view *view) {
-    race *ours = context;
+    timed_search *ours = context;
     if (view->status == FH_WON && !ours->finished)
-        *ours = (race){measure_cpu_seconds() - ours->seconds, 0, true};
+        *ours = (timed_search){measure_cpu_seconds() - ours->seconds, 0, true};
     return view->status == FH_WON;
 }
 
 static void search_our_way(struct target *target, const void *context) {
-    race ours = {.seconds = measure_cpu_seconds()};
+    timed_search ours = {.seconds = measure_cpu_seconds()};
     search_options options = *(const search_options *)context;
     options.stepper.goal = (goal_predicate){has_won, &ours};
     search_result searched;
@@ -38,7 +38,7 @@ static void search_our_way(struct target *target, const void *context) {
 
 /* Returns whether a state won. */
 static bool expand(struct target *target, const stepper_options *options, const snapshot *from,
-                   table *seen, layer *next) {
+                   table *seen, frontier *next) {
     for (size_t i = 0; i < options->mask_count; i++) {
         target_restore(target, from);
         fh_status status = target_step(target, options->masks[i])->status;
@@ -51,10 +51,10 @@ static bool expand(struct target *target, const stepper_options *options, const 
 
 static void search_breadth_first(struct target *target, const void *context) {
     static table seen; /* these end with the worker */
-    static layer queue;
+    static frontier queue;
     LIST_PUSH(&queue, target_save(target));
     double began = measure_cpu_seconds();
-    race plain = {0};
+    timed_search plain = {0};
     for (size_t i = 0; i < queue.count && !plain.finished; i++) {
         if (i % 64 == 0 && (measure_cpu_seconds() - began > allowed_seconds ||
                             target_memory(target) + table_bytes(&seen) > most_bytes))
@@ -70,14 +70,15 @@ static void search_breadth_first(struct target *target, const void *context) {
 
 bool bench_baseline(const struct session *session, struct error *error) {
     const char *level = session->levels.items[0].name;
-    race ours = {0}, plain;
+    timed_search ours = {0}, plain;
     struct session seeded = *session;
     for (int seed = 0; seed < SEEDS; seed++, seeded.project.seed++) {
-        race one;
+        timed_search one;
         if (!measure_in_worker(&seeded, level, search_our_way, &one, sizeof one, error))
             return false;
         if (!one.finished) return FAIL(error, "%s: no route was found", level);
-        ours = (race){ours.seconds + one.seconds / SEEDS, ours.depth + one.depth / SEEDS, true};
+        ours = (timed_search){ours.seconds + one.seconds / SEEDS, ours.depth + one.depth / SEEDS,
+                              true};
     }
     allowed_seconds =
         most_ratio * ours.seconds < most_seconds ? most_ratio * ours.seconds : most_seconds;

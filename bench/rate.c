@@ -45,9 +45,7 @@ static double bare_tick_seconds(struct target *target, const inputs *route) {
     double spent = 0;
     while (route->count && spent < least_bare_seconds) {
         double before = measure_cpu_seconds();
-        for (size_t i = 0; i < route->count; i++)
-            for (uint32_t tick = 0; tick < route->items[i].ticks; tick++)
-                target_step(target, route->items[i].held);
+        target_play(target, route);
         spent += measure_cpu_seconds() - before;
         target_restore(target, start);
     }

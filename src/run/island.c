@@ -10,7 +10,7 @@
 #include "run/pool.h"
 #include "run/process.h"
 
-enum { LOOK_MS = 50 };
+enum { POLL_MS = 50 /* between looks at whether the island is still alive */ };
 
 static struct {
     island_post *post;
@@ -29,8 +29,8 @@ void island_prepare(island_post *shared, input_tree *workers, input_tree *island
     island.tree_bytes = tree_bytes;
 }
 
-/* The other process has gone. The worker leaves word of how, and ends too. */
-static _Noreturn void follow_to_the_end(void) {
+/* The other process has gone. The worker records its wait status for the parent, and ends too. */
+static _Noreturn void exit_with_peer(void) {
     if (island.process) {
         island.post->awaited = true;
         island.post->status = process_reap(island.process);
@@ -40,15 +40,15 @@ static _Noreturn void follow_to_the_end(void) {
 }
 
 static void send_text(text *bytes) {
-    if (!channel_send(island.socket, bytes)) follow_to_the_end();
+    if (!channel_send(island.socket, bytes)) exit_with_peer();
 }
 
 /* The socket alone cannot show the island's end: a process that the game started may hold it open.
  */
 static void receive_text(text *bytes) {
-    while (island.process && poll(&(struct pollfd){island.socket, POLLIN, 0}, 1, LOOK_MS) <= 0)
-        if (process_has_ended(island.process)) follow_to_the_end();
-    if (!channel_receive(island.socket, bytes)) follow_to_the_end();
+    while (island.process && poll(&(struct pollfd){island.socket, POLLIN, 0}, 1, POLL_MS) <= 0)
+        if (process_has_ended(island.process)) exit_with_peer();
+    if (!channel_receive(island.socket, bytes)) exit_with_peer();
 }
 
 /* The island's input tree takes the address of the worker's, where the target expects it. */

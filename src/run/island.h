@@ -15,7 +15,8 @@
 /* Runs in the island, on its copy of all that existed at island_open. */
 typedef void island_server(void *context, const text *request, text *answer);
 
-/* For a job, which may have one island open. False if the game has threads, which a fork loses. */
+/* For a job, which may have one island open. The target must be `in_worker`. False if the game
+ * has threads, which a fork loses. */
 bool island_open(island_server *serve, void *context);
 
 /* Takes `*request`, and leaves it empty. Each island_ask needs one island_await. */
@@ -29,14 +30,13 @@ void island_close(void);
 /* The rest is for run/worker.c. A worker shares this with its parent, which watches it. */
 typedef struct island_post {
     volatile pid_t process;
-    volatile bool
-        awaited; /* the worker is waiting, so the island's input tree is the one that counts */
+    volatile bool awaited;  /* the worker is waiting, so the island's input tree is what counts */
     volatile bool has_core; /* one of the pool's */
     bool ended;             /* by itself, with this wait status: */
     int status;
 } island_post;
 
-/* In a new worker. The trails are both of `tree_bytes`. */
+/* In a new worker. The input trees are both of `tree_bytes`. */
 void island_prepare(island_post *shared, input_tree *workers, input_tree *islands,
                     size_t tree_bytes);
 

@@ -15,7 +15,7 @@ typedef struct search_options {
     size_t memory_bytes;
     const char *unit;        /* what to call lengths in `approximated` */
     const replay *old_route; /* optional: a route that used to win, bound to the game's buttons */
-    bool in_islands;         /* a hard level may take a second process; see search/strategy/islands.h */
+    bool in_islands;         /* a hard level may take a second process */
 } search_options;
 
 typedef struct search_result {
@@ -26,7 +26,8 @@ typedef struct search_result {
     string_list approximated;
 } search_result;
 
-/* Release `*out` with search_result_free. */
+/* Finding, naming the gap and shortening together run at most `options->stepper.budget` ticks.
+ * Release `*out` with search_result_free. */
 void search_run(struct target *target, const search_options *options, search_result *out);
 
 void search_result_free(search_result *found);

@@ -1,5 +1,5 @@
 /* A runner on a long floor that ends in a cliff, with no other side. That takes long enough to
- * settle for the search to part into lanes. Level "plain" is just that. The others are named for
+ * settle for the search to part into islands. Level "plain" is just that. The others are named for
  * what they do once the process has forked: see `misbehave`. */
 #include <foothold/game.h>
 
@@ -20,7 +20,7 @@ typedef struct runner {
 } runner;
 
 static char level_name[32];
-static bool is_first, is_second; /* of two lanes */
+static bool is_first, is_second; /* of two islands */
 static volatile bool *second_has_run;
 static int ticks_run, file;
 
@@ -101,7 +101,7 @@ static void observe(const void *state, fh_view *view) {
     view->player = (fh_box){hero->x, hero->y, SIZE, SIZE};
     view->grounded = grounded(hero);
     if (hero->y < -4 * SIZE) view->status = FH_DEAD;
-    /* Level "prize" is won past the middle, but only in the second lane or in a plain replay. */
+    /* Level "prize" is won past the middle, but only in the second island or in a plain replay. */
     if (hero->x > MIDDLE && (is_second || ticks_run == hero->age) && is("prize"))
         view->status = FH_WON;
 }

@@ -103,11 +103,11 @@ static void each_island_has_its_own_place_in_an_open_file(void **state) {
 
 static void a_stop_leaves_no_island(void **state) {
     (void)state;
-    const char *checkpoint = scratch_path("hanging");
-    unlink(checkpoint);
+    const char *marker = scratch_path("hanging");
+    unlink(marker);
     const char *project = cliff(TEST_GAME("cliff"), "hang", "hang_seconds = 200");
     cli_run *run = cli_start(WORDS("check", project, "--only", "reach"), (cli_options){0});
-    while (access(checkpoint, F_OK) != 0) usleep(2000);
+    while (access(marker, F_OK) != 0) usleep(2000);
     kill(-run->pid, SIGINT);
     assert_status(cli_wait(run), 128 + SIGINT);
     assert_int_equal(waitpid(-1, NULL, WNOHANG), -1);

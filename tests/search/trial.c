@@ -8,23 +8,39 @@
 #include "run/worker.h"
 #include "target/game_info.h"
 
-static bool wins(struct target *target, const inputs *route) {
-    const fh_view *view = target_observe(target);
-    for (size_t i = 0; i < route->count; i++)
-        for (uint32_t tick = 0; tick < route->items[i].ticks && view->status == FH_PLAYING; tick++)
-            view = target_step(target, route->items[i].held);
+typedef struct job {
+    const trial *wanted;
+    search_options options;
+    struct target *target;
+    outcome seen;
+} job;
+
+static bool measure_and_test_win(void *context, const fh_view *view) {
+    job *self = context;
+    size_t bytes = store_bytes(self->target);
+    if (bytes > self->seen.peak_bytes) self->seen.peak_bytes = bytes;
     return view->status == FH_WON;
 }
 
-static void search_job(struct target *target, const void *options) {
-    search_result result;
-    search_run(target, options, &result);
-    outcome seen = {.verdict = result.verdict, .ticks = target_ticks(target)};
-    seen.route_wins = wins(target, &result.route);
-    seen.route_hash = hash_bytes(result.route.items, result.route.count * sizeof(input_run));
-    search_result_free(&result);
+static void search_job(struct target *target, const void *context) {
+    job self = *(const job *)context;
+    self.target = target;
+    if (self.wanted->memory_bytes)
+        self.options.stepper.goal = (goal_predicate){measure_and_test_win, &self};
+    if (self.wanted->instead) {
+        self.wanted->instead(target, &self.options, &self.seen);
+    } else {
+        search_result result;
+        search_run(target, &self.options, &result);
+        self.seen.verdict = result.verdict;
+        self.seen.ticks = target_ticks(target);
+        self.seen.route_wins = target_play(target, &result.route)->status == FH_WON;
+        self.seen.route_hash =
+            hash_bytes(result.route.items, result.route.count * sizeof(input_run));
+        search_result_free(&result);
+    }
     text reply = {0};
-    WIRE_PUT(&reply, seen);
+    WIRE_PUT(&reply, self.seen);
     worker_reply(&reply);
 }
 
@@ -44,9 +60,9 @@ static settings parse_settings(const char *typed) {
     return parsed;
 }
 
-static outcome run_worker(const launch *level, const search_options *options) {
+static outcome run_worker(const launch *level, const job *work) {
     worker_report report;
-    worker_run(level, search_job, options, &report);
+    worker_run(level, search_job, work, &report);
     require(report.end == WORKER_DONE, report.cause);
     outcome seen;
     wire in = wire_open(&report.reply);
@@ -78,7 +94,7 @@ outcome trial_run(const trial *wanted) {
         .memory_bytes = wanted->memory_bytes ? wanted->memory_bytes : project.memory_mb << 20,
         .unit = "px",
         .in_islands = true};
-    outcome seen = run_worker(&level, &options);
+    outcome seen = run_worker(&level, &(job){wanted, .options = options});
     settings_free(&changes);
     settings_free(&values);
     input_set_free(&set);

@@ -34,6 +34,9 @@ typedef struct yard {
     int meter, door, frozen, score;
     uint8_t status, keys, switches;
     bool grounded, riding, on_switch, seen_cutscene;
+#ifdef SCENERY_WORDS
+    uint64_t scenery[SCENERY_WORDS]; /* makes each snapshot large */
+#endif
 } yard;
 
 /* Only `start` writes these. */
@@ -136,6 +139,9 @@ static bool meets_enemy(const yard *game) {
 static void tick(void *state, uint32_t held) {
     yard *game = state;
     game->ticks++;
+#ifdef SCENERY_WORDS
+    for (int i = 0; i < SCENERY_WORDS; i++) game->scenery[i] = game->ticks % 200 + 1;
+#endif
     game->sparkle = game->sparkle * 1664525 + 1013904223 + held;
     if (game->frozen > 0) game->frozen--;
     if (game->status != FH_PLAYING || game->frozen) return;

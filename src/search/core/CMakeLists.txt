@@ -1,3 +1,3 @@
 target_sources(checker_search PRIVATE
     action_set.c archive.c explorer.c flags.c migration.c rollout.c
-    stepper.c timers.c visited.c)
+    stepper.c store.c timers.c visited.c)

@@ -1,4 +1,4 @@
-/* The inputs that are worth trying from every elite of a fine grid. A game with a dozen buttons has
+/* The inputs that are worth trying from every cell of a fine grid. A game with a dozen buttons has
  * hundreds of inputs, and most differ only in buttons that do nothing to the player. */
 #ifndef SEARCH_CORE_ACTION_SET_H
 #define SEARCH_CORE_ACTION_SET_H
@@ -8,12 +8,12 @@
 enum { ACTION_SET_MOST_TRIES = 37 };
 
 typedef struct action_set {
-    uint32_t lively;      /* the buttons seen to change the view; all, if there are few inputs */
+    uint32_t effective;   /* the buttons seen to change the view; all, if there are few inputs */
     LIST(uint32_t) masks; /* the inputs that hold no others */
-    size_t tries;         /* from each elite; if that is not all inputs, some are drawn at random */
+    size_t tries;         /* from each cell; if that is not all inputs, some are drawn at random */
 } action_set;
 
-/* Tries each button in mapped states. Call it again when more has been mapped. */
+/* Tries each button from the archive's elites. Call it again when the archive has grown. */
 void action_set_learn(action_set *known, struct explorer *explorer);
 
 /* The input for a try, counted from 0. */

@@ -2,7 +2,15 @@
 
 #include <math.h>
 
-enum { MOST_DUPLICATES = 100000, MOST_REVIVALS = 12 };
+/* Tuning. Judge a change by `test_search_obstacles 10` and `./dev bench`. */
+enum {
+    MOST_DUPLICATES = 100000,
+    REVIVAL_DIVISOR = 16, /* a gain of this share of the resource's range revives a cell */
+    MOST_REVIVALS = 12,
+    LEAST_SAVING = 3, /* ticks by which a faster state replaces an elite */
+    TRIED_PICKS = 2,  /* after these, an elite gives way to an equal state: */
+    TURNOVER_ONE_IN = 4
+};
 
 static uint64_t tile_key(const address *where) {
     return hash_add(hash_add(where->room, (uint64_t)where->column), (uint64_t)where->row);
@@ -89,10 +97,7 @@ static uint32_t kind_of(const struct stepper *stepper, const cell *in) {
     const pose *now = &stepper->now;
     if (in->duplicate) return now->grounded ? 1 + (now->dx == 0) : 0;
     if (!now->grounded) return sign_class(now->dx) * 3 + sign_class(now->dy);
-    double speed = fabsf(now->dx), usual = stepper->speed_x;
-    uint32_t gear = (uint32_t)((speed > 0.7 * usual) + (speed > 1.2 * usual) +
-                               (speed > 1.7 * usual) + (speed > 2.5 * usual));
-    return AIR_KINDS + sign_class(now->dx) + 3 * gear;
+    return AIR_KINDS + sign_class(now->dx) + 3 * speed_class(stepper, now);
 }
 
 static void add_elite(struct archive *archive, struct stepper *stepper, uint32_t kind) {
@@ -117,14 +122,14 @@ static bool is_better(struct stepper *stepper, const elite *old, bool arriving) 
     if (now->flags != kept->flags) return now->flags > kept->flags;
     if (now->resource != kept->resource) return now->resource > kept->resource;
     if (!arriving) return false;
-    if (target_depth(stepper->target) + 2 < old->depth) return true;
+    if (target_depth(stepper->target) + LEAST_SAVING <= old->depth) return true;
     /* A state that has been tried may be doomed, or badly timed. Let others have a turn. */
-    return old->picks >= 2 && rng_one_in(&stepper->random, 4);
+    return old->picks >= TRIED_PICKS && rng_one_in(&stepper->random, TURNOVER_ONE_IN);
 }
 
 static void replace(struct archive *archive, struct stepper *stepper, elite *old) {
     cell *in = &archive->cells.items[old->cell];
-    double much = (stepper->most_resource - stepper->least_resource) / 16;
+    double much = stepper_resource_range(stepper) / REVIVAL_DIVISOR;
     bool richer = stepper->now.flags > old->at.pose.flags;
     if ((richer || stepper->now.resource > old->noted_resource + much) && in->picks &&
         in->revivals < MOST_REVIVALS) {

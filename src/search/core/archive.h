@@ -1,8 +1,9 @@
-/* Where the search has been, on a grid of about the player's size, with states to go back to.
+/* Go-Explore's archive: where the search has been, with states to go back to.
  *
- * A tile is a square of the grid in one room. A cell is a tile in one mode and layer. An elite is
- * one way of being in a cell (standing, rising to the left...), and holds the best state seen so:
- * the one with the most flags, then the most resource, then the fewest ticks. */
+ * A tile is a square of about the player's size, in one room. A site is a tile in one mode, and a
+ * cell is a site with one set of inferred flags. As in MAP-Elites, a cell keeps an elite for each
+ * way of moving (standing, rising to the left...): the state with the most flags, then the most
+ * resource, then the fewest ticks. */
 #ifndef SEARCH_CORE_ARCHIVE_H
 #define SEARCH_CORE_ARCHIVE_H
 
@@ -10,7 +11,7 @@
 
 #define ARCHIVE_NONE UINT32_MAX
 
-enum { AIR_KINDS = 3 * 3, ELITE_KINDS = AIR_KINDS + 3 * 5 };
+enum { AIR_KINDS = 3 * 3, ELITE_KINDS = AIR_KINDS + 3 * SPEED_CLASSES };
 
 typedef struct address {
     int64_t column, row;
@@ -34,7 +35,7 @@ typedef struct cell {
     uint32_t waited;    /* ticks spent here waiting for the player to be able to move */
     double left, right; /* the extremes of x while grounded */
     bool ground;
-    bool duplicate; /* differs from an older cell only in its layer, so it is kept in less detail */
+    bool duplicate; /* of a site that has an older cell, so it is kept in less detail */
     uint32_t elites[ELITE_KINDS];
 } cell;
 
@@ -51,7 +52,7 @@ struct archive {
     LIST(tile) tiles;
     LIST(cell) cells;
     LIST(elite) elites;
-    LIST(uint32_t) news; /* cells added or revived, for the explorer to take */
+    LIST(uint32_t) news; /* cells added or revived, for cell selection to take */
     table tile_numbers, cell_numbers, sites;
 
     uint32_t here, here_elite; /* where the last visit was, or ARCHIVE_NONE */
@@ -62,9 +63,8 @@ struct archive {
 };
 
 static inline address archive_address(const struct stepper *stepper, const pose *at) {
-    return (address){grid_index(at->x / stepper->unit_x),
-                     grid_row(at->height / stepper->unit_y), pose_mode(at), at->room,
-                     at->flag_set};
+    return (address){grid_index(at->x / stepper->unit_x), grid_row(at->height / stepper->unit_y),
+                     pose_mode(at), at->room, at->flag_set};
 }
 
 static inline bool address_equal(const address *a, const address *b) {
@@ -76,7 +76,7 @@ static inline bool address_equal(const address *a, const address *b) {
 uint32_t archive_cell_at(const struct archive *archive, const address *where);
 uint32_t archive_tile_at(const struct archive *archive, const address *where);
 
-/* Whether there is a cell at `where` in any layer. */
+/* Whether there is a cell at `where` with any flag set. */
 bool archive_has_site(const struct archive *archive, const address *where);
 
 /* Moves `here` to the cell at `where`, adding it if it is new. */

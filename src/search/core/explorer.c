@@ -2,11 +2,14 @@
 
 #include <math.h>
 
-enum { FIRST_VOID_DEPTH = 16, BOUNDS_SLACK = 12 /* both in player sizes */ };
-
-enum { SOUNDINGS = 12 /* falls followed from each column of the void */ };
-
-enum { LONGEST_FLIGHT_SECONDS = 20 };
+/* Tuning. The endless fall and the long drop of `test_search_obstacles` pull it opposite ways. */
+enum {
+    FIRST_VOID_DEPTH = 16, /* player sizes; it grows by half after each fall that ends */
+    BOUNDS_SLACK = 12,     /* player sizes */
+    FALLS_A_COLUMN = 12,   /* that are followed into the void, each for: */
+    FALL_DIVISOR = 4,      /* this share of the longest wait */
+    LONGEST_FLIGHT_SECONDS = 20
+};
 
 void explorer_open(struct explorer *explorer, struct target *target,
                    const stepper_options *options) {
@@ -19,7 +22,7 @@ void explorer_open(struct explorer *explorer, struct target *target,
 
 void explorer_close(struct explorer *explorer) {
     archive_free(&explorer->archive, &explorer->stepper);
-    table_free(&explorer->soundings);
+    table_free(&explorer->falls_tried);
     flags_free(&explorer->flags);
     stepper_close(&explorer->stepper);
 }
@@ -29,12 +32,13 @@ static bool is_here(const struct archive *archive, const address *where) {
            address_equal(where, &archive->cells.items[archive->here].address);
 }
 
-void explorer_restore(struct explorer *explorer, const checkpoint *to) {
-    stepper_restore(&explorer->stepper, to);
+bool explorer_restore(struct explorer *explorer, const checkpoint *to) {
+    bool restored = stepper_restore(&explorer->stepper, to);
     struct archive *archive = &explorer->archive;
     address where = archive_address(&explorer->stepper, &to->pose);
     if (!is_here(archive, &where)) archive->here = archive_cell_at(archive, &where);
     archive->here_elite = ARCHIVE_NONE;
+    return restored;
 }
 
 void explorer_remap(struct explorer *explorer) {
@@ -59,7 +63,7 @@ static bool falls_on(struct explorer *explorer, uint32_t held, uint32_t steering
     bool endless = tick == ticks && stepper->now.dy < 0;
     bool arrived = stepper->now.grounded || stepper->now.room != here.pose.room;
     if (arrived) explorer->lowest_ground = fmin(explorer->lowest_ground, lowest);
-    stepper_restore(stepper, &here);
+    stepper_restore(stepper, &here); /* the newest checkpoint is never evicted */
     stepper->view = target_observe(stepper->target);
     stepper_release(stepper, &here);
     return endless;
@@ -73,13 +77,13 @@ static bool is_deep(const struct explorer *explorer) {
 }
 
 /* One endless fall does not make them all so: a long drop beside it may end on a ledge. */
-static void sound_the_void(struct explorer *explorer) {
+static void try_another_fall(struct explorer *explorer) {
     struct stepper *stepper = &explorer->stepper;
     address where = archive_address(stepper, &stepper->now);
     uint32_t *count =
-        table_put(&explorer->soundings, hash_add(where.room, (uint64_t)where.column), NULL);
-    if (*count == SOUNDINGS) return;
-    uint32_t ticks = stepper->longest_wait / 4 + 1;
+        table_put(&explorer->falls_tried, hash_add(where.room, (uint64_t)where.column), NULL);
+    if (*count == FALLS_A_COLUMN) return;
+    uint32_t ticks = stepper->longest_wait / FALL_DIVISOR + 1;
     uint32_t steering = (*count)++ ? rng_span(&stepper->random, ticks) : 0;
     falls_on(explorer, stepper_any_input(stepper), steering, ticks);
 }
@@ -87,7 +91,7 @@ static void sound_the_void(struct explorer *explorer) {
 static bool is_in_void(struct explorer *explorer) {
     if (!is_deep(explorer)) return false;
     if (explorer->has_void) {
-        sound_the_void(explorer);
+        try_another_fall(explorer);
     } else {
         explorer->has_void = falls_on(explorer, 0, 0, explorer->stepper.longest_wait);
         if (!explorer->has_void) explorer->void_depth *= 1.5;
@@ -136,6 +140,11 @@ bool explorer_play(struct explorer *explorer, const inputs *moves) {
 void explorer_follow(struct explorer *explorer, const inputs *route) {
     explorer_restore(explorer, &explorer->stepper.start);
     explorer_play(explorer, route);
+}
+
+const checkpoint *explorer_any_elite(struct explorer *explorer) {
+    uint32_t count = (uint32_t)explorer->archive.elites.count;
+    return &explorer->archive.elites.items[rng_below(&explorer->stepper.random, count)].at;
 }
 
 seed_class explorer_seed_class(const struct explorer *explorer, const elite *candidate) {

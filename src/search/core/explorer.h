@@ -1,4 +1,4 @@
-/* A stepper that maps what it sees. Every strategy of the scheduler ticks through the one explorer,
+/* A stepper that offers every state to an archive. All strategies tick through the one explorer,
  * so what any of them finds is a starting point for all. */
 #ifndef SEARCH_CORE_EXPLORER_H
 #define SEARCH_CORE_EXPLORER_H
@@ -8,17 +8,21 @@
 #include "search/core/graph.h"
 #include "search/core/stepper.h"
 
+/* A hard level is searched on two islands; see search/strategy/islands.h. */
+typedef enum which_island { ISLAND_ONLY, ISLAND_FIRST, ISLAND_SECOND } which_island;
+
 struct explorer {
     struct stepper stepper;
     struct archive archive;
     flags flags;
     state_graph *graph;      /* optional: gains the states and edges of a proof */
     uint32_t longest_flight; /* ticks */
+    which_island island;
 
-    /* Some games let the player fall for ever. Once that has been seen, nothing is mapped that is
+    /* Some games let the player fall for ever. Once that has been seen, nothing is archived that is
      * `void_depth` player heights below the lowest ground. */
     double lowest_ground, void_depth;
-    table soundings; /* column -> falls from it that were followed for longer */
+    table falls_tried; /* column -> falls from it that were followed for longer */
     bool has_void, left_bounds;
 };
 
@@ -33,7 +37,7 @@ void explorer_open(struct explorer *explorer, struct target *target,
 void explorer_close(struct explorer *explorer);
 
 step_result explorer_step(struct explorer *explorer, uint32_t held);
-void explorer_restore(struct explorer *explorer, const checkpoint *to);
+bool explorer_restore(struct explorer *explorer, const checkpoint *to); /* as stepper_restore */
 
 /* Plays `moves` from the present state, for as long as the run lasts, and says whether it did. */
 bool explorer_play(struct explorer *explorer, const inputs *moves);
@@ -41,14 +45,17 @@ bool explorer_play(struct explorer *explorer, const inputs *moves);
 /* The same from the stepper's start. */
 void explorer_follow(struct explorer *explorer, const inputs *route);
 
-/* The second half of explorer_step: maps the state that stepper_step has just reached. */
+/* The second half of explorer_step: archives the state that stepper_step has just reached. */
 step_result explorer_note(struct explorer *explorer);
 
-/* Maps the present state again, as after the flags have been learnt. */
+/* Archives the present state again, as after the flags have been learnt. */
 void explorer_remap(struct explorer *explorer);
 
-/* The costly strategies cannot afford every layer. They work in two classes: from the first state
- * to reach each tile, and from the states that hold the most flags there. */
+/* The state of an elite drawn at random. The pointer dies when the archive grows. */
+const checkpoint *explorer_any_elite(struct explorer *explorer);
+
+/* The costly strategies cannot afford every flag set. They work in two classes: from the first
+ * state to reach each tile, and from the states that hold the most flags there. */
 typedef enum seed_class { SEED_PLAIN, SEED_RICH, SEED_NOT } seed_class;
 
 seed_class explorer_seed_class(const struct explorer *explorer, const elite *candidate);

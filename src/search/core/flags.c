@@ -1,12 +1,14 @@
 #include "search/core/flags.h"
 
+/* Tuning. The hidden keys and switches of `test_search_obstacles` hold it in place. */
 enum {
     MOST_FLAGS = 250,
     MOST_SETS = 32,
-    MOST_VALUES = 12,     /* a byte that takes more is a number, not a flag */
-    BUSY_ONE_IN = 250,    /* a byte that changes in this share of ticks is not one either */
-    LOCAL_ONE_IN = 25,    /* or in this share, if it changes in few tiles */
-    IDLE_CHANGE = 1 << 20 /* changes while idling are counted in the high bits */
+    MOST_VALUES = 12,      /* a byte that takes more is a number, not a flag */
+    BUSY_ONE_IN = 250,     /* a byte that changes in this share of ticks is not one either */
+    LOCAL_ONE_IN = 25,     /* or in this share, if it changes in few tiles */
+    MOST_IDLE_CHANGES = 2, /* one that changes more often while idling is a clock */
+    IDLE_CHANGE = 1 << 20  /* changes while idling are counted in the high bits */
 };
 
 static uint64_t byte_key(uint32_t word, unsigned byte) {
@@ -18,46 +20,40 @@ static uint64_t *busy_word(flags *known, uint32_t word) {
     return &known->busy.items[word];
 }
 
-static void count_changes(flags *known, uint32_t word, uint64_t flipped, uint32_t tile,
-                          bool idling) {
-    busy_word(known, word);
-    for (unsigned byte = 0; flipped; byte++, flipped >>= 8) {
-        if (!(flipped & 0xFF)) continue;
-        uint32_t *count = table_put(&known->changes, byte_key(word, byte), NULL);
-        if (*count < UINT32_MAX / 2) *count += idling ? IDLE_CHANGE : 1;
-        if (table_add(&known->sightings, hash_add(byte_key(word, byte), tile)))
-            ++*table_put(&known->spread, byte_key(word, byte), NULL);
-    }
-}
-
 void flags_begin_run(flags *known, struct stepper *stepper) {
     target_changes(stepper->target, &known->before);
 }
 
-void flags_watch(flags *known, struct stepper *stepper, uint32_t tile, bool idling) {
-    if (stepper->now.grounded) table_add(&known->ground, hash_add(0, tile));
+void flags_watch(flags *known, struct stepper *stepper, uint32_t tile_number, bool idling) {
+    if (stepper->now.grounded) table_add(&known->ground, hash_add(0, tile_number));
     target_changes(stepper->target, &known->after);
-    state_changes old = known->before, new = known->after;
-    for (size_t i = 0, j = 0; i < old.count || j < new.count;) {
-        uint32_t old_word = i < old.count ? old.items[i].word : UINT32_MAX;
-        uint32_t new_word = j < new.count ? new.items[j].word : UINT32_MAX;
-        uint32_t word = old_word < new_word ? old_word : new_word;
-        uint64_t flipped = old_word == word ? old.items[i++].flipped : 0;
-        flipped ^= new_word == word ? new.items[j++].flipped : 0;
-        if (flipped) count_changes(known, word, flipped, tile, idling);
+    state_changes_between(&known->before, &known->after, &known->changed);
+    for (size_t i = 0; i < known->changed.count; i++) {
+        state_change change = known->changed.items[i];
+        busy_word(known, change.word);
+        for (unsigned byte = 0; change.flipped; byte++, change.flipped >>= 8) {
+            if (!(change.flipped & 0xFF)) continue;
+            uint64_t key = byte_key(change.word, byte);
+            uint32_t *count = table_put(&known->changes, key, NULL);
+            if (*count < UINT32_MAX / 2) *count += idling ? IDLE_CHANGE : 1;
+            if (table_add(&known->sightings, hash_add(key, tile_number)))
+                ++*table_put(&known->spread, key, NULL);
+        }
     }
-    known->before = new;
-    known->after = old;
+    state_changes spare = known->before;
+    known->before = known->after;
+    known->after = spare;
     known->watched += !idling;
 }
 
 static bool is_busy(const flags *known, uint32_t word, unsigned byte) {
     const uint32_t *count = table_find(&known->changes, byte_key(word, byte));
     if (!count) return false;
-    size_t few_tiles = known->ground.count * (1 + known->lessons) / 2;
+    size_t few_tiles = known->ground.count * (1 + known->restarts) / 2;
     bool local = *table_find(&known->spread, byte_key(word, byte)) <= few_tiles;
     uint64_t one_in = local ? LOCAL_ONE_IN : BUSY_ONE_IN;
-    return *count / IDLE_CHANGE > 2 || *count % IDLE_CHANGE * one_in > known->watched;
+    return *count / IDLE_CHANGE > MOST_IDLE_CHANGES ||
+           *count % IDLE_CHANGE * one_in > known->watched;
 }
 
 static void forget_watching(flags *known) {
@@ -78,7 +74,7 @@ void flags_finish_learning(flags *known) {
 void flags_relearn(flags *known) {
     known->in_use = false;
     known->busy.count = known->watched = 0;
-    known->lessons++;
+    known->restarts++;
 }
 
 /* The number of this flag, or 0 if it turns out to be none. */
@@ -95,10 +91,10 @@ static uint32_t number_of(flags *known, uint32_t word, unsigned byte, uint64_t v
     return *table_put(&known->numbers, key, NULL) = next;
 }
 
-static uint32_t layer_of(flags *known, uint64_t set, uint32_t newest) {
+static uint32_t number_of_set(flags *known, uint64_t set, uint32_t newest) {
     if (!newest) return 0;
-    const uint32_t *layer = table_find(&known->sets, set);
-    if (layer) return *layer;
+    const uint32_t *number = table_find(&known->sets, set);
+    if (number) return *number;
     if (known->sets.count == MOST_SETS) return newest;
     uint32_t next = MOST_FLAGS + 1 + (uint32_t)known->sets.count;
     return *table_put(&known->sets, set, NULL) = next;
@@ -122,7 +118,7 @@ void flags_read(flags *known, struct stepper *stepper) {
         }
     }
     stepper->now.timers = timers_running(&known->timers, &known->after);
-    stepper->now.flag_set = (uint16_t)layer_of(known, set, newest);
+    stepper->now.flag_set = (uint16_t)number_of_set(known, set, newest);
     stepper->now.flags = (uint16_t)(count < UINT16_MAX ? count : UINT16_MAX);
 }
 
@@ -130,9 +126,10 @@ void flags_free(flags *known) {
     LIST_FREE(&known->busy);
     LIST_FREE(&known->before);
     LIST_FREE(&known->after);
+    LIST_FREE(&known->changed);
     forget_watching(known);
     table_free(&known->sets);
     table_free(&known->values);
     table_free(&known->numbers);
-    timers_free(&known->timers);
+    table_free(&known->timers.judged);
 }

@@ -2,9 +2,9 @@
  *
  * Without them, the state that holds the key would be merged with the one that does not, and a
  * level would look blocked. A flag is a value of a byte of the state that seldom changes, or does
- * so in few tiles. The first sets of flags to be met get a layer each, which serves switches that
- * must be set just so. After those, a state's layer is the newest flag that it holds, so n coins
- * make n layers and not 2^n. Within a layer, the state with more flags is preferred. */
+ * so in few tiles. The first sets of flags to be met get a number each, which serves switches that
+ * must be set just so. After those, a set is known only by its newest flag, so n coins make n flag
+ * sets and not 2^n. Within a flag set, the state with more flags is preferred. */
 #ifndef SEARCH_CORE_FLAGS_H
 #define SEARCH_CORE_FLAGS_H
 
@@ -16,26 +16,26 @@ typedef struct flags {
     table changes;       /* byte -> times it was seen to change */
     table values;        /* byte -> how many values it has had as a flag */
     table numbers;       /* byte and value -> the flag's number */
-    table sets;          /* of flags -> its layer */
+    table sets;          /* of flags -> its number */
     table sightings;     /* byte and tile, where it was seen to change */
     table spread;        /* byte -> in how many tiles */
     table ground;        /* tiles in which the player was seen to stand */
-    uint32_t lessons;    /* times that learning has begun again */
+    uint32_t restarts;   /* times that learning has begun again */
     uint64_t watched;    /* ticks */
     timers timers;
-    state_changes before, after;
+    state_changes before, after, changed;
 } flags;
 
-/* Learning: call flags_begin_run after each return to a mark, and flags_watch after each tick of
- * play. A byte that changes in a tick of `idling` is a clock, unless that happens only once. */
+/* Learning: call flags_begin_run after each restore, and flags_watch after each tick of
+ * play. A byte that changes in a tick of `idling` is a clock, unless it seldom does. */
 void flags_begin_run(flags *known, struct stepper *stepper);
-void flags_watch(flags *known, struct stepper *stepper, uint32_t tile, bool idling);
+void flags_watch(flags *known, struct stepper *stepper, uint32_t tile_number, bool idling);
 void flags_finish_learning(flags *known);
 
 /* Begins learning again, and this time takes busier bytes for flags. */
 void flags_relearn(flags *known);
 
-/* Sets the layer, the count of flags and the running timers in the stepper's pose. */
+/* Sets the flag set, the count of flags and the running timers in the stepper's pose. */
 void flags_read(flags *known, struct stepper *stepper);
 
 void flags_free(flags *known);

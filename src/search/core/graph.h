@@ -1,5 +1,4 @@
-/* Exact states, and where each input leads from them, as a proof (search/strategy/exhaustive.c)
- * meets them. */
+/* Exact states, and where each input leads from them, as exhaustive search meets them. */
 #ifndef SEARCH_CORE_GRAPH_H
 #define SEARCH_CORE_GRAPH_H
 

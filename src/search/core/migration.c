@@ -3,28 +3,34 @@
 enum {
     STRIDE = 32, /* ticks between waypoints */
     MOST_WAYPOINTS = 4096,
-    MOST_BYTES = 1 << 20 /* of one telling, and one route more */
+    MOST_BYTES = 1 << 20, /* of one migration, and one route more */
+    /* An elite migrates again when it gains this share of the resource's range, or saves this share
+     * of its ticks. The costly strategies set out from the ground, so smaller gains count there. */
+    GROUND_GAIN_DIVISOR = 32,
+    AIR_GAIN_DIVISOR = 8,
+    SAVING_DIVISOR = 8
 };
 
-static told_elite as_told(const elite *now, bool due) {
-    return (told_elite){now->at.pose.resource, now->depth, now->at.pose.flags, due};
+static shared_elite as_shared(const elite *now, bool due) {
+    return (shared_elite){now->at.pose.resource, now->depth, now->at.pose.flags, due};
 }
 
-/* The costly strategies set out from the ground, so smaller gains count there. */
-static bool has_improved(const struct stepper *stepper, const elite *now, const told_elite *told) {
+static bool has_improved(const struct stepper *stepper, const elite *now,
+                         const shared_elite *shared) {
     const pose *at = &now->at.pose;
-    if (at->flags != told->flags) return at->flags > told->flags;
-    double notable = (stepper->most_resource - stepper->least_resource) / (at->grounded ? 32 : 8);
-    if (at->resource > told->resource + notable) return true;
-    return at->grounded && now->depth + now->depth / 8 + 2 < told->depth;
+    if (at->flags != shared->flags) return at->flags > shared->flags;
+    double notable =
+        stepper_resource_range(stepper) / (at->grounded ? GROUND_GAIN_DIVISOR : AIR_GAIN_DIVISOR);
+    if (at->resource > shared->resource + notable) return true;
+    return at->grounded && now->depth + now->depth / SAVING_DIVISOR + 2 < shared->depth;
 }
 
 static void take_as_known(migration *self, const struct explorer *explorer) {
     for (size_t i = 0; i < explorer->archive.elites.count; i++) {
         const elite *now = &explorer->archive.elites.items[i];
-        if (i == self->elites.count) LIST_PUSH(&self->elites, as_told(now, false));
-        told_elite *told = &self->elites.items[i];
-        if (has_improved(&explorer->stepper, now, told)) *told = as_told(now, told->due);
+        if (i == self->elites.count) LIST_PUSH(&self->elites, as_shared(now, false));
+        shared_elite *shared = &self->elites.items[i];
+        if (has_improved(&explorer->stepper, now, shared)) *shared = as_shared(now, shared->due);
     }
 }
 
@@ -36,7 +42,7 @@ void migration_open(migration *self, const struct explorer *explorer) {
 static void forget_waypoints(migration *self, struct stepper *stepper) {
     while (self->waypoints.count)
         stepper_release(stepper, &self->waypoints.items[--self->waypoints.count]);
-    table_free(&self->numbers);
+    table_free(&self->prefixes);
 }
 
 void migration_close(migration *self, struct explorer *explorer) {
@@ -45,78 +51,63 @@ void migration_close(migration *self, struct explorer *explorer) {
     LIST_FREE(&self->elites);
 }
 
-bool migration_are_due(migration *self, const struct explorer *explorer) {
+bool migration_is_due(migration *self, const struct explorer *explorer) {
     bool any = false;
     for (size_t i = 0; i < explorer->archive.elites.count; i++) {
         const elite *now = &explorer->archive.elites.items[i];
-        if (i == self->elites.count) LIST_PUSH(&self->elites, as_told(now, true));
-        told_elite *told = &self->elites.items[i];
-        told->due |= has_improved(&explorer->stepper, now, told);
-        any |= told->due;
+        if (i == self->elites.count) LIST_PUSH(&self->elites, as_shared(now, true));
+        shared_elite *shared = &self->elites.items[i];
+        shared->due |= has_improved(&explorer->stepper, now, shared);
+        any |= shared->due;
     }
     return any;
 }
 
-void migration_tell(migration *self, struct explorer *explorer, text *out) {
-    if (!migration_are_due(self, explorer)) return;
+void migration_send(migration *self, struct explorer *explorer, text *out) {
+    if (!migration_is_due(self, explorer)) return;
     struct stepper *stepper = &explorer->stepper;
     size_t began = out->count;
     inputs whole = {0}, own = {0};
     for (size_t i = 0; i < self->elites.count && out->count - began < MOST_BYTES; i++) {
         if (!self->elites.items[i].due) continue;
         const elite *now = &explorer->archive.elites.items[i];
-        self->elites.items[i] = as_told(now, false);
-        explorer_restore(explorer, &now->at);
-        target_inputs(stepper->target, &whole);
+        self->elites.items[i] = as_shared(now, false);
+        store_inputs(stepper->target, now->at.state, &whole);
         own.count = 0;
-        inputs_add_slice(&own, &whole, snapshot_depth(stepper->start.state), UINT64_MAX);
+        inputs_add_slice(&own, &whole, checkpoint_depth(&stepper->start), UINT64_MAX);
         wire_put_inputs(out, &own);
     }
+    explorer_restore(explorer, &stepper->start);
     LIST_FREE(&whole);
     LIST_FREE(&own);
 }
 
-/* A cell in a route, and a hash of the inputs before it. */
-typedef struct cursor {
-    size_t run;
-    uint32_t within;
-    uint64_t hash;
-} cursor;
-
-/* Moves on by a stride, playing it if there is a `explorer`. False if the route or the run ended.
- */
-static bool stride(const inputs *route, cursor *at, struct explorer *explorer) {
-    for (uint32_t left = STRIDE; left;) {
-        if (at->run == route->count) return false;
-        input_run run = route->items[at->run];
-        uint32_t ticks = run.ticks - at->within < left ? run.ticks - at->within : left;
-        for (uint32_t i = 0; explorer && i < ticks; i++)
-            if (explorer_step(explorer, run.held) == STEP_ENDED) return false;
-        at->hash = hash_add(at->hash, (uint64_t)run.held << 32 | ticks);
-        left -= ticks;
-        at->within += ticks;
-        if (at->within == run.ticks) at->run++, at->within = 0;
-    }
-    return true;
-}
-
+/* Plays `route` from the last waypoint on it, and leaves new waypoints on the way. */
 static void follow(migration *self, struct explorer *explorer, const inputs *route) {
     if (self->waypoints.count >= MOST_WAYPOINTS) forget_waypoints(self, &explorer->stepper);
     const checkpoint *from = &explorer->stepper.start;
-    cursor at = {0};
-    for (cursor ahead = at; stride(route, &ahead, NULL); at = ahead) {
-        const uint32_t *number = table_find(&self->numbers, ahead.hash);
-        if (!number) break;
-        from = &self->waypoints.items[*number];
+    input_cursor at = inputs_begin(route), ahead = at;
+    uint64_t prefix = 0, prefix_ahead = 0;
+    for (uint32_t tick = 1; inputs_next(&ahead); tick++) {
+        prefix_ahead = hash_add(prefix_ahead, ahead.held);
+        if (tick % STRIDE) continue;
+        const uint32_t *index = table_find(&self->prefixes, prefix_ahead);
+        if (!index) break;
+        from = &self->waypoints.items[*index];
+        at = ahead;
+        prefix = prefix_ahead;
     }
     explorer_restore(explorer, from);
-    while (stride(route, &at, explorer)) {
-        *table_put(&self->numbers, at.hash, NULL) = (uint32_t)self->waypoints.count;
+    for (uint32_t tick = 1; inputs_next(&at) && explorer_step(explorer, at.held) != STEP_ENDED;
+         tick++) {
+        prefix = hash_add(prefix, at.held);
+        if (tick % STRIDE) continue;
+        *table_put(&self->prefixes, prefix, NULL) = (uint32_t)self->waypoints.count;
         LIST_PUSH(&self->waypoints, stepper_save(&explorer->stepper));
     }
 }
 
-void migration_hear(migration *self, struct explorer *explorer, wire *in) {
+void migration_receive(migration *self, struct explorer *explorer, wire *in) {
     if (!in->left) return;
     while (in->left && !explorer->stepper.halt) {
         inputs route = {0};
@@ -128,5 +119,5 @@ void migration_hear(migration *self, struct explorer *explorer, wire *in) {
 }
 
 size_t migration_bytes(const migration *self) {
-    return LIST_BYTES(&self->elites) + LIST_BYTES(&self->waypoints) + table_bytes(&self->numbers);
+    return LIST_BYTES(&self->elites) + LIST_BYTES(&self->waypoints) + table_bytes(&self->prefixes);
 }

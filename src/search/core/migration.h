@@ -1,24 +1,23 @@
-/* What one explorer has found, in a form that another can map too: the inputs that lead to its new
- * and much improved elites. Inputs mean the same in any process and in any kind of game. Routes
- * share their beginnings, so the hearer keeps states along them and plays little more than the
- * ends. */
+/* Carries what one island has found to another, as the inputs that lead to its new and much
+ * improved elites. Inputs mean the same in any process. Routes share their beginnings, so the
+ * receiver keeps states along them and plays little more than the ends. */
 #ifndef SEARCH_CORE_MIGRATION_H
 #define SEARCH_CORE_MIGRATION_H
 
 #include "base/wire.h"
 #include "search/core/explorer.h"
 
-/* An elite, as it was when both surveys last knew of it. */
-typedef struct told_elite {
+/* An elite, as it was when both islands last knew of it. */
+typedef struct shared_elite {
     double resource;
     uint32_t depth;
     uint16_t flags;
-    bool due; /* it is yet to be told */
-} told_elite;
+    bool due; /* it is yet to be sent */
+} shared_elite;
 
 typedef struct migration {
-    LIST(told_elite) elites;
-    table numbers; /* a route's beginning -> its cell in `waypoints` */
+    LIST(shared_elite) elites;
+    table prefixes; /* a route's beginning -> its index in `waypoints` */
     LIST(checkpoint) waypoints;
 } migration;
 
@@ -26,15 +25,15 @@ typedef struct migration {
 void migration_open(migration *self, const struct explorer *explorer);
 void migration_close(migration *self, struct explorer *explorer);
 
-/* Whether there is anything to tell. */
-bool migration_are_due(migration *self, const struct explorer *explorer);
+/* Whether there is anything to send. */
+bool migration_is_due(migration *self, const struct explorer *explorer);
 
 /* Appends what is new, or a good part of it. */
-void migration_tell(migration *self, struct explorer *explorer, text *out);
+void migration_send(migration *self, struct explorer *explorer, text *out);
 
-/* Maps what the other explorer told, which must be the rest of `in`. Anything that `explorer` has
- * found since the last migration_tell is never told. */
-void migration_hear(migration *self, struct explorer *explorer, wire *in);
+/* Plays what the other island sent, which must be the rest of `in`. Anything that `explorer` has
+ * found since the last migration_send is never sent. */
+void migration_receive(migration *self, struct explorer *explorer, wire *in);
 
 size_t migration_bytes(const migration *self);
 

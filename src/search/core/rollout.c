@@ -1,10 +1,23 @@
 #include "search/core/rollout.h"
 
-enum { LONGEST_ROLLOUT_SECONDS = 30 };
+/* Tuning. Judge a change by `test_search_obstacles 10` and `./dev bench`. */
+enum {
+    LONGEST_ROLLOUT_SECONDS = 30,
+    AIR_PATIENCE = 3, /* times the patience, for a player who is not on the ground */
+    MASH_TICKS = 4,   /* that each input is held in a cutscene */
+    WAITS_A_CELL = 2  /* of the longest wait, for cutscenes */
+};
 
+static const double frozen_seconds = 0.2;   /* without a move, which may be a cutscene */
+static const double cutscene_seconds = 0.3; /* more than that, which is one */
+
+/* What a style chooses from, three bits at a time. */
+static const double longest_hold[8] = {0.03, 0.08, 0.16, 0.16, 0.3, 0.3, 0.65, 3}; /* seconds */
+static const uint32_t eighths_held[8] = {0, 0, 1, 4, 4, 6, 7, 8};
+
+/* Bits 0 to 2 of a style choose the longest hold, and bit 3 favors short ones. If bits 4 to 6 are
+ * clear, all inputs are equally likely. The rest say how often each button is held. */
 input_run style_next(struct stepper *stepper, uint64_t style) {
-    static const uint32_t eighths_held[] = {0, 0, 1, 4, 4, 6, 7, 8};
-    static const double longest_hold[] = {0.03, 0.08, 0.16, 0.16, 0.3, 0.3, 0.65, 3};
     uint32_t most = stepper_ticks_in(stepper, longest_hold[style & 7]);
     uint32_t ticks =
         style & 8 ? rng_span(&stepper->random, most) : 1 + rng_below(&stepper->random, most);
@@ -30,15 +43,14 @@ bool rollout_idle(struct explorer *explorer, uint32_t ticks) {
 static bool sit_through_cutscene(struct explorer *explorer) {
     struct stepper *stepper = &explorer->stepper;
     uint32_t here = explorer->archive.here, ticks = 0, held = 0;
-    if (explorer->archive.cells.items[here].waited >= 2 * stepper->longest_wait) return false;
-    if (explorer->archive.cells.items[here].duplicate && explorer->archive.cells.items[here].waited)
-        return false;
+    const cell *in = &explorer->archive.cells.items[here];
+    if (in->waited >= (in->duplicate ? 1 : WAITS_A_CELL * stepper->longest_wait)) return false;
     bool playing = true;
     for (; playing && stepper->now.still && ticks < stepper->longest_wait; ticks++) {
-        if (ticks % 4 == 0) held = stepper_any_input(stepper);
+        if (ticks % MASH_TICKS == 0) held = stepper_any_input(stepper);
         playing = explorer_step(explorer, held) == STEP_MAPPED;
     }
-    bool long_enough = ticks > stepper_ticks_in(stepper, 0.3);
+    bool long_enough = ticks > stepper_ticks_in(stepper, cutscene_seconds);
     if (long_enough) explorer->archive.cells.items[here].waited += ticks;
     return playing && long_enough && !stepper->now.still;
 }
@@ -48,7 +60,7 @@ void rollout(struct explorer *explorer, uint64_t style, uint32_t patience) {
     struct archive *archive = &explorer->archive;
     archive->style = style;
     size_t known = archive->cells.count - archive->duplicates;
-    uint32_t stale = 0, frozen = stepper_ticks_in(stepper, 0.2);
+    uint32_t stale = 0, frozen = stepper_ticks_in(stepper, frozen_seconds);
     input_run run = {0};
     for (uint32_t left = stepper_ticks_in(stepper, LONGEST_ROLLOUT_SECONDS); left; left--) {
         if (!run.ticks) run = style_next(stepper, style);
@@ -59,7 +71,7 @@ void rollout(struct explorer *explorer, uint64_t style, uint32_t patience) {
         if (stale < patience) continue;
         if (stepper->now.still >= frozen && sit_through_cutscene(explorer)) {
             stale = 0;
-        } else if (stepper->now.grounded || stale > 3 * patience) {
+        } else if (stepper->now.grounded || stale > AIR_PATIENCE * patience) {
             return;
         }
     }

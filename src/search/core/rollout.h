@@ -1,6 +1,6 @@
-/* Random play. A style is a number that fixes how often each button is held and for how long, so
- * that one rollout runs right and hops while another never jumps. A style that found something is
- * worth trying again from there. */
+/* Rollouts: random play from a state. A style is a number that fixes how often each button is held
+ * and for how long, so that one rollout runs right and hops while another never jumps. A style that
+ * found something is worth trying again from there. */
 #ifndef SEARCH_CORE_ROLLOUT_H
 #define SEARCH_CORE_ROLLOUT_H
 

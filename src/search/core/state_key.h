@@ -71,7 +71,7 @@ static inline uint64_t state_key(const struct stepper *scale, const pose *at, re
         motion ^= (uint64_t)grid_index(at->dx / scale->speed_x * steps.dx + 0.5) << 40;
     if (steps.dy > 0)
         motion ^= (uint64_t)(grid_index(at->dy / scale->speed_y * steps.dy + 0.5) & 0xFFFFF) << 20;
-    double range = scale->most_resource - scale->least_resource;
+    double range = stepper_resource_range(scale);
     if (steps.resource > 0 && range > 0)
         motion ^= (uint64_t)grid_index(at->resource / range * steps.resource) & 0xFFFFF;
     uint64_t key = hash_add(steps.parts & KEY_MODE ? at->mode : 0, discrete);

@@ -2,7 +2,18 @@
 
 #include <math.h>
 
-enum { TELEPORT = 4 /* a move in one tick of this many times the player's width plus height */ };
+#include "base/statistics.h"
+
+enum {
+    TELEPORT = 4, /* a move in one tick of this many times the player's width plus height */
+    CALIBRATION_SECONDS = 4,
+    /* At a typical speed, the player crosses between this many tiles in a second. */
+    LEAST_TILES_A_SECOND = 2,
+    MOST_TILES_A_SECOND = 15
+};
+
+static const double longest_calibration_hold = 0.5; /* seconds */
+static const double absurd = 1e30;                  /* a value this large is taken as no value */
 
 double stepper_height_of(const struct stepper *stepper, const fh_box *box) {
     return stepper->y_up ? box->y : -(box->y + box->h);
@@ -18,8 +29,10 @@ double stepper_apart(const struct stepper *stepper, double dx, double dy) {
     return sqrt(dx * dx + dy * dy);
 }
 
-/* A player who jumps on the tick after landing never has a steady y. That fall ended where the
- * flight began, or its last step was cut short, and not by a thrust that goes on evenly. */
+/* Detects a landing in a game that does not report `grounded`, when the player jumps again at once
+ * and so never has a steady y. A fall that turns into a rise was a landing if it ended at the
+ * height of the take-off, or if its last step was cut short. An even thrust, as of a jetpack, is
+ * neither. */
 static bool has_rebounded(const pose *now, float last_dy, double last_height) {
     if (!(last_dy <= 0 && now->dy > 0)) return false;
     if (fabs(last_height - now->air_from) <= 1e-3 * now->dy) return true;
@@ -43,7 +56,7 @@ static void read_view(struct stepper *stepper, const fh_view *view) {
     pose *now = &stepper->now;
     double x = view->player.x + view->player.w / 2,
            height = stepper_height_of(stepper, &view->player);
-    if (!(fabs(x) < 1e30 && fabs(height) < 1e30)) { /* nowhere: take it as standing still */
+    if (!(fabs(x) < absurd && fabs(height) < absurd)) { /* nowhere: take it as standing still */
         x = now->x;
         height = now->height;
     }
@@ -57,7 +70,7 @@ static void read_view(struct stepper *stepper, const fh_view *view) {
     now->still = now->dx == 0 && now->dy == 0 ? now->still + 1 : 0;
     now->mode = view->mode;
     now->room = view->room;
-    now->resource = fabs(view->resource) < 1e30 ? view->resource : 0;
+    now->resource = fabs(view->resource) < absurd ? view->resource : 0;
     stepper->reports_ground |= view->grounded;
     now->grounded = stepper->reports_ground ? view->grounded : last_dy == 0 && now->dy == 0;
     bool rebounded = !stepper->reports_ground && has_rebounded(now, last_dy, last_height);
@@ -115,6 +128,7 @@ uint64_t stepper_ticks_left(const struct stepper *stepper) {
 void stepper_extend(struct stepper *stepper, uint64_t ticks) {
     uint64_t spent = target_ticks(stepper->target);
     stepper->last_tick = ticks > UINT64_MAX - spent ? UINT64_MAX : spent + ticks;
+    stepper->budget_end = stepper->last_tick;
     stepper->halt = HALT_NONE;
 }
 
@@ -156,17 +170,13 @@ void stepper_close(struct stepper *stepper) {
 
 typedef LIST(double) samples;
 
-static int by_value(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static void sample(samples *list, double value) {
-    if (value > 0 && value < 1e30) LIST_PUSH(list, value);
+    if (value > 0 && value < absurd) LIST_PUSH(list, value);
 }
 
 /* The value two thirds of the way up, which a teleport or a slow start cannot move. Frees them. */
 static double typical(samples *list) {
-    if (list->count) qsort(list->items, list->count, sizeof *list->items, by_value);
+    doubles_sort(list->items, list->count);
     double value = list->count ? list->items[list->count * 2 / 3] : 0;
     LIST_FREE(list);
     return value;
@@ -174,19 +184,21 @@ static double typical(samples *list) {
 
 /* The player's size, unless that is out of all proportion to how fast it moves. */
 static double unit_for(const struct stepper *stepper, double size, double speed) {
-    double least = speed * stepper->tick_hz / 15, most = speed * stepper->tick_hz / 2;
+    double least = speed * stepper->tick_hz / MOST_TILES_A_SECOND;
+    double most = speed * stepper->tick_hz / LEAST_TILES_A_SECOND;
     if (speed == 0) return size > 0 ? size : 1;
     return fmax(least, fmin(size, most));
 }
 
 void stepper_calibrate(struct stepper *stepper) {
     samples widths = {0}, heights = {0}, across = {0}, upward = {0};
-    uint32_t wanted = stepper_ticks_in(stepper, 4), held = 0, holding = 0;
+    uint32_t wanted = stepper_ticks_in(stepper, CALIBRATION_SECONDS), held = 0, holding = 0;
     for (uint32_t tick = 0; !stepper->halt && tick < wanted + stepper->longest_wait; tick++) {
         if (across.count + upward.count >= wanted && tick >= wanted) break;
         if (!holding--) {
             held = stepper_any_input(stepper);
-            holding = rng_below(&stepper->random, stepper_ticks_in(stepper, 0.5));
+            holding =
+                rng_below(&stepper->random, stepper_ticks_in(stepper, longest_calibration_hold));
         }
         if (!stepper_step(stepper, held)) {
             stepper_restore(stepper, &stepper->start);
@@ -206,21 +218,28 @@ void stepper_calibrate(struct stepper *stepper) {
 }
 
 checkpoint stepper_save(struct stepper *stepper) {
-    return (checkpoint){target_save(stepper->target), stepper->now};
+    return (checkpoint){store_save(stepper->target), stepper->now};
 }
 
-void stepper_restore(struct stepper *stepper, const checkpoint *to) {
-    target_restore(stepper->target, to->state);
+bool stepper_restore(struct stepper *stepper, const checkpoint *to) {
     stepper->now = to->pose;
+    if (to->state->snapshot) return store_restore(stepper->target, to->state, 0);
+    uint64_t spent = target_ticks(stepper->target);
+    uint64_t end =
+        stepper->budget_end > stepper->last_tick ? stepper->budget_end : stepper->last_tick;
+    bool restored = store_restore(stepper->target, to->state, end > spent ? end - spent : 0);
+    if (!stepper->halt && !(restored && stepper_ticks_left(stepper))) stepper->halt = HALT_BUDGET;
+    return restored;
 }
 
 void stepper_release(struct stepper *stepper, checkpoint *kept) {
-    target_release(stepper->target, kept->state);
+    store_release(stepper->target, kept->state);
     kept->state = NULL;
 }
 
 checkpoint checkpoint_share(const checkpoint *kept) {
-    return (checkpoint){snapshot_share(kept->state), kept->pose};
+    kept->state->users++;
+    return *kept;
 }
 
 uint32_t stepper_ticks_in(const struct stepper *stepper, double seconds) {

@@ -5,7 +5,7 @@
 
 #include "base/random.h"
 #include "base/table.h"
-#include "target/target.h"
+#include "search/core/store.h"
 
 typedef struct pose {
     double x;      /* the middle of the player */
@@ -24,7 +24,7 @@ typedef struct pose {
         uint16_t flag_set; /* from search/core/flags.h; carried along until flags are read again */
         uint16_t layer;    /* old name */
     };
-    uint16_t flags;
+    uint16_t flags;       /* how many of them are set */
     uint16_t timer_age;   /* ticks in a row on which a timer has counted */
     uint16_t timer_print; /* a hash of the timers, to tell that by */
     uint8_t timers; /* those of search/core/timers.h that are running, carried along likewise */
@@ -40,22 +40,28 @@ static inline uint64_t pose_mode(const pose *at) {
     return at->mode ^ (uint64_t)at->timers << 56;
 }
 
-/* Equal for poses that are in one cell and mode, and move alike. */
+/* Equal for poses that are in one place and mode, and move alike. */
 static inline uint64_t pose_hash(const pose *at) {
     uint64_t key =
         hash_add_double(hash_add_double(hash_add(at->mode, at->room), at->x), at->height);
     return hash_add_double(hash_add_double(hash_add_double(key, at->dx), at->dy), at->resource);
 }
 
+/* Folds in what an input can be seen to change, to tell whether two inputs did the same. */
+static inline uint64_t pose_effect(uint64_t hash, const pose *at) {
+    hash = hash_add_double(hash_add_double(hash, at->x), at->height);
+    return hash_add_double(hash_add(hash, at->mode), at->resource);
+}
+
 /* A state to come back to. Empty when zeroed. */
 typedef struct checkpoint {
-    snapshot *state;
+    stored_state *state;
     pose pose;
 } checkpoint;
 
 /* Ticks from the level's start. */
 static inline uint32_t checkpoint_depth(const checkpoint *kept) {
-    return snapshot_depth(kept->state);
+    return kept->state->depth;
 }
 
 /* Whether a state is what the search is looking for. */
@@ -83,7 +89,8 @@ struct stepper {
     uint32_t buttons; /* all their bits */
     rng random;
     uint64_t first_tick; /* target_ticks when it was opened */
-    uint64_t last_tick;  /* target_ticks when the budget is spent */
+    uint64_t last_tick;  /* target_ticks at which it halts; lower it to hold ticks back */
+    uint64_t budget_end; /* the same before any were held back; replays may run until then */
 
     pose now;
     const fh_view *view; /* of the last step; stale after stepper_restore */
@@ -128,9 +135,17 @@ uint64_t stepper_ticks_left(const struct stepper *stepper);
 void stepper_extend(struct stepper *stepper, uint64_t ticks);
 
 checkpoint stepper_save(struct stepper *stepper);
-void stepper_restore(struct stepper *stepper, const checkpoint *to);
 void stepper_release(struct stepper *stepper, checkpoint *kept);
 checkpoint checkpoint_share(const checkpoint *kept);
+
+/* A checkpoint that was evicted (search/core/store.h) is replayed, out of the budget. False if that
+ * cannot be afforded: the stepper has then halted, in some earlier state. */
+bool stepper_restore(struct stepper *stepper, const checkpoint *to);
+
+/* Between the least and the most resource seen. */
+static inline double stepper_resource_range(const struct stepper *stepper) {
+    return stepper->most_resource - stepper->least_resource;
+}
 
 /* At least 1. */
 uint32_t stepper_ticks_in(const struct stepper *stepper, double seconds);
@@ -152,6 +167,12 @@ double stepper_y_of(const struct stepper *stepper, double height);
 /* The distance between two points, in player sizes. */
 double stepper_apart(const struct stepper *stepper, double dx, double dy);
 
-#include "search/core/state_key.h" /* until its users include it themselves */
+/* Old names, until their users have moved. */
+#include "search/core/state_key.h"
+static inline uint32_t stored_depth(const stored_state *state) {
+    return state->depth;
+}
+#define snapshot_depth(s) _Generic((s), stored_state * : stored_depth, default : snapshot_depth)(s)
+#define renew restart
 
 #endif

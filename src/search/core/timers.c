@@ -1,15 +1,18 @@
 #include "search/core/timers.h"
 
-#include <string.h>
+/* Tuning. The hidden timer of `test_search_obstacles` holds it in place. */
+enum { TELLING_TICKS = 3 /* a candidate changes on this many in a row */ };
 
-enum { TELLING_TICKS = 3 /* a suspect changes on this many in a row */ };
+static const double rest_seconds = 1;       /* allowed for the player to come to rest */
+static const double quiet_seconds = 5;      /* without a change, after which a byte has stopped */
+static const double briefest_seconds = 0.5; /* one that stops sooner was only motion dying down */
 
-typedef struct suspect {
+typedef struct candidate {
     timer timer;
     uint32_t last_change; /* a tick of the watch */
-} suspect;
+} candidate;
 
-typedef LIST(suspect) suspects;
+typedef LIST(candidate) candidates;
 
 static uint64_t flipped_in(const state_changes *state, uint32_t word) {
     size_t low = 0, high = state->count;
@@ -32,7 +35,7 @@ static bool idle(struct stepper *stepper, state_changes *state) {
 }
 
 static bool come_to_rest(struct stepper *stepper) {
-    for (uint32_t left = stepper_ticks_in(stepper, 1); left; left--) {
+    for (uint32_t left = stepper_ticks_in(stepper, rest_seconds); left; left--) {
         if (!stepper_step(stepper, stepper->options.masks[0])) return false;
         if (stepper->now.still) return true;
     }
@@ -44,30 +47,31 @@ static uint64_t byte_bits(unsigned byte) {
 }
 
 /* Adds the unjudged bytes of `word` that differ from each of `states` to the next. */
-static void accuse(const timers *known, const state_changes *states, uint32_t word, suspects *out) {
+static void add_candidate(const timers *known, const state_changes *states, uint32_t word,
+                          candidates *out) {
     uint64_t bits = 0, now = flipped_in(&states[TELLING_TICKS], word);
     for (unsigned byte = 0; byte < 8; byte++) {
-        bool restless = true;
-        for (size_t i = 0; restless && i < TELLING_TICKS; i++)
-            restless =
+        bool changing = true;
+        for (size_t i = 0; changing && i < TELLING_TICKS; i++)
+            changing =
                 (flipped_in(&states[i], word) ^ flipped_in(&states[i + 1], word)) & byte_bits(byte);
-        if (restless && !table_find(&known->judged, hash_add(word, byte))) bits |= byte_bits(byte);
+        if (changing && !table_find(&known->judged, hash_add(word, byte))) bits |= byte_bits(byte);
     }
     if (bits)
-        LIST_PUSH(out, (suspect){.timer = {.word = word, .bits = bits, .stopped = now & bits}});
+        LIST_PUSH(out, (candidate){.timer = {.word = word, .bits = bits, .stopped = now & bits}});
 }
 
-static void find_suspects(const timers *known, struct stepper *stepper, suspects *out) {
+static void find_candidates(const timers *known, struct stepper *stepper, candidates *out) {
     state_changes states[TELLING_TICKS + 1] = {{0}};
     bool playing = come_to_rest(stepper);
     for (size_t i = 0; playing && i < COUNT_OF(states); i++) playing = idle(stepper, &states[i]);
     for (size_t i = 0; playing && i < states[0].count; i++)
-        accuse(known, states, states[0].items[i].word, out);
+        add_candidate(known, states, states[0].items[i].word, out);
     for (size_t i = 0; i < COUNT_OF(states); i++) LIST_FREE(&states[i]);
 }
 
 /* Returns how long it watched: until all were quiet, the run ended or the wait was over. */
-static uint32_t watch(struct stepper *stepper, suspects *list, uint32_t quiet) {
+static uint32_t watch(struct stepper *stepper, candidates *list, uint32_t quiet) {
     state_changes state = {0};
     uint32_t tick = 0, last_change = 0;
     while (tick < stepper->longest_wait && tick <= last_change + quiet && idle(stepper, &state)) {
@@ -85,13 +89,14 @@ static uint32_t watch(struct stepper *stepper, suspects *list, uint32_t quiet) {
 
 bool timers_look(timers *known, struct stepper *stepper) {
     if (known->count == MOST_TIMERS) return false;
-    suspects list = {0};
-    find_suspects(known, stepper, &list);
-    uint32_t quiet = stepper_ticks_in(stepper, 5), briefest = stepper_ticks_in(stepper, 0.5);
+    candidates list = {0};
+    find_candidates(known, stepper, &list);
+    uint32_t quiet = stepper_ticks_in(stepper, quiet_seconds);
+    uint32_t briefest = stepper_ticks_in(stepper, briefest_seconds);
     uint32_t watched = list.count ? watch(stepper, &list, quiet) : 0;
     bool added = false;
     for (size_t i = 0; i < list.count; i++) {
-        const suspect *one = &list.items[i];
+        const candidate *one = &list.items[i];
         bool stopped = one->last_change + quiet < watched;
         if (stopped ? one->last_change < briefest : watched < stepper->longest_wait) continue;
         for (unsigned byte = 0; byte < 8; byte++)
@@ -124,8 +129,4 @@ void timers_follow(const timers *known, struct stepper *stepper) {
     bool counted = (uint16_t)hash != now->timer_print;
     now->timer_age = counted ? now->timer_age + (now->timer_age < UINT16_MAX) : 0;
     now->timer_print = (uint16_t)hash;
-}
-
-void timers_free(timers *known) {
-    table_free(&known->judged);
 }

@@ -31,6 +31,4 @@ uint8_t timers_running(const timers *known, const state_changes *state);
 /* Brings the pose's `timer_age` up to date, after a tick. */
 void timers_follow(const timers *known, struct stepper *stepper);
 
-void timers_free(timers *known);
-
 #endif

@@ -2,35 +2,50 @@
  * are equal. If that ends, it is a proof. It can end only in a small space, so it gives up when
  * its share of the budget will not do, and at once in a game whose state counts the ticks. */
 #include "base/number.h"
-#include "search/strategy/strategy.h"
 #include "search/core/visited.h"
+#include "search/strategy/strategy.h"
 
-enum { LEAST_ALLOWANCE = 4000000, FAIR_TRIAL = 1000000 /* ticks */, BUDGET_DIVISOR = 24 };
+/* Tuning. `test_search_agreement` needs a proof for each of its levels. */
+enum {
+    BUDGET_DIVISOR = 24,       /* a proof may take this share of the budget, or if that is more: */
+    LEAST_ALLOWANCE = 4000000, /* ticks */
+    FAIR_TRIAL = 1000000,      /* ticks before its size is judged */
+    IDLE_WAITS = 4,            /* of the longest wait, for standing still to repeat a state */
+    STEPS_A_TURN = 64
+};
 
-typedef LIST(checkpoint) marks;
+typedef LIST(checkpoint) checkpoints;
 
 typedef enum progress { NOT_BEGUN, UNDER_WAY, NEVER_REPEATS, TOO_LARGE, CLOSED } progress;
 
-typedef struct exhauster {
+typedef struct breadth_first {
     progress progress;
     visited seen;
     table tiles; /* of the archive, that those states are in */
-    marks layer, next_layer;
+    checkpoints frontier, next_frontier;
     size_t next, states;
     uint64_t ticks;
     bool counted_time; /* when the proof began */
-} exhauster;
+} breadth_first;
 
 static void close_work(struct explorer *explorer, void *memory) {
-    exhauster *work = memory;
-    for (size_t i = 0; i < work->layer.count; i++)
-        stepper_release(&explorer->stepper, &work->layer.items[i]);
-    for (size_t i = 0; i < work->next_layer.count; i++)
-        stepper_release(&explorer->stepper, &work->next_layer.items[i]);
-    LIST_FREE(&work->layer);
-    LIST_FREE(&work->next_layer);
+    breadth_first *work = memory;
+    for (size_t i = 0; i < work->frontier.count; i++)
+        stepper_release(&explorer->stepper, &work->frontier.items[i]);
+    for (size_t i = 0; i < work->next_frontier.count; i++)
+        stepper_release(&explorer->stepper, &work->next_frontier.items[i]);
+    LIST_FREE(&work->frontier);
+    LIST_FREE(&work->next_frontier);
     visited_free(&work->seen);
     table_free(&work->tiles);
+}
+
+bool exhaustive_abandon(struct explorer *explorer, void *memory) {
+    breadth_first *work = memory;
+    if (work->progress != UNDER_WAY) return false;
+    work->progress = TOO_LARGE;
+    close_work(explorer, work);
+    return true;
 }
 
 /* Whether doing nothing leads to an end, or back to an earlier state. */
@@ -38,7 +53,7 @@ static bool idling_closes(struct explorer *explorer) {
     struct stepper *stepper = &explorer->stepper;
     table seen = {0};
     explorer_restore(explorer, &stepper->start);
-    uint32_t left = 4 * stepper->longest_wait;
+    uint32_t left = IDLE_WAITS * stepper->longest_wait;
     while (left && table_add(&seen, target_identity(stepper->target)) &&
            stepper_step(stepper, stepper->options.masks[0]))
         left--;
@@ -59,18 +74,18 @@ static void add_edge(struct explorer *explorer, bool playing) {
     LIST_PUSH(&graph->edges, to);
 }
 
-static void add_if_new(struct explorer *explorer, exhauster *work) {
+static void add_if_new(struct explorer *explorer, breadth_first *work) {
     if (!visited_add(&work->seen, target_identity(explorer->stepper.target))) return;
     if (work->states && explorer_note(explorer) == STEP_MAPPED)
         table_add(&work->tiles,
                   hash_add(0, explorer->archive.cells.items[explorer->archive.here].tile));
-    LIST_PUSH(&work->next_layer, stepper_save(&explorer->stepper));
+    LIST_PUSH(&work->next_frontier, stepper_save(&explorer->stepper));
     work->states++;
 }
 
-static void expand_next(struct explorer *explorer, exhauster *work) {
+static void expand_next(struct explorer *explorer, breadth_first *work) {
     struct stepper *stepper = &explorer->stepper;
-    checkpoint *from = &work->layer.items[work->next++];
+    checkpoint *from = &work->frontier.items[work->next++];
     for (size_t i = 0; i < stepper->options.mask_count; i++) {
         explorer_restore(explorer, from);
         bool playing = stepper_step(stepper, stepper->options.masks[i]);
@@ -83,7 +98,7 @@ static void expand_next(struct explorer *explorer, exhauster *work) {
 
 /* A proof must cover every tile that the other strategies have found, so what the tiles so far have
  * cost shows early when the rest cannot be afforded. */
-static bool is_too_large(const struct explorer *explorer, const exhauster *work) {
+static bool is_too_large(const struct explorer *explorer, const breadth_first *work) {
     if (work->ticks < FAIR_TRIAL) return false;
     uint64_t share = explorer->stepper.options.budget / BUDGET_DIVISOR;
     double allowance = (double)(share > LEAST_ALLOWANCE ? share : LEAST_ALLOWANCE);
@@ -91,28 +106,27 @@ static bool is_too_large(const struct explorer *explorer, const exhauster *work)
     return (double)work->ticks > allowance * covered * covered;
 }
 
-static void advance(struct explorer *explorer, exhauster *work) {
+static void advance(struct explorer *explorer, breadth_first *work) {
     if (target_counts_time(explorer->stepper.target) != work->counted_time) {
         /* The game has begun to read its clock, so states that were merged may differ. */
         work->progress = NEVER_REPEATS;
         close_work(explorer, work);
     } else if (is_too_large(explorer, work)) {
-        work->progress = TOO_LARGE;
-        close_work(explorer, work);
-    } else if (work->next < work->layer.count) {
+        exhaustive_abandon(explorer, work);
+    } else if (work->next < work->frontier.count) {
         expand_next(explorer, work);
-    } else if (work->next_layer.count) {
-        marks done = work->layer;
-        work->layer = work->next_layer;
-        work->next_layer = done;
-        work->next = work->next_layer.count = 0;
+    } else if (work->next_frontier.count) {
+        checkpoints done = work->frontier;
+        work->frontier = work->next_frontier;
+        work->next_frontier = done;
+        work->next = work->next_frontier.count = 0;
     } else {
         work->progress = CLOSED;
     }
 }
 
 static turn take_turn(struct explorer *explorer, void *memory) {
-    exhauster *work = memory;
+    breadth_first *work = memory;
     if (work->progress == NOT_BEGUN) {
         work->counted_time = target_counts_time(explorer->stepper.target);
         work->progress = idling_closes(explorer) ? UNDER_WAY : NEVER_REPEATS;
@@ -122,20 +136,21 @@ static turn take_turn(struct explorer *explorer, void *memory) {
         add_if_new(explorer, work);
     }
     if (work->progress != UNDER_WAY) return TURN_IDLE;
-    for (int i = 0; i < 64 && work->progress == UNDER_WAY && !explorer->stepper.halt; i++)
+    for (int i = 0; i < STEPS_A_TURN && work->progress == UNDER_WAY && !explorer->stepper.halt; i++)
         advance(explorer, work);
     return work->progress == CLOSED ? TURN_EXHAUSTED : TURN_WORKED;
 }
 
 static size_t bytes(const void *memory) {
-    const exhauster *work = memory;
-    return visited_bytes(&work->seen) + LIST_BYTES(&work->layer) + LIST_BYTES(&work->next_layer);
+    const breadth_first *work = memory;
+    return visited_bytes(&work->seen) + LIST_BYTES(&work->frontier) +
+           LIST_BYTES(&work->next_frontier);
 }
 
 static void describe(const struct explorer *explorer, const void *memory, const char *unit,
                      string_list *lines) {
     (void)unit;
-    const exhauster *work = memory;
+    const breadth_first *work = memory;
     const char *told_by =
         target_traits(explorer->stepper.target)->has_key ? "fh_game.key" : "their bytes";
     number_text states = number_brief(work->states);
@@ -152,5 +167,5 @@ static void describe(const struct explorer *explorer, const void *memory, const 
     }
 }
 
-const strategy exhaustive_strategy = {sizeof(exhauster), take_turn,  bytes,
-                                      describe,          close_work, NULL};
+const strategy exhaustive_strategy = {
+    sizeof(breadth_first), take_turn, bytes, describe, close_work, NULL};

@@ -1,31 +1,58 @@
-/* Rollouts from the cells that have been tried and crossed least. A new cell has been neither, so
- * the effort follows the frontier. That alone would send it back over the whole of a long level at
- * each hard tile, so most rollouts also favor the cells that lie farthest along. */
+/* Go-Explore: selects a cell of the archive, returns to it, and plays at random from there.
+ *
+ * The least picked and least visited cell goes first. A new cell has been neither, so the effort
+ * follows the frontier. That alone would send it back over the whole of a long level at each hard
+ * spot, so most selections also favor the cells that lie farthest along. */
 #include "base/heap.h"
 #include "base/number.h"
 #include "search/core/rollout.h"
 #include "search/strategy/strategy.h"
 
+/* Tuning. Judge a change by `test_search_obstacles 10` and `./dev bench`. */
 enum {
+    /* A cell's score in selection, where the lowest goes first. */
+    SELECT_BASE = 2,
+    PER_CELL_PICK = 4,
+    PER_TILE_PICK = 2,
+    MOST_VISITS = 100000, /* that count, for 1 each */
+    AIR_FACTOR = 3,
+    DUPLICATE_FACTOR = 2,
+    DUPLICATE_PENALTY = 8,
+    CROWDED_TILE = 8, /* cells; in such a tile, those with fewer bits of `mode` get: */
+    POORER_FACTOR = 8,
+    NEAR = 6,          /* steps behind the farthest cell that BIAS_AHEAD does not mind */
+    LAG_STEP = 4,      /* each this many more add the score again */
+    STEP_PENALTY = 16, /* for each step from the start, under BIAS_BACK */
+    UNBIASED_EVERY = 4,
+    BACK_EVERY = 16,
+    ELITE_NOISE = 4, /* the weight of one pick of an elite, and the noise added to that */
+
+    /* Rollouts from a cell before it is spent. */
     GROUND_PICKS = 64,
     AIR_PICKS = 16,
-    BRIEF_PICKS = 6,
     DUPLICATE_DIVISOR = 8,
-    CROWDED_TILE = 8
+
+    BRIEF_PICKS = 6,    /* most cells soon lead somewhere new, so the first tries are brief */
+    STUBBORN_PICKS = 3, /* after these, some rollouts are long, and some begin with a pause */
+    LONG_ONE_IN = 16,
+    PAUSE_ONE_IN = 4,
+    SAME_STYLE_ONE_IN = 8
 };
 
-enum { NEAR = 6, LAG_STEP = 4 /* both in places crossed */, STEP_PENALTY = 16 };
+/* Seconds without a new cell that end a rollout, and the longest pause. */
+static const double brief_patience = 0.2, usual_patience = 0.6, long_patience = 4,
+                    longest_pause = 4;
 
-/* An endless floor or sky always has a newer cell, so some rollouts keep near the start. */
-typedef enum leaning { LEAN_AHEAD, LEAN_NOWHERE, LEAN_BACK, LEANINGS } leaning;
+/* An endless floor or sky always has a newer cell, so some selections keep near the start. */
+typedef enum bias { BIAS_AHEAD, BIAS_NONE, BIAS_BACK, BIASES } bias;
 
-typedef struct agenda {
-    heap queue;
+typedef struct cell_queue {
+    heap cells;
     LIST(bool) queued;
-} agenda;
+} cell_queue;
 
 struct selection {
-    agenda agendas[LEANINGS];
+    cell_queue queues[BIASES];
     uint64_t rollouts;
 };
 
@@ -41,43 +68,44 @@ static uint64_t lag_of(const struct archive *archive, const cell *candidate) {
 }
 
 /* Lower is sooner. Among equals, the newest cell goes first. */
-static uint64_t priority_of(const struct explorer *explorer, uint32_t number, leaning way) {
+static uint64_t priority_of(const struct explorer *explorer, uint32_t number, bias way) {
     const cell *candidate = &explorer->archive.cells.items[number];
     const tile *square = &explorer->archive.tiles.items[candidate->tile];
-    uint64_t score = 2 + 4 * (uint64_t)candidate->picks + 2 * (uint64_t)square->picks +
-                     (candidate->visits < 100000 ? candidate->visits : 100000);
-    if (!candidate->ground) score *= 3;
-    if (candidate->duplicate) score = 2 * score + 8;
+    uint64_t score = SELECT_BASE + PER_CELL_PICK * (uint64_t)candidate->picks +
+                     PER_TILE_PICK * (uint64_t)square->picks +
+                     (candidate->visits < MOST_VISITS ? candidate->visits : MOST_VISITS);
+    if (!candidate->ground) score *= AIR_FACTOR;
+    if (candidate->duplicate) score = DUPLICATE_FACTOR * score + DUPLICATE_PENALTY;
     /* When `mode` has a bit for each coin, follow the states that have collected the most. */
     uint64_t changed = candidate->address.mode ^ explorer->stepper.start.pose.mode;
     if (square->cells > CROWDED_TILE &&
         (uint32_t)__builtin_popcountll(changed) < square->most_mode_bits)
-        score *= 8;
-    if (way == LEAN_AHEAD) score += score * lag_of(&explorer->archive, candidate);
-    if (way == LEAN_BACK) score += (uint64_t)candidate->steps * STEP_PENALTY;
+        score *= POORER_FACTOR;
+    if (way == BIAS_AHEAD) score += score * lag_of(&explorer->archive, candidate);
+    if (way == BIAS_BACK) score += (uint64_t)candidate->steps * STEP_PENALTY;
     return (score < UINT32_MAX ? score : UINT32_MAX) << 32 | (UINT32_MAX - number);
 }
 
-static void add_news(const struct explorer *explorer, agenda *list, leaning way) {
+static void add_news(const struct explorer *explorer, cell_queue *list, bias way) {
     const struct archive *archive = &explorer->archive;
     while (list->queued.count < archive->cells.count) LIST_PUSH(&list->queued, false);
     for (size_t i = 0; i < archive->news.count; i++) {
         uint32_t number = archive->news.items[i];
         if (!list->queued.items[number])
-            heap_push(&list->queue, priority_of(explorer, number, way), number);
+            heap_push(&list->cells, priority_of(explorer, number, way), number);
         list->queued.items[number] = true;
     }
 }
 
 /* Priorities mostly rise, so they are brought up to date only when they reach the front. */
-static uint32_t most_promising(const struct explorer *explorer, agenda *list, leaning way) {
-    while (list->queue.count) {
-        heap_entry front = list->queue.items[0];
+static uint32_t select_cell(const struct explorer *explorer, cell_queue *list, bias way) {
+    while (list->cells.count) {
+        heap_entry front = list->cells.items[0];
         uint64_t priority = priority_of(explorer, front.value, way);
         bool spent = is_spent(&explorer->archive.cells.items[front.value]);
         if (!spent && priority <= front.priority) return front.value;
-        heap_pop(&list->queue);
-        if (!spent) heap_push(&list->queue, priority, front.value);
+        heap_pop(&list->cells);
+        if (!spent) heap_push(&list->cells, priority, front.value);
         list->queued.items[front.value] = !spent;
     }
     return ARCHIVE_NONE;
@@ -88,8 +116,9 @@ static elite *least_tried_elite(struct explorer *explorer, const cell *in) {
     uint32_t least = UINT32_MAX;
     for (uint32_t number = in->first_elite; number != ARCHIVE_NONE;) {
         elite *candidate = &explorer->archive.elites.items[number];
-        uint32_t score = (candidate->picks + 1) * (candidate->at.pose.grounded ? 4 : 12) +
-                         rng_below(&explorer->stepper.random, 4);
+        uint32_t score =
+            (candidate->picks + 1) * ELITE_NOISE * (candidate->at.pose.grounded ? 1 : AIR_FACTOR) +
+            rng_below(&explorer->stepper.random, ELITE_NOISE);
         if (score < least) best = candidate, least = score;
         number = candidate->next;
     }
@@ -101,28 +130,30 @@ static void roll_from(struct explorer *explorer, uint32_t number) {
     cell *in = &explorer->archive.cells.items[number];
     elite *from = least_tried_elite(explorer, in);
     if (!from) return;
-    bool stubborn = in->picks >= 3;
-    /* Most cells soon lead somewhere new, so the first tries are kept brief. */
-    double seconds = in->picks < BRIEF_PICKS && !in->duplicate ? 0.2 : 0.6;
+    bool stubborn = in->picks >= STUBBORN_PICKS;
+    double seconds = in->picks < BRIEF_PICKS && !in->duplicate ? brief_patience : usual_patience;
     in->picks++;
     from->picks++;
     explorer->archive.tiles.items[in->tile].picks++;
-    uint64_t style = rng_one_in(&stepper->random, 8) ? from->style : rng_next(&stepper->random);
-    uint32_t patience =
-        stepper_ticks_in(stepper, stubborn && rng_one_in(&stepper->random, 16) ? 4 : seconds);
+    uint64_t style =
+        rng_one_in(&stepper->random, SAME_STYLE_ONE_IN) ? from->style : rng_next(&stepper->random);
+    if (stubborn && rng_one_in(&stepper->random, LONG_ONE_IN)) seconds = long_patience;
     explorer_restore(explorer, &from->at);
-    bool pause = stubborn && stepper->now.grounded && rng_one_in(&stepper->random, 4);
-    if (pause && !rollout_idle(explorer, rng_span(&stepper->random, stepper_ticks_in(stepper, 4))))
+    bool pause = stubborn && stepper->now.grounded && rng_one_in(&stepper->random, PAUSE_ONE_IN);
+    if (pause && !rollout_idle(explorer, rng_span(&stepper->random,
+                                                  stepper_ticks_in(stepper, longest_pause))))
         return;
-    rollout(explorer, style, patience);
+    rollout(explorer, style, stepper_ticks_in(stepper, seconds));
 }
 
 static turn take_turn(struct explorer *explorer, void *memory) {
     struct selection *work = memory;
-    for (leaning way = 0; way < LEANINGS; way++) add_news(explorer, &work->agendas[way], way);
+    for (bias way = 0; way < BIASES; way++) add_news(explorer, &work->queues[way], way);
     explorer->archive.news.count = 0;
-    leaning way = work->rollouts % 4 ? LEAN_AHEAD : work->rollouts % 16 ? LEAN_NOWHERE : LEAN_BACK;
-    uint32_t number = most_promising(explorer, &work->agendas[way], way);
+    bias way = work->rollouts % UNBIASED_EVERY ? BIAS_AHEAD
+               : work->rollouts % BACK_EVERY   ? BIAS_NONE
+                                               : BIAS_BACK;
+    uint32_t number = select_cell(explorer, &work->queues[way], way);
     if (number == ARCHIVE_NONE) return TURN_IDLE;
     work->rollouts++;
     roll_from(explorer, number);
@@ -132,15 +163,15 @@ static turn take_turn(struct explorer *explorer, void *memory) {
 static size_t bytes(const void *memory) {
     const struct selection *work = memory;
     size_t total = 0;
-    for (leaning way = 0; way < LEANINGS; way++)
-        total += LIST_BYTES(&work->agendas[way].queue) + LIST_BYTES(&work->agendas[way].queued);
+    for (bias way = 0; way < BIASES; way++)
+        total += LIST_BYTES(&work->queues[way].cells) + LIST_BYTES(&work->queues[way].queued);
     return total;
 }
 
 static void describe(const struct explorer *explorer, const void *memory, const char *unit,
                      string_list *lines) {
     const struct selection *work = memory;
-    LIST_PUSH(lines, string_format("random play: %s runs from %s places of %s by %s %s",
+    LIST_PUSH(lines, string_format("Go-Explore: %s random rollouts from %s cells of %s by %s %s",
                                    number_brief(work->rollouts).digits,
                                    number_brief(explorer->archive.cells.count).digits,
                                    number_rounded(explorer->stepper.unit_x).digits,
@@ -150,13 +181,13 @@ static void describe(const struct explorer *explorer, const void *memory, const 
 static void close_work(struct explorer *explorer, void *memory) {
     (void)explorer;
     struct selection *work = memory;
-    for (leaning way = 0; way < LEANINGS; way++) {
-        LIST_FREE(&work->agendas[way].queue);
-        LIST_FREE(&work->agendas[way].queued);
+    for (bias way = 0; way < BIASES; way++) {
+        LIST_FREE(&work->queues[way].cells);
+        LIST_FREE(&work->queues[way].queued);
     }
 }
 
-static void renew(struct explorer *explorer, void *memory) {
+static void restart(struct explorer *explorer, void *memory) {
     (void)memory;
     struct archive *archive = &explorer->archive;
     for (uint32_t number = 0; number < archive->cells.count; number++) {
@@ -173,4 +204,4 @@ void explore_alone(struct explorer *explorer) {
 }
 
 const strategy explore_strategy = {
-    sizeof(struct selection), take_turn, bytes, describe, close_work, renew};
+    sizeof(struct selection), take_turn, bytes, describe, close_work, restart};

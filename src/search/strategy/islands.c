@@ -3,190 +3,181 @@
 #include "run/island.h"
 #include "search/core/migration.h"
 
+/* Tuning, in ticks. Islands wait for each other less in long epochs, but hear of new ground later.
+ * Judge a change by `./dev bench`. */
 enum {
-    HARD_TICKS = 100000, /* spent by the strategies that join in when exploring stalls */
+    HARD_TICKS = 100000, /* spent by the strategies other than Go-Explore, before the fork */
+    EPOCH_DIVISOR = 64,  /* an epoch is this share of the search so far, within: */
     LEAST_EPOCH = 60000,
-    EPOCH_DIVISOR = 64, /* an epoch may be this share of the search so far, up to: */
-    LONG_EPOCH = 250000,
-    EPOCH_PER_ELITE = 4 /* each epoch ends with a look at every elite */
+    MOST_EPOCH = 250000,
+    EPOCH_PER_ELITE = 4 /* or longer, since each ends with a look at every elite */
 };
 
-/* To the second island, followed by tidings. */
-typedef struct orders {
-    uint64_t epoch;
-    uint64_t ticks;      /* that it may not pass, even to finish a turn */
-    size_t memory_bytes; /* that it may add */
-    bool renew;
-} orders;
+/* To the second island, followed by migrants. */
+typedef struct epoch_request {
+    uint64_t length;
+    uint64_t most_ticks; /* that it may not pass, even to finish a turn */
+    size_t memory_bytes;
+    bool restart;
+} epoch_request;
 
-/* From the second island, followed by its route, its lines and tidings. */
-typedef struct account {
+/* From the second island, followed by its route, its line on the grid, and migrants. */
+typedef struct epoch_report {
     verdict reached;
     size_t memory_bytes;
     bool halted, has_void, left_bounds;
-} account;
+} epoch_report;
 
 struct islands {
     struct explorer *explorer;
-    const search_options *options;
-    scheduler *strategies;
-    bool parted;
-    migration news;
-    text answer;       /* the second island's last */
-    wire unheard;      /* the tidings in that */
-    account other;     /* and the rest of it */
-    string_list lines; /* likewise */
+    scheduler *scheduler;
+    size_t memory_bytes;
+    const char *unit;
+    bool may_fork, forked;
+    migration migration;
+
+    /* The second island's last answer, and its parts. */
+    text answer;
+    epoch_report second;
+    string_list grid_line;
+    wire migrants;
 };
 
-struct islands *islands_open(struct explorer *explorer, const search_options *options) {
+struct islands *islands_open(struct explorer *explorer, size_t memory_bytes, const char *unit,
+                             bool may_fork) {
     struct islands *self = memory_new(1, sizeof *self);
-    *self = (struct islands){explorer, options,
-                             .strategies = scheduler_open(explorer, options->memory_bytes)};
+    *self = (struct islands){explorer, scheduler_open(explorer, memory_bytes), memory_bytes, unit,
+                             .may_fork =
+                                 may_fork && target_traits(explorer->stepper.target)->in_worker};
     return self;
 }
 
 void islands_close(struct islands *self) {
-    if (self->parted) island_close();
-    migration_close(&self->news, self->explorer);
-    scheduler_close(self->strategies);
+    if (self->forked) island_close();
+    migration_close(&self->migration, self->explorer);
+    scheduler_close(self->scheduler);
     LIST_FREE(&self->answer);
-    string_list_free(&self->lines);
+    string_list_free(&self->grid_line);
     free(self);
 }
 
 static size_t memory_in_use(const struct islands *self) {
-    return scheduler_bytes(self->strategies) + migration_bytes(&self->news);
+    return scheduler_bytes(self->scheduler) + migration_bytes(&self->migration);
 }
 
-/* What each island does with its orders and the other's tidings. */
-static verdict climb_epoch(struct islands *self, const orders *given, wire *heard) {
+/* What each island does in an epoch. */
+static verdict run_own_epoch(struct islands *self, const epoch_request *epoch, wire *migrants) {
     struct stepper *stepper = &self->explorer->stepper;
     uint64_t began = target_ticks(stepper->target);
-    size_t room = scheduler_bytes(self->strategies) + given->memory_bytes;
-    stepper_extend(stepper, given->ticks);
-    migration_hear(&self->news, self->explorer, heard);
+    stepper_extend(stepper, epoch->most_ticks);
+    migration_receive(&self->migration, self->explorer, migrants);
     uint64_t spent = target_ticks(stepper->target) - began;
-    /* There is always time for a turn, or an island could never say that it is dry. */
-    return scheduler_climb_part(self->strategies, spent < given->epoch ? given->epoch - spent : 1,
-                                room);
+    size_t taken = migration_bytes(&self->migration);
+    /* There is always time for a turn, or an island could never say that it has stalled. */
+    return scheduler_run_epoch(self->scheduler, spent < epoch->length ? epoch->length - spent : 1,
+                               epoch->memory_bytes > taken ? epoch->memory_bytes - taken : 0);
 }
 
-static void serve(void *context, const text *request, text *answer) {
+static void serve_as_second(void *context, const text *request, text *answer) {
     struct islands *self = context;
     struct explorer *explorer = self->explorer;
-    if (!self->parted) scheduler_part(self->strategies, ISLAND_SECOND);
-    self->parted = true;
+    if (explorer->island == ISLAND_ONLY) scheduler_become_island(self->scheduler, ISLAND_SECOND);
     wire in = wire_open(request);
-    orders given;
-    WIRE_GET(&in, given);
-    if (given.renew) scheduler_renew(self->strategies);
-    account made = {.reached = climb_epoch(self, &given, &in)};
-    made.memory_bytes = memory_in_use(self);
-    made.halted = explorer->stepper.halt != HALT_NONE;
-    made.has_void = explorer->has_void;
-    made.left_bounds = explorer->left_bounds;
-    WIRE_PUT(answer, made);
+    epoch_request epoch;
+    WIRE_GET(&in, epoch);
+    if (epoch.restart) scheduler_restart(self->scheduler);
+    verdict reached = run_own_epoch(self, &epoch, &in);
+    epoch_report report = {reached, memory_in_use(self), explorer->stepper.halt != HALT_NONE,
+                           explorer->has_void, explorer->left_bounds};
+    WIRE_PUT(answer, report);
     wire_put_inputs(answer, &explorer->stepper.route);
-    string_list lines = {0};
-    scheduler_describe_second(self->strategies, self->options->unit, &lines);
-    wire_put_strings(answer, &lines);
-    string_list_free(&lines);
-    migration_tell(&self->news, explorer, answer);
+    string_list_free(&self->grid_line);
+    scheduler_describe_grid(self->scheduler, self->unit, &self->grid_line);
+    wire_put_strings(answer, &self->grid_line);
+    migration_send(&self->migration, explorer, answer);
 }
 
 /* If both islands find a route in one epoch, the first island's stands. */
-static void take_answer(struct islands *self) {
-    struct explorer *explorer = self->explorer;
+static void await_second(struct islands *self) {
+    struct stepper *stepper = &self->explorer->stepper;
     island_await(&self->answer);
-    self->unheard = wire_open(&self->answer);
-    WIRE_GET(&self->unheard, self->other);
+    wire in = wire_open(&self->answer);
+    WIRE_GET(&in, self->second);
     inputs route = {0};
-    wire_get_inputs(&self->unheard, &route);
-    if (self->other.reached == VERDICT_FOUND && explorer->stepper.halt != HALT_FOUND) {
-        inputs_copy(&explorer->stepper.route, &route);
-        explorer->stepper.halt = HALT_FOUND;
+    wire_get_inputs(&in, &route);
+    if (self->second.reached == VERDICT_FOUND && stepper->halt != HALT_FOUND) {
+        inputs_copy(&stepper->route, &route);
+        stepper->halt = HALT_FOUND;
     }
     LIST_FREE(&route);
-    if (self->other.halted && !explorer->stepper.halt) explorer->stepper.halt = HALT_BUDGET;
-    string_list_free(&self->lines);
-    wire_get_strings(&self->unheard, &self->lines);
+    if (self->second.halted && !stepper->halt) stepper->halt = HALT_BUDGET;
+    string_list_free(&self->grid_line);
+    wire_get_strings(&in, &self->grid_line);
+    self->migrants = in;
 }
 
-/* Islands wait for each other less in long epochs, but hear of new ground later. */
 static uint64_t epoch_length(const struct explorer *explorer) {
     uint64_t share =
         (target_ticks(explorer->stepper.target) - explorer->stepper.first_tick) / EPOCH_DIVISOR;
-    uint64_t ticks = share < LEAST_EPOCH ? LEAST_EPOCH : share < LONG_EPOCH ? share : LONG_EPOCH;
+    uint64_t ticks = share < LEAST_EPOCH ? LEAST_EPOCH : share < MOST_EPOCH ? share : MOST_EPOCH;
     uint64_t for_elites = EPOCH_PER_ELITE * explorer->archive.elites.count;
     return ticks > for_elites ? ticks : for_elites;
 }
 
-/* Each island may use half of the ticks and half of the memory that are left. */
-static orders next_orders(const struct islands *self, bool renew) {
-    const struct stepper *stepper = &self->explorer->stepper;
-    uint64_t now = target_ticks(stepper->target);
-    size_t used = memory_in_use(self) + self->other.memory_bytes;
-    size_t allowed = self->options->memory_bytes;
-    return (orders){.epoch = epoch_length(self->explorer),
-                    .ticks = now < stepper->last_tick ? (stepper->last_tick - now) / 2 : 0,
-                    .memory_bytes = used < allowed ? (allowed - used) / 2 : 0,
-                    .renew = renew};
-}
-
-/* VERDICT_BUDGET with no halt means that there is more to do. */
-static verdict run_epoch(struct islands *self, bool renew) {
+/* Each island may use half of the ticks that are left, and add half of the memory that is. The
+ * verdict is VERDICT_BUDGET, with no halt, if there is more to do. */
+static verdict run_epoch(struct islands *self, bool restart) {
     struct stepper *stepper = &self->explorer->stepper;
-    orders given = next_orders(self, renew);
+    size_t plus_second = self->memory_bytes + self->second.memory_bytes, own = memory_in_use(self);
+    size_t for_second = plus_second > own ? (plus_second - own) / 2 : 0;
+    if (for_second > self->memory_bytes) for_second = self->memory_bytes;
+    epoch_request epoch = {epoch_length(self->explorer), stepper_ticks_left(stepper) / 2,
+                           for_second, restart};
     text request = {0};
-    WIRE_PUT(&request, given);
-    migration_tell(&self->news, self->explorer, &request);
+    WIRE_PUT(&request, epoch);
+    migration_send(&self->migration, self->explorer, &request);
     island_ask(&request);
-    uint64_t last_tick = stepper->last_tick;
-    verdict own = climb_epoch(self, &given, &self->unheard);
+
+    if (restart) scheduler_restart(self->scheduler);
+    epoch.memory_bytes = self->memory_bytes - for_second;
+    uint64_t last_tick = stepper->last_tick, budget_end = stepper->budget_end;
+    verdict first = run_own_epoch(self, &epoch, &self->migrants);
     stepper->last_tick = last_tick;
-    take_answer(self);
+    stepper->budget_end = budget_end;
+    await_second(self);
+
     if (stepper->halt == HALT_FOUND) return VERDICT_FOUND;
-    if (own == VERDICT_EXHAUSTED || own == VERDICT_MEMORY) return own;
-    if (self->other.reached == VERDICT_MEMORY) return VERDICT_MEMORY;
-    bool dry = own == VERDICT_STALLED && self->other.reached == VERDICT_STALLED && !self->unheard.left &&
-               !migration_are_due(&self->news, self->explorer);
-    return dry ? VERDICT_STALLED : VERDICT_BUDGET;
+    if (first == VERDICT_EXHAUSTED || first == VERDICT_MEMORY) return first;
+    if (self->second.reached == VERDICT_MEMORY) return VERDICT_MEMORY;
+    bool stalled = first == VERDICT_STALLED && self->second.reached == VERDICT_STALLED &&
+                   !self->migrants.left && !migration_is_due(&self->migration, self->explorer);
+    return stalled ? VERDICT_STALLED : VERDICT_BUDGET;
 }
 
-static verdict climb_in_islands(struct islands *self) {
+verdict islands_run(struct islands *self) {
     struct explorer *explorer = self->explorer;
-    verdict reached = VERDICT_BUDGET;
-    for (bool renew = false; reached == VERDICT_BUDGET && !explorer->stepper.halt;) {
-        reached = run_epoch(self, renew);
-        renew = reached == VERDICT_STALLED && scheduler_may_renew(self->strategies);
-        if (!renew) continue;
-        scheduler_renew(self->strategies);
-        reached = VERDICT_BUDGET;
+    if (explorer->stepper.halt == HALT_FOUND) return VERDICT_FOUND;
+    if (self->may_fork && !self->forked) {
+        verdict reached = scheduler_run_while_easy(self->scheduler, HARD_TICKS);
+        if (reached != VERDICT_BUDGET || explorer->stepper.halt) return reached;
+        migration_open(&self->migration, explorer);
+        self->may_fork = self->forked = island_open(serve_as_second, self);
+        if (self->forked) scheduler_become_island(self->scheduler, ISLAND_FIRST);
+        self->second.memory_bytes = memory_in_use(self);
     }
-    explorer->has_void |= self->other.has_void;
-    explorer->left_bounds |= self->other.left_bounds;
+    if (!self->forked) return scheduler_run(self->scheduler, UINT64_MAX);
+
+    verdict reached = VERDICT_BUDGET;
+    for (bool restart = false; reached == VERDICT_BUDGET && !explorer->stepper.halt;) {
+        reached = run_epoch(self, restart);
+        restart = reached == VERDICT_STALLED && scheduler_may_restart(self->scheduler);
+        if (restart) reached = VERDICT_BUDGET;
+    }
+    explorer->has_void |= self->second.has_void;
+    explorer->left_bounds |= self->second.left_bounds;
     return reached;
 }
 
-static bool part(struct islands *self) {
-    migration_open(&self->news, self->explorer);
-    self->parted = island_open(serve, self);
-    if (self->parted) scheduler_part(self->strategies, ISLAND_FIRST);
-    return self->parted;
-}
-
-verdict islands_climb(struct islands *self) {
-    const struct stepper *stepper = &self->explorer->stepper;
-    if (stepper->halt == HALT_FOUND) return VERDICT_FOUND;
-    if (self->parted) return climb_in_islands(self);
-    if (!self->options->in_islands) return scheduler_run(self->strategies, UINT64_MAX);
-    verdict reached = scheduler_climb_while_easy(self->strategies, HARD_TICKS);
-    if (reached != VERDICT_BUDGET || stepper->halt) return reached;
-    if (part(self)) return climb_in_islands(self);
-    migration_close(&self->news, self->explorer);
-    return scheduler_run(self->strategies, UINT64_MAX);
-}
-
 void islands_describe(const struct islands *self, string_list *lines) {
-    scheduler_describe_with(self->strategies, self->options->unit, &self->lines, lines);
+    scheduler_describe_with(self->scheduler, self->unit, &self->grid_line, lines);
 }

@@ -1,9 +1,11 @@
-/* Watches the state's bytes in play and at rest, to tell the flags from everything that moves, and
- * then sorts what has been mapped into layers. */
+/* Infers flags and timers (search/core/flags.h): watches short rollouts to tell them from the bytes
+ * that always move, and then archives every elite again, by its flag set. On a target that cannot
+ * list its words it does nothing, and says so. */
 #include "search/core/rollout.h"
 #include "search/strategy/strategy.h"
 
-enum { RUNS = 96, RUN_SECONDS = 2, IDLE_SECONDS = 20 };
+/* How much is watched: rollouts, and then standing still once the player has come to rest. */
+enum { RUNS = 96, RUN_SECONDS = 2, REST_SECONDS = 1, IDLE_SECONDS = 20 };
 
 typedef struct learner {
     uint32_t runs;
@@ -11,20 +13,13 @@ typedef struct learner {
     size_t next_elite; /* to look for timers in */
 } learner;
 
-static const checkpoint *any_mark(struct explorer *explorer) {
-    return &explorer->archive.elites
-                .items[rng_below(&explorer->stepper.random,
-                                 (uint32_t)explorer->archive.elites.count)]
-                .at;
-}
-
 static uint32_t tile_here(const struct explorer *explorer) {
     return explorer->archive.cells.items[explorer->archive.here].tile;
 }
 
 static void watch_play(struct explorer *explorer) {
     struct stepper *stepper = &explorer->stepper;
-    explorer_restore(explorer, any_mark(explorer));
+    explorer_restore(explorer, explorer_any_elite(explorer));
     flags_begin_run(&explorer->flags, stepper);
     uint64_t style = rng_next(&stepper->random);
     input_run run = {0};
@@ -37,7 +32,7 @@ static void watch_play(struct explorer *explorer) {
 
 static void watch_rest(struct explorer *explorer, const checkpoint *from) {
     explorer_restore(explorer, from);
-    if (!rollout_idle(explorer, stepper_ticks_in(&explorer->stepper, 1))) return;
+    if (!rollout_idle(explorer, stepper_ticks_in(&explorer->stepper, REST_SECONDS))) return;
     flags_begin_run(&explorer->flags, &explorer->stepper);
     for (uint32_t left = stepper_ticks_in(&explorer->stepper, IDLE_SECONDS); left; left--) {
         if (!rollout_idle(explorer, 1)) return;
@@ -56,17 +51,18 @@ static void look_for_timers(struct explorer *explorer, learner *work) {
 
 static turn take_turn(struct explorer *explorer, void *memory) {
     learner *work = memory;
+    if (!target_traits(explorer->stepper.target)->has_words) return TURN_IDLE;
     if (work->runs < RUNS) {
         work->runs++;
         watch_play(explorer);
     } else if (!explorer->flags.in_use) {
         watch_rest(explorer, &explorer->stepper.start);
-        watch_rest(explorer, any_mark(explorer));
+        watch_rest(explorer, explorer_any_elite(explorer));
         flags_finish_learning(&explorer->flags);
         work->to_remap = explorer->archive.elites.count;
     } else if (work->remapped < work->to_remap) {
-        explorer_restore(explorer, &explorer->archive.elites.items[work->remapped++].at);
-        explorer_remap(explorer);
+        if (explorer_restore(explorer, &explorer->archive.elites.items[work->remapped++].at))
+            explorer_remap(explorer);
     } else if (work->next_elite < explorer->archive.elites.count) {
         look_for_timers(explorer, work);
     } else {
@@ -80,18 +76,23 @@ static void describe(const struct explorer *explorer, const void *memory, const 
     (void)memory, (void)unit;
     size_t count = explorer->flags.numbers.count + explorer->flags.timers.count;
     const char *opening = "hidden state: states were told apart by view.mode";
-    if (!count) {
+    const char *plural = count == 1 ? "" : "s";
+    if (!target_traits(explorer->stepper.target)->has_words) {
+        LIST_PUSH(lines, string_format("%s alone; this game's memory cannot be watched for flags, "
+                                       "so report every key and switch there",
+                                       opening));
+    } else if (!count) {
         LIST_PUSH(lines, string_format("%s alone", opening));
-        return;
+    } else {
+        LIST_PUSH(lines, string_format("%s and by %zu flag%s or timer%s found in their bytes",
+                                       opening, count, plural, plural));
     }
-    LIST_PUSH(lines, string_format("%s and by %zu flag%s or timer%s found in their bytes", opening,
-                                   count, count == 1 ? "" : "s", count == 1 ? "" : "s"));
 }
 
-static void renew(struct explorer *explorer, void *memory) {
+static void restart(struct explorer *explorer, void *memory) {
     ((learner *)memory)->runs = 0;
     ((learner *)memory)->remapped = 0;
     flags_relearn(&explorer->flags);
 }
 
-const strategy flags_strategy = {sizeof(learner), take_turn, NULL, describe, NULL, renew};
+const strategy flags_strategy = {sizeof(learner), take_turn, NULL, describe, NULL, restart};

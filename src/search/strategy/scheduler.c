@@ -1,55 +1,50 @@
-/* Exploring has all the ticks for as long as it finds new ground; when it stalls, the costlier
- * strategies join in, and whatever they find sends the ticks back to it. */
+/* A fair-share scheduler: the strategy that is farthest behind its share of the ticks goes next.
+ * Go-Explore has a head start, and pays little for ticks that find new ground. So the costlier
+ * strategies join in only when it stalls, and whatever they find sends the ticks back to it. */
 #include "search/strategy/scheduler.h"
 
+/* Tuning. Judge a change by `test_search_obstacles 10` and `./dev bench`. */
 enum {
-    GRACE_TICKS = 60000, /* without new ground, before exploring has stalled; at most: */
-    GRACE_DIVISOR = 256, /* this share of the budget, but at least: */
-    GRACE_SECONDS = 400,
-    /* Ticks that find ground count this much less against exploring. They count a little, and in
-     * a vast map fully, or an endless floor would starve the other strategies. */
-    FRUITFUL_DISCOUNT = 8,
-    VAST_MAP = 60000, /* cells */
-    /* A search that dries up within this share of the budget can afford to try again. */
-    RENEWAL_DIVISOR = 25,
-    MOST_RENEWALS = 4,
-    FIRST_REVIEW = 500000 /* ticks */
+    /* The head start is this share of the budget, within the two limits. */
+    HEAD_START_DIVISOR = 256,
+    MOST_HEAD_START = 60000, /* ticks */
+    LEAST_HEAD_START_SECONDS = 400,
+    /* Ticks that find ground count this much less against Go-Explore. They count a little, and in a
+     * vast archive fully, or an endless floor would starve the other strategies. */
+    PROGRESS_DISCOUNT = 8,
+    VAST_ARCHIVE = 60000, /* cells */
+    SMALL_ARCHIVE = 1500, /* elites; below this, both islands hill climb */
+    RESTART_DIVISOR = 25, /* a search that stalls within this share of the budget restarts */
+    MOST_RESTARTS = 4,
+    FIRST_REVIEW = 500000, /* ticks */
+    PLAIN_COST = 10,       /* of a tick of Go-Explore, in the table below */
+    SPENT_PICKS = 1 << 20  /* more than any cell is allowed */
 };
 
-enum { PLAIN_COST = 10, SPENT_PICKS = 1 << 20, SMALL_MAP = 1500 /* elites */ };
+enum { EXPLORE, FLAGS, FRONTIER, WAIT, GRID, EXHAUSTIVE, STRATEGIES };
 
 static const struct {
     const strategy *strategy;
     uint64_t share;
-    uint64_t
-        cost; /* of a tick, roughly: some strategies go back to a snapshot for nearly every one */
+    uint64_t cost;   /* of a tick, roughly: some strategies restore for nearly every one */
     bool first_only; /* of two islands */
-} strategies[] = {{&explore_strategy, 4, PLAIN_COST, false},
-                  {&flags_strategy, 1, PLAIN_COST, false},
-                  {&frontier_strategy, 2, PLAIN_COST, true},
-                  {&wait_strategy, 1, 7, true},
-                  {&grid_strategy, 2, 15, false},
-                  {&exhaustive_strategy, 1, 11, true}};
-
-enum {
-    STRATEGIES = COUNT_OF(strategies),
-    EXPLORING = 0,
-    ATTACKING = 2,
-    REFINING = STRATEGIES - 2,
-    EXHAUSTING = STRATEGIES - 1
-};
+} strategies[STRATEGIES] = {[EXPLORE] = {&explore_strategy, 4, PLAIN_COST, false},
+                            [FLAGS] = {&flags_strategy, 1, PLAIN_COST, false},
+                            [FRONTIER] = {&frontier_strategy, 2, PLAIN_COST, true},
+                            [WAIT] = {&wait_strategy, 1, 7, true},
+                            [GRID] = {&grid_strategy, 2, 15, false},
+                            [EXHAUSTIVE] = {&exhaustive_strategy, 1, 11, true}};
 
 struct scheduler {
     struct explorer *explorer;
     size_t memory_bytes;
     void *work[STRATEGIES];
-    uint64_t charged[STRATEGIES];
-    uint64_t stalled;                 /* ticks of exploring since the last new ground */
-    uint64_t ticks, hard_ticks, cost; /* of all turns; of all but exploring's; weighted */
+    uint64_t charged[STRATEGIES];     /* ticks */
+    uint64_t stalled;                 /* ticks of Go-Explore since the last new ground */
+    uint64_t ticks, hard_ticks, cost; /* of all turns; of all but Go-Explore's; weighted */
     uint64_t ground;                  /* that had been found when the last epoch ended */
     uint64_t reviewed_ticks, reviewed_ground;
-    which_island island;
-    unsigned renewals;
+    unsigned restarts;
     bool idle[STRATEGIES], proved;
 };
 
@@ -62,6 +57,7 @@ scheduler *scheduler_open(struct explorer *explorer, size_t memory_bytes) {
 }
 
 void scheduler_close(scheduler *self) {
+    store_limit(self->explorer->stepper.target, SIZE_MAX);
     for (size_t i = 0; i < STRATEGIES; i++) {
         if (strategies[i].strategy->close)
             strategies[i].strategy->close(self->explorer, self->work[i]);
@@ -72,118 +68,128 @@ void scheduler_close(scheduler *self) {
 
 size_t scheduler_bytes(const scheduler *self) {
     size_t bytes =
-        target_memory(self->explorer->stepper.target) + archive_bytes(&self->explorer->archive);
+        store_bytes(self->explorer->stepper.target) + archive_bytes(&self->explorer->archive);
     for (size_t i = 0; i < STRATEGIES; i++)
         if (strategies[i].strategy->bytes) bytes += strategies[i].strategy->bytes(self->work[i]);
     return bytes;
 }
 
-/* The attack's finds are a matter of luck, so both islands try theirs where that costs little: on a
- * small map, or once the search has been renewed. */
+/* Snapshots get the memory that all else leaves. When evicting them is not enough, the proof is
+ * given up, since the other strategies can settle the level without it. */
+static bool fit_in_memory(scheduler *self) {
+    struct target *target = self->explorer->stepper.target;
+    do {
+        size_t rest = scheduler_bytes(self) - store_bytes(target);
+        if (rest < self->memory_bytes && store_limit(target, self->memory_bytes - rest))
+            return true;
+    } while (exhaustive_abandon(self->explorer, self->work[EXHAUSTIVE]));
+    return false;
+}
+
+/* What hill climbing finds depends on chance, so both islands do it where that costs little. */
 static bool is_ours(const scheduler *self, size_t which) {
-    if (self->island != ISLAND_SECOND || !strategies[which].first_only) return true;
-    return strategies[which].strategy == &frontier_strategy &&
-           (self->renewals || self->explorer->archive.elites.count < SMALL_MAP);
+    if (self->explorer->island != ISLAND_SECOND || !strategies[which].first_only) return true;
+    return which == FRONTIER &&
+           (self->restarts || self->explorer->archive.elites.count < SMALL_ARCHIVE);
 }
 
-static uint64_t grace_of(const struct stepper *stepper) {
-    uint64_t share = stepper->options.budget / GRACE_DIVISOR;
-    uint64_t ticks = share < GRACE_TICKS ? share : GRACE_TICKS;
-    uint64_t least = stepper_ticks_in(stepper, GRACE_SECONDS);
-    return ticks > least ? ticks : least;
-}
-
-/* The strategy that is farthest behind its share, or RUNGS if all are idle. */
+/* STRATEGIES if all are idle. */
 static size_t next_strategy(const scheduler *self) {
-    uint64_t grace = grace_of(&self->explorer->stepper), least = UINT64_MAX;
+    const struct stepper *stepper = &self->explorer->stepper;
+    uint64_t head_start = stepper->options.budget / HEAD_START_DIVISOR;
+    uint64_t shortest = stepper_ticks_in(stepper, LEAST_HEAD_START_SECONDS), least = UINT64_MAX;
+    if (head_start > MOST_HEAD_START) head_start = MOST_HEAD_START;
+    if (head_start < shortest) head_start = shortest;
     size_t chosen = STRATEGIES;
     for (size_t i = 0; i < STRATEGIES; i++) {
-        uint64_t due = i == EXPLORING ? (self->charged[i] + self->stalled) / strategies[i].share
-                                      : (self->charged[i] / strategies[i].share) + grace / 4;
+        uint64_t due =
+            (self->charged[i] + (i == EXPLORE ? self->stalled : 0)) / strategies[i].share;
+        if (i != EXPLORE) due += head_start / strategies[EXPLORE].share;
         if (!self->idle[i] && is_ours(self, i) && due < least) chosen = i, least = due;
     }
     return chosen;
 }
 
 /* Each island explores from its own tiles, and takes the others as tried already. The second has a
- * quarter of them, as its sweeps are the longer job. */
-static void leave_if_others(scheduler *self, uint32_t number) {
-    cell *in = &self->explorer->archive.cells.items[number];
+ * quarter of them, as its grid searches are the longer job. */
+static void skip_if_other_islands(struct explorer *explorer, uint32_t number) {
+    cell *in = &explorer->archive.cells.items[number];
     uint64_t key = hash_add(hash_add(0, (uint64_t)in->address.column), (uint64_t)in->address.row);
-    if (self->island == (key >> 62 ? ISLAND_SECOND : ISLAND_FIRST)) in->picks = SPENT_PICKS;
+    if (explorer->island == (key >> 62 ? ISLAND_SECOND : ISLAND_FIRST)) in->picks = SPENT_PICKS;
 }
 
-static void wake(scheduler *self) {
+static void wake_all(scheduler *self) {
     for (size_t i = 0; i < STRATEGIES; i++) self->idle[i] = false;
 }
 
-static void forgive_exploring(scheduler *self) {
-    bool vast = self->explorer->archive.cells.count > VAST_MAP;
-    self->charged[EXPLORING] += self->stalled / (vast ? 1 : FRUITFUL_DISCOUNT);
+static void note_progress(scheduler *self) {
+    bool vast = self->explorer->archive.cells.count > VAST_ARCHIVE;
+    self->charged[EXPLORE] += self->stalled / (vast ? 1 : PROGRESS_DISCOUNT);
     self->stalled = 0;
 }
 
 static void take_turn(scheduler *self, size_t which) {
-    const struct archive *archive = &self->explorer->archive;
-    for (size_t i = 0; which == EXPLORING && self->island != ISLAND_ONLY && i < archive->news.count;
-         i++)
-        leave_if_others(self, archive->news.items[i]);
-    uint64_t began = target_ticks(self->explorer->stepper.target), ground = archive->ground_found;
+    struct explorer *explorer = self->explorer;
+    const struct archive *archive = &explorer->archive;
+    if (which == EXPLORE && explorer->island != ISLAND_ONLY)
+        for (size_t i = 0; i < archive->news.count; i++)
+            skip_if_other_islands(explorer, archive->news.items[i]);
+    uint64_t began = target_ticks(explorer->stepper.target), ground = archive->ground_found;
     size_t elites = archive->elites.count;
-    turn taken = strategies[which].strategy->take_turn(self->explorer, self->work[which]);
-    uint64_t spent = target_ticks(self->explorer->stepper.target) - began;
-    *(which == EXPLORING ? &self->stalled : &self->charged[which]) += spent;
+    turn taken = strategies[which].strategy->take_turn(explorer, self->work[which]);
+    uint64_t spent = target_ticks(explorer->stepper.target) - began;
+    *(which == EXPLORE ? &self->stalled : &self->charged[which]) += spent;
     self->ticks += spent;
-    self->hard_ticks += which == EXPLORING ? 0 : spent;
+    self->hard_ticks += which == EXPLORE ? 0 : spent;
     self->cost += spent * strategies[which].cost;
-    if (archive->ground_found != ground) forgive_exploring(self);
-    self->proved |= taken == TURN_EXHAUSTED && !self->explorer->stepper.halt;
+    if (archive->ground_found != ground) note_progress(self);
+    self->proved |= taken == TURN_EXHAUSTED && !explorer->stepper.halt;
     self->idle[which] = taken == TURN_IDLE;
-    if (archive->elites.count != elites) wake(self);
-    if (archive->news.count) self->idle[EXPLORING] = false;
+    if (archive->elites.count != elites) wake_all(self);
+    if (archive->news.count) self->idle[EXPLORE] = false;
 }
 
-bool scheduler_may_renew(const scheduler *self) {
+bool scheduler_may_restart(const scheduler *self) {
     const struct stepper *stepper = &self->explorer->stepper;
     uint64_t spent = target_ticks(stepper->target) - stepper->first_tick;
-    return self->renewals < MOST_RENEWALS && spent <= stepper->options.budget / RENEWAL_DIVISOR;
+    return self->restarts < MOST_RESTARTS && spent <= stepper->options.budget / RESTART_DIVISOR;
 }
 
-void scheduler_renew(scheduler *self) {
-    self->renewals++;
+void scheduler_restart(scheduler *self) {
+    self->restarts++;
     for (size_t i = 0; i < STRATEGIES; i++)
-        if (strategies[i].strategy->renew)
-            strategies[i].strategy->renew(self->explorer, self->work[i]);
-    wake(self);
+        if (strategies[i].strategy->restart)
+            strategies[i].strategy->restart(self->explorer, self->work[i]);
+    wake_all(self);
 }
 
-/* A map that never stops growing never dries up to be renewed, and a hard jump near the start would
- * get only one try. So the lucky strategies start over each time the ticks have doubled. */
+/* A search whose archive keeps growing never stalls, so a hard jump near the start would get only
+ * one try. The random strategies therefore restart each time that its ticks have doubled. */
 static void review(scheduler *self) {
     if (self->ticks < FIRST_REVIEW || self->ticks < 2 * self->reviewed_ticks) return;
     uint64_t ground = self->explorer->archive.ground_found;
     if (self->reviewed_ticks && ground > self->reviewed_ground + self->reviewed_ground / 2) {
-        explore_strategy.renew(self->explorer, self->work[EXPLORING]);
-        frontier_strategy.renew(self->explorer, self->work[ATTACKING]);
+        explore_strategy.restart(self->explorer, self->work[EXPLORE]);
+        frontier_strategy.restart(self->explorer, self->work[FRONTIER]);
     }
     self->reviewed_ticks = self->ticks;
     self->reviewed_ground = ground;
 }
 
-/* Climbs until `*meter`, which is one of the scheduler's own, has risen by `amount`. */
-static verdict climb(scheduler *self, const uint64_t *meter, uint64_t amount) {
+/* Runs until `*meter`, which is one of the scheduler's own, has risen by `amount`. */
+static verdict run(scheduler *self, const uint64_t *meter, uint64_t amount) {
     const struct stepper *stepper = &self->explorer->stepper;
-    wake(self); /* the caller may have added to the map */
+    wake_all(self); /* the caller may have added to the archive */
     for (uint64_t began = *meter; !stepper->halt;) {
         if (self->proved) return VERDICT_EXHAUSTED;
         if (*meter - began >= amount) break;
-        if (scheduler_bytes(self) > self->memory_bytes) return VERDICT_MEMORY;
+        if (!fit_in_memory(self)) return VERDICT_MEMORY;
         review(self);
         size_t which = next_strategy(self);
         if (which < STRATEGIES) {
             take_turn(self, which);
-        } else if (self->island == ISLAND_ONLY && scheduler_may_renew(self)) {
-            scheduler_renew(self);
+        } else if (self->explorer->island == ISLAND_ONLY && scheduler_may_restart(self)) {
+            scheduler_restart(self);
         } else {
             return VERDICT_STALLED;
         }
@@ -192,39 +198,37 @@ static verdict climb(scheduler *self, const uint64_t *meter, uint64_t amount) {
 }
 
 verdict scheduler_run(scheduler *self, uint64_t ticks) {
-    return climb(self, &self->ticks, ticks);
+    return run(self, &self->ticks, ticks);
 }
 
-verdict scheduler_climb_while_easy(scheduler *self, uint64_t ticks) {
-    return climb(self, &self->hard_ticks, ticks);
+verdict scheduler_run_while_easy(scheduler *self, uint64_t ticks) {
+    return run(self, &self->hard_ticks, ticks);
 }
 
-void scheduler_part(scheduler *self, which_island island) {
-    self->island = island;
-    if (island == ISLAND_SECOND)
-        self->explorer->stepper.random = (rng){rng_next(&self->explorer->stepper.random)};
-    for (uint32_t number = 0; number < self->explorer->archive.cells.count; number++)
-        leave_if_others(self, number);
-    refine_part(self->explorer, self->work[REFINING], island);
-}
-
-verdict scheduler_climb_part(scheduler *self, uint64_t ticks, size_t memory_bytes) {
+verdict scheduler_run_epoch(scheduler *self, uint64_t ticks, size_t memory_bytes) {
     self->memory_bytes = memory_bytes;
-    if (self->explorer->archive.ground_found != self->ground) forgive_exploring(self);
-    verdict reached = climb(self, &self->cost, ticks * PLAIN_COST);
+    if (self->explorer->archive.ground_found != self->ground) note_progress(self);
+    verdict reached = run(self, &self->cost, ticks * PLAIN_COST);
     self->ground = self->explorer->archive.ground_found;
     return reached;
 }
 
+void scheduler_become_island(scheduler *self, which_island island) {
+    struct explorer *explorer = self->explorer;
+    explorer->island = island;
+    if (island == ISLAND_SECOND)
+        explorer->stepper.random = (rng){rng_next(&explorer->stepper.random)};
+    for (uint32_t number = 0; number < explorer->archive.cells.count; number++)
+        skip_if_other_islands(explorer, number);
+}
+
 bool scheduler_favor(scheduler *self, const strategy *which, uint64_t ticks) {
-    const struct stepper *stepper = &self->explorer->stepper;
     size_t number = 0;
-    while (number < EXHAUSTING && strategies[number].strategy != which) number++;
+    while (number + 1 < STRATEGIES && strategies[number].strategy != which) number++;
     self->idle[number] = false;
-    uint64_t began = target_ticks(stepper->target);
-    while (!stepper->halt && !self->proved && !self->idle[number] &&
-           target_ticks(stepper->target) - began < ticks &&
-           scheduler_bytes(self) <= self->memory_bytes)
+    uint64_t began = self->ticks;
+    while (!self->explorer->stepper.halt && !self->proved && !self->idle[number] &&
+           self->ticks - began < ticks && fit_in_memory(self))
         take_turn(self, number);
     return self->proved;
 }
@@ -233,25 +237,23 @@ void scheduler_describe(const scheduler *self, const char *unit, string_list *li
     scheduler_describe_with(self, unit, &(string_list){0}, lines);
 }
 
-void scheduler_describe_second(const scheduler *self, const char *unit, string_list *lines) {
-    grid_strategy.describe(self->explorer, self->work[REFINING], unit, lines);
+void scheduler_describe_grid(const scheduler *self, const char *unit, string_list *lines) {
+    grid_strategy.describe(self->explorer, self->work[GRID], unit, lines);
 }
 
-void scheduler_describe_with(const scheduler *self, const char *unit, const string_list *second,
+void scheduler_describe_with(const scheduler *self, const char *unit, const string_list *grid,
                              string_list *lines) {
-    const struct explorer *explorer = self->explorer;
-    bool proved = self->proved;
-    for (size_t i = proved ? EXHAUSTING : 0; i < STRATEGIES; i++) {
-        if (i == REFINING && second->count) {
-            string_list_add(lines, second->items[0]);
+    for (size_t i = self->proved ? EXHAUSTIVE : 0; i < STRATEGIES; i++) {
+        if (i == GRID && grid->count) {
+            string_list_add(lines, grid->items[0]);
         } else {
-            strategies[i].strategy->describe(explorer, self->work[i], unit, lines);
+            strategies[i].strategy->describe(self->explorer, self->work[i], unit, lines);
         }
     }
-    if (explorer->has_void && !proved)
+    if (self->explorer->has_void && !self->proved)
         string_list_add(lines,
                         "falls: the player can fall for ever, so only some falls far below the "
                         "lowest ground were followed");
-    if (explorer->left_bounds && !proved)
+    if (self->explorer->left_bounds && !self->proved)
         string_list_add(lines, "bounds: the player was not followed far outside view.bounds");
 }

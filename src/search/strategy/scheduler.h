@@ -1,47 +1,47 @@
-/* Shares an explorer's ticks among the strategies. search/search.h climbs it once, to a verdict.
- * This is for callers that stop and go on, or that want the map afterwards. */
+/* Shares an explorer's ticks among the strategies. search/search.h runs one to a verdict. This is
+ * for callers that stop and go on, or that want the archive afterwards. */
 #ifndef SEARCH_STRATEGY_SCHEDULER_H
 #define SEARCH_STRATEGY_SCHEDULER_H
 
+#include "search/core/verdict.h"
 #include "search/strategy/strategy.h"
-#include "search/search.h"
 
 typedef struct scheduler scheduler;
 
-/* Borrows `explorer` until scheduler_close. */
+/* Borrows `explorer` until scheduler_close. Until then, snapshots are evicted as need be to keep
+ * the search within `memory_bytes`. */
 scheduler *scheduler_open(struct explorer *explorer, size_t memory_bytes);
 void scheduler_close(scheduler *self);
 
-/* Climbs for about `ticks`. After VERDICT_BUDGET it can go on, unless the stepper has halted. */
+/* Runs for about `ticks`. After VERDICT_BUDGET it can go on, unless the stepper has halted. */
 verdict scheduler_run(scheduler *self, uint64_t ticks);
 
 /* Gives one strategy about `ticks` to itself. True if every state has then been visited. */
 bool scheduler_favor(scheduler *self, const strategy *which, uint64_t ticks);
 
-/* Appends the ways in which the climb may have missed something. `unit` names lengths. */
+/* Appends the ways in which the search may have missed something. `unit` names lengths. */
 void scheduler_describe(const scheduler *self, const char *unit, string_list *lines);
 
 /* The rest is for search/strategy/islands.h. */
 
-/* Climbs until the strategies other than exploring have spent `ticks`. */
-verdict scheduler_climb_while_easy(scheduler *self, uint64_t ticks);
+/* Runs until the strategies other than Go-Explore have spent `ticks`. */
+verdict scheduler_run_while_easy(scheduler *self, uint64_t ticks);
 
-/* From now on, does only this island's part of the work. */
-void scheduler_part(scheduler *self, which_island island);
+/* From now on, does only this island's part of the work, and never restarts by itself. */
+void scheduler_become_island(scheduler *self, which_island island);
 
-/* Climbs for about as long as `ticks` of exploring take, and does not renew when it is dry. */
-verdict scheduler_climb_part(scheduler *self, uint64_t ticks, size_t memory_bytes);
+/* Runs for about as long as `ticks` of Go-Explore take, under a new memory limit. */
+verdict scheduler_run_epoch(scheduler *self, uint64_t ticks, size_t memory_bytes);
 
-/* A climb that has dried up may go over the same ground again, with other luck. */
-bool scheduler_may_renew(const scheduler *self);
-void scheduler_renew(scheduler *self);
+/* A search that has stalled early can afford to go over the same ground again. */
+bool scheduler_may_restart(const scheduler *self);
+void scheduler_restart(scheduler *self);
 
 size_t scheduler_bytes(const scheduler *self);
 
-/* The lines that only the second island can write, and scheduler_describe with those in their
- * place. */
-void scheduler_describe_second(const scheduler *self, const char *unit, string_list *lines);
-void scheduler_describe_with(const scheduler *self, const char *unit, const string_list *second,
+/* The second island searches the finest grid, so its line on that replaces the first island's. */
+void scheduler_describe_grid(const scheduler *self, const char *unit, string_list *lines);
+void scheduler_describe_with(const scheduler *self, const char *unit, const string_list *grid,
                              string_list *lines);
 
 #endif

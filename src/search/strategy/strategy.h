@@ -12,9 +12,6 @@ typedef enum turn {
     TURN_EXHAUSTED /* every state has been visited */
 } turn;
 
-/* A hard level is searched in two islands; see search/strategy/islands.h. */
-typedef enum which_island { ISLAND_ONLY, ISLAND_FIRST, ISLAND_SECOND } which_island;
-
 /* `work` is `size` bytes of the strategy's own, zeroed at first. */
 typedef struct strategy {
     size_t size;
@@ -32,21 +29,21 @@ typedef struct strategy {
     /* Optional. */
     void (*close)(struct explorer *explorer, void *work);
 
-    /* Optional: makes ready to go over the same ground again, with other luck. */
-    void (*renew)(struct explorer *explorer, void *work);
+    /* Optional: makes ready to go over the same ground again, with other random choices. */
+    void (*restart)(struct explorer *explorer, void *work);
 } strategy;
 
-extern const strategy explore_strategy;  /* rollouts from the least tried cells */
-extern const strategy flags_strategy;    /* learns the flags that `mode` leaves out */
-extern const strategy frontier_strategy; /* tunes whole flights at the edge of what was reached */
+extern const strategy explore_strategy;  /* Go-Explore: rollouts from the least tried cells */
+extern const strategy flags_strategy;    /* infers the flags and timers that `mode` leaves out */
+extern const strategy frontier_strategy; /* hill climbs on trajectories at the archive's edge */
 extern const strategy wait_strategy;     /* stands on ledges while the world moves */
-extern const strategy grid_strategy; /* every input from every elite, on finer and finer grids */
+extern const strategy grid_strategy;     /* every input from every cell of finer and finer grids */
 extern const strategy exhaustive_strategy; /* every input from every state */
 
 /* Runs explore_strategy with no scheduler, until it is idle or the stepper halts. */
 void explore_alone(struct explorer *explorer);
 
-/* From now on, grid_strategy does only this island's sweeps. */
-void refine_part(struct explorer *explorer, void *memory, which_island island);
+/* Frees what exhaustive_strategy holds, and so gives up the proof. False if none was under way. */
+bool exhaustive_abandon(struct explorer *explorer, void *work);
 
 #endif

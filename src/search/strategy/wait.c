@@ -4,32 +4,37 @@
 #include "search/core/rollout.h"
 #include "search/strategy/strategy.h"
 
-enum { PASSES = 3 };
+/* Tuning. The ferries of `test_search_obstacles` hold it in place. */
+enum {
+    PASSES = 3,
+    EDGE_TILES = 2,  /* it waits on this many at each end of a ledge, where a ferry would call */
+    INLAND_EVERY = 4 /* and on one in this many of the rest */
+};
 
 /* Each pass waits longer than the last, so that a short wait is found cheaply. */
 static const double share_of_longest[PASSES] = {0.08, 0.33, 1};
+
+static const double seconds_between_rollouts = 0.3, patience_seconds = 0.5;
 
 typedef struct waiter {
     size_t next_elite[PASSES];
     table done[PASSES];
 } waiter;
 
-static bool has_ground(const struct archive *archive, address where, int64_t step) {
-    where.column += step;
-    uint32_t number = archive_tile_at(archive, &where);
-    return number != ARCHIVE_NONE && archive->tiles.items[number].ground;
-}
-
-/* The last two cells of a ledge, where a ferry would call, and every fourth of the rest. */
 static bool is_worth_waiting_at(const struct archive *archive, const cell *candidate) {
-    for (int64_t step = -2; step <= 2; step++)
-        if (!has_ground(archive, candidate->address, step)) return true;
-    return candidate->address.column % 4 == 0;
+    for (int64_t step = -EDGE_TILES; step <= EDGE_TILES; step++) {
+        address beside = candidate->address;
+        beside.column += step;
+        uint32_t number = archive_tile_at(archive, &beside);
+        if (number == ARCHIVE_NONE || !archive->tiles.items[number].ground) return true;
+    }
+    return candidate->address.column % INLAND_EVERY == 0;
 }
 
 static void wait_from(struct explorer *explorer, const checkpoint *ledge, uint32_t ticks) {
     struct stepper *stepper = &explorer->stepper;
-    uint32_t interval = stepper_ticks_in(stepper, 0.3), patience = stepper_ticks_in(stepper, 0.5);
+    uint32_t interval = stepper_ticks_in(stepper, seconds_between_rollouts);
+    uint32_t patience = stepper_ticks_in(stepper, patience_seconds);
     explorer_restore(explorer, ledge);
     uint64_t identity = target_identity(stepper->target);
     for (uint32_t waited = 0; waited < ticks; waited += interval) {
@@ -84,9 +89,9 @@ static void close_work(struct explorer *explorer, void *memory) {
     for (unsigned pass = 0; pass < PASSES; pass++) table_free(&work->done[pass]);
 }
 
-static void renew(struct explorer *explorer, void *memory) {
+static void restart(struct explorer *explorer, void *memory) {
     close_work(explorer, memory);
     *(waiter *)memory = (waiter){0};
 }
 
-const strategy wait_strategy = {sizeof(waiter), take_turn, NULL, describe, close_work, renew};
+const strategy wait_strategy = {sizeof(waiter), take_turn, NULL, describe, close_work, restart};

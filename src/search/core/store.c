@@ -1,0 +1,241 @@
+#include "search/core/store.h"
+
+#include <string.h>
+
+#include "base/hash.h"
+#include "base/table.h"
+
+enum {
+    BLOCK_OVERHEAD = 16,    /* what malloc adds to a block, near enough */
+    LEAST_GAIN_DIVISOR = 16 /* an eviction that frees less than this share is the last */
+};
+
+struct lineage {
+    stored_state *ancestor; /* shared, and fewer ticks from the level's start */
+    size_t count;
+    input_run runs[];
+};
+
+/* A state with its links in the list of all states. */
+typedef struct entry {
+    stored_state state;
+    struct entry *older, *newer;
+} entry;
+
+typedef LIST(stored_state *) state_list;
+
+static struct {
+    entry *newest;
+    size_t bytes, limit;
+    uint64_t uses;
+    bool full; /* eviction has stopped paying */
+} store = {.limit = SIZE_MAX};
+
+size_t store_bytes(const struct target *target) {
+    return store.bytes + target_memory(target);
+}
+
+static size_t lineage_bytes(size_t runs) {
+    return sizeof(struct lineage) + runs * sizeof(input_run) + BLOCK_OVERHEAD;
+}
+
+static inputs inputs_of(struct lineage *lineage) {
+    return (inputs){lineage->runs, lineage->count, lineage->count};
+}
+
+static int by_last_use(const void *a, const void *b) {
+    const stored_state *first = *(stored_state *const *)a, *second = *(stored_state *const *)b;
+    return (first->last_used > second->last_used) - (first->last_used < second->last_used);
+}
+
+static int by_depth(const void *a, const void *b) {
+    const stored_state *first = *(stored_state *const *)a, *second = *(stored_state *const *)b;
+    if (first->depth == second->depth) return by_last_use(a, b);
+    return first->depth > second->depth ? 1 : -1;
+}
+
+/* Replaces `out` with a hash for each run, of its buttons and of all the runs before it. */
+static void hash_runs(const inputs *route, word_list *out) {
+    out->count = 0;
+    uint64_t before = 0;
+    for (size_t i = 0; i < route->count; i++) {
+        uint64_t hash = hash_add(before, route->items[i].held);
+        LIST_PUSH(out, hash);
+        before = hash_add(hash, route->items[i].ticks);
+    }
+}
+
+/* The value in `known` of the longest proper prefix of `route` that has one, or NULL. A prefix's
+ * key is its last run's hash with that run's ticks added, and 0 stands for the empty one's hash. */
+static const uint32_t *longest_prefix(const table *known, const inputs *route,
+                                      const word_list *hashes) {
+    for (size_t i = route->count; i--;) {
+        for (uint32_t ticks = route->items[i].ticks - (i + 1 == route->count); ticks; ticks--) {
+            const uint32_t *found = table_find(known, hash_add(hashes->items[i], ticks));
+            if (found) return found;
+        }
+    }
+    return route->count ? table_find(known, hash_add(0, 0)) : NULL;
+}
+
+static struct lineage *lineage_new(stored_state *ancestor, const inputs *own) {
+    struct lineage *lineage = memory_new(1, lineage_bytes(own->count) - BLOCK_OVERHEAD);
+    lineage->ancestor = ancestor;
+    lineage->count = own->count;
+    memcpy(lineage->runs, own->items, own->count * sizeof(input_run));
+    store.bytes += lineage_bytes(own->count);
+    ancestor->users++;
+    return lineage;
+}
+
+/* Returns the ancestor, which is for the caller to release. */
+static stored_state *lineage_free(struct lineage *lineage) {
+    stored_state *ancestor = lineage->ancestor;
+    store.bytes -= lineage_bytes(lineage->count);
+    free(lineage);
+    return ancestor;
+}
+
+/* An evicted ancestor that nothing else uses is folded into its descendant's inputs. */
+static void skip_unused_ancestors(struct target *target, stored_state *state) {
+    while (state->lineage) {
+        stored_state *parent = state->lineage->ancestor;
+        if (parent->users > 1 || parent->snapshot) return;
+        inputs both = {0}, first = inputs_of(parent->lineage), second = inputs_of(state->lineage);
+        inputs_copy(&both, &first);
+        inputs_add_slice(&both, &second, 0, UINT64_MAX);
+        lineage_free(state->lineage);
+        state->lineage = lineage_new(parent->lineage->ancestor, &both);
+        store_release(target, parent);
+        LIST_FREE(&both);
+    }
+}
+
+/* Ancestors are found only here, by comparing inputs, so a search that fits pays nothing for them.
+ * A state with no ancestor, such as a search's start, is never evicted. */
+static void evict_half(struct target *target) {
+    state_list resident = {0};
+    for (entry *each = store.newest; each; each = each->older)
+        if (each->state.snapshot) LIST_PUSH(&resident, &each->state);
+    if (!resident.count) return;
+    qsort(resident.items, resident.count, sizeof(stored_state *), by_last_use);
+    uint64_t median_use = resident.items[resident.count / 2]->last_used;
+    qsort(resident.items, resident.count, sizeof(stored_state *), by_depth);
+
+    snapshot *present = target_save(target);
+    table known = {0}; /* the inputs to a state -> its index in `resident` */
+    inputs route = {0}, own = {0};
+    word_list hashes = {0};
+    for (uint32_t i = 0; i < resident.count; i++) {
+        stored_state *state = resident.items[i];
+        store_inputs(target, state, &route);
+        hash_runs(&route, &hashes);
+        bool stale = state->last_used < median_use;
+        if (stale && !state->lineage) {
+            const uint32_t *ancestor = longest_prefix(&known, &route, &hashes);
+            if (ancestor) {
+                own.count = 0;
+                inputs_add_slice(&own, &route, resident.items[*ancestor]->depth, UINT64_MAX);
+                state->lineage = lineage_new(resident.items[*ancestor], &own);
+            }
+        }
+        if (stale && state->lineage) {
+            target_release(target, state->snapshot);
+            state->snapshot = NULL;
+        }
+        uint64_t key =
+            route.count ? hash_add(LIST_LAST(&hashes), LIST_LAST(&route).ticks) : hash_add(0, 0);
+        *table_put(&known, key, NULL) = i;
+    }
+    for (entry *each = store.newest; each; each = each->older)
+        skip_unused_ancestors(target, &each->state);
+    target_restore(target, present);
+    target_release(target, present);
+    target_observe(target); /* the caller may still read the last view */
+    LIST_FREE(&hashes);
+    LIST_FREE(&route);
+    LIST_FREE(&own);
+    table_free(&known);
+    LIST_FREE(&resident);
+}
+
+static void keep_within_limit(struct target *target) {
+    for (size_t before; !store.full && (before = store_bytes(target)) > store.limit;) {
+        evict_half(target);
+        store.full = store_bytes(target) > before - before / LEAST_GAIN_DIVISOR;
+    }
+}
+
+bool store_limit(struct target *target, size_t bytes) {
+    store.limit = bytes;
+    keep_within_limit(target);
+    bool fits = !store.full;
+    store.full = false;
+    return fits;
+}
+
+stored_state *store_save(struct target *target) {
+    entry *added = malloc(sizeof *added);
+    if (!added) memory_exhausted();
+    *added = (entry){.state = {.snapshot = target_save(target),
+                               .last_used = ++store.uses,
+                               .depth = target_depth(target),
+                               .users = 1},
+                     .older = store.newest};
+    if (store.newest) store.newest->newer = added;
+    store.newest = added;
+    store.bytes += sizeof *added + BLOCK_OVERHEAD;
+    keep_within_limit(target);
+    return &added->state;
+}
+
+void store_release(struct target *target, stored_state *state) {
+    while (state && !--state->users) {
+        entry *gone = (entry *)state;
+        if (gone->older) gone->older->newer = gone->newer;
+        *(gone->newer ? &gone->newer->older : &store.newest) = gone->older;
+        store.bytes -= sizeof *gone + BLOCK_OVERHEAD;
+        target_release(target, state->snapshot);
+        state = state->lineage ? lineage_free(state->lineage) : NULL;
+        free(gone);
+    }
+}
+
+/* Restores the nearest ancestor that has a snapshot, and lists the states from there to `state`,
+ * last first. */
+static state_list restore_ancestor(struct target *target, stored_state *state) {
+    state_list chain = {0};
+    for (; !state->snapshot; state = state->lineage->ancestor) LIST_PUSH(&chain, state);
+    target_restore(target, state->snapshot);
+    return chain;
+}
+
+void store_inputs(struct target *target, stored_state *state, inputs *out) {
+    state_list chain = restore_ancestor(target, state);
+    target_inputs(target, out);
+    for (size_t i = chain.count; i--;) {
+        inputs own = inputs_of(chain.items[i]->lineage);
+        inputs_add_slice(out, &own, 0, UINT64_MAX);
+    }
+    LIST_FREE(&chain);
+}
+
+bool store_restore(struct target *target, stored_state *state, uint64_t most_ticks) {
+    state->last_used = ++store.uses;
+    state_list chain = restore_ancestor(target, state);
+    if (!chain.count) return true;
+    LIST_LAST(&chain)->lineage->ancestor->last_used = ++store.uses;
+    bool affordable = state->depth - target_depth(target) <= most_ticks;
+    for (size_t i = chain.count; affordable && i--;) {
+        stored_state *next = chain.items[i];
+        inputs own = inputs_of(next->lineage);
+        for (input_cursor at = inputs_begin(&own); inputs_next(&at);) target_step(target, at.held);
+        /* The state halfway is kept too, which halves the next replay to a neighbor. */
+        if (store.full || (i && i != chain.count / 2)) continue;
+        next->snapshot = target_save(target);
+        next->last_used = ++store.uses;
+    }
+    LIST_FREE(&chain);
+    keep_within_limit(target);
+    return affordable;
+}

@@ -1,0 +1,151 @@
+/* The search within its limits of ticks and memory, and on a target that can do less. */
+#include <string.h>
+
+#include "support/test.h"
+#include "trial.h"
+
+enum { MEGABYTE = 1 << 20, AMPLE = 1 << 30 };
+
+static const char long_run[] = "S99.G/20#3.20#3.20#3.32#/";
+static const char long_gap[] = "S14.G/6#5.5#/";
+static const char hidden_key[] = "G.A3.S9.a/17#/";
+
+static trial yard(const char *map, const char *changes) {
+    return (trial){.target = GAMES_DIR "/yard.so",
+                   .level = map,
+                   .settings = changes,
+                   .seed = 1,
+                   .budget = 20000000,
+                   .wait_seconds = 2};
+}
+
+/* Each of its snapshots takes 4 KB. */
+static trial heavy_yard(const char *map, const char *changes, size_t memory_bytes) {
+    trial wanted = yard(map, changes);
+    wanted.target = GAMES_DIR "/yard_heavy.so";
+    wanted.memory_bytes = memory_bytes;
+    return wanted;
+}
+
+static void a_route_is_found_with_little_memory(void **state) {
+    (void)state;
+    trial wanted = heavy_yard(long_run, "", MEGABYTE);
+    outcome tight = trial_run(&wanted), again = trial_run(&wanted);
+    assert_true(tight.route_wins);
+    assert_in_range(tight.peak_bytes, 1, MEGABYTE);
+    assert_int_equal(again.ticks, tight.ticks);
+    assert_int_equal(again.route_hash, tight.route_hash);
+    wanted.memory_bytes = AMPLE;
+    assert_in_range(trial_run(&wanted).peak_bytes, 2 * MEGABYTE, AMPLE);
+}
+
+/* The second island holds the fine grids, out of sight of `peak_bytes`. Its replays show in ticks.
+ */
+static void a_level_is_blocked_with_little_memory(void **state) {
+    (void)state;
+    trial wanted = heavy_yard("S2.#G/5#/", "JUMP_SPEED=0", MEGABYTE);
+    outcome tight = trial_run(&wanted);
+    assert_string_equal(trial_verdict_name(tight.verdict), "blocked");
+    assert_in_range(tight.peak_bytes, 1, MEGABYTE);
+    wanted.memory_bytes = AMPLE;
+    outcome ample = trial_run(&wanted);
+    assert_string_equal(trial_verdict_name(ample.verdict), "blocked");
+    assert_in_range(ample.ticks, 1, tight.ticks - 1);
+}
+
+static void memory_that_eviction_cannot_free_is_unknown(void **state) {
+    (void)state;
+    trial wanted = heavy_yard(long_run, "", MEGABYTE / 64);
+    assert_int_equal(trial_run(&wanted).verdict, VERDICT_MEMORY);
+}
+
+/* The budgets end in calibration, finding, shortening, naming the gap, islands and replays. */
+static void no_budget_is_passed(void **state) {
+    (void)state;
+    const trial trials[] = {yard(long_run, ""), yard(long_gap, "RUN=1.9"),
+                            heavy_yard(long_run, "JUMP_SPEED=2", MEGABYTE / 4)};
+    for (size_t i = 0; i < COUNT_OF(trials); i++) {
+        trial wanted = trials[i];
+        for (wanted.budget = 1; wanted.budget < 1000000; wanted.budget *= 3) {
+            outcome seen = trial_run(&wanted);
+            assert_in_range(seen.ticks, 1, wanted.budget);
+            assert_true(seen.route_wins == (seen.verdict == VERDICT_FOUND));
+        }
+    }
+}
+
+enum { WALK_STATES = 400, WALK_LIMIT = MEGABYTE / 4 };
+
+/* Saves a tree of random states, releases some, and counts those that come back changed. */
+static void walk_and_return(struct target *target, const search_options *options, outcome *seen) {
+    struct stepper stepper;
+    stepper_open(&stepper, target, &options->stepper);
+    store_limit(target, WALK_LIMIT);
+    static checkpoint kept[WALK_STATES];
+    static uint64_t identities[WALK_STATES];
+    uint64_t walked = 0;
+    for (uint32_t i = 0; i < 4 * WALK_STATES; i++) {
+        uint32_t from = rng_below(&stepper.random, WALK_STATES), to = i % WALK_STATES;
+        stepper_restore(&stepper, kept[from].state ? &kept[from] : &stepper.start);
+        seen->mismatches += kept[from].state && target_identity(target) != identities[from];
+        uint64_t began = target_ticks(target);
+        stepper_hold(&stepper, stepper_any_input(&stepper), rng_below(&stepper.random, 8));
+        walked += target_ticks(target) - began;
+        stepper_release(&stepper, &kept[to]);
+        kept[to] = stepper_save(&stepper);
+        identities[to] = target_identity(target);
+        if (store_bytes(target) > seen->peak_bytes) seen->peak_bytes = store_bytes(target);
+    }
+    seen->ticks = target_ticks(target) - walked;
+    for (size_t i = 0; i < WALK_STATES; i++) stepper_release(&stepper, &kept[i]);
+    stepper_close(&stepper);
+    seen->mismatches += store_bytes(target) != target_memory(target);
+}
+
+static void an_evicted_state_comes_back_the_same(void **state) {
+    (void)state;
+    trial wanted = heavy_yard(long_run, "", 0);
+    wanted.instead = walk_and_return;
+    outcome seen = trial_run(&wanted);
+    assert_int_equal(seen.mismatches, 0);
+    assert_in_range(seen.peak_bytes, WALK_LIMIT / 2, WALK_LIMIT);
+    assert_in_range(seen.ticks, WALK_STATES, UINT64_MAX); /* those of replays */
+}
+
+/* Counts the lines that admit to it, on a target that claims to have no words. */
+static void search_without_words(struct target *target, const search_options *options,
+                                 outcome *seen) {
+    game_traits *traits = (game_traits *)target_traits(target);
+    traits->has_words = traits->in_worker = false;
+    search_result result;
+    search_run(target, options, &result);
+    seen->verdict = result.verdict;
+    seen->mismatches = 1;
+    for (size_t i = 0; i < result.approximated.count; i++)
+        seen->mismatches -= strstr(result.approximated.items[i], "cannot be watched") != NULL;
+    search_result_free(&result);
+}
+
+static void without_words_the_result_says_what_was_missed(void **state) {
+    (void)state;
+    trial wanted = yard(hidden_key, "");
+    wanted.instead = search_without_words;
+    assert_int_equal(trial_run(&wanted).verdict, VERDICT_FOUND);
+    wanted.level = "S2.#G/5#/";
+    wanted.settings = "JUMP_SPEED=2";
+    outcome twin = trial_run(&wanted);
+    assert_int_equal(twin.verdict, VERDICT_STALLED);
+    assert_int_equal(twin.mismatches, 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_evicted_state_comes_back_the_same),
+        cmocka_unit_test(a_route_is_found_with_little_memory),
+        cmocka_unit_test(a_level_is_blocked_with_little_memory),
+        cmocka_unit_test(memory_that_eviction_cannot_free_is_unknown),
+        cmocka_unit_test(no_budget_is_passed),
+        cmocka_unit_test(without_words_the_result_says_what_was_missed),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
