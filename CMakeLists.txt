@@ -27,6 +27,7 @@ if(NOT FOOTHOLD_RUNTIME_ONLY)
     find_package(PkgConfig REQUIRED)
     include(cmake/Targets.cmake)
     include(cmake/QuickJS.cmake)
+    include(cmake/Acorn.cmake)
 
     # The checker. Each folder uses only those before it.
     add_subdirectory(src/base)

@@ -61,12 +61,14 @@ endif()
 file(READ LICENSE notices)
 if(TARGET foothold-js)
     install(TARGETS foothold-js DESTINATION ${parts_folder})
-    # QuickJS is inside it, and its licence asks that its notice go along.
+    # QuickJS and acorn are inside it, and their licences ask that their notices go along.
     file(READ ${QUICKJS_INCLUDE_DIR}/quickjs/quickjs.h header LIMIT 4096)
     string(FIND "${header}" "*/" end)
     string(SUBSTRING "${header}" 2 ${end} notice)
     string(REGEX REPLACE "\n \\*[ /]?" "\n" notice "${notice}")
     string(APPEND notices "\nfoothold-js.so contains QuickJS:\n${notice}")
+    file(READ ${acorn_license} notice)
+    string(APPEND notices "\nfoothold-js.so contains acorn:\n\n${notice}")
 endif()
 file(WRITE ${staged}/copyright "${notices}")
 

@@ -6,7 +6,11 @@ endif()
 
 # That build is configured only when it is first needed, so say now what it would lack.
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(foothold_checker_needs REQUIRED inih jansson libxxhash)
+pkg_check_modules(foothold_checker_needs REQUIRED jansson libxxhash)
+
+if(FOOTHOLD_ACORN)
+    set(acorn_argument "-DFOOTHOLD_ACORN:PATH=${FOOTHOLD_ACORN}")
+endif()
 
 include(ExternalProject)
 cmake_host_system_information(RESULT jobs QUERY NUMBER_OF_LOGICAL_CORES)
@@ -17,7 +21,7 @@ ExternalProject_Add(foothold_checker
     SOURCE_DIR ${PROJECT_SOURCE_DIR}
     BINARY_DIR ${folder}
     CMAKE_ARGS --log-level=WARNING --no-warn-unused-cli
-    CMAKE_CACHE_ARGS -DFOOTHOLD_DEVELOP:BOOL=OFF -DFOOTHOLD_TILED:BOOL=OFF
+    CMAKE_CACHE_ARGS -DFOOTHOLD_DEVELOP:BOOL=OFF -DFOOTHOLD_TILED:BOOL=OFF ${acorn_argument}
         -DCMAKE_C_COMPILER:FILEPATH=${CMAKE_C_COMPILER} "-DCMAKE_PREFIX_PATH:STRING=${CMAKE_PREFIX_PATH}"
         -DCMAKE_BUILD_TYPE:STRING=${build_type} -DCMAKE_CONFIGURATION_TYPES:STRING=${build_type}
         # Otherwise CFLAGS and LDFLAGS, which are meant for the game, would apply.

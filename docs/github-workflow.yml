@@ -14,7 +14,7 @@ jobs:
       - name: Get the libraries
         run: |
           sudo apt-get update
-          sudo apt-get install -y --no-install-recommends pkg-config libinih-dev libjansson-dev \
+          sudo apt-get install -y --no-install-recommends pkg-config libjansson-dev \
             libxxhash-dev libexpat1-dev libzstd-dev zlib1g-dev
       - name: Build
         run: |

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# What JavaScript needs: QuickJS to run games, and Node.js for the linters and the browser tests.
+# What JavaScript needs: QuickJS to run games, acorn to parse them, and Node.js for the linters and
+# the browser tests.
 
 # cmake/QuickJS.cmake looks here.
 quickjs_folder=build/deps/quickjs
@@ -42,7 +43,14 @@ quickjs_from_conda() {
         --override-channels --channel conda-forge quickjs || rm -rf "$quickjs_folder"
 }
 
-set_up_quickjs() {
+has_acorn() {
+    [[ -f /usr/share/nodejs/acorn/dist/acorn.js || -f node_modules/acorn/dist/acorn.js ]]
+}
+
+set_up_javascript() {
+    has_acorn || want_packages acorn
+    has_acorn || set_up_node || warn "JavaScript games need acorn, which is missing." \
+        "Install Node.js and npm for ./dev to fetch it. Going on without it."
     has_quickjs || want_packages js
     has_quickjs || quickjs_from_conda
     has_quickjs || warn "JavaScript games need QuickJS of 2024 or later, which is missing." \

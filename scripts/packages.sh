@@ -11,7 +11,6 @@ build   cmake                      program  cmake
 build   ninja-build                program  ninja
 build   pkg-config                 program  pkg-config
 build   libxxhash-dev              library  libxxhash
-build   libinih-dev                library  inih
 build   libjansson-dev             library  jansson
 build   libexpat1-dev              library  expat
 build   zlib1g-dev                 library  zlib
@@ -29,6 +28,7 @@ lint    shellcheck                 program  shellcheck
 node    nodejs                     program  node
 node    npm                        program  npm
 js      libquickjs                 header   quickjs/quickjs.h
+acorn   node-acorn                 file     /usr/share/nodejs/acorn/dist/acorn.js
 window  libsdl2-dev                library  sdl2
 window  libsdl2-ttf-dev            library  SDL2_ttf
 window  libfontconfig-dev          library  fontconfig

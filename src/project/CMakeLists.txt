@@ -1,7 +1,5 @@
-pkg_check_modules(inih REQUIRED IMPORTED_TARGET GLOBAL inih)
-
 foothold_layer(project
     SOURCES bots.c config.c input_set.c levels.c mutants.c project.c replay.c
         replay_parse.c replay_paths.c
         rules.c setting.c source.c words.c
-    USES checker_base PkgConfig::inih)
+    USES checker_base)

@@ -1,10 +1,8 @@
-/* inih splits keys from values. Headings, comments and continued lines are settled here before it
- * sees them, because it cuts long headings short, says nothing of an empty section, ends a quoted
- * value at a semicolon and takes every indented key for more of the value above. */
+/* An INI library would not do here: they cut long lines and headings short, say nothing of an empty
+ * section, end a quoted value at a semicolon and take any indented key for more of the value above. */
 #include "project/config.h"
 
 #include <ctype.h>
-#include <ini.h>
 #include <string.h>
 #include <strings.h>
 
@@ -200,29 +198,12 @@ static bool read_pair(parser *p, char *name, char *typed) {
     return read_value(p, typed);
 }
 
-typedef struct pair {
-    char *name, *value;
-} pair;
-
-static int keep_pair(void *user, const char *section, const char *name, const char *value) {
-    (void)section;
-    *(pair *)user = (pair){string_copy(name), string_copy(value)};
-    return 1;
-}
-
-static bool read_assignment(parser *p, const char *line) {
-    /* Debian's inih takes its options at run time. Its default cuts lines at 200 bytes. */
-    ini_use_stack = false;
-    ini_allow_inline_comments = false;
-    ini_max_line = ini_initial_alloc = (int)strlen(line) + 3;
-    pair split = {0};
-    ini_parse_string(line, keep_pair, &split);
-    bool ok = split.value
-                  ? read_pair(p, split.name, source_trim(split.value))
-                  : FAIL(p->error, "expected KEY = VALUE or [section], but found \"%.200s\"", line);
-    free(split.name);
-    free(split.value);
-    return ok;
+static bool read_assignment(parser *p, char *line) {
+    char *sign = strpbrk(line, "=:");
+    if (!sign)
+        return FAIL(p->error, "expected KEY = VALUE or [section], but found \"%.200s\"", line);
+    *sign = '\0';
+    return read_pair(p, line, source_trim(sign + 1));
 }
 
 static const config_section *find_section(const parser *p, const char *kind) {
@@ -290,10 +271,10 @@ static bool continues(const parser *p, const char *line) {
 
 /* An accent in an old Windows code page would name another file. In a comment it does no harm. */
 static bool check_encoding(const char *line, struct error *error) {
-    char *mended = string_as_utf8(line);
-    bool ok = strcmp(mended, line) == 0 ||
-              FAIL(error, "\"%.200s\" is in another encoding; save the file as UTF-8", mended);
-    free(mended);
+    char *repaired = string_as_utf8(line);
+    bool ok = strcmp(repaired, line) == 0 ||
+              FAIL(error, "\"%.200s\" is in another encoding; save the file as UTF-8", repaired);
+    free(repaired);
     return ok;
 }
 

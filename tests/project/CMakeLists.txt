@@ -7,7 +7,7 @@ if(FOOTHOLD_FUZZ)
     # The fuzzers get an instrumented copy of the readers, since other programs link the layer.
     get_target_property(sources checker_project SOURCES)
     list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/src/project/)
-    foothold_layer(project_fuzzed SOURCES ${sources} USES checker_base PkgConfig::inih)
+    foothold_layer(project_fuzzed SOURCES ${sources} USES checker_base)
     target_compile_options(checker_project_fuzzed PUBLIC -fsanitize=fuzzer)
     target_link_options(checker_project_fuzzed PUBLIC -fsanitize=fuzzer)
     foreach(reader project replay)

@@ -60,7 +60,7 @@ static const char *run_job(const char *target, worker_job *job) {
     return reply;
 }
 
-static void the_agent_behaves_as_a_browser(void **state) {
+static void the_sandbox_behaves_as_a_browser(void **state) {
     (void)state;
     const cli_run *run = FOOTHOLD("check", (SOURCE_DIR "/tests/script/site"), "--only", "reach");
     assert_status(run, 0);
@@ -79,6 +79,35 @@ static void constants_are_overridden_in_memory(void **state) {
     assert_refused(FOOTHOLD("check", game, "--set", "HALF=1"), "unknown parameter");
     assert_refused(FOOTHOLD("check", game, "--set", "vy=1"), "unknown parameter");
     assert_string_equal(scratch_read(scratch_path("game/hop.js")), HOP);
+}
+
+/* Each script declares `speed` as a parameter, in or after syntax that only a parser can follow. */
+static void constants_are_found_in_any_syntax(void **state) {
+    (void)state;
+    static const char *const scripts[] = {
+        "let speed = 3; class Bat { speed = 1; static { let wings; } }",
+        "let n = {} / 2; let speed = 3; n = n / 2;",
+        "async function f(a) { for await (const b of a) /[{`]/.test(b) }\nlet speed = 3;",
+        "const tag = () => 0, text = tag`\\u{${`}${{a: '`'}.a}`}`, speed = 3;",
+        "let speed = 3; function f({speed: s = 1}, ...[t]) { return /[\\p{L}--[a]]/v }",
+        "let speed = 3; const f = (a = {}) => class { speed = 2 };",
+        "import data from './data.json' with {type: 'json'}; export let speed = 3;"
+        "const later = () => import('./data.json', {with: {type: 'json'}});"};
+    scratch_write("game/data.json", "{}");
+    for (size_t i = 0; i < COUNT_OF(scripts); i++) {
+        const char *game = write_game(scripts[i], ADAPTER(""));
+        assert_refused(FOOTHOLD("check", game, "--set", "speeed=1"), "did you mean \"speed\"");
+    }
+}
+
+static void a_variable_that_changes_is_no_constant(void **state) {
+    (void)state;
+    static const char *const scripts[] = {
+        "let speed = 3; [speed] = [4];", "let speed = 3; ({a: speed} = {a: 4});",
+        "let speed = 3; for (speed of [4]);", "let speed = 3; (speed)++;"};
+    for (size_t i = 0; i < COUNT_OF(scripts); i++)
+        assert_refused(FOOTHOLD("check", write_game(scripts[i], ADAPTER("")), "--set", "speed=1"),
+                       "unknown parameter");
 }
 
 static void the_build_follows_the_scripts(void **state) {
@@ -250,7 +279,7 @@ static void faults_are_findings(void **state) {
     assert_status(reach_with_fault("Promise.reject(1).catch(() => {})"), 0);
 }
 
-static void what_the_agent_lacks_is_named(void **state) {
+static void what_the_sandbox_lacks_is_named(void **state) {
     (void)state;
     scratch_write("outside.txt", "not the game's");
     write_game("", "");
@@ -297,8 +326,10 @@ static void a_build_without_the_engine_says_why(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
 #ifdef HAS_ENGINE
-        cmocka_unit_test(the_agent_behaves_as_a_browser),
+        cmocka_unit_test(the_sandbox_behaves_as_a_browser),
         cmocka_unit_test(constants_are_overridden_in_memory),
+        cmocka_unit_test(constants_are_found_in_any_syntax),
+        cmocka_unit_test(a_variable_that_changes_is_no_constant),
         cmocka_unit_test(the_build_follows_the_scripts),
         cmocka_unit_test(each_kind_of_loop_updates_once_a_tick),
         cmocka_unit_test(frames_run_callbacks_and_timers_at_their_own_rates),
@@ -306,7 +337,7 @@ int main(void) {
         cmocka_unit_test(sparkles_leave_the_simulation_its_luck),
         cmocka_unit_test(the_canvas_becomes_shapes_in_the_world),
         cmocka_unit_test(faults_are_findings),
-        cmocka_unit_test(what_the_agent_lacks_is_named),
+        cmocka_unit_test(what_the_sandbox_lacks_is_named),
         cmocka_unit_test(a_wrong_adapter_is_explained),
 #else
         cmocka_unit_test(a_build_without_the_engine_says_why),

@@ -5,7 +5,7 @@ source "$(dirname "$0")/user.sh"
 skip_without dpkg-deb dpkg-shlibdeps
 
 cpack --config "$build_folder/CPackConfig.cmake" -B made
-for library in libc6 libinih1 libjansson4; do
+for library in libc6 libjansson4; do
     expect 0 "$library" dpkg-deb --field made/foothold_*.deb Depends
 done
 [[ $(dpkg-deb --field made/foothold_*.deb Depends) != *sdl* ]]
@@ -60,4 +60,5 @@ if has_javascript; then
     foothold init web --language js
     expect 0 "PASS reach" foothold check web --only reach
     grep -q QuickJS "$prefix/share/doc/foothold/copyright"
+    grep -q "contains acorn" "$prefix/share/doc/foothold/copyright"
 fi

@@ -10,10 +10,10 @@
 #include "base/error.h"
 #include "base/text.h"
 
-enum { SCRIPT_LINK_VERSION = 1 };
+enum { BROWSER_LINK_VERSION = 1 };
 
 /* Paths lead from the project's folder. */
-typedef struct script_link {
+typedef struct browser_link {
     uint32_t version;
     const char *page; /* may be NULL */
     const string_list *scripts;
@@ -25,9 +25,9 @@ typedef struct script_link {
     /* See agent/stop.h. Neither returns. */
     PRINTF_LIKE(1) void (*refused)(const char *format, ...);
     PRINTF_LIKE(1) void (*crashed)(const char *format, ...);
-} script_link;
+} browser_link;
 
 /* Loads the page and the adapter. `link` must last. NULL if its version is not the engine's. */
-FH_EXPORT const fh_game *foothold_script_game(const script_link *link);
+FH_EXPORT const fh_game *foothold_browser_game(const browser_link *link);
 
 #endif

@@ -18,7 +18,7 @@ static const target_costs costs = {
 static const char *project_folder;
 static uint64_t files_hash;
 
-static char *script_engine(const struct project *project, struct error *error) {
+static char *find_engine(const struct project *project, struct error *error) {
     if (!agent_exists) {
         error_set(error,
                   "%s: JavaScript games cannot run under AddressSanitizer; use a foothold that "
@@ -30,9 +30,9 @@ static char *script_engine(const struct project *project, struct error *error) {
     if (!found)
         error_set(error,
                   "%s: this is a JavaScript game, and foothold-js.so is neither beside this "
-                  "foothold nor in ../lib/foothold from it. Building it needs QuickJS: run ./dev "
-                  "build, or install libquickjs (Debian, Ubuntu) or quickjs (conda-forge) and "
-                  "configure again",
+                  "foothold nor in ../lib/foothold from it. Building it needs QuickJS and acorn: "
+                  "run ./dev build, or install libquickjs and node-acorn (Debian, Ubuntu) or "
+                  "quickjs (conda-forge) and acorn (npm), and configure again",
                   project->target);
     return found;
 }
@@ -55,9 +55,9 @@ static bool read_inside(const char *path, text *content, struct error *error) {
 }
 
 static const fh_game *load(const struct project *project) {
-    static script_link link;
+    static browser_link link;
     project_folder = project->folder;
-    link = (script_link){.version = SCRIPT_LINK_VERSION,
+    link = (browser_link){.version = BROWSER_LINK_VERSION,
                          .page = project->page,
                          .scripts = &project->scripts,
                          .adapter = project->adapter,
@@ -65,10 +65,10 @@ static const fh_game *load(const struct project *project) {
                          .refused = stop_refused,
                          .crashed = stop_crashed};
     struct error error;
-    char *path = script_engine(project, &error);
+    char *path = find_engine(project, &error);
     if (!path) stop_refused("%s", error.message);
-    const fh_game *(*entry)(const script_link *);
-    module_find_entry(path, "foothold_script_game", (void *)&entry);
+    const fh_game *(*entry)(const browser_link *);
+    module_find_entry(path, "foothold_browser_game", (void *)&entry);
     free(path);
     agent_inside = true;
     const fh_game *exported = entry(&link);
@@ -88,7 +88,7 @@ static bool claims(const struct project *project) {
 /* The game's files are known only once it loads. */
 static bool inspect(const struct project *project, uint64_t *build, struct error *error) {
     *build = 0;
-    char *engine = script_engine(project, error);
+    char *engine = find_engine(project, error);
     bool found = engine != NULL;
     free(engine);
     return found;

@@ -10,12 +10,10 @@ enum {
     GARBAGE_BYTES = 256 << 10,
 };
 
-#define OWN_PREFIX "foothold:"
+browser_engine engine;
 
-script_engine engine;
-
-void engine_refuse(const char *why) {
-    engine.link->refused("%s", why);
+void engine_refuse(const char *message) {
+    engine.link->refused("%s", message);
     abort();
 }
 
@@ -39,11 +37,11 @@ static JSValue try_call(const char *entry, int count, JSValue *arguments) {
 JSValue engine_check(JSValue value) {
     if (!JS_IsException(value)) return value;
     JSValue thrown = JS_GetException(engine.context);
-    /* The browser words the report. It returns only if it is itself broken or out of memory. */
+    /* The browser formats the report, and returns only if it is itself broken or out of memory. */
     if (JS_IsObject(engine.entries))
         try_call("fail", 1, (JSValue[]){JS_DupValue(engine.context, thrown)});
-    const char *words = JS_ToCString(engine.context, thrown);
-    engine_crash(string_format("threw %s", words ? words : "an exception"));
+    const char *message = JS_ToCString(engine.context, thrown);
+    engine_crash(string_format("threw %s", message ? message : "an exception"));
 }
 
 JSValue engine_call(const char *entry, int count, JSValue *arguments) {
@@ -80,31 +78,36 @@ uint32_t engine_length(JSValueConst array) {
     return (uint32_t)engine_number(engine_get(array, "length"));
 }
 
+static void set_import_meta(JSValueConst module, const char *name, JSValue value) {
+    JSValue meta = JS_GetImportMeta(engine.context, JS_VALUE_GET_PTR(module));
+    JS_SetPropertyStr(engine.context, meta, name, value);
+    JS_FreeValue(engine.context, meta);
+}
+
 JSValue engine_compile_module(const char *name, const char *source, size_t size) {
     JSContext *context = engine.context;
     JSValue module =
         JS_Eval(context, source, size, name, JS_EVAL_TYPE_MODULE | JS_EVAL_FLAG_COMPILE_ONLY);
-    if (JS_IsException(module)) return module;
-    JSValue meta = JS_GetImportMeta(context, JS_VALUE_GET_PTR(module));
-    if (is_own(name))
-        JS_SetPropertyStr(context, meta, "native", natives_new());
-    else
-        JS_SetPropertyStr(context, meta, "url",
-                          engine_call("address", 1, (JSValue[]){JS_NewString(context, name)}));
-    JS_FreeValue(context, meta);
+    if (!JS_IsException(module))
+        set_import_meta(module, "url",
+                        engine_call("address", 1, (JSValue[]){JS_NewString(context, name)}));
     return module;
 }
 
-static JSValue compile_own(const char *name) {
-    for (const embedded_file *file = embedded_files; file->name; file++) {
-        const char *source = (const char *)file->source;
-        if (strcmp(file->name, name + strlen(OWN_PREFIX)) == 0)
-            return engine_compile_module(name, source, strlen(source));
-    }
+JSValue engine_read_bytecode(const char *name) {
+    for (const bytecode_file *file = bytecode_files; file->name; file++)
+        if (strcmp(file->name, name) == 0)
+            return JS_ReadObject(engine.context, file->bytes, file->size, JS_READ_OBJ_BYTECODE);
     return JS_ThrowReferenceError(engine.context, "there is no %s", name);
 }
 
-static JSValue compile_games(const char *name) {
+static JSValue read_own_module(const char *name) {
+    JSValue module = engine_read_bytecode(name);
+    if (!JS_IsException(module)) set_import_meta(module, "native", natives_new());
+    return module;
+}
+
+static JSValue compile_game_module(const char *name) {
     JSValue found = try_call("moduleSource", 1, (JSValue[]){JS_NewString(engine.context, name)});
     if (JS_IsException(found)) return found;
     char *source = engine_string(found);
@@ -115,7 +118,7 @@ static JSValue compile_games(const char *name) {
 
 static JSModuleDef *load_module(JSContext *context, const char *name, void *unused) {
     (void)unused;
-    JSValue module = is_own(name) ? compile_own(name) : compile_games(name);
+    JSValue module = is_own(name) ? read_own_module(name) : compile_game_module(name);
     if (JS_IsException(module)) return NULL;
     JSModuleDef *loaded = JS_VALUE_GET_PTR(module);
     JS_FreeValue(context, module); /* the context keeps it */
@@ -153,7 +156,8 @@ void engine_open(void) {
     JS_SetMaxStackSize(engine.runtime, STACK_BYTES);
     JS_SetModuleLoaderFunc(engine.runtime, name_module, load_module, NULL);
     JS_SetHostPromiseRejectionTracker(engine.runtime, track_rejection, NULL);
-    JSValue main = engine_check(compile_own(OWN_PREFIX "main.mjs"));
+    JSValue main = engine_check(read_own_module(OWN_PREFIX "main.mjs"));
+    if (JS_ResolveModule(engine.context, main) < 0) engine_check(JS_EXCEPTION);
     JS_FreeValue(engine.context, engine_check(JS_EvalFunction(engine.context, main)));
 }
 

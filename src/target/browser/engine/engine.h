@@ -1,4 +1,4 @@
-/* QuickJS, with a small browser (script/browser) loaded into it.
+/* QuickJS, with a small browser (target/browser/window) loaded into it.
  *
  * All that it holds is in this module's globals or comes from malloc, so the target's automatic
  * snapshots capture it. An exception that reaches C ends the worker, so no call here fails. */
@@ -9,21 +9,21 @@
 
 #include "target/browser/link.h"
 
-typedef struct script_engine {
-    const script_link *link;
+typedef struct browser_engine {
+    const browser_link *link;
     JSRuntime *runtime;
     JSContext *context;
-    JSValue entries; /* what browser/main.mjs registered */
+    JSValue entries; /* what window/main.mjs registered */
     uint64_t seed;   /* of Math.random */
-} script_engine;
+} browser_engine;
 
-extern script_engine engine;
+extern browser_engine engine;
 
 /* Begins with a blank browser. Values from an earlier one must not be used again. */
 void engine_open(void);
 
 /* These end the worker, as stop_refused and stop_crashed do. */
-_Noreturn void engine_refuse(const char *why);
+_Noreturn void engine_refuse(const char *message);
 _Noreturn void engine_crash(const char *what);
 
 /* Calls one of the entries. It releases the arguments, and the caller releases the result. */
@@ -44,6 +44,9 @@ uint32_t engine_length(JSValueConst array);
 
 /* Compiles a module, or returns an exception. */
 JSValue engine_compile_module(const char *name, const char *source, size_t size);
+
+/* One of the files of embedded.h, ready to evaluate, or an exception. */
+JSValue engine_read_bytecode(const char *name);
 
 /* Collects garbage, and puts off the next collection. Call it before the first snapshot. */
 void engine_settle(void);

@@ -23,7 +23,7 @@ static JSValue new_number(double number) {
 
 /* Runs the page and the adapter, with `changes` made to the constants. Returns a description. */
 static JSValue load(JSValue changes) {
-    const script_link *link = engine.link;
+    const browser_link *link = engine.link;
     JSValue scripts = JS_NewArray(engine.context);
     for (uint32_t i = 0; i < link->scripts->count; i++)
         JS_SetPropertyUint32(engine.context, scripts, i, new_string(link->scripts->items[i]));
@@ -108,8 +108,8 @@ static const fh_param *read_params(JSValueConst description) {
     return params;
 }
 
-const fh_game *foothold_script_game(const script_link *link) {
-    if (link->version != SCRIPT_LINK_VERSION) return NULL;
+const fh_game *foothold_browser_game(const browser_link *link) {
+    if (link->version != BROWSER_LINK_VERSION) return NULL;
     setenv("TZ", "UTC0", 1); /* so that Date is the same everywhere */
     tzset();
     engine.link = link;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/random.h"
+#include "target/browser/engine/embedded.h"
 
 /* QuickJS pads the arguments with undefined, up to the number that a function declares. */
 #define NATIVE(name)                                                                               \
@@ -56,6 +57,10 @@ NATIVE(evaluate) {
     return result;
 }
 
+NATIVE(load_acorn) {
+    return JS_EvalFunction(context, engine_check(engine_read_bytecode(OWN_PREFIX "acorn.js")));
+}
+
 NATIVE(run_jobs) {
     int ran;
     is_painting = false;
@@ -104,6 +109,7 @@ JSValue natives_new(void) {
     } all[] = {{"register", register_entries, 1},
                {"read", read_file, 2},
                {"evaluate", evaluate, 3},
+               {"loadAcorn", load_acorn, 0},
                {"runJobs", run_jobs, 0},
                {"print", print_line, 1},
                {"refuse", refuse, 1},

@@ -1,4 +1,4 @@
-/* The few things that the browser cannot do in JavaScript. browser/native.mjs describes them. */
+/* The few things that the browser cannot do in JavaScript. window/native.mjs describes them. */
 #ifndef TARGET_BROWSER_ENGINE_NATIVES_H
 #define TARGET_BROWSER_ENGINE_NATIVES_H
 

@@ -3,8 +3,8 @@
  * A browser game draws as it updates, and keeping what it drew would slow every tick and swell
  * every snapshot. So nothing is kept. For a picture, a fork of the process runs one more frame with
  * the canvas recording, and the game itself is left exactly as it was. */
-#ifndef SCRIPT_PICTURE_H
-#define SCRIPT_PICTURE_H
+#ifndef TARGET_BROWSER_ENGINE_PICTURE_H
+#define TARGET_BROWSER_ENGINE_PICTURE_H
 
 #include <foothold/canvas.h>
 

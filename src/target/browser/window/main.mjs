@@ -1,4 +1,4 @@
-// The `foothold` object that an adapter sees, and the entries that target/browser/engine/game.c calls.
+// The `foothold` object that an adapter sees, and the entries that engine/game.c calls.
 import { picture, record, recording } from "./canvas.mjs";
 import {
     advance,
@@ -18,6 +18,7 @@ import { fail, texts } from "./lacks.mjs";
 import "./media.mjs";
 import { native, window } from "./native.mjs";
 import { readPage, runPage } from "./page.mjs";
+import { closeParser, openParser } from "./parser.mjs";
 import {
     editedText,
     exposeVariables,
@@ -63,8 +64,8 @@ let down = 0;
  */
 let displayOffset = null;
 
-/** @param {string} why */
-const refuse = (why) => native.refuse(`${adapterFile}: ${why}`);
+/** @param {string} message */
+const refuse = (message) => native.refuse(`${adapterFile}: ${message}`);
 
 /** @param {any} given */
 function describe(given) {
@@ -165,9 +166,11 @@ function load(page, listed, file, changes) {
     adapterFile = file;
     const adapter = readSource(file) ?? refuse("cannot be read");
     texts.set(file, adapter);
+    openParser();
     const scripts = readPage(page, listed);
     const constants = overrideConstants(changes);
-    const variables = exposeVariables(adapter);
+    const variables = exposeVariables(file, adapter);
+    closeParser();
     record(true); // for backgrounds and sprites that are painted only once
     runPage(scripts);
     focusCanvas();

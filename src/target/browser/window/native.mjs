@@ -5,9 +5,10 @@
  * @property {(entries: object) => void} register Says what target/browser/engine/game.c is to call.
  * @property {(path: string, binary: boolean) => any} read A project's file, or null.
  * @property {(name: string, source: string, isModule: boolean) => any} evaluate
+ * @property {() => any} loadAcorn Returns a fresh copy of acorn's exports.
  * @property {() => void} runJobs Runs promise callbacks until there are none.
  * @property {(line: string) => void} print
- * @property {(why: string) => never} refuse Ends the run: the game cannot be checked.
+ * @property {(message: string) => never} refuse Ends the run: the game cannot be checked.
  * @property {(what: string) => never} crash Ends the run: the game is at fault.
  * @property {() => number} random
  * @property {(...ignored: any[]) => void} paint Notes that this callback has begun to paint.

@@ -1,14 +1,14 @@
-// What a script declares, assigns, imports and mentions, found from its tokens alone.
-import { endsValue, isName, tokenize } from "./tokens.mjs";
+// What a script declares, assigns, imports and mentions, found in one walk of its syntax tree.
+import { note } from "./lacks.mjs";
+import { parse } from "./parser.mjs";
 
-/** @typedef {import("./tokens.mjs").Token} Token */
+/** @typedef {import("acorn").AnyNode} Node */
 
 /**
  * @typedef {object} Scope
  * @property {number} at The offset at which a statement can be put first in it.
- * @property {number} end The index of its last token.
  * @property {number} depth How many scopes are around it.
- * @property {boolean} isFunction
+ * @property {Scope} [varScope] For a block, the function or file that its `var`s belong to.
  * @property {boolean} isWrapper It is the file, or a function in it that is called on the spot.
  */
 
@@ -22,265 +22,259 @@ import { endsValue, isName, tokenize } from "./tokens.mjs";
  */
 
 /**
- * A name whose value is made of numbers alone.
+ * A name whose value, between two offsets, is made of numbers alone.
  * @typedef {Declaration & {from: number, to: number}} Constant
  */
 
-const ASSIGNS = /^(\+\+|--|(\*\*|<<|>>>?|&&|\|\||\?\?|[-+*/%&|^])?=)$/;
-const ARITHMETIC = /^(\.?\d.*(?<!n)|[-+*/%()|]|\*\*|<<|>>)$/;
+const ARITHMETIC = new Set(["+", "-", "*", "/", "%", "**", "|", "<<", ">>"]);
+
+/** @param {Node} node @returns {boolean} */
+function isArithmetic(node) {
+    if (node.type === "Literal") return typeof node.value === "number";
+    if (node.type === "UnaryExpression")
+        return ARITHMETIC.has(node.operator) && isArithmetic(node.argument);
+    if (node.type !== "BinaryExpression") return false;
+    return ARITHMETIC.has(node.operator) && isArithmetic(node.right) && isArithmetic(node.left);
+}
+
+/**
+ * The name of a variable, or of the member that is used or defined; "" if there is none.
+ * @param {Node} node @returns {string}
+ */
+function nameOf(node) {
+    if (node.type === "Identifier") return node.name;
+    if (node.type === "PrivateIdentifier") return `#${node.name}`;
+    if (!("computed" in node) || node.computed) return "";
+    return nameOf(node.type === "MemberExpression" ? node.property : node.key);
+}
+
+/** @param {Node | null | undefined} node */
+function stringOf(node) {
+    if (node?.type === "TemplateLiteral" && !node.expressions.length)
+        return node.quasis[0].value.cooked;
+    return node?.type === "Literal" && typeof node.value === "string" ? node.value : null;
+}
+
+/**
+ * The variables and members that a destructuring pattern, or a plain name, stores into.
+ * @param {Node | null} node @returns {Node[]}
+ */
+function targetsOf(node) {
+    switch (node?.type) {
+        case "ObjectPattern":
+            return node.properties.flatMap(targetsOf);
+        case "ArrayPattern":
+            return node.elements.flatMap(targetsOf);
+        case "Property":
+            return targetsOf(node.value);
+        case "AssignmentPattern":
+            return targetsOf(node.left);
+        case "RestElement":
+            return targetsOf(node.argument);
+        default:
+            return node ? [node] : [];
+    }
+}
+
+/**
+ * Where a statement can go first in a body: "use strict" must stay ahead of it.
+ * @param {Node[]} body @param {number} start
+ */
+function afterDirectives(body, start) {
+    for (let i = 0; body[i] && "directive" in body[i]; i++) start = body[i].end;
+    return start;
+}
 
 export class Outline {
     /** @type {Declaration[]} */
     declarations = [];
     /** @type {Constant[]} */
     constants = [];
-    /**
-     * Variables, and ".member"s, that change after they are declared.
-     * @type {Set<string>}
-     */
+    /** @type {Set<string>} Variables, and ".member"s, that change after they are declared. */
     assigned = new Set();
-    /**
-     * Variables that it uses.
-     * @type {Set<string>}
-     */
+    /** @type {Set<string>} Variables that it uses. */
     mentioned = new Set();
-    /**
-     * Members that it uses.
-     * @type {Set<string>}
-     */
+    /** @type {Set<string>} Members that it uses. */
     members = new Set();
     /** @type {string[]} */
     imports = [];
-    /**
-     * The indexes of names where they are declared.
-     * @type {Set<number>}
-     */
-    _declared = new Set();
-    /** The name of the class that was declared last. */
-    _class = "";
+    /** @type {string[]} The files that it gives to foothold.scope. */
+    scopeFiles = [];
+    /** @type {Node | null} What the call that is being visited calls. */
+    _callee = null;
 
-    /** @param {string} source */
-    constructor(source) {
-        /** @type {Token[]} */
-        this._tokens = tokenize(source);
-        /** @type {Scope[]} */
-        this._scopes = [
-            {
-                at: this._afterDirective(0, 0),
-                end: Infinity,
-                depth: 0,
-                isFunction: true,
-                isWrapper: true,
-            },
-        ];
-        for (let i = 0; i < this._tokens.length; i++) this._visit(i);
-        this._tokens = [];
-    }
-
-    /** @param {number} i */
-    _text(i) {
-        return this._tokens[i]?.text ?? "";
-    }
-
-    /**
-     * "use strict" must stay first.
-     * @param {number} i @param {number} otherwise
-     */
-    _afterDirective(i, otherwise) {
-        return /^.use strict.$/.test(this._text(i))
-            ? this._tokens[i].at + this._text(i).length
-            : otherwise;
-    }
-
-    /** @param {number} i */
-    _visit(i) {
-        while (this._scopes[this._scopes.length - 1].end < i) this._scopes.pop();
-        const { text } = this._tokens[i];
-        const [before, after] = [this._text(i - 1), this._text(i + 1)];
-        if (text === "{") this._open(i);
-        else if (before === "." || before === "?.") this._noteMember(i);
-        else if (text === "var" || text === "let" || text === "const") this._readDeclarators(i);
-        else if (text === "static" && this._text(i + 2) === "=") this._readStatic(i + 1);
-        else if (text === "function" || text === "class") this._readNamed(i);
-        else if (text[0] === '"' || text[0] === "'") this._noteString(i);
-        else if (after === "=>" && this._text(i + 2) !== "{")
-            this._readPattern(this._tokens[i].pair, null, "");
-        else if (
-            isName(text) &&
-            !this._declared.has(i) &&
-            !(after === ":" && (before === "{" || before === ","))
-        ) {
-            this.mentioned.add(text);
-            if (ASSIGNS.test(after) || before === "++" || before === "--") this.assigned.add(text);
+    /** @param {string} file @param {string} text @param {boolean} isModule */
+    constructor(file, text, isModule) {
+        try {
+            const body = parse(text, isModule)?.body ?? [];
+            this._visitAll(body, { at: afterDirectives(body, 0), depth: 0, isWrapper: true });
+        } catch (error) {
+            note(`the variables and constants of ${file} could not be read: ${error}`);
         }
+        this._callee = null;
     }
 
-    /** @param {number} i */
-    _noteMember(i) {
-        this.members.add(this._text(i));
-        if (ASSIGNS.test(this._text(i + 1)) || /^(\+\+|--)$/.test(this._text(i - 3)))
-            this.assigned.add(`.${this._text(i)}`);
+    /** @param {(Node | null)[]} nodes @param {Scope} scope */
+    _visitAll(nodes, scope) {
+        for (let i = 0; i < nodes.length; i++) this._visit(nodes[i], scope);
     }
 
-    /** @param {number} i */
-    _noteString(i) {
-        const before = this._text(i - 1);
-        if (
-            before === "from" ||
-            before === "import" ||
-            (before === "(" && this._text(i - 2) === "import")
-        )
-            this.imports.push(this._text(i).slice(1, -1));
-    }
-
-    /**
-     * Opens a scope, if the brace begins a function or a block.
-     * @param {number} i
-     */
-    _open(i) {
-        const { at, pair: end } = this._tokens[i];
-        const before = this._text(i - 1);
-        const last = before === "=>" ? i - 2 : i - 1;
-        const first = this._tokens[last]?.pair ?? 0;
-        const head = this._text(first - 1);
-        if (head === "switch" || !/^(|\)|=>|else|try|finally|do|;|\{|\})$/.test(before)) return;
-        if (before === ")" && this._text(first - 2) === "extends") return;
-        const isFunction =
-            before === "=>" || (before === ")" && !/^(if|for|while|with|catch|await)$/.test(head));
-        const outer = this._scopes[this._scopes.length - 1];
-        const isWrapper =
-            outer.isWrapper &&
-            isFunction &&
-            /^\)?(\(|\.call)/.test([1, 2, 3].map((n) => this._text(end + n)).join(""));
-        const scope = {
-            at: this._afterDirective(i + 1, at + 1),
-            end,
-            depth: outer.depth + 1,
-            isFunction,
-            isWrapper,
-        };
-        this._scopes.push(scope);
-        if (isFunction) this._readPattern(first, scope, "");
-    }
-
-    /**
-     * Declares the names in a name, a parameter list or a destructuring pattern.
-     * @param {number} i @param {Scope | null} scope Null if no statement can see them.
-     * @param {string} keyword
-     */
-    _readPattern(i, scope, keyword) {
-        for (let j = i; j <= (this._tokens[i]?.pair ?? -1); j++) {
-            const { text, at } = this._tokens[j];
-            if (text === "=") j = this._endOfValue(j + 1) - 1;
-            if (!isName(text) || this._text(j + 1) === ":") continue;
-            this._declared.add(j);
-            this.declarations.push({
-                name: text,
-                scope: scope ?? { ...this._scopes[0], depth: Infinity },
-                at,
-                keyword,
-            });
-        }
-    }
-
-    /**
-     * The index after an expression that has no comma.
-     * @param {number} start
-     */
-    _endOfValue(start) {
-        let i = start;
-        for (; i < this._tokens.length; i++) {
-            const { text, startsLine, pair } = this._tokens[i];
-            if (text === "," || text === ";" || ")]}".includes(text[0])) break;
-            if (
-                i > start &&
-                startsLine &&
-                endsValue(this._text(i - 1)) &&
-                /^([\w$"'{!]|\+\+|--)/.test(text) &&
-                !/^(in|instanceof|!==?)$/.test(text) &&
-                !(text === "{" && this._text(i - 1) === ")")
-            )
-                break;
-            for (i = Math.max(i, pair); this._tokens[i].pair > i;) i = this._tokens[i].pair;
-        }
-        return i;
-    }
-
-    /** @param {number} start The index of var, let or const. */
-    _readDeclarators(start) {
-        const keyword = this._text(start);
-        const inLoopHead = this._text(start - 1) === "(";
-        const around = this._scopes.filter((scope) => keyword !== "var" || scope.isFunction);
-        const scope = inLoopHead && keyword !== "var" ? null : around[around.length - 1];
-        for (let i = start + 1; isName(this._text(i)) || /^[[{]$/.test(this._text(i)); i++) {
-            const { text: name, at } = this._tokens[i];
-            const earlier = this.declarations.length;
-            this._readPattern(i, scope, keyword);
-            for (const made of this.declarations.slice(earlier))
-                made.keywordAt = this._tokens[start].at;
-            i = this._tokens[i].pair + 1;
-            if (this._text(i) === "=") {
-                const end = this._endOfValue(i + 1);
-                if (scope && !inLoopHead && isName(name))
-                    this._readConstant({ name, scope, at, keyword }, i + 1, end);
-                i = end;
+    /** @param {Node | null | undefined} node @param {Scope} scope @returns {unknown} */
+    _visit(node, scope) {
+        if (!node) return;
+        switch (node.type) {
+            case "Identifier":
+                return this.mentioned.add(node.name);
+            case "Literal":
+            case "ThisExpression":
+                return;
+            case "MemberExpression":
+                if (node.computed) break;
+                this.members.add(nameOf(node.property));
+                return this._visit(node.object, scope);
+            case "CallExpression":
+            case "NewExpression": {
+                const { callee } = node;
+                const name = nameOf(callee);
+                const file = name === "scope" && stringOf(node.arguments[0]);
+                if (file) this.scopeFiles.push(file);
+                this._callee = name === "call" && "object" in callee ? callee.object : callee;
+                this._visit(callee, scope);
+                return this._visitAll(node.arguments, scope);
             }
-            if (this._text(i) !== ",") break;
+            case "AssignmentExpression":
+                this._noteAssigned(node.left);
+                break;
+            case "UpdateExpression":
+                this._noteAssigned(node.argument);
+                break;
+            case "BlockStatement":
+                return this._visitAll(node.body, {
+                    at: node.start + 1,
+                    depth: scope.depth + 1,
+                    varScope: scope.varScope ?? scope,
+                    isWrapper: false,
+                });
+            case "StaticBlock": {
+                const at = node.body[0]?.start;
+                return this._visitAll(node.body, { at, depth: scope.depth + 1, isWrapper: false });
+            }
+            case "VariableDeclaration":
+                return this._visitVariables(node, scope, false);
+            case "Property":
+            case "PropertyDefinition":
+            case "MethodDefinition":
+                if (node.computed) this._visit(node.key, scope);
+                return this._visit(node.value, scope);
+            case "FunctionDeclaration":
+            case "FunctionExpression":
+            case "ArrowFunctionExpression":
+                return this._visitFunction(node, scope);
+            case "ClassDeclaration":
+            case "ClassExpression":
+                return this._visitClass(node, scope);
+            case "ForStatement":
+                if (node.init?.type !== "VariableDeclaration") break;
+                this._visitVariables(node.init, scope, true);
+                return this._visitAll([node.test ?? null, node.update ?? null, node.body], scope);
+            case "ForInStatement":
+            case "ForOfStatement":
+                if (node.left.type !== "VariableDeclaration") {
+                    this._noteAssigned(node.left);
+                    break;
+                }
+                this._visitVariables(node.left, scope, true);
+                return this._visitAll([node.right, node.body], scope);
+            case "ImportDeclaration":
+            case "ImportExpression":
+            case "ExportAllDeclaration":
+            case "ExportNamedDeclaration": {
+                const file = stringOf(node.source);
+                if (file) this.imports.push(file);
+            }
+        }
+        for (const child of Object.values(node)) {
+            if (typeof child !== "object") continue;
+            if (Array.isArray(child)) this._visitAll(child, scope);
+            else if (child?.type) this._visit(child, scope);
         }
     }
 
-    /** @param {number} i The index of function or class. */
-    _readNamed(i) {
-        if (this._text(i) === "class") this._class = this._text(i + 1);
-        const name = this._text(i + 1) === "*" ? i + 2 : i + 1;
-        const first = this._text(i - 1) === "async" ? i - 1 : i;
-        const before = this._text(first - 1);
-        const isStatement =
-            /^(|;|\{|\}|export|default)$/.test(before) ||
-            (this._tokens[first].startsLine && endsValue(before));
-        if (isStatement && isName(this._text(name)))
-            this._readPattern(name, this._scopes[this._scopes.length - 1], this._text(i));
+    /** @param {Node} pattern */
+    _noteAssigned(pattern) {
+        for (const target of targetsOf(pattern))
+            this.assigned.add((target.type === "Identifier" ? "" : ".") + nameOf(target));
     }
 
-    /** @param {number} i The index of a static field's name. */
-    _readStatic(i) {
-        const { text, at } = this._tokens[i];
-        const scope = this._scopes[this._scopes.length - 1];
-        this._declared.add(i);
-        if (isName(this._class))
-            this._readConstant(
-                { name: `${this._class}.${text}`, scope, at, keyword: "const" },
-                i + 2,
-                this._endOfValue(i + 2),
-            );
+    /** @param {Node} pattern @param {Scope} scope @param {string} keyword @param {number} [at] */
+    _declare(pattern, scope, keyword, at) {
+        for (const target of targetsOf(pattern)) {
+            const name = nameOf(target);
+            this.declarations.push({ name, scope, at: target.start, keyword, keywordAt: at });
+        }
+    }
+
+    /**
+     * @param {import("acorn").VariableDeclaration} node @param {Scope} around
+     * @param {boolean} inLoopHead Where no statement can be put to reach a let or a const.
+     */
+    _visitVariables({ kind: keyword, start, declarations }, around, inLoopHead) {
+        const scope = keyword === "var" ? (around.varScope ?? around) : around;
+        for (const { id, init } of declarations) {
+            if (!inLoopHead || keyword === "var") this._declare(id, scope, keyword, start);
+            if (!inLoopHead && init && id.type === "Identifier")
+                this._noteConstant({ name: id.name, scope, at: id.start, keyword }, init);
+        }
+        for (const { id, init } of declarations) {
+            if (id.type !== "Identifier") this._visit(id, around);
+            this._visit(init, around);
+        }
+    }
+
+    /** @param {import("acorn").Function & Node} node @param {Scope} around */
+    _visitFunction(node, around) {
+        const { id, params, body } = node;
+        const isWrapper = around.isWrapper && node === this._callee;
+        if (id && node.type === "FunctionDeclaration") this._declare(id, around, "function");
+        for (const param of params) if (param.type !== "Identifier") this._visit(param, around);
+        if (body.type !== "BlockStatement") return this._visit(body, around);
+        const at = afterDirectives(body.body, body.start + 1);
+        const scope = { at, depth: around.depth + 1, isWrapper };
+        for (const param of params) this._declare(param, scope, "");
+        return this._visitAll(body.body, scope);
+    }
+
+    /** @param {import("acorn").Class} node @param {Scope} scope */
+    _visitClass({ type, id, superClass, body }, scope) {
+        if (id && type === "ClassDeclaration") this._declare(id, scope, "class");
+        this._visit(superClass, scope);
+        for (const field of body.body) {
+            if (id && field.type === "PropertyDefinition" && field.static && field.value) {
+                const name = `${id.name}.${nameOf(field)}`;
+                const declared = { name, scope, at: field.key.start, keyword: "const" };
+                if (nameOf(field)) this._noteConstant(declared, field.value);
+            }
+            this._visit(field, scope);
+        }
     }
 
     /**
      * Notes a value that is a number, or the numbers in an object.
-     * @param {Declaration} declared @param {number} start @param {number} end
+     * @param {Declaration} declared @param {Node} value
      */
-    _readConstant(declared, start, end) {
-        const frozen = this._text(start) === "Object" && this._text(start + 2) === "freeze";
-        const brace = frozen ? start + 4 : start;
-        if (this._text(brace) === "{") {
-            for (let i = brace + 1; i < this._tokens[brace].pair;) {
-                const next = this._endOfValue(i);
-                if (isName(this._text(i)) && this._text(i + 1) === ":")
-                    this._readConstant(
-                        { ...declared, name: `${declared.name}.${this._text(i)}` },
-                        i + 2,
-                        next,
-                    );
-                i = next + 1;
+    _noteConstant(declared, value) {
+        if (value.type === "CallExpression" && value.callee.type === "MemberExpression") {
+            const called = `${nameOf(value.callee.object)}.${nameOf(value.callee)}`;
+            if (called === "Object.freeze" && value.arguments[0]?.type === "ObjectExpression")
+                this._noteConstant(declared, value.arguments[0]);
+        } else if (value.type === "ObjectExpression") {
+            for (const member of value.properties) {
+                const name = `${declared.name}.${nameOf(member)}`;
+                if (member.type === "Property" && nameOf(member))
+                    this._noteConstant({ ...declared, name }, member.value);
             }
-            return;
+        } else if (isArithmetic(value)) {
+            this.constants.push({ ...declared, from: value.start, to: value.end });
         }
-        for (let i = start; i < end; i++) if (!ARITHMETIC.test(this._text(i))) return;
-        if (end > start)
-            this.constants.push({
-                ...declared,
-                from: this._tokens[start].at,
-                to: this._tokens[end - 1].at + this._text(end - 1).length,
-            });
     }
 }

@@ -67,9 +67,10 @@ export function moduleName(typed, from) {
  * @param {string} file @param {string} text @param {boolean} isModule
  */
 export function addSource(file, text, isModule) {
-    const isLibrary = /[.-]min\.js$/.test(file);
+    // Parsing is slow, and minified libraries and data have no names to offer.
+    const outline = new Outline(file, /([.-]min\.js|\.json)$/.test(file) ? "" : text, isModule);
     /** @type {Source} */
-    const source = { file, text, isModule, outline: new Outline(isLibrary ? "" : text), edits: [] };
+    const source = { file, text, isModule, outline, edits: [] };
     sources.push(source);
     if (!texts.has(file)) texts.set(file, text);
     for (const typed of source.outline.imports)
@@ -154,7 +155,7 @@ export function overrideConstants(changes) {
 function outermost(some, name) {
     const all = some.flatMap((source) =>
         source.outline.declarations
-            .filter((one) => one.name === name && one.scope.depth < Infinity)
+            .filter((one) => one.name === name)
             .map((one) => ({ source, ...one })),
     );
     const rank = (/** @type {Place} */ place) =>
@@ -178,10 +179,10 @@ function link(name, places) {
                     `say which with foothold.scope("FILE").${name}`,
             );
     const [{ source, scope }] = places;
-    const unborn = () => {
+    const notYetDeclared = () => {
         throw new ReferenceError(`"${name}" does not exist yet: ${where} has not run`);
     };
-    const id = links.push([unborn, unborn]) - 1;
+    const id = links.push([notYetDeclared, notYetDeclared]) - 1;
     const text = `;__foothold[${id}]=[()=>${name},$0=>{${name}=$0}];`;
     source.edits.push({ from: scope.at, to: scope.at, text });
     return () => links[id];
@@ -220,10 +221,11 @@ function exposeByName(variables, name, places) {
 
 /**
  * An object with the game's variables that the adapter mentions, other than globals.
- * @param {string} adapter Its text.
+ * @param {string} adapterFile @param {string} adapter Its text.
  */
-export function exposeVariables(adapter) {
-    const { mentioned, members, assigned, declarations } = new Outline(adapter);
+export function exposeVariables(adapterFile, adapter) {
+    const outline = new Outline(adapterFile, adapter, false);
+    const { mentioned, members, assigned, declarations, scopeFiles } = outline;
     const variables = Object.create(null);
     mentioned.delete("foothold");
     for (const { name, scope } of declarations) if (!scope.depth) mentioned.delete(name);
@@ -232,7 +234,7 @@ export function exposeVariables(adapter) {
         if (assigned.has(name)) makeAssignable(places);
         if (places.length) exposeByName(variables, name, places);
     }
-    for (const [, , file] of adapter.matchAll(/\bscope\(\s*(["'`])(.*?)\1/g)) {
+    for (const file of scopeFiles) {
         const some = sources.filter((source) => source.file === resolve(file, ""));
         if (!some.length || fileScopes.has(file)) continue;
         const own = {};
