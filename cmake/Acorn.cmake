@@ -12,7 +12,7 @@ if(NOT FOOTHOLD_ACORN)
 endif()
 
 # Debian keeps the licence apart from the package.
-find_file(acorn_license NAMES LICENSE copyright NAMES_PER_DIR
+find_file(acorn_license NAMES LICENSE copyright
     PATHS ${FOOTHOLD_ACORN} /usr/share/doc/node-acorn NO_DEFAULT_PATH NO_CACHE)
 set(acorn_script ${FOOTHOLD_ACORN}/dist/acorn.js)
 if(NOT EXISTS ${acorn_script} OR NOT acorn_license)

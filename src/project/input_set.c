@@ -2,6 +2,7 @@
 #include <strings.h>
 
 #include "base/hash.h"
+#include "base/subsets.h"
 #include "base/suggest.h"
 #include "base/table.h"
 #include "project/project.h"
@@ -17,12 +18,6 @@ static uint32_t pair_mask(const string_list *buttons, size_t pair) {
     int one = source_find_name(buttons, opposites[pair][0]);
     int other = source_find_name(buttons, opposites[pair][1]);
     return one < 0 || other < 0 ? 0 : 1u << one | 1u << other;
-}
-
-/* The next larger mask with as many bits set. */
-static uint64_t next_of_size(uint64_t mask) {
-    uint64_t lowest = mask & -mask, carried = mask + lowest;
-    return carried | (mask ^ carried) / lowest >> 2;
 }
 
 static void add_of_size(input_set *set, size_t button_count, size_t size, const uint32_t *pairs) {
