@@ -202,7 +202,7 @@ export class Outline {
 
     /** @param {Node} pattern */
     _noteAssigned(pattern) {
-        for (const target of targetsOf(pattern))
+        for (const target of targetsOf(pattern).filter(nameOf))
             this.assigned.add((target.type === "Identifier" ? "" : ".") + nameOf(target));
     }
 

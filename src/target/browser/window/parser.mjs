@@ -3,6 +3,10 @@
 // The parser lives only while the page is being read, so that no snapshot holds it.
 import { native } from "./native.mjs";
 
+const [SPACE, SLASH, BACKSLASH, ASCII_END] = [0x20, 0x2f, 0x5c, 0x80];
+const BLANKS = /[ \t\r\n]*(?:\/\/.*)?/y;
+const WORD = /[\w$]*/y;
+
 /**
  * A subclass of acorn's Parser. Its methods are acorn's interface for plugins, which has no types.
  * @type {any}
@@ -10,7 +14,8 @@ import { native } from "./native.mjs";
 let Parser = null;
 
 export function openParser() {
-    const { Parser: Base, tokTypes } = native.loadAcorn();
+    const { Parser: Base, tokTypes, keywordTypes } = native.loadAcorn();
+    const keywords = new Map(Object.entries(keywordTypes));
     Parser = class extends Base {
         // These only look for errors, and take most of the time on a large script.
         raiseRecoverable() {}
@@ -20,6 +25,28 @@ export function openParser() {
         validateRegExpPattern() {}
         strictDirective() {
             return false;
+        }
+
+        // acorn reads a character at a time, which is slow in an interpreter. These two take plain
+        // spaces, line comments and ASCII words in one step, and leave the rest to it.
+        skipSpace() {
+            let code = this.input.charCodeAt(this.pos);
+            if (code === SPACE) code = this.input.charCodeAt(++this.pos);
+            if (code > SPACE && code < ASCII_END && code !== SLASH) return;
+            BLANKS.lastIndex = this.pos;
+            if (BLANKS.test(this.input)) this.pos = BLANKS.lastIndex;
+            super.skipSpace();
+        }
+        readWord() {
+            WORD.lastIndex = this.pos;
+            WORD.test(this.input);
+            const end = WORD.lastIndex;
+            const next = this.input.charCodeAt(end);
+            if (next >= ASCII_END || next === BACKSLASH) return super.readWord();
+            const word = this.input.slice(this.pos, end);
+            this.pos = end;
+            this.containsEsc = false;
+            return this.finishToken(keywords.get(word) ?? tokTypes.name, word);
         }
 
         // QuickJS has import attributes, which acorn gained only in 8.14.
