@@ -1,5 +1,6 @@
 /* An INI library would not do here: they cut long lines and headings short, say nothing of an empty
- * section, end a quoted value at a semicolon and take any indented key for more of the value above. */
+ * section, end a quoted value at a semicolon and take any indented key for more of the value above.
+ */
 #include "project/config.h"
 
 #include <ctype.h>
@@ -303,7 +304,7 @@ bool config_parse(const char *path, const char *bytes, size_t size, const config
                   size_t section_count, void *root, struct error *error) {
     parser p = {.sections = sections, .section_count = section_count, .root = root, .error = error};
     bool ok = source_open(path, bytes, size, &p.file, error) &&
-              (read_lines(&p) || source_blame(&p.file, error));
+              (read_lines(&p) || source_prefix_error(&p.file, error));
     source_free(&p.file);
     table_free(&p.seen);
     return ok;

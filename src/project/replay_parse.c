@@ -23,7 +23,7 @@ typedef struct reader {
 
 /* Takes the next word if it is `keyword`. */
 static bool take(reader *r, const char *keyword) {
-    if (r->next == r->end || r->next->quoted || strcasecmp(r->next->spelled, keyword) != 0)
+    if (r->next == r->end || r->next->quoted || strcasecmp(r->next->value, keyword) != 0)
         return false;
     r->next++;
     return true;
@@ -31,7 +31,7 @@ static bool take(reader *r, const char *keyword) {
 
 /* Takes the next word, or fails with NULL. */
 static const char *expect(reader *r, const char *what) {
-    if (r->next < r->end) return r->next++->spelled;
+    if (r->next < r->end) return r->next++->value;
     error_set(r->error, "the line ends before %s", what);
     return NULL;
 }
@@ -60,7 +60,7 @@ static bool read_name(reader *r, char **out) {
     const word *first = r->next;
     if (!expect(r, "the name")) return false;
     if (first->quoted) {
-        *out = string_copy(first->spelled);
+        *out = string_copy(first->value);
     } else {
         *out = string_format("%.*s", (int)(r->end[-1].end - first->start), first->start);
         r->next = r->end;
@@ -119,7 +119,7 @@ static bool read_display_key(reader *r, uint32_t *seen) {
         memcpy((char *)&r->out->display + key->offset, &value, sizeof value);
         return true;
     }
-    return suggest_unknown(r->error, "display key", r->next->spelled, names, COUNT_OF(names));
+    return suggest_unknown(r->error, "display key", r->next->value, names, COUNT_OF(names));
 }
 
 static bool read_display(reader *r) {
@@ -157,7 +157,7 @@ static bool read_inputs(reader *r) {
 }
 
 static bool read_header(reader *r) {
-    const char *keys[COUNT_OF(headers)], *typed = r->next->spelled;
+    const char *keys[COUNT_OF(headers)], *typed = r->next->value;
     for (size_t i = 0; i < COUNT_OF(headers); i++) {
         keys[i] = headers[i].key;
         if (!take(r, keys[i])) continue;
@@ -186,7 +186,7 @@ static bool read_start(reader *r) {
 
 static bool read_button(reader *r, replay_step *step) {
     string_list *buttons = &r->out->buttons;
-    const char *name = r->next++->spelled;
+    const char *name = r->next++->value;
     int button = string_list_find(buttons, name);
     if (button < 0) {
         if (buttons->count == PROJECT_MOST_BUTTONS)
@@ -262,7 +262,7 @@ static bool read_line(reader *r, const char *line) {
         r->next = words.items;
         r->end = words.items + words.count;
         ok = read_words(r) &&
-             (r->next == r->end || FAIL(r->error, "unexpected \"%.200s\"", r->next->spelled));
+             (r->next == r->end || FAIL(r->error, "unexpected \"%.200s\"", r->next->value));
     }
     words_free(&words);
     return ok;
@@ -283,7 +283,7 @@ bool replay_parse(const char *path, const char *bytes, size_t size, replay *out,
         return FAIL(error, "%s: is larger than the limit of %d bytes", path, REPLAY_MOST_BYTES);
     reader r = {.out = out, .error = error};
     bool ok = source_open(path, bytes, size, &r.file, error) &&
-              (read_lines(&r) || source_blame(&r.file, error));
+              (read_lines(&r) || source_prefix_error(&r.file, error));
     source_free(&r.file);
     return ok;
 }

@@ -71,7 +71,8 @@ bool source_open(const char *path, const char *bytes, size_t size, source *out,
         return FAIL(error, "%s:1: looks like %s but cannot be read as that; save it as UTF-8", path,
                     encoding);
     }
-    if (!split_lines(out, error) || !refuse_conflicts(out, error)) return source_blame(out, error);
+    if (!split_lines(out, error) || !refuse_conflicts(out, error))
+        return source_prefix_error(out, error);
     out->next = 0;
     out->line = 0;
     return true;
@@ -87,7 +88,7 @@ char *source_next(source *from) {
     return line;
 }
 
-bool source_blame(const source *from, struct error *error) {
+bool source_prefix_error(const source *from, struct error *error) {
     return FAIL(error, "%s:%d: %s", from->path, from->line ? from->line : 1, error->message);
 }
 

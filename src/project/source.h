@@ -22,7 +22,7 @@ bool source_open(const char *path, const char *bytes, size_t size, source *out,
 char *source_next(source *from);
 
 /* Puts "FILE:LINE: " before the message. Always false. */
-bool source_blame(const source *from, struct error *error);
+bool source_prefix_error(const source *from, struct error *error);
 
 void source_free(source *from);
 

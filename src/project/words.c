@@ -6,14 +6,14 @@
 #include "project/source.h"
 
 /* Reads what follows a backslash, and returns its length, or 0 if it is no escape. */
-static size_t read_escape(const char *at, text *spelled) {
+static size_t read_escape(const char *at, text *value) {
     if (*at && strchr("\"'\\", *at)) {
-        text_add(spelled, at, 1);
+        text_add(value, at, 1);
         return 1;
     }
     if (*at != 'x' || !isxdigit((unsigned char)at[1]) || !isxdigit((unsigned char)at[2])) return 0;
     unsigned char byte = (unsigned char)strtoul((char[]){at[1], at[2], '\0'}, NULL, 16);
-    text_add(spelled, &byte, 1);
+    text_add(value, &byte, 1);
     return byte ? 3 : 0;
 }
 
@@ -21,16 +21,16 @@ static bool word_ends(const char *at) {
     return !*at || source_spaces(at);
 }
 
-static bool read_quoted(word *next, const char *closer, text *spelled, struct error *error) {
+static bool read_quoted(word *next, const char *closer, text *value, struct error *error) {
     size_t size = strlen(closer);
     const char *at = next->start + size;
     while (strncmp(at, closer, size) != 0) {
         if (!*at) return FAIL(error, "%.200s has no closing quote", next->start);
         if (*at != '\\') {
-            text_add(spelled, at++, 1);
+            text_add(value, at++, 1);
             continue;
         }
-        size_t escape = read_escape(at + 1, spelled);
+        size_t escape = read_escape(at + 1, value);
         if (!escape) return FAIL(error, "unknown escape %.2s; write \\\\ for a backslash", at);
         at += 1 + escape;
     }
@@ -41,16 +41,16 @@ static bool read_quoted(word *next, const char *closer, text *spelled, struct er
 
 static bool read_word(word *next, struct error *error) {
     const char *closer = source_closing_quote(next->start);
-    text spelled = {0};
+    text value = {0};
     bool ok = true;
     if (closer) {
         next->quoted = true;
-        ok = read_quoted(next, closer, &spelled, error);
+        ok = read_quoted(next, closer, &value, error);
     } else {
         while (!word_ends(next->end)) next->end++;
-        text_add(&spelled, next->start, (size_t)(next->end - next->start));
+        text_add(&value, next->start, (size_t)(next->end - next->start));
     }
-    next->spelled = text_take(&spelled);
+    next->value = text_take(&value);
     return ok;
 }
 
@@ -97,6 +97,6 @@ void words_add(text *out, const char *name) {
 }
 
 void words_free(word_list *list) {
-    for (size_t i = 0; i < list->count; i++) free(list->items[i].spelled);
+    for (size_t i = 0; i < list->count; i++) free(list->items[i].value);
     LIST_FREE(list);
 }

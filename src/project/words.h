@@ -6,12 +6,12 @@
 #include "base/text.h"
 
 typedef struct word {
-    char *spelled; /* without its quotes and escapes */
+    char *value; /* without its quotes and escapes */
     bool quoted;
     const char *start, *end; /* in the line */
 } word;
 
-/* Empty when zeroed. Owns each `spelled`. */
+/* Empty when zeroed. Owns each `value`. */
 typedef LIST(word) word_list;
 
 /* Appends the words of `line`. Release `*out` with words_free, whether or not this succeeds. */

@@ -8,7 +8,6 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -16,6 +15,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/fork.h"
 
 void process_give_up(const char *action) {
     fprintf(stderr, "foothold: cannot %s: %s\n", action, strerror(errno));
@@ -23,20 +23,14 @@ void process_give_up(const char *action) {
 }
 
 pid_t process_fork(int *pipe_end) {
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0) process_give_up("make a pipe");
     signal(SIGCHLD, SIG_DFL); /* if our own parent ignored it, no child would leave a status */
     fflush(NULL);
-    pid_t parent = getpid(), child = fork();
+    pid_t child = fork_with_pipe(pipe_end);
     if (child < 0) process_give_up("start a worker");
-    *pipe_end = ends[child == 0];
-    close(ends[child != 0]);
     if (child) {
         fcntl(*pipe_end, F_SETFL, O_NONBLOCK);
         return child;
     }
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != parent) _exit(1);
     signal(SIGINT, SIG_DFL);
     signal(SIGTERM, SIG_DFL);
     signal(SIGHUP, SIG_DFL);

@@ -95,7 +95,7 @@ static json_t *object_member(json_reader *reader, tiled_node *node, json_t *from
 }
 
 /* The text of a value. A list or object gets one that no number or flag will accept. */
-static const char *spell(json_t *value, char room[NUMBER_ROOM]) {
+static const char *text_of(json_t *value, char room[NUMBER_ROOM]) {
     if (!value || json_is_null(value)) return "";
     if (json_is_string(value)) return json_string_value(value);
     if (json_is_array(value)) return "[...]";
@@ -112,7 +112,7 @@ static const char *spell(json_t *value, char room[NUMBER_ROOM]) {
 
 static void set(json_reader *reader, tiled_node *node, const char *name, json_t *value) {
     char room[NUMBER_ROOM];
-    tiled_set(reader->loader, node, name, spell(value, room));
+    tiled_set(reader->loader, node, name, text_of(value, room));
 }
 
 /* A node whose attributes are the members of `from`, which may be NULL. */
@@ -255,7 +255,7 @@ static void add_object_layer(json_reader *reader, tiled_node *parent, json_t *fr
 
 static void add_layer(json_reader *reader, tiled_node *parent, json_t *from) {
     char room[NUMBER_ROOM];
-    const char *type = spell(member(from, "type"), room);
+    const char *type = text_of(member(from, "type"), room);
     if (strcmp(type, "tilelayer") == 0) {
         add_data(reader, add_owner(reader, parent, "layer", from), from);
     } else if (strcmp(type, "objectgroup") == 0) {
@@ -331,12 +331,12 @@ static const tiled_node *add_root(json_reader *reader, json_t *from, const char 
 
 const tiled_node *tiled_parse_json(tiled_loader *loader, const char *file, const char *bytes,
                                    size_t size, const char *kind) {
-    json_error_t why;
-    json_t *document = json_loadb(bytes, size, JSON_REJECT_DUPLICATES, &why);
+    json_error_t error;
+    json_t *document = json_loadb(bytes, size, JSON_REJECT_DUPLICATES, &error);
     if (!document) {
-        tiled_site site = {file, why.line};
-        if (json_error_code(&why) == json_error_stack_overflow) tiled_fail_nesting(loader, site);
-        tiled_fail(loader, FH_TILED_MALFORMED, site, "bad JSON: %s", why.text);
+        tiled_site site = {file, error.line};
+        if (json_error_code(&error) == json_error_stack_overflow) tiled_fail_nesting(loader, site);
+        tiled_fail(loader, FH_TILED_MALFORMED, site, "bad JSON: %s", error.text);
         return NULL;
     }
     json_reader reader = {loader, file, bytes, bytes + size, 1, NULL, 0};

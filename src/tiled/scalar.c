@@ -54,7 +54,7 @@ bool tiled_parse_number(const char *text, double *value) {
 }
 
 /* Whether `text` is `word`, which is in lower case, in any case. */
-static bool spells(const char *text, const char *word) {
+static bool is_word(const char *text, const char *word) {
     text += strspn(text, TILED_SPACES);
     for (; *word; text++, word++)
         if (*text != *word && !(*word >= 'a' && *text == *word - 'a' + 'A')) return false;
@@ -62,8 +62,8 @@ static bool spells(const char *text, const char *word) {
 }
 
 bool tiled_parse_bool(const char *text, bool *value) {
-    bool yes = spells(text, "true") || spells(text, "1");
-    if (!yes && !spells(text, "false") && !spells(text, "0")) return false;
+    bool yes = is_word(text, "true") || is_word(text, "1");
+    if (!yes && !is_word(text, "false") && !is_word(text, "0")) return false;
     *value = yes;
     return true;
 }

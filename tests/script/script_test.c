@@ -186,7 +186,7 @@ static void replay_a_branch(struct target *target, const void *context) {
     worker_reply(&reply);
 }
 
-static void chance_and_garbage_are_in_the_snapshot(void **state) {
+static void randomness_and_garbage_are_in_the_snapshot(void **state) {
     (void)state;
     const char *game =
         write_game("var count = 0; onStep = () => { count += Math.floor(Math.random() * 1e6);"
@@ -203,7 +203,7 @@ static void count_after_three_ticks(struct target *target, const void *context) 
     worker_reply(&reply);
 }
 
-static const char *luck_with(const char *drawing) {
+static const char *random_sum_with(const char *drawing) {
     const char *script = scratch_keep(
         string_format("var count = 0, pen = document.getElementById('c').getContext('2d');"
                       "(function loop() { requestAnimationFrame(loop); update();"
@@ -212,12 +212,12 @@ static const char *luck_with(const char *drawing) {
     return run_job(write_game(script, ADAPTER("")), count_after_three_ticks);
 }
 
-static void sparkles_leave_the_simulation_its_luck(void **state) {
+static void drawing_has_its_own_random_numbers(void **state) {
     (void)state;
-    const char *plain = luck_with("");
-    assert_string_equal(luck_with("pen.clearRect(0, 0, 9, 9); Math.random()"), plain);
-    assert_string_equal(luck_with("pen.save(); Math.random(); pen.restore()"), plain);
-    assert_string_not_equal(luck_with("Math.random()"), plain);
+    const char *plain = random_sum_with("");
+    assert_string_equal(random_sum_with("pen.clearRect(0, 0, 9, 9); Math.random()"), plain);
+    assert_string_equal(random_sum_with("pen.save(); Math.random(); pen.restore()"), plain);
+    assert_string_not_equal(random_sum_with("Math.random()"), plain);
 }
 
 typedef struct listing {
@@ -333,8 +333,8 @@ int main(void) {
         cmocka_unit_test(the_build_follows_the_scripts),
         cmocka_unit_test(each_kind_of_loop_updates_once_a_tick),
         cmocka_unit_test(frames_run_callbacks_and_timers_at_their_own_rates),
-        cmocka_unit_test(chance_and_garbage_are_in_the_snapshot),
-        cmocka_unit_test(sparkles_leave_the_simulation_its_luck),
+        cmocka_unit_test(randomness_and_garbage_are_in_the_snapshot),
+        cmocka_unit_test(drawing_has_its_own_random_numbers),
         cmocka_unit_test(the_canvas_becomes_shapes_in_the_world),
         cmocka_unit_test(faults_are_findings),
         cmocka_unit_test(what_the_sandbox_lacks_is_named),

@@ -1,4 +1,4 @@
-/* What passes between the checker and its JavaScript engine (src/target/browser).
+/* What passes between the checker and its JavaScript engine (engine/).
  *
  * The engine is a module like any game with automatic snapshots, but for its entry, which is told
  * what to run. This is private: the two are always built together. */

@@ -40,9 +40,9 @@ static char *find_engine(const struct project *project, struct error *error) {
 /* Links are resolved first, so that none leads out. */
 static bool read_inside(const char *path, text *content, struct error *error) {
     char *joined = path_join(project_folder, path), *absolute = path_absolute(joined);
-    char *way = path_relative(project_folder, absolute);
-    bool outside = strncmp(way, "../", 3) == 0 || strcmp(way, "..") == 0;
-    free(way);
+    char *relative = path_relative(project_folder, absolute);
+    bool outside = strncmp(relative, "../", 3) == 0 || strcmp(relative, "..") == 0;
+    free(relative);
     free(joined);
     if (outside)
         stop_refused("the game reads %s, which is outside the project's folder; put " PROJECT_FILE
@@ -58,12 +58,12 @@ static const fh_game *load(const struct project *project) {
     static browser_link link;
     project_folder = project->folder;
     link = (browser_link){.version = BROWSER_LINK_VERSION,
-                         .page = project->page,
-                         .scripts = &project->scripts,
-                         .adapter = project->adapter,
-                         .read = read_inside,
-                         .refused = stop_refused,
-                         .crashed = stop_crashed};
+                          .page = project->page,
+                          .scripts = &project->scripts,
+                          .adapter = project->adapter,
+                          .read = read_inside,
+                          .refused = stop_refused,
+                          .crashed = stop_crashed};
     struct error error;
     char *path = find_engine(project, &error);
     if (!path) stop_refused("%s", error.message);

@@ -147,7 +147,7 @@ static void track_rejection(JSContext *context, JSValueConst promise, JSValueCon
 }
 
 void engine_open(void) {
-    /* An earlier runtime is left where it lies. Freed, it would scatter the new one over many
+    /* An earlier runtime is leaked on purpose. Freed, it would scatter the new one over many
      * pages, and pages that nothing writes to cost a snapshot nothing. */
     engine.entries = JS_UNDEFINED;
     engine.runtime = JS_NewRuntime();
@@ -161,10 +161,10 @@ void engine_open(void) {
     JS_FreeValue(engine.context, engine_check(JS_EvalFunction(engine.context, main)));
 }
 
-/* Counting references frees all but cycles at once. A collection writes to every object, which
+/* Reference counting frees all but cycles at once. A collection writes to every object, which
  * makes each later snapshot large, so one runs only when cycles have come to cost as much. The
  * threshold is in the snapshot, so the same inputs collect on the same tick. */
-void engine_settle(void) {
+void engine_collect_garbage(void) {
     JS_RunGC(engine.runtime);
     JSMemoryUsage usage;
     JS_ComputeMemoryUsage(engine.runtime, &usage);

@@ -49,6 +49,6 @@ JSValue engine_compile_module(const char *name, const char *source, size_t size)
 JSValue engine_read_bytecode(const char *name);
 
 /* Collects garbage, and puts off the next collection. Call it before the first snapshot. */
-void engine_settle(void);
+void engine_collect_garbage(void);
 
 #endif

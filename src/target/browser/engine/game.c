@@ -51,7 +51,7 @@ static const char *start(void *state, const char *level, uint64_t seed) {
     (void)state;
     apply_constants();
     engine_call("start", 2, (JSValue[]){new_string(level), new_number((double)seed)});
-    engine_settle();
+    engine_collect_garbage();
     return NULL;
 }
 
@@ -67,7 +67,7 @@ static void observe(const void *state, fh_view *view) {
 
 static uint64_t key(const void *state) {
     (void)state;
-    return view_hash_facts(engine_call("key", 0, NULL), "key()");
+    return view_hash_values(engine_call("key", 0, NULL), "key()");
 }
 
 static void frame(void *state, const fh_frame *shown) {
@@ -113,22 +113,22 @@ const fh_game *foothold_browser_game(const browser_link *link) {
     setenv("TZ", "UTC0", 1); /* so that Date is the same everywhere */
     tzset();
     engine.link = link;
-    engine.seed = (uint64_t)random(); /* which the target has seeded */
+    engine.seed = (uint64_t)random(); /* which the agent has seeded */
     engine_open();
-    JSValue said = load(JS_NewObjectProto(engine.context, JS_NULL));
+    JSValue description = load(JS_NewObjectProto(engine.context, JS_NULL));
     game = (fh_game){.version = FH_GAME_VERSION,
                      .start = start,
                      .tick = tick,
                      .observe = observe,
                      .draw = picture_draw};
-    game.name = engine_string(engine_get(said, "name"));
-    game.tick_hz = engine_number(engine_get(said, "tickHz"));
-    game.y_up = engine_truth(engine_get(said, "yUp"));
-    game.buttons = read_names(said, "buttons");
-    game.levels = read_names(said, "levels");
-    game.params = read_params(said);
-    if (engine_truth(engine_get(said, "hasKey"))) game.key = key;
-    if (engine_truth(engine_get(said, "hasFrame"))) game.frame = frame;
-    JS_FreeValue(engine.context, said);
+    game.name = engine_string(engine_get(description, "name"));
+    game.tick_hz = engine_number(engine_get(description, "tickHz"));
+    game.y_up = engine_truth(engine_get(description, "yUp"));
+    game.buttons = read_names(description, "buttons");
+    game.levels = read_names(description, "levels");
+    game.params = read_params(description);
+    if (engine_truth(engine_get(description, "hasKey"))) game.key = key;
+    if (engine_truth(engine_get(description, "hasFrame"))) game.frame = frame;
+    JS_FreeValue(engine.context, description);
     return &game;
 }

@@ -12,10 +12,10 @@
                         __attribute__((unused)) int count,                                         \
                         __attribute__((unused)) JSValueConst *arguments)
 
-/* A browser's Math.random cannot be seeded, so it costs a game nothing to call it for a sparkle.
- * Here that would hand the simulation other numbers on each display. So a callback that has begun
- * to paint draws from a generator of its own. */
-static rng chance, chance_in_painting;
+/* Games call Math.random for visual effects too. With one seeded generator, the number of frames
+ * drawn would change the numbers that the simulation gets. So a callback that has begun to paint
+ * uses a second generator. */
+static rng simulation_rng, painting_rng;
 static bool is_painting;
 
 static char *string_of(JSContext *context, JSValueConst value) {
@@ -58,7 +58,15 @@ NATIVE(evaluate) {
 }
 
 NATIVE(load_acorn) {
+    /* A syntax tree has no cycles, so collecting as it grows would only cost time. */
+    JS_SetGCThreshold(engine.runtime, SIZE_MAX);
     return JS_EvalFunction(context, engine_check(engine_read_bytecode(OWN_PREFIX "acorn.js")));
+}
+
+NATIVE(collect_garbage) {
+    (void)context;
+    engine_collect_garbage();
+    return JS_UNDEFINED;
 }
 
 NATIVE(run_jobs) {
@@ -87,7 +95,7 @@ NATIVE(crash) {
 }
 
 NATIVE(next_random) {
-    return JS_NewFloat64(context, rng_unit(is_painting ? &chance_in_painting : &chance));
+    return JS_NewFloat64(context, rng_unit(is_painting ? &painting_rng : &simulation_rng));
 }
 
 NATIVE(paint) {
@@ -110,6 +118,7 @@ JSValue natives_new(void) {
                {"read", read_file, 2},
                {"evaluate", evaluate, 3},
                {"loadAcorn", load_acorn, 0},
+               {"collectGarbage", collect_garbage, 0},
                {"runJobs", run_jobs, 0},
                {"print", print_line, 1},
                {"refuse", refuse, 1},
@@ -118,8 +127,8 @@ JSValue natives_new(void) {
                {"paint", paint, 0},
                {"nothing", nothing, 0}};
     JSContext *context = engine.context;
-    chance.state = engine.seed;
-    chance_in_painting.state = ~engine.seed;
+    simulation_rng.state = engine.seed;
+    painting_rng.state = ~engine.seed;
     JSValue natives = JS_NewObject(context);
     for (size_t i = 0; i < COUNT_OF(all); i++)
         JS_SetPropertyStr(context, natives, all[i].name,

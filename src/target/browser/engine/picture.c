@@ -1,19 +1,18 @@
 #include "target/browser/engine/picture.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/fork.h"
 #include "target/browser/engine/engine.h"
 
 typedef struct sent_shape {
     fh_shape shape;
-    char words[192];
+    char label[192];
 } sent_shape;
 
 static JSValue item_of(JSValueConst array, uint32_t index) {
@@ -25,9 +24,9 @@ static sent_shape read_shape(JSValueConst parts) {
     sent_shape sent = {0};
     sent.shape.kind = (fh_shape_kind)engine_number(item_of(parts, 0));
     sent.shape.color = (fh_color)engine_number(item_of(parts, 1));
-    char *words = engine_string(item_of(parts, 2));
-    snprintf(sent.words, sizeof sent.words, "%s", words);
-    free(words);
+    char *label = engine_string(item_of(parts, 2));
+    snprintf(sent.label, sizeof sent.label, "%s", label);
+    free(label);
     uint32_t length = engine_length(parts);
     for (uint32_t i = 0; i < COUNT_OF(sent.shape.numbers) && i + 3 < length; i++)
         sent.shape.numbers[i] = engine_number(item_of(parts, i + 3));
@@ -35,8 +34,7 @@ static sent_shape read_shape(JSValueConst parts) {
 }
 
 static _Noreturn void send_picture(int pipe_end) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    close(STDOUT_FILENO); /* what the extra frame prints never happened */
+    close(STDOUT_FILENO); /* what the extra frame prints is not for the game's log */
     JSValue shapes = engine_call("picture", 0, NULL);
     text bytes = {0};
     for (uint32_t i = 0, count = engine_length(shapes); i < count; i++) {
@@ -52,19 +50,18 @@ static bool receive_shape(int pipe_end, sent_shape *sent) {
         if (got == 0 || (got < 0 && errno != EINTR)) return false;
         if (got > 0) have += (size_t)got;
     }
-    sent->shape.text = sent->shape.kind == FH_SHAPE_TEXT ? sent->words : NULL;
+    sent->shape.text = sent->shape.kind == FH_SHAPE_TEXT ? sent->label : NULL;
     return true;
 }
 
 void picture_draw(void *state, fh_canvas *canvas) {
     (void)state;
-    int ends[2];
-    pid_t child = pipe(ends) == 0 ? fork() : -1;
+    int pipe_end;
+    pid_t child = fork_with_pipe(&pipe_end);
     if (child < 0)
         engine_refuse(string_format("cannot fork to draw the game: %s", strerror(errno)));
-    if (child == 0) send_picture(ends[1]);
-    close(ends[1]);
-    for (sent_shape sent; receive_shape(ends[0], &sent);) canvas->add(canvas, &sent.shape);
-    close(ends[0]);
+    if (child == 0) send_picture(pipe_end);
+    for (sent_shape sent; receive_shape(pipe_end, &sent);) canvas->add(canvas, &sent.shape);
+    close(pipe_end);
     while (waitpid(child, NULL, 0) < 0 && errno == EINTR) continue;
 }

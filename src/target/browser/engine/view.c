@@ -106,7 +106,7 @@ static uint64_t hash_facts(JSValue value, const char *what, int depth) {
     return hash;
 }
 
-uint64_t view_hash_facts(JSValue value, const char *what) {
+uint64_t view_hash_values(JSValue value, const char *what) {
     return hash_facts(value, what, 0);
 }
 
@@ -117,7 +117,7 @@ void view_read(JSValue value, fh_view *view) {
     view->grounded = engine_truth(engine_get(value, "grounded"));
     view->vx = read_number(value, "vx");
     view->vy = read_number(value, "vy");
-    view->mode = view_hash_facts(engine_get(value, "mode"), "observe().mode");
+    view->mode = view_hash_values(engine_get(value, "mode"), "observe().mode");
     view->room = (uint32_t)read_count(value, "room");
     view->resource = read_number(value, "resource");
     view->bounds = read_box(value, "observe().bounds", false);

@@ -7,6 +7,6 @@
 
 /* Both release `value`. `view->broken` lasts until the next call. */
 void view_read(JSValue value, fh_view *view);
-uint64_t view_hash_facts(JSValue value, const char *what);
+uint64_t view_hash_values(JSValue value, const char *what);
 
 #endif

@@ -25,7 +25,7 @@ const tasks = [];
 export const rejections = new Map();
 
 /**
- * A tick is a hair longer than 1000 / hz, and a sum of powers of two. Rounding then never leaves a
+ * A tick is slightly longer than 1000 / hz, and a sum of powers of two. Rounding then never leaves a
  * game's accumulator just short of a step, and every frame's length is exactly the same.
  * @param {number} hz
  */
@@ -118,7 +118,7 @@ function timerSetter(repeats) {
     };
 }
 
-/** A game that spins until the clock moves would never return, so time gives way to it. */
+/** A game that spins until the clock moves would never return, so enough reads move it. */
 export function readClock() {
     if (++reads > PATIENT_READS) now += 0.125;
     return now;

@@ -20,7 +20,7 @@ const LACKING_FAMILIES =
 const isLacking = (name) => LACKING_GLOBALS.includes(name) || LACKING_FAMILIES.test(name);
 
 /**
- * The full name of each member that was read in vain.
+ * The full name of each member that was read and found missing.
  * @type {Map<string, string>}
  */
 const missed = new Map();
@@ -32,15 +32,15 @@ const missed = new Map();
 export const texts = new Map();
 
 /** @type {Set<string>} */
-const said = new Set();
+const logged = new Set();
 
 /**
  * Puts a line in the game's log, once.
- * @param {string} words
+ * @param {string} line
  */
-export function note(words) {
-    if (!said.has(words)) native.print(`foothold: ${words}`);
-    said.add(words);
+export function note(line) {
+    if (!logged.has(line)) native.print(`foothold: ${line}`);
+    logged.add(line);
 }
 
 /** @param {string} name @param {string} fullName */

@@ -1,11 +1,13 @@
-// What the engine does in C (target/browser/engine/natives.c). The game never sees these.
+// What the engine does in C (engine/natives.c). The game never sees these.
 
 /**
  * @typedef {object} Native
- * @property {(entries: object) => void} register Says what target/browser/engine/game.c is to call.
+ * @property {(entries: object) => void} register Says what engine/game.c is to call.
  * @property {(path: string, binary: boolean) => any} read A project's file, or null.
  * @property {(name: string, source: string, isModule: boolean) => any} evaluate
- * @property {() => any} loadAcorn Returns a fresh copy of acorn's exports.
+ * @property {() => any} loadAcorn Returns a fresh copy of acorn's exports. Garbage is not collected
+ *     from then until collectGarbage.
+ * @property {() => void} collectGarbage
  * @property {() => void} runJobs Runs promise callbacks until there are none.
  * @property {(line: string) => void} print
  * @property {(message: string) => never} refuse Ends the run: the game cannot be checked.

@@ -114,7 +114,7 @@ export function readPage(page, listed) {
 }
 
 /** @param {string} state */
-function reach(state) {
+function setReadyState(state) {
     document.readyState = state;
     fire(document, "readystatechange");
 }
@@ -122,11 +122,11 @@ function reach(state) {
 /** @param {Script[]} scripts */
 export function runPage(scripts) {
     scripts.filter((script) => !script.deferred).forEach(run);
-    reach("interactive");
+    setReadyState("interactive");
     scripts.filter((script) => script.deferred).forEach(run);
     fire(document, "DOMContentLoaded", { bubbles: true });
     settle();
-    reach("complete");
+    setReadyState("complete");
     fire(window, "load");
     settle();
 }

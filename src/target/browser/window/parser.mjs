@@ -70,6 +70,7 @@ export function openParser() {
 
 export function closeParser() {
     Parser = null;
+    native.collectGarbage();
 }
 
 /**
