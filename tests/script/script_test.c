@@ -90,6 +90,7 @@ static void constants_are_found_in_any_syntax(void **state) {
         "async function f(a) { for await (const b of a) /[{`]/.test(b) }\nlet speed = 3;",
         "const tag = () => 0, text = tag`\\u{${`}${{a: '`'}.a}`}`, speed = 3;",
         "let speed = 3; function f({speed: s = 1}, ...[t]) { return /[\\p{L}--[a]]/v }",
+        "let caf\u00e9 = 'x', \\u0061b = 'y' /* a */ // b\r\n\t,\u00a0speed = 3;",
         "let speed = 3; const f = (a = {}) => class { speed = 2 };",
         "import data from './data.json' with {type: 'json'}; export let speed = 3;"
         "const later = () => import('./data.json', {with: {type: 'json'}});"};

@@ -25,7 +25,7 @@ const tasks = [];
 export const rejections = new Map();
 
 /**
- * A tick is slightly longer than 1000 / hz, and a sum of powers of two. Rounding then never leaves a
+ * A tick is just over 1000 / hz, and a sum of powers of two. Rounding then never leaves a
  * game's accumulator just short of a step, and every frame's length is exactly the same.
  * @param {number} hz
  */

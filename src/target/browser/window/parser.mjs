@@ -29,6 +29,7 @@ export function openParser() {
 
         // acorn reads a character at a time, which is slow in an interpreter. These two take plain
         // spaces, line comments and ASCII words in one step, and leave the rest to it.
+        /** @this {any} */
         skipSpace() {
             let code = this.input.charCodeAt(this.pos);
             if (code === SPACE) code = this.input.charCodeAt(++this.pos);
@@ -37,6 +38,7 @@ export function openParser() {
             if (BLANKS.test(this.input)) this.pos = BLANKS.lastIndex;
             super.skipSpace();
         }
+        /** @this {any} */
         readWord() {
             WORD.lastIndex = this.pos;
             WORD.test(this.input);
