@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/suggest.h"
+#include "run/process.h"
 
 enum { FLAG_COLUMN = 24 };
 
@@ -21,8 +22,7 @@ void command_print_help(const command *chosen) {
 
 int command_refuse(const struct error *error) {
     terminal screen = terminal_open();
-    /* A stack comes as indented lines. Any other line break is part of a name, and is spelled out.
-     */
+    /* Indented lines are a stack trace. Any other line break is in a name, and is escaped. */
     const char *line = error->message, *end = strstr(line, "\n  ");
     terminal_complain(&screen, "%.*s", (int)(end ? (size_t)(end - line) : strlen(line)), line);
     while (end) {
@@ -67,7 +67,7 @@ static bool read_flag(const command *chosen, char ***next, char **end, void *opt
            FAIL(error, "%s: %s", found->name, error->message);
 }
 
-static bool read_arguments(const command *chosen, char **next, char **end, common_options *options,
+static bool read_arguments(const command *chosen, char **next, char **end, command_options *options,
                            struct error *error) {
     bool flags_ended = false;
     while (next < end) {
@@ -88,25 +88,22 @@ static bool read_arguments(const command *chosen, char **next, char **end, commo
            FAIL(error, "%s needs %s", chosen->name, chosen->operands);
 }
 
-static bool wants_help(int count, char **arguments) {
-    for (int i = 0; i < count && strcmp(arguments[i], "--") != 0; i++)
-        if (strcmp(arguments[i], "--help") == 0 || strcmp(arguments[i], "-h") == 0) return true;
-    return false;
-}
-
 int command_run(const command *chosen, int count, char **arguments) {
-    if (wants_help(count, arguments)) {
-        command_print_help(chosen);
-        return STATUS_PASSED;
-    }
-    common_options *options = memory_new(1, chosen->options_size);
-    common_options_init(options);
+    for (int i = 0; i < count && strcmp(arguments[i], "--") != 0; i++)
+        if (strcmp(arguments[i], "--help") == 0 || strcmp(arguments[i], "-h") == 0) {
+            command_print_help(chosen);
+            return STATUS_PASSED;
+        }
+    command_options options = {.jobs = process_cores(), .out = "foothold-out"};
+    struct session session = {0};
     struct error error;
-    int status = read_arguments(chosen, arguments, arguments + count, options, &error)
-                     ? chosen->run(options, &error)
+    int status = read_arguments(chosen, arguments, arguments + count, &options, &error)
+                     ? chosen->run(&options, &session, &error)
                      : REFUSED;
-    if (chosen->release) chosen->release(options);
-    common_options_free(options);
-    free(options);
+    session_free(&session);
+    session_options_free(&options.session);
+    string_list_free(&options.operands);
+    string_list_free(&options.params);
+    factors_free(&options.varied);
     return status == REFUSED ? command_refuse(&error) : status;
 }

@@ -2,7 +2,7 @@
 #ifndef CLI_COMMAND_H
 #define CLI_COMMAND_H
 
-#include "cli/common.h"
+#include "cli/options.h"
 
 typedef struct command {
     const char *name;
@@ -12,17 +12,14 @@ typedef struct command {
     const flag *const *flags;    /* NULL-ended */
     const char *const *examples; /* NULL-ended; each is a comment and then a command line */
 
-    /* The flags fill in a zeroed struct of this size, whose first member is a common_options. */
-    size_t options_size;
-
-    /* Returns the exit status. To refuse the call, it sets `error` and returns REFUSED. */
-    int (*run)(void *options, struct error *error);
-
-    /* Optional: releases what the command's own flags allocated. */
-    void (*release)(void *options);
+    /* Returns the exit status, or REFUSE(...). `session` is zeroed, for a command that opens a
+     * game, and is released afterwards. */
+    int (*run)(command_options *options, struct session *session, struct error *error);
 } command;
 
+/* For a wrong call, once `error` has been set. */
 enum { REFUSED = -1 };
+#define REFUSE(error, ...) (error_set((error), __VA_ARGS__), REFUSED)
 
 /* Reads the arguments that follow the command's name, runs it, and returns the exit status. */
 int command_run(const command *chosen, int count, char **arguments);
@@ -32,13 +29,7 @@ void command_print_help(const command *chosen);
 /* Prints the message as an error, and returns the status for a wrong call. */
 int command_refuse(const struct error *error);
 
-extern const command check_command;
-extern const command replay_command;
-extern const command sweep_command;
-extern const command mutate_command;
-extern const command margins_command;
-extern const command merge_command;
-extern const command play_command;
-extern const command init_command;
+extern const command check_command, replay_command, sweep_command, mutate_command, margins_command,
+    merge_command, play_command, init_command;
 
 #endif

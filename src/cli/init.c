@@ -4,32 +4,19 @@
 #include <strings.h>
 
 #include "cli/command.h"
-#include "init/plan.h"
-
-typedef struct init_options {
-    common_options common;
-    init_language language;
-} init_options;
 
 static bool read_language(const char *typed, void *field, struct error *error) {
-    static const struct {
-        const char *name;
-        init_language language;
-    } names[] = {
-        {"c", INIT_C}, {"c++", INIT_C}, {"js", INIT_JAVASCRIPT}, {"javascript", INIT_JAVASCRIPT}};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        if (strcasecmp(typed, names[i].name) != 0) continue;
-        *(init_language *)field = names[i].language;
-        return true;
-    }
-    return FAIL(error, "\"%s\" is neither c, for C and C++, nor js", typed);
+    bool c = !strcasecmp(typed, "c") || !strcasecmp(typed, "c++");
+    bool js = !strcasecmp(typed, "js") || !strcasecmp(typed, "javascript");
+    *(init_language *)field = c ? INIT_C : INIT_JAVASCRIPT;
+    return c || js || FAIL(error, "\"%s\" is neither c, for C and C++, nor js", typed);
 }
 
 static const flag language_flag = {"--language", "NAME",
                                    "Use c (also for C++) or js (default: the game's, or else c)",
-                                   read_language, offsetof(init_options, language)};
+                                   read_language, OPTION(language)};
 
-/* File names are in it, so it may hold anything. */
+/* The lines hold file names, so control characters are escaped. */
 static void print_lines(const char *indent, const char *lines) {
     for (const char *end; (end = strchr(lines, '\n')); lines = end + 1) {
         char *line = string_format("%.*s", (int)(end - lines), lines);
@@ -58,9 +45,9 @@ static void print_plan(const init_plan *plan, const char *folder) {
     LIST_FREE(&summary);
 }
 
-static int run(void *parsed, struct error *error) {
-    const init_options *options = parsed;
-    const string_list *operands = &options->common.operands;
+static int run(command_options *options, struct session *session, struct error *error) {
+    (void)session;
+    const string_list *operands = &options->operands;
     const char *folder = operands->count && *operands->items[0] ? operands->items[0] : ".";
     init_plan plan;
     bool ok = init_plan_make(folder, options->language, &plan, error) &&
@@ -80,5 +67,4 @@ const command init_command = {
         (const char *const[]){"A small game that passes, to build on",
                               "foothold init my-game --language js",
                               "In the folder of a C, C++ or browser game", "foothold init", NULL},
-    .options_size = sizeof(init_options),
     .run = run};

@@ -1,44 +1,24 @@
 /* foothold margins */
 #include "study/margins.h"
 
-#include "cli/campaign.h"
 #include "cli/command.h"
+#include "cli/runner.h"
 
-typedef struct margins_options {
-    common_options common;
-    string_list params;
-} margins_options;
-
-static int measure(const common_options *options, const struct session *session, job_list *jobs,
-                   struct error *error) {
-    if (!jobs->count) {
-        error_set(error, "the game has no parameters to move; list them in fh_game.params");
-        return REFUSED;
-    }
-    campaign run = {0};
-    if (!campaign_open(&run, "margins", options, session, error)) return REFUSED;
-    if (campaign_require_green(&run, CHECK_SET(CHECK_REACH))) campaign_run(&run, jobs);
-    return campaign_close(&run);
-}
-
-static int run(void *parsed, struct error *error) {
-    margins_options *options = parsed;
-    struct session session;
+static int run(command_options *options, struct session *session, struct error *error) {
     job_list jobs = {0};
-    bool ok = common_open_session(&options->common, &session, error) &&
-              margins_add_jobs(&session, &options->params, &jobs, error);
-    int status = ok ? measure(&options->common, &session, &jobs, error) : REFUSED;
+    runner study = {0};
+    bool ok = options_open_session(options, session, error) &&
+              margins_add_jobs(session, &options->params, &jobs, error) &&
+              (jobs.count ||
+               FAIL(error, "the game has no parameters to move; list them in fh_game.params")) &&
+              runner_open(&study, "margins", options, session, error);
+    if (ok && runner_check_baseline(&study, CHECK_SET(CHECK_REACH))) runner_run(&study, &jobs);
     jobs_free(&jobs);
-    session_free(&session);
-    return status;
-}
-
-static void release(void *parsed) {
-    string_list_free(&((margins_options *)parsed)->params);
+    return ok ? runner_close(&study) : REFUSED;
 }
 
 static const flag param_flag = {"--param", "NAME", "Move only this parameter; may be repeated",
-                                flag_read_list, offsetof(margins_options, params)};
+                                flag_read_list, OPTION(params)};
 
 const command margins_command = {
     .name = "margins",
@@ -50,6 +30,4 @@ const command margins_command = {
                                    NULL},
     .examples = (const char *const[]){"How much weaker could the jump be?",
                                       "foothold margins --param JUMP_SPEED", NULL},
-    .options_size = sizeof(margins_options),
-    .run = run,
-    .release = release};
+    .run = run};

@@ -2,8 +2,8 @@
 #include "cli/command.h"
 #include "report/shards.h"
 
-static int run(void *parsed, struct error *error) {
-    const common_options *options = parsed;
+static int run(command_options *options, struct session *session, struct error *error) {
+    (void)session;
     shard_list shards = {0};
     report merged;
     bool read = shards_read(&options->operands, &shards, error);
@@ -27,5 +27,4 @@ const command merge_command = {
     .examples =
         (const char *const[]){"After foothold check --shard I/4 --out shard-I, for I from 1 to 4",
                               "foothold merge shard-*", NULL},
-    .options_size = sizeof(common_options),
     .run = run};

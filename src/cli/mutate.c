@@ -1,47 +1,32 @@
 /* foothold mutate */
 #include "study/mutate.h"
 
-#include "cli/campaign.h"
 #include "cli/command.h"
+#include "cli/runner.h"
 
-typedef struct mutate_options {
-    common_options common;
-    bool named_only;
-} mutate_options;
-
-static int hunt_mutants(const common_options *options, const struct session *session,
-                        const mutations *list, struct error *error) {
-    if (!list->count) {
-        error_set(error, "there are no mutants to try; add a [mutant NAME] to " PROJECT_FILE);
-        return REFUSED;
-    }
-    check_set checks = 0;
-    for (size_t i = 0; i < list->count; i++) checks |= list->items[i].checks;
-    campaign run = {0};
-    if (!campaign_open(&run, "mutate", options, session, error)) return REFUSED;
-    if (campaign_require_green(&run, checks)) {
-        job_list jobs = {0};
-        mutations_add_jobs(list, session, &jobs);
-        campaign_run(&run, &jobs);
-    }
-    return campaign_close(&run);
-}
-
-static int run(void *parsed, struct error *error) {
-    mutate_options *options = parsed;
-    struct session session;
+static int run(command_options *options, struct session *session, struct error *error) {
     mutations list = {0};
-    bool ok = common_open_session(&options->common, &session, error) &&
-              mutations_make(&session, common_checks(&options->common, &session),
-                             !options->named_only, &list, error);
-    int status = ok ? hunt_mutants(&options->common, &session, &list, error) : REFUSED;
+    runner study = {0};
+    bool ok = options_open_session(options, session, error) &&
+              mutations_make(session, options_checks(options, session), !options->named_only, &list,
+                             error) &&
+              (list.count ||
+               FAIL(error, "there are no mutants to try; add a [mutant NAME] to " PROJECT_FILE)) &&
+              runner_open(&study, "mutate", options, session, error);
+    check_set checks = 0;
+    for (size_t i = 0; i < list.count; i++) checks |= list.items[i].checks;
+    if (ok && runner_check_baseline(&study, checks)) {
+        job_list jobs = {0};
+        mutations_add_jobs(&list, session, &jobs);
+        runner_run(&study, &jobs);
+    }
+    int status = ok ? runner_close(&study) : REFUSED;
     mutations_free(&list);
-    session_free(&session);
     return status;
 }
 
 static const flag named_flag = {"--named", NULL, "Try only the mutants that foothold.ini names",
-                                flag_read_switch, offsetof(mutate_options, named_only)};
+                                flag_read_switch, OPTION(named_only)};
 
 const command mutate_command = {
     .name = "mutate",
@@ -55,5 +40,4 @@ const command mutate_command = {
                                       "foothold mutate --named",
                                       "Which parameters does no level depend on?",
                                       "foothold mutate --only reach", NULL},
-    .options_size = sizeof(mutate_options),
     .run = run};

@@ -8,32 +8,27 @@
 #include "cli/command.h"
 #include "session/rerun.h"
 
-typedef struct options {
-    common_options common;
-    const char *record;
-} options;
-
 static const flag start_flag = {"--level", "LEVEL", "Begin with this level (default: the first)",
-                                flag_read_list, offsetof(options, common.session.levels)};
+                                flag_read_list, OPTION(session.levels)};
 static const flag record_flag = {"--record", "FILE", "Write what you play as a replay",
-                                 flag_read_string, offsetof(options, record)};
+                                 flag_read_string, OPTION(record)};
 
-/* Any file that is not a project or a module is taken for one. */
+/* Any file that is not a project or a module is taken for a replay. */
 static bool names_replay(const char *path) {
     if (path_ends_with(path, REPLAY_SUFFIX)) return !folder_exists(path);
     return file_exists(path) && !folder_exists(path) && !path_ends_with(path, ".ini") &&
            !strstr(path_name(path), ".so");
 }
 
-static int play_from(const char *level, const options *typed, play_options wanted,
+static int play_from(const char *level, const command_options *options, play_options wanted,
                      struct error *error) {
     const struct session *session = wanted.session;
     wanted.levels = session->project.levels.count ? session->project.levels : session->game.levels;
     int found = string_list_find(&wanted.levels, level);
     if (found < 0) wanted.levels = (string_list){(char **)&level, 1, 1};
     wanted.first_level = found < 0 ? 0 : (size_t)found;
-    wanted.record = typed->record;
-    wanted.out = typed->common.out;
+    wanted.record = options->record;
+    wanted.out = options->out;
     bool crashed = false;
     if (!play_run(&wanted, &crashed, error)) return REFUSED;
     return crashed ? STATUS_FAILED : STATUS_PASSED;
@@ -53,42 +48,32 @@ static char *describe_difference(const struct session *session, const replay *re
     return notice;
 }
 
-static int watch(options *typed, struct error *error) {
-    if (typed->common.session.levels.count || typed->common.session.has_seed) {
-        error_set(error, "a replay has its own level and seed; leave out --level and --seed");
-        return REFUSED;
-    }
+static int watch(command_options *options, struct session *session, struct error *error) {
+    if (options->session.levels.count || options->session.has_seed)
+        return REFUSE(error, "a replay has its own level and seed; leave out --level and --seed");
     replay recorded;
-    struct session session;
     int status = REFUSED;
-    if (common_open_replay(&typed->common, &recorded, &session, error)) {
-        char *notice = describe_difference(&session, &recorded, typed->common.operands.items[0]);
+    if (options_open_replay(options, &recorded, session, error)) {
+        char *notice = describe_difference(session, &recorded, options->operands.items[0]);
         terminal screen = terminal_open();
         if (notice) terminal_say(&screen, "%s", notice);
-        play_options wanted = {.session = &session, .watched = &recorded, .notice = notice};
-        status = play_from(recorded.level, typed, wanted, error);
+        play_options wanted = {.session = session, .watched = &recorded, .notice = notice};
+        status = play_from(recorded.level, options, wanted, error);
         free(notice);
     }
-    session_free(&session);
     replay_free(&recorded);
     return status;
 }
 
-static int run(void *parsed, struct error *error) {
-    options *typed = parsed;
-    const string_list *operands = &typed->common.operands;
-    if (operands->count && names_replay(operands->items[0])) return watch(typed, error);
-    /* Not common_open_session: playing leaves the last check's verdicts alone. */
-    session_options wanted = typed->common.session;
-    if (operands->count) wanted.target = operands->items[0];
-    wanted.fresh = true;
-    struct session session;
-    int status = session_open(&wanted, &session, error)
-                     ? play_from(session.levels.items[0].name, typed,
-                                 (play_options){.session = &session}, error)
-                     : REFUSED;
-    session_free(&session);
-    return status;
+static int run(command_options *options, struct session *session, struct error *error) {
+    const string_list *operands = &options->operands;
+    if (operands->count && names_replay(operands->items[0])) return watch(options, session, error);
+    /* Not options_open_session: playing leaves the last check's verdicts alone. */
+    if (operands->count) options->session.target = operands->items[0];
+    options->session.fresh = true;
+    if (!session_open(&options->session, session, error)) return REFUSED;
+    return play_from(session->levels.items[0].name, options, (play_options){.session = session},
+                     error);
 }
 
 const command play_command = {
@@ -102,5 +87,4 @@ const command play_command = {
                                       "foothold play --level levels/3.tmx --record 3.replay",
                                       "Watch it, with a weaker jump",
                                       "foothold play 3.replay --set JUMP_SPEED=700", NULL},
-    .options_size = sizeof(options),
     .run = run};

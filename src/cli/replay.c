@@ -28,14 +28,11 @@ static int rerun_and_say(const char *path, const replay *recorded, const struct 
     return status;
 }
 
-static int run(void *parsed, struct error *error) {
-    common_options *options = parsed;
+static int run(command_options *options, struct session *session, struct error *error) {
     replay recorded;
-    struct session session;
-    int status = common_open_replay(options, &recorded, &session, error)
-                     ? rerun_and_say(options->operands.items[0], &recorded, &session, error)
+    int status = options_open_replay(options, &recorded, session, error)
+                     ? rerun_and_say(options->operands.items[0], &recorded, session, error)
                      : REFUSED;
-    session_free(&session);
     replay_free(&recorded);
     return status;
 }
@@ -49,5 +46,4 @@ const command replay_command = {
     .flags = (const flag *const[]){&set_flag, &target_flag, &module_flag, NULL},
     .examples = (const char *const[]){"Does this route still win with a weaker jump?",
                                       "foothold replay routes/1.replay --set JUMP_SPEED=700", NULL},
-    .options_size = sizeof(common_options),
     .run = run};

@@ -1,48 +1,31 @@
 /* foothold sweep */
-#include "study/sweep.h"
-
-#include "cli/campaign.h"
 #include "cli/command.h"
+#include "cli/runner.h"
 
-typedef struct sweep_options {
-    common_options common;
-    factors varied;
-} sweep_options;
-
-static int run_cells(const sweep_options *options, const sweep *plan, struct error *error) {
-    const common_options *common = &options->common;
+static int run_cells(const command_options *options, const sweep *plan, struct error *error) {
     const struct session *first = &plan->builds.items[0];
-    check_set checks = common->only;
-    struct error ignored;
-    if (common->session.bots.count || !checks)
-        check_set_parse(common->session.bots.count ? "bot" : "reach", &checks, &ignored);
-    campaign run = {.tabulated = true, .resumable = true};
-    if (!campaign_open(&run, "sweep", common, first, error)) return REFUSED;
-    json_object_set_new(run.report.document, "factors", factors_to_json(&options->varied));
+    check_set checks = options->only | (options->session.bots.count ? CHECK_SET(CHECK_BOT) : 0);
+    if (!checks) checks = CHECK_SET(CHECK_REACH);
+    runner study = {.tabulated = true, .resumable = true};
+    if (!runner_open(&study, "sweep", options, first, error)) return REFUSED;
+    json_object_set_new(study.report.document, "factors", factors_to_json(&options->varied));
     job_list jobs = {0};
-    sweep_add_jobs(plan, check_set_applicable(checks, first, &run.skipped), &jobs);
-    campaign_run(&run, &jobs);
-    return campaign_close(&run);
+    sweep_add_jobs(plan, check_set_applicable(checks, first, &study.skipped), &jobs);
+    runner_run(&study, &jobs);
+    return runner_close(&study);
 }
 
-static int run(void *parsed, struct error *error) {
-    sweep_options *options = parsed;
-    common_options *common = &options->common;
-    if (!options->varied.count) {
-        error_set(error, "sweep needs at least one --vary NAME=A,B,...");
-        return REFUSED;
-    }
-    common_begin(common);
+static int run(command_options *options, struct session *session, struct error *error) {
+    (void)session; /* a sweep has one for each build */
+    if (!options->varied.count)
+        return REFUSE(error, "sweep needs at least one --vary NAME=A,B,...");
+    options_begin_run(options);
     sweep plan;
-    int status = sweep_open(&common->session, &options->varied, &plan, error)
+    int status = sweep_open(&options->session, &options->varied, &plan, error)
                      ? run_cells(options, &plan, error)
                      : REFUSED;
     sweep_free(&plan);
     return status;
-}
-
-static void release(void *parsed) {
-    factors_free(&((sweep_options *)parsed)->varied);
 }
 
 static bool read_factor(const char *typed, void *field, struct error *error) {
@@ -51,7 +34,7 @@ static bool read_factor(const char *typed, void *field, struct error *error) {
 
 static const flag vary_flag = {"--vary", "NAME=A,B,...",
                                "Values, default, or LOW..HIGH:STEP; NAME may be module",
-                               read_factor, offsetof(sweep_options, varied)};
+                               read_factor, OPTION(varied)};
 
 const command sweep_command = {
     .name = "sweep",
@@ -66,6 +49,4 @@ const command sweep_command = {
             "Which jumps can finish which levels?", "foothold sweep --vary JUMP_SPEED=600..800:50",
             "Is the new build harder than the old?",
             "foothold sweep --vary module=old.so,new.so --bot default --runs 100", NULL},
-    .options_size = sizeof(sweep_options),
-    .run = run,
-    .release = release};
+    .run = run};

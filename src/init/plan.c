@@ -1,6 +1,6 @@
 #include "init/plan.h"
 
-#include <errno.h>
+#include <errno.h> /* program_invocation_name */
 #include <string.h>
 
 #include "base/file.h"
@@ -39,29 +39,18 @@ static void add_argument(text *command, const char *flag, const char *path) {
     text_add_shell_word(command, path);
 }
 
-/* The headers are beside the program in a build folder, and one up from it once installed. */
-static void add_our_headers(text *command) {
-    char *program = path_absolute("/proc/self/exe"), *folder = path_folder(program), *found = NULL;
-    for (const char *const *place = VALUES("include", "../include"); *place && !found; place++) {
-        char *headers = path_join(folder, *place), *game = path_join(headers, "foothold/game.h");
-        if (file_exists(game)) found = path_absolute(headers);
-        free(game);
-        free(headers);
-    }
-    if (!found) {
-        text_printf(command, " $(pkg-config --cflags foothold)");
-    } else if (strcmp(found, "/usr/include") != 0 && strcmp(found, "/usr/local/include") != 0) {
-        add_argument(command, "-I", found);
-    }
-    free(found);
-    free(folder);
-    free(program);
-}
-
 static text begin_compile_command(void) {
     text command = {0};
     text_printf(&command, "cc -O2 -ffp-contract=off -shared -fPIC");
-    add_our_headers(&command);
+    char *ours = path_find_ours("include/foothold", ".."),
+         *headers = ours ? path_folder(ours) : NULL;
+    if (!headers) {
+        text_printf(&command, " $(pkg-config --cflags foothold)");
+    } else if (strcmp(headers, "/usr/include") != 0 && strcmp(headers, "/usr/local/include") != 0) {
+        add_argument(&command, "-I", headers);
+    }
+    free(headers);
+    free(ours);
     return command;
 }
 
@@ -125,31 +114,25 @@ static void plan_native_adapter(init_plan *plan, const folder_scan *found) {
     free(include);
 }
 
-static void add_page_config(init_plan *plan, const char *page) {
-    const char *quote = strchr(page, '"') ? "'" : strpbrk(page, " ,;#'") ? "\"" : "";
-    char *quoted = string_format("%s%s%s", quote, page, quote);
+/* An adapter for `page`, or if that is NULL a starter game. */
+static void plan_page(init_plan *plan, const char *page) {
+    if (!page) {
+        add_file(plan, "index.html", "starter.html.in", NULL);
+        add_file(plan, "game.js", "starter.js.in", NULL);
+    }
+    add_file(plan, "adapter.js", page ? "adapter.js.in" : "starter-adapter.js.in", NULL);
+    const char *name = page ? page : "index.html";
+    const char *quote = strchr(name, '"') ? "'" : strpbrk(name, " ,;#'") ? "\"" : "";
+    char *quoted = string_format("%s%s%s", quote, name, quote);
     add_file(plan, PROJECT_FILE, "page.ini.in", VALUES("@PAGE@", quoted));
     free(quoted);
+    plan->what = page ? string_format("an adapter to fill in, for the game in %s", page)
+                      : string_copy("a starter game in JavaScript");
+    plan->steps = fill_steps(page ? "adapter-js.steps.in" : "starter-js.steps.in", "", "");
 }
 
-static void plan_page_starter(init_plan *plan) {
-    add_file(plan, "index.html", "starter.html.in", NULL);
-    add_file(plan, "game.js", "starter.js.in", NULL);
-    add_file(plan, "adapter.js", "starter-adapter.js.in", NULL);
-    add_page_config(plan, "index.html");
-    plan->what = string_copy("a starter game in JavaScript");
-    plan->steps = fill_steps("starter-js.steps.in", "", "");
-}
-
-static void plan_page_adapter(init_plan *plan, const char *page) {
-    add_file(plan, "adapter.js", "adapter.js.in", NULL);
-    add_page_config(plan, page);
-    plan->what = string_format("an adapter to fill in, for the game in %s", page);
-    plan->steps = fill_steps("adapter-js.steps.in", "", "");
-}
-
-static bool guess(const char *folder, const folder_scan *found, init_language *out,
-                  struct error *error) {
+static bool guess_language(const char *folder, const folder_scan *found, init_language *out,
+                           struct error *error) {
     const char *native = native_game(found), *page = found->page;
     if (native && page)
         return FAIL(error, "%s has both %s and %s; choose with --language c or --language js",
@@ -163,7 +146,7 @@ static bool guess(const char *folder, const folder_scan *found, init_language *o
     return true;
 }
 
-/* To the game, the config's folder is "/". */
+/* A page sees the config's folder as "/", so one that is served from a subfolder is refused. */
 static bool is_site_root(const char *folder, const folder_scan *found, struct error *error) {
     if (!found->page_is_root || !strchr(found->page, '/')) return true;
     char *page = path_join(folder, found->page), *root = path_folder(page);
@@ -176,29 +159,23 @@ static bool is_site_root(const char *folder, const folder_scan *found, struct er
     return false;
 }
 
-static bool is_free(const char *folder, struct error *error) {
-    char *config = path_join(folder, PROJECT_FILE);
-    bool taken = file_exists(config);
-    if (taken) error_set(error, "%s already exists, so nothing was written", config);
-    free(config);
-    return !taken;
-}
-
 bool init_plan_make(const char *folder, init_language language, init_plan *out,
                     struct error *error) {
     *out = (init_plan){0};
-    if (!is_free(folder, error)) return false;
+    char *config = path_join(folder, PROJECT_FILE);
+    bool ok =
+        !file_exists(config) || FAIL(error, "%s already exists, so nothing was written", config);
+    free(config);
+    if (!ok) return false;
     folder_scan found = folder_scan_make(folder);
-    bool ok = language != INIT_GUESS || guess(folder, &found, &language, error);
+    ok = language != INIT_GUESS || guess_language(folder, &found, &language, error);
     if (language == INIT_JAVASCRIPT) ok = is_site_root(folder, &found, error);
     if (language == INIT_C && native_game(&found)) {
         plan_native_adapter(out, &found);
     } else if (language == INIT_C) {
         plan_c_starter(out);
-    } else if (ok && found.page) {
-        plan_page_adapter(out, found.page);
     } else if (ok) {
-        plan_page_starter(out);
+        plan_page(out, found.page);
     }
     folder_scan_free(&found);
     return ok;

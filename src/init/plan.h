@@ -1,6 +1,5 @@
 /* What `foothold init` does for a folder: the files to write there, and what to tell the user.
- * An empty folder gets a starter game, and one with a game gets a config and an adapter to fill in.
- */
+ * An empty folder gets a starter game. One with a game gets a config and an adapter to fill in. */
 #ifndef INIT_PLAN_H
 #define INIT_PLAN_H
 

@@ -21,20 +21,21 @@ bool source_is_cpp(const char *path) {
     return is_named(path, PATTERNS("*.cpp", "*.cc", "*.cxx"));
 }
 
-static size_t source_depth(const char *path) {
+static size_t path_depth(const char *path) {
     size_t depth = 0;
     for (; *path; path++) depth += *path == '/';
     return depth;
 }
 
-static bool is_beside_the_game(const char *folder) {
-    return is_named(folder, PATTERNS("build", "build[-_]*", "cmake-build-*", "CMakeFiles", "_deps",
-                                     "node_modules", "vendor", "third[-_]party", "thirdparty",
-                                     "extern", "external", "deps", "test", "tests", "tools",
-                                     "examples", "doc", "docs", "coverage", "foothold*"));
-}
+/* Folders that hold no part of the game itself, and files that an empty project may have. */
+static const char *const *const skipped_folders =
+    PATTERNS("build", "build[-_]*", "cmake-build-*", "CMakeFiles", "_deps", "node_modules",
+             "vendor", "third[-_]party", "thirdparty", "extern", "external", "deps", "test",
+             "tests", "tools", "examples", "doc", "docs", "coverage", "foothold*");
+static const char *const *const skipped_files =
+    PATTERNS(".*", "README*", "LICEN[CS]E*", "COPYING*");
 
-/* Level by level, and by name within a folder, so that the nearest file comes first. */
+/* Breadth first, and by name within a folder, so that the nearest file comes first. */
 static string_list list_files(const char *top, bool *has_files) {
     string_list folders = {0}, files = {0};
     string_list_add(&folders, "");
@@ -46,11 +47,11 @@ static string_list list_files(const char *top, bool *has_files) {
             const char *name = entries[j]->d_name;
             char *path = string_format("%s%s%s", folders.items[i], i ? "/" : "", name);
             char *whole = path_join(top, path);
-            if (!is_named(name, PATTERNS(".*", "README*", "LICEN[CS]E*", "COPYING*"))) {
+            if (!is_named(name, skipped_files)) {
                 *has_files = true;
                 if (!folder_exists(whole)) {
                     string_list_add(&files, path);
-                } else if (source_depth(path) < MOST_DEPTH && !is_beside_the_game(name)) {
+                } else if (path_depth(path) < MOST_DEPTH && !is_named(name, skipped_folders)) {
                     string_list_add(&folders, path);
                 }
             }
@@ -107,7 +108,7 @@ static void find_sources(const char *top, const string_list *files, folder_scan 
         if (!defines_main(code)) {
             string_list_add(&candidates, path);
         } else if (!found->main || (is_named(path, PATTERNS("main.*")) &&
-                                    source_depth(path) == source_depth(found->main))) {
+                                    path_depth(path) == path_depth(found->main))) {
             free(found->main);
             found->main = string_copy(path);
         }
@@ -120,7 +121,7 @@ static void find_sources(const char *top, const string_list *files, folder_scan 
     string_list_free(&candidates);
 }
 
-/* For include/game/hero.h, that is include. */
+/* Notes the folder to pass to -I, which for include/game/hero.h is include. */
 static void note_header(const char *path, string_list *folders) {
     const char *include = strstr(path, "include/");
     char *folder =
@@ -143,7 +144,7 @@ static bool is_served_as_root(const char *top, const char *path, const char *pag
 
 static void note_page(const char *top, const char *path, folder_scan *found) {
     if (found->page &&
-        !(is_named(path, PATTERNS("index.*")) && source_depth(path) == source_depth(found->page)))
+        !(is_named(path, PATTERNS("index.*")) && path_depth(path) == path_depth(found->page)))
         return;
     char *page = content_of(top, path);
     if (strcasestr(page, "<script")) {

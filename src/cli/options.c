@@ -1,8 +1,6 @@
-#include "cli/common.h"
+#include "cli/options.h"
 
 #include <string.h>
-
-#include "run/process.h"
 
 enum { MOST_JOBS = 1024, MOST_SHARDS = 100000 };
 
@@ -60,52 +58,41 @@ static bool read_shard(const char *typed, void *field, struct error *error) {
     return ok || FAIL(error, "\"%s\" is not I/N with I from 1 to N, as in 2/4", typed);
 }
 
-#define AT(member) offsetof(common_options, member)
-
-const flag only_flag = {"--only", "CHECK,...", "Run only these checks", read_only, AT(only)};
+const flag only_flag = {"--only", "CHECK,...", "Run only these checks", read_only, OPTION(only)};
 const flag level_flag = {"--level", "LEVEL", "Use only this level; may be repeated", flag_read_list,
-                         AT(session.levels)};
+                         OPTION(session.levels)};
 const flag set_flag = {"--set", "NAME=VALUE",
                        "Change one of the game's parameters; may be repeated", read_set,
-                       AT(session.changes)};
+                       OPTION(session.changes)};
 const flag seed_flag = {"--seed", "N", "Seed the game and the search (default: 1)", read_seed,
-                        AT(session)};
+                        OPTION(session)};
 const flag jobs_flag = {"--jobs", "N", "Run this many workers at once (default: one a core)",
-                        read_jobs, AT(jobs)};
+                        read_jobs, OPTION(jobs)};
 const flag budget_flag = {"--budget", "TICKS", "Spend at most this on one check of one level: 50M",
-                          flag_read_count, AT(session.budget)};
+                          flag_read_count, OPTION(session.budget)};
 const flag fresh_flag = {"--fresh", NULL, "Ignore saved routes", flag_read_switch,
-                         AT(session.fresh)};
+                         OPTION(session.fresh)};
 const flag module_flag = {"--module", "FILE",
                           "Load this build of the game instead of the project's", flag_read_string,
-                          AT(session.module)};
+                          OPTION(session.module)};
 const flag target_flag = {"--target", "TARGET", "The game, if the replay cannot find it",
-                          flag_read_string, AT(session.target)};
+                          flag_read_string, OPTION(session.target)};
 const flag out_flag = {"--out", "DIR", "Write results and replays here (default: foothold-out)",
-                       flag_read_string, AT(out)};
-const flag shard_flag = {"--shard", "I/N", "Do only the Ith of N shares, for foothold merge",
-                         read_shard, AT(shard)};
+                       flag_read_string, OPTION(out)};
+const flag shard_flag = {"--shard", "I/N", "Do only the Ith of N shards, for foothold merge",
+                         read_shard, OPTION(shard)};
 const flag bot_flag = {"--bot", "NAME", "Use this bot of foothold.ini, or default; may be repeated",
-                       flag_read_list, AT(session.bots)};
+                       flag_read_list, OPTION(session.bots)};
 const flag runs_flag = {"--runs", "N", "Play each level this often with each bot", flag_read_count,
-                        AT(session.runs)};
+                        OPTION(session.runs)};
 
-void common_options_init(common_options *options) {
-    *options = (common_options){.jobs = process_cores(), .out = "foothold-out"};
-}
-
-void common_options_free(common_options *options) {
-    string_list_free(&options->operands);
-    session_options_free(&options->session);
-}
-
-void common_begin(common_options *options) {
+void options_begin_run(command_options *options) {
     if (options->operands.count) options->session.target = options->operands.items[0];
     report_withdraw(options->out);
 }
 
-bool common_open_session(common_options *options, struct session *out, struct error *error) {
-    common_begin(options);
+bool options_open_session(command_options *options, struct session *out, struct error *error) {
+    options_begin_run(options);
     return session_open(&options->session, out, error);
 }
 
@@ -128,9 +115,8 @@ static void apply_recorded_values(const replay *recorded, const settings *change
     }
 }
 
-bool common_open_replay(common_options *options, replay *recorded, struct session *out,
-                        struct error *error) {
-    *out = (struct session){0};
+bool options_open_replay(command_options *options, replay *recorded, struct session *out,
+                         struct error *error) {
     const char *path = options->operands.items[0];
     if (!replay_read(path, recorded, error)) return false;
     session_options wanted = options->session;
@@ -145,6 +131,6 @@ bool common_open_replay(common_options *options, replay *recorded, struct sessio
     return ok;
 }
 
-check_set common_checks(const common_options *options, const struct session *session) {
+check_set options_checks(const command_options *options, const struct session *session) {
     return options->only ? options->only : check_set_default(session);
 }
