@@ -98,7 +98,7 @@ static void it_does_not_bounce_up_to_a_gap(void **state) {
     }
 }
 
-static void a_slow_reaction_cannot_mend_slips(void **state) {
+static void a_slow_reaction_cannot_correct_slips(void **state) {
     (void)state;
     const char *project =
         leap("pits", "[bot quick]\nruns = 300\n[bot slow]\nruns = 300\nreaction_ms = 10000\n");
@@ -174,6 +174,52 @@ static void a_spent_budget_or_a_crash_is_no_measurement(void **state) {
     assert_result(CHECK(leap("pits", tapper), "--set", "CRASH_AT=7"), "bot", "pits", "fail",
                   "crash");
     assert_result(CHECK(leap("pits", ""), "--set", "CRASH_AT=7"), "bot", "pits", "fail", "crash");
+}
+
+/* Every run of either bot would win, so any loss is a run that was cut short. */
+static void the_bots_share_one_budget_and_lose_no_run_to_it(void **state) {
+    (void)state;
+    const char *project = leap("pits", "[bot a]\nhold = right\nruns = 10\n[bot b]\nruns = 5000\n");
+    static const int budgets[] = {1, 500, 2500, 20000, 100000};
+    for (size_t i = 0; i < COUNT_OF(budgets); i++) {
+        const cli_run *run = CHECK(project, "--set", "PITS=0", "--set", "RUN_UP=200", "--budget",
+                                   FORMAT("%d", budgets[i]));
+        const json_t *a = result_of(run, "a", "pits"), *b = result_of(run, "b", "pits");
+        assert_status(run, 3);
+        assert_string_equal(json_text(a, "outcome"), budgets[i] < 2500 ? "unknown" : "pass");
+        assert_near(json_number(a, "wins"), json_number(a, "runs"), 0);
+        assert_near(json_number(b, "wins"), json_number(b, "runs"), 0);
+        enum { ROUTE_TICKS = 200 }; /* for the replay that confirms reach's route */
+        assert_true(json_number(a, "ticks") + json_number(b, "ticks") <= budgets[i] + ROUTE_TICKS);
+    }
+}
+
+static size_t cold_starts(const char *bots, const char *outcome) {
+    const char *log = scratch_write("starts", "");
+    const cli_run *run = cli_wait(
+        cli_start(WORDS("check", leap("pits", bots), "--only", "bot"),
+                  (cli_options){.engine = true,
+                                .environment = WORDS(FORMAT("FOOTHOLD_TEST_STARTS=%s", log))}));
+    assert_non_null(json_text(assert_result(run, "bot", "pits", outcome, NULL), "replay"));
+    size_t count = 0;
+    for (const char *at = scratch_read(log); (at = strstr(at, "pits")); at++) count++;
+    return count;
+}
+
+static void only_a_failure_costs_a_cold_start(void **state) {
+    (void)state;
+    const char *walker = "hold = right\nruns = 10\n";
+    size_t one = cold_starts(FORMAT("[bot a]\n%s", walker), "pass");
+    assert_int_equal(cold_starts(FORMAT("[bot a]\n%s[bot b]\n%s", walker, walker), "pass"), one);
+    assert_true(cold_starts(FORMAT("[bot a]\n%smin_wins = 0.9\n", walker), "fail") > one);
+}
+
+static void a_failure_that_a_cold_start_does_not_repeat_is_unknown(void **state) {
+    (void)state;
+    const char *project = leap("pits", "[bot a]\nhold = right\nmax_wins = 0.5\n");
+    assert_result(CHECK(project, "--set", "WORN_AFTER=2"), "bot", "pits", "unknown",
+                  "nondeterministic");
+    assert_result(CHECK(project, "--set", "WIDTH=0"), "bot", "pits", "fail", "too-easy");
 }
 
 static void bad_bots_are_refused(void **state) {
@@ -258,13 +304,16 @@ int main(void) {
         cmocka_unit_test(one_gap_follows_the_normal_distribution),
         cmocka_unit_test(errors_do_not_add_up),
         cmocka_unit_test(it_does_not_bounce_up_to_a_gap),
-        cmocka_unit_test(a_slow_reaction_cannot_mend_slips),
+        cmocka_unit_test(a_slow_reaction_cannot_correct_slips),
         cmocka_unit_test(presses_are_capped),
         cmocka_unit_test(it_goes_back_for_what_the_view_does_not_show),
         cmocka_unit_test(a_band_fails_only_when_the_interval_is_outside),
         cmocka_unit_test(it_runs_by_default_only_for_bots_that_ask),
         cmocka_unit_test(a_script_plays_blind),
         cmocka_unit_test(a_spent_budget_or_a_crash_is_no_measurement),
+        cmocka_unit_test(the_bots_share_one_budget_and_lose_no_run_to_it),
+        cmocka_unit_test(only_a_failure_costs_a_cold_start),
+        cmocka_unit_test(a_failure_that_a_cold_start_does_not_repeat_is_unknown),
         cmocka_unit_test(bad_bots_are_refused),
         cmocka_unit_test(the_default_bot_wins_puff_alike_on_any_cores),
         cmocka_unit_test(the_climbing_cost_stops_the_cruiser),

@@ -10,7 +10,10 @@ enum { FLIGHT = 40, SPACING = 150, LEVER = -60, PUMPS = 12, PUMP_TICKS = 90 };
 static int WIDTH = 34;
 static int RUN_UP = 100;
 static int PITS = 1;
-static int CRASH_AT = 0; /* the x at which a jump aborts the game, if not zero */
+static int CRASH_AT = 0;   /* the x at which a jump aborts the game, if not zero */
+static int WORN_AFTER = 0; /* if not zero, the pits are gone after this many falls into them */
+
+static int falls; /* outside the state, so that a restore does not undo them */
 
 /* "pits" has only those. In "lever" the exit is shut until the player has been far to the left,
  * which the view does not show. In "pump" it takes PUMPS presses of jump within PUMP_TICKS.
@@ -52,7 +55,8 @@ static void tick(void *state, uint32_t held) {
     game->x += (held & RIGHT && game->x < exit_x()) - (held & LEFT && game->x > LEVER - 30);
     if (game->air) game->air--;
     game->pulled |= game->x <= LEVER;
-    if (!game->air && is_over_pit(game->x)) game->status = FH_DEAD;
+    if (!game->air && is_over_pit(game->x) && (!WORN_AFTER || falls++ < WORN_AFTER))
+        game->status = FH_DEAD;
     if (game->x == exit_x() && (kind != WITH_LEVER || game->pulled)) game->status = FH_WON;
 }
 
@@ -75,8 +79,8 @@ static const char *start(void *state, const char *level, uint64_t seed) {
 
 const fh_game *foothold_game(void) {
     static const char *const buttons[] = {"left", "right", "jump", NULL};
-    static const fh_param params[] = {
-        FH_PARAM(WIDTH), FH_PARAM(RUN_UP), FH_PARAM(PITS), FH_PARAM(CRASH_AT), {0}};
+    static const fh_param params[] = {FH_PARAM(WIDTH),    FH_PARAM(RUN_UP),     FH_PARAM(PITS),
+                                      FH_PARAM(CRASH_AT), FH_PARAM(WORN_AFTER), {0}};
     static const fh_game game = {.version = FH_GAME_VERSION,
                                  .name = "leap",
                                  .y_up = true,
