@@ -105,50 +105,39 @@ static void insert_step(plan *moves, size_t index, plan_step step) {
     steps[index] = step;
 }
 
-/* Holds one button, or leaves it alone, through several steps. */
-static void spread_button(optimizer *self, plan *moves, size_t index) {
-    plan_step *steps = moves->steps.items;
-    uint32_t button = stepper_any_button(self->stepper), wanted = ~steps[index].held & button;
-    size_t end = index + rng_span(self->random, 16);
-    for (size_t i = index; i < end && i < moves->steps.count; i++)
-        steps[i].held = stepper_legal(self->stepper, (steps[i].held & ~button) | wanted);
-}
-
-static void cut_steps(optimizer *self, plan *moves, size_t index) {
-    size_t end = index + rng_span(self->random, 16);
-    for (size_t i = index; i < end && i < moves->steps.count; i++) moves->steps.items[i].ticks = 0;
-}
-
+/* Moves the end of a step. With `next`, the changes after that one stay where they are. */
 static void retime(optimizer *self, plan_step *step, plan_step *next) {
-    uint32_t by = rng_span(self->random, self->bot->second / 2 + 1);
-    if (rng_one_in(self->random, 2)) {
-        step->ticks += by;
-        if (next) next->ticks -= by < next->ticks ? by : next->ticks;
-    } else {
-        if (by > step->ticks) by = step->ticks;
-        step->ticks -= by;
-        if (next) next->ticks += by;
-    }
+    int64_t by = rng_span(self->random, self->bot->second / 2 + 1);
+    if (!rng_one_in(self->random, 2)) by = by < step->ticks ? -by : -(int64_t)step->ticks;
+    step->ticks += (uint32_t)by;
+    if (next) next->ticks -= by < next->ticks ? (uint32_t)by : next->ticks;
 }
 
+/* These changes take whole steps and long waits. With the finer ones of search/route/mutation.h,
+ * the bot loses about twice as many runs of puff on a small budget. */
 static void mutate(optimizer *self, plan *moves) {
     size_t count = moves->steps.count;
     size_t index = rng_below(self->random, count < MOST_CENTRED ? (uint32_t)count : MOST_CENTRED);
-    plan_step *step = &moves->steps.items[index], *next = index + 1 < count ? step + 1 : NULL;
+    plan_step *step = &moves->steps.items[index], *end = moves->steps.items + count;
+    plan_step *next = step + 1 < end ? step + 1 : NULL;
     uint32_t other = any_next(self, step->held), part = between(self, 0, step->ticks);
     switch (rng_below(self->random, 11)) {
-    case 0:
+    case 0: /* it joins the step before */
         step->held = index ? step[-1].held : other;
         break;
-    case 1:
+    case 1: /* or the one after */
         step->held = next ? next->held : other;
         break;
     case 2:
         step->held = other;
         break;
-    case 3:
-        spread_button(self, moves, index);
+    case 3: { /* one button is held, or left alone, through several steps */
+        uint32_t button = stepper_any_button(self->stepper), wanted = ~step->held & button;
+        for (uint32_t left = rng_span(self->random, MOST_STEPS_MUTATED); left-- && step < end;
+             step++)
+            step->held = stepper_legal(self->stepper, (step->held & ~button) | wanted);
         break;
+    }
     case 4:
         step->ticks = rng_one_in(self->random, 2) ? 0 : any_length(self, step->held);
         break;
@@ -165,8 +154,10 @@ static void mutate(optimizer *self, plan *moves) {
     case 7:
         retime(self, step, next);
         break;
-    case 8:
-        cut_steps(self, moves, index);
+    case 8: /* several steps go */
+        for (uint32_t left = rng_span(self->random, MOST_STEPS_MUTATED); left-- && step < end;
+             step++)
+            step->ticks = 0;
         break;
     default:
         retime(self, step, NULL);

@@ -30,7 +30,7 @@ enum { BOUNCE_TICKS = 2, MOST_BOUNCES = 16 }; /* more would round the score to z
  * ends below `poor_chance`. */
 static const double sure_chance = 0.98, poor_chance = 0.8, longest_wait_seconds = 10;
 enum { MOST_CENTRED = 24, FEW_STEPS = 6, TICKS_PER_TRY = 8, MOST_ROUTE_SAMPLES = 1024 };
-enum { SURE_PLAN_DIVISOR = 3, SHORT_PLAN_DIVISOR = 8, SHORT_STEPS = 3 };
+enum { SURE_PLAN_DIVISOR = 3, SHORT_PLAN_DIVISOR = 8, SHORT_STEPS = 3, MOST_STEPS_MUTATED = 16 };
 
 /* The plan cache. A plan is good enough within `chance_tolerance` of its waypoint's moving average.
  * The distances are added to that between two poses, to choose the nearest plans. */
