@@ -105,31 +105,17 @@ void coverage_explore(struct target *target, const coverage_options *options, te
         uint64_t began = target_ticks(target);
         stepper_extend(&run.explorer.stepper,
                        clients[i].budget - (i == options->payer ? run.summary.ticks : 0));
-        if (clients[i].reports) clients[i].observer->report(&run, run.work[i], &findings);
+        clients[i].observer->report(&run, run.work[i], clients[i].reports ? &findings : NULL);
         uint64_t ticks = target_ticks(target) - began;
         WIRE_PUT(out, ticks);
         WIRE_PUT(out, findings.count);
         if (findings.count) text_add(out, findings.items, findings.count);
         LIST_FREE(&findings);
     }
-    for (size_t i = 0; i < options->client_count; i++) {
-        clients[i].observer->close(&run, run.work[i]);
-        free(run.work[i]);
-    }
+    for (size_t i = 0; i < options->client_count; i++) free(run.work[i]);
     free(run.work);
     state_graph_free(&run.graph);
     explorer_close(&run.explorer);
-}
-
-uint64_t coverage_limit(struct stepper *stepper, uint64_t ticks) {
-    uint64_t whole = stepper->last_tick, half = stepper_ticks_left(stepper) / 2;
-    stepper_extend(stepper, ticks < half ? ticks : half);
-    return whole;
-}
-
-void coverage_lift_limit(struct stepper *stepper, uint64_t whole) {
-    stepper->last_tick = whole;
-    stepper->halt = HALT_NONE;
 }
 
 coverage_report coverage_read(const text *bytes, size_t client) {

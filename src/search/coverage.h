@@ -27,10 +27,9 @@ typedef struct coverage_observer {
     /* Optional: play of its own at the end of the exploration, which every observer sees. */
     void (*explore)(coverage_run *run, void *work);
 
-    /* Follows up what it saw, within the stepper's budget, and writes its findings. */
+    /* Follows up what it saw, within the stepper's budget, and writes to `findings` unless that is
+     * NULL. Releases what it holds. `tick` is still called while later observers report. */
     void (*report)(coverage_run *run, void *work, text *findings);
-
-    void (*close)(coverage_run *run, void *work);
 } coverage_observer;
 
 typedef struct coverage_client {
@@ -66,11 +65,6 @@ struct coverage_run {
 
 /* Explores from the level's start, and appends what it found to `out`, for coverage_read. */
 void coverage_explore(struct target *target, const coverage_options *options, text *out);
-
-/* For one step of a report: limits the stepper to `ticks`, and to half of what it has left. Pass
- * the result to coverage_lift_limit afterwards. */
-uint64_t coverage_limit(struct stepper *stepper, uint64_t ticks);
-void coverage_lift_limit(struct stepper *stepper, uint64_t whole);
 
 /* What one client is told. */
 typedef struct coverage_report {

@@ -150,8 +150,7 @@ static void fastest_job(struct target *target, const void *context) {
     explorer_open(&explorer, target, &options.stepper);
     violation found = {.rule = RULE_FINISH_TIME};
     inputs_copy(&found.route, &level->route);
-    race_for_record(&explorer, &found.route, rules_of(level).min_finish_seconds,
-                    options.memory_bytes);
+    beam_search(&explorer, &found.route, rules_of(level).min_finish_seconds, options.memory_bytes);
     if (is_too_fast(level, &found.route))
         violation_shrink(level, &found, &explorer.stepper, ticks_for(level, 1));
     text reply = {0};

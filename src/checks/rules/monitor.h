@@ -9,19 +9,13 @@
 #include "checks/rules/violation.h"
 #include "search/coverage.h"
 
-typedef struct rule_report {
-    LIST(violation) violations;
-    struct {
-        bool has_bounds;
-        uint32_t air_ticks; /* of the longest flight */
-        double air_distance;
-    } seen;
-} rule_report;
+typedef struct extremes {
+    bool has_bounds;
+    uint32_t air_ticks; /* of the longest flight */
+    double air_distance;
+} extremes;
 
+/* Its findings are the extremes that it saw, and then each violation: rule, topic and route. */
 extern const coverage_observer rule_monitor;
-
-/* Reads its findings. Release `*report` with rule_report_free. */
-void wire_get_rule_report(wire *in, rule_report *report);
-void rule_report_free(rule_report *report);
 
 #endif

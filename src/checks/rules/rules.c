@@ -48,16 +48,16 @@ static void check_finishing(level_context *level, text *held, struct result *pas
         fold_last(out, pass);
 }
 
-static void describe_flights(const level_context *level, const rule_report *found,
-                             bool reports_ground, text *held, struct result *pass) {
+static void describe_flights(const level_context *level, const extremes *seen, bool reports_ground,
+                             text *held, struct result *pass) {
     level_rules wanted = rules_of(level);
     if (!(wanted.max_air_seconds > 0 || wanted.max_air_distance > 0)) return;
     if (wanted.max_air_seconds > 0)
         text_printf(held, "; the longest flight took %s",
-                    level_seconds(level, found->seen.air_ticks).digits);
+                    level_seconds(level, seen->air_ticks).digits);
     if (wanted.max_air_distance > 0)
         text_printf(held, "; the farthest flight went %s %s",
-                    number_rounded(found->seen.air_distance).digits, level->project->unit);
+                    number_rounded(seen->air_distance).digits, level->project->unit);
     result_approximate(pass,
                        "flights: the longest that hill climbing found, not the longest there is");
     if (!reports_ground)
@@ -71,13 +71,18 @@ static void run(level_context *level, results *out) {
     coverage_report covered;
     if (!level_cover(level, CHECK_RULES, &covered, pass)) return;
     const coverage_summary *summary = &covered.summary;
-    rule_report found = {0};
-    wire_get_rule_report(&covered.findings, &found);
-    for (size_t i = 0; i < found.violations.count && !level->stopped_in; i++)
-        violation_confirm(level, &found.violations.items[i], summary->reports_ground,
-                          add_result(level, out));
+    wire *in = &covered.findings;
+    extremes seen;
+    for (WIRE_GET(in, seen); in->left && !level->stopped_in;) {
+        violation found = {0};
+        WIRE_GET(in, found.rule);
+        WIRE_GET(in, found.topic);
+        wire_get_inputs(in, &found.route);
+        violation_confirm(level, &found, summary->reports_ground, add_result(level, out));
+        LIST_FREE(&found.route);
+    }
     text held = {0};
-    describe_flights(level, &found, summary->reports_ground, &held, pass);
+    describe_flights(level, &seen, summary->reports_ground, &held, pass);
     check_finishing(level, &held, pass, out);
 
     if (out->count > first + 1) {
@@ -87,13 +92,12 @@ static void run(level_context *level, results *out) {
         result_judge(pass, OUTCOME_PASS, "held", "held in %s%s", extent,
                      held.count ? held.items : "");
         coverage_conclude(level, &covered, summary->cut_short, pass);
-        if (!found.seen.has_bounds)
+        if (!seen.has_bounds)
             result_approximate(pass,
                                "bounds: view.bounds is never set, so the player may go anywhere");
         free(extent);
     }
     LIST_FREE(&held);
-    rule_report_free(&found);
     string_list_free(&covered.approximated);
 }
 

@@ -96,9 +96,9 @@ static void report_group(analysis *self, const coverage_run *run, trap_report *o
     if (!visit(stepper, &route, &found)) {
         out->tally.cut_short = true;
     } else if (trap_is_new(run, out)) {
-        uint64_t whole = coverage_limit(stepper, run->options->allowance);
+        uint64_t whole = trap_limit_ticks(stepper, run->options->allowance);
         shorten(stepper, (goal_predicate){is_in_the_trap, self}, SHORTEN_ALL, &route);
-        coverage_lift_limit(stepper, whole);
+        trap_lift_limit(stepper, whole);
         visit(stepper, &route, &found);
         LIST_PUSH(&out->traps, found);
     } else {

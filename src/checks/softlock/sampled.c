@@ -86,9 +86,9 @@ static bool shortens(finder *self, uint64_t wanted_view_key, inputs *route) {
     inputs trial = {0};
     inputs_copy(&trial, route);
     self->view_key = wanted_view_key;
-    uint64_t whole = coverage_limit(self->stepper, self->allowance);
+    uint64_t whole = trap_limit_ticks(self->stepper, self->allowance);
     shorten(self->stepper, (goal_predicate){looks_like_the_trap, self}, SHORTEN_ALL, &trial);
-    coverage_lift_limit(self->stepper, whole);
+    trap_lift_limit(self->stepper, whole);
     bool changed = trial.count != route->count || inputs_ticks(&trial) != inputs_ticks(route);
     bool kept = changed && seems_trapped_after(self, &trial, UINT64_MAX);
     if (kept) inputs_copy(route, &trial);
@@ -121,9 +121,9 @@ static void simplify_route(finder *self, const checkpoint *at, trap *found) {
         inputs_copy(&route, &found->route);
         if (!attempt && !shortens(self, 0, &route)) shortens(self, key, &route);
         self->most_resource = attempt ? at->pose.resource : INFINITY;
-        uint64_t whole = coverage_limit(stepper, SHRINK_TICKS + self->allowance);
+        uint64_t whole = trap_limit_ticks(stepper, SHRINK_TICKS + self->allowance);
         shrink_by_edits(&route, level->inputs, ends_in_the_trap, self, SHRINK_TRIES);
-        coverage_lift_limit(stepper, whole);
+        trap_lift_limit(stepper, whole);
         if (!trap_rest_after(stepper, &route) || !seems_trapped(self, true)) continue;
         trap_locate(stepper, found);
         break;
@@ -164,9 +164,9 @@ static bool settle_candidate(finder *self, const checkpoint *at) {
     if (reached == VERDICT_STALLED || reached == VERDICT_EXHAUSTED) {
         /* Whatever got out of these tiles did so in another state, or this would be no trap. */
         self->escape.distrusted = &LIST_LAST(&self->known);
-        uint64_t whole = coverage_limit(stepper, UINT64_MAX);
+        uint64_t whole = trap_limit_ticks(stepper, UINT64_MAX);
         simplify_route(self, at, &found);
-        coverage_lift_limit(stepper, whole);
+        trap_lift_limit(stepper, whole);
         find_no_return(self, &found);
         self->escape.distrusted = NULL;
     }

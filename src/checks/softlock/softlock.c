@@ -19,16 +19,27 @@ static void sample_tick(coverage_run *run, void *samples) {
         samples_offer(samples, &run->explorer);
 }
 
-static void find_traps(coverage_run *run, void *samples, text *findings) {
-    trap_report report = {0};
-    if (run->summary.won && !run->summary.exhaustive) traps_find_sampled(run, samples, &report);
-    if (run->summary.won && run->graph.numbers.count && run->summary.exhaustive)
-        traps_find_exact(run, &report);
-    wire_put_trap_report(findings, &report);
-    trap_report_free(&report);
+static void trap_free(trap *found) {
+    LIST_FREE(&found->route);
+    string_list_free(&found->approximated);
 }
 
-static void free_samples(coverage_run *run, void *samples) {
+/* The findings are the tally, and then each trap. */
+static void find_traps(coverage_run *run, void *samples, text *findings) {
+    trap_report report = {0};
+    if (findings && run->summary.won) {
+        if (!run->summary.exhaustive) traps_find_sampled(run, samples, &report);
+        if (run->summary.exhaustive && run->graph.numbers.count) traps_find_exact(run, &report);
+        WIRE_PUT(findings, report.tally);
+    }
+    for (size_t i = 0; i < report.traps.count; i++) {
+        trap *one = &report.traps.items[i];
+        WIRE_PUT(findings, one->facts);
+        wire_put_inputs(findings, &one->route);
+        wire_put_strings(findings, &one->approximated);
+        trap_free(one);
+    }
+    LIST_FREE(&report.traps);
     samples_free(samples, &run->explorer.stepper);
 }
 
@@ -144,23 +155,22 @@ static void judge_trap(level_context *level, const trap *found, struct result *r
     }
 }
 
-static void pass(const coverage_summary *summary, const trap_report *found, struct result *result) {
+static void pass(const coverage_summary *summary, const trap_tally *tally, struct result *result) {
     char *covered = coverage_describe(summary);
     if (summary->exhaustive) {
         result_judge(result, OUTCOME_PASS, "free", "%s %s",
-                     found->tally.left_to_rules ? "no trap of its own in" : "a way out from",
-                     covered);
+                     tally->left_to_rules ? "no trap of its own in" : "a way out from", covered);
     } else {
         result_judge(result, OUTCOME_PASS, "free",
                      "a way out from each of %s states, drawn from %s",
-                     number_brief(found->tally.cleared).digits, covered);
+                     number_brief(tally->cleared).digits, covered);
         result_approximate(result,
                            "sampling: %" PRIu64 " of %" PRIu64 " sampled states got out, most of "
                            "them only as far as a known-safe state; %" PRIu64
                            " late states were played to the end",
-                           found->tally.cleared, found->tally.samples, found->tally.late_cleared);
+                           tally->cleared, tally->samples, tally->late_cleared);
     }
-    if (found->tally.left_to_rules)
+    if (tally->left_to_rules)
         result_note(result, "the player may be trapped after breaking a rule; see rules");
     free(covered);
 }
@@ -173,24 +183,29 @@ static void run(level_context *level, results *out) {
     if ((!reach_failed || level->coverage.count) &&
         !level_cover(level, CHECK_SOFTLOCK, &covered, result))
         return;
-    trap_report found = {0};
-    if (covered.summary.won) wire_get_trap_report(&covered.findings, &found);
+    wire *in = &covered.findings;
+    trap_tally tally = {0};
+    if (covered.summary.won) WIRE_GET(in, tally);
     if (!covered.summary.won && (reach_failed || !covered.summary.cut_short)) {
         result_judge(result, OUTCOME_SKIPPED, "unfinished",
                      "no way to finish the level is known; see reach");
-    } else if (!found.traps.count) {
-        pass(&covered.summary, &found, result);
+    } else if (!in->left) {
+        pass(&covered.summary, &tally, result);
         bool unexplored = covered.summary.cut_short && !covered.summary.exhaustive;
-        coverage_conclude(level, &covered, unexplored || found.tally.cut_short, result);
+        coverage_conclude(level, &covered, unexplored || tally.cut_short, result);
     }
-    for (size_t i = 0; i < found.traps.count && !level->stopped_in; i++)
-        judge_trap(level, &found.traps.items[i],
-                   i ? results_add(out, softlock_check.name, level->name) : result);
-    trap_report_free(&found);
+    for (size_t i = 0; in->left && !level->stopped_in; i++) {
+        trap found = {0};
+        WIRE_GET(in, found.facts);
+        wire_get_inputs(in, &found.route);
+        wire_get_strings(in, &found.approximated);
+        judge_trap(level, &found, i ? results_add(out, softlock_check.name, level->name) : result);
+        trap_free(&found);
+    }
     string_list_free(&covered.approximated);
 }
 
 static const coverage_observer sampler = {
-    .size = sizeof(sample_set), .tick = sample_tick, .report = find_traps, .close = free_samples};
+    .size = sizeof(sample_set), .tick = sample_tick, .report = find_traps};
 
 const check softlock_check = {.name = "softlock", .run = run, .observer = &sampler};

@@ -40,33 +40,13 @@ void trap_locate(const struct stepper *stepper, trap *found) {
     found->facts.at = position_of_view(target_observe(stepper->target));
 }
 
-void wire_put_trap_report(text *out, const trap_report *report) {
-    WIRE_PUT(out, report->tally);
-    WIRE_PUT(out, report->traps.count);
-    for (size_t i = 0; i < report->traps.count; i++) {
-        const trap *one = &report->traps.items[i];
-        WIRE_PUT(out, one->facts);
-        wire_put_inputs(out, &one->route);
-        wire_put_strings(out, &one->approximated);
-    }
+uint64_t trap_limit_ticks(struct stepper *stepper, uint64_t ticks) {
+    uint64_t whole = stepper->last_tick, half = stepper_ticks_left(stepper) / 2;
+    stepper_extend(stepper, ticks < half ? ticks : half);
+    return whole;
 }
 
-void wire_get_trap_report(wire *in, trap_report *report) {
-    size_t count;
-    WIRE_GET(in, report->tally);
-    for (WIRE_GET(in, count); count && !in->cut_short; count--) {
-        trap one = {0};
-        WIRE_GET(in, one.facts);
-        wire_get_inputs(in, &one.route);
-        wire_get_strings(in, &one.approximated);
-        LIST_PUSH(&report->traps, one);
-    }
-}
-
-void trap_report_free(trap_report *report) {
-    for (size_t i = 0; i < report->traps.count; i++) {
-        LIST_FREE(&report->traps.items[i].route);
-        string_list_free(&report->traps.items[i].approximated);
-    }
-    LIST_FREE(&report->traps);
+void trap_lift_limit(struct stepper *stepper, uint64_t whole) {
+    stepper->last_tick = whole;
+    stepper->halt = HALT_NONE;
 }

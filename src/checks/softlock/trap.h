@@ -22,14 +22,16 @@ typedef struct trap {
     } facts;
 } trap;
 
+typedef struct trap_tally {
+    uint64_t samples, cleared;
+    uint64_t late_cleared; /* late states that were played to the very end */
+    bool left_to_rules;    /* there may be a trap beyond a broken rule */
+    bool cut_short;        /* by the budget */
+} trap_tally;
+
 typedef struct trap_report {
     LIST(trap) traps;
-    struct {
-        uint64_t samples, cleared;
-        uint64_t late_cleared; /* late states that were played to the very end */
-        bool left_to_rules;    /* there may be a trap beyond a broken rule */
-        bool cut_short;        /* by the budget */
-    } tally;
+    trap_tally tally;
 } trap_report;
 
 /* For an exhaustive run: works backward from each win and death, and sees what is left. Trapped
@@ -58,8 +60,9 @@ bool trap_is_new(const coverage_run *run, trap_report *report);
 /* Sets the trap's route and position to those of the stepper's state. */
 void trap_locate(const struct stepper *stepper, trap *found);
 
-void wire_put_trap_report(text *out, const trap_report *report);
-void wire_get_trap_report(wire *in, trap_report *report);
-void trap_report_free(trap_report *report);
+/* For work that only improves a finding: limits the stepper to `ticks`, and to half of what it has
+ * left. Pass the result to trap_lift_limit afterwards. */
+uint64_t trap_limit_ticks(struct stepper *stepper, uint64_t ticks);
+void trap_lift_limit(struct stepper *stepper, uint64_t whole);
 
 #endif
