@@ -11,7 +11,6 @@
  * stops early at one that takes less than `enough_seconds`. */
 void beam_search(struct explorer *explorer, inputs *route, double enough_seconds,
                  size_t memory_bytes);
-#define race_for_record beam_search /* old name */
 
 /* The same from the target's present state, in all of the budget, and with no needless press. */
 void beam_shorten(struct target *target, const search_options *options, inputs *route);
