@@ -12,7 +12,8 @@ enum {
     MOST_PATCHES = 64  /* words tried, to name what a key leaves out */
 };
 
-/* A restore to the same depth makes a false edge, which costs no more than one poor future. */
+/* A restore to the same depth looks like a tick, and makes a false edge. At worst, that sends one
+ * test along a future that does not join the route. */
 static void add_edge(key_sampler *sampler, const struct target *target, uint32_t node) {
     if (sampler->nodes.count && target_depth(target) == sampler->last_depth + 1 &&
         node != sampler->last)
@@ -55,21 +56,19 @@ static void compare_states(struct target *target, const snapshot *first, const s
     LIST_FREE(&b);
 }
 
-/* Most pairs differ in the same few counters. Each other byte that differs gets as many tests. */
-static bool is_worth_testing(table *tests, const state_changes *differing, uint32_t quota) {
-    bool worth = false;
-    for (int counting = 0; counting <= worth; counting++) {
-        for (size_t i = 0; i < differing->count; i++) {
-            uint64_t flipped = differing->items[i].flipped;
-            for (uint32_t byte = 0; flipped; byte++, flipped >>= 8) {
-                if (!(flipped & 0xFF)) continue;
-                uint32_t *count = table_put(tests, hash_add(differing->items[i].word, byte), NULL);
-                worth |= *count < quota;
-                *count += (uint32_t)counting;
-            }
+/* Adds `more` to the count of tests for each byte that differs, and returns the least count. */
+static uint32_t count_tests(table *tests, const state_changes *differing, uint32_t more) {
+    uint32_t least = UINT32_MAX;
+    for (size_t i = 0; i < differing->count; i++) {
+        uint64_t flipped = differing->items[i].flipped;
+        for (uint32_t byte = 0; flipped; byte++, flipped >>= 8) {
+            if (!(flipped & 0xFF)) continue;
+            uint32_t *count = table_put(tests, hash_add(differing->items[i].word, byte), NULL);
+            *count += more;
+            if (*count < least) least = *count;
         }
     }
-    return worth;
+    return least;
 }
 
 /* The first tick of the future that differs, or 0. Before any tick, only the key has to agree. */
@@ -156,7 +155,9 @@ void key_sampler_test(key_sampler *sampler, struct target *target, const level_c
         if (i / count % 2 == 0 && !leads_to_route(node)) continue;
         snapshot *pair[] = {node->state, met.second};
         compare_states(target, pair[0], pair[1], &differing);
-        if (!is_worth_testing(&tests, &differing, (uint32_t)FIRST_QUOTA << i / count)) continue;
+        /* Most pairs differ in the same few counters. Every other byte gets as many tests. */
+        if (count_tests(&tests, &differing, 0) >= (uint32_t)FIRST_QUOTA << i / count) continue;
+        count_tests(&tests, &differing, 1);
         invent_future(sampler, level->inputs, route, node, &out->future);
         out->tested++;
         out->broken = futures_differ(target, level, pair, &out->future);
