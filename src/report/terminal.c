@@ -52,19 +52,6 @@ void terminal_say(terminal *screen, const char *format, ...) {
     va_end(arguments);
 }
 
-void terminal_status(terminal *screen, outcome verdict, const char *format, ...) {
-    static const char *const words[OUTCOMES] = {"UNKNOWN", "PASS", "FAIL", "SKIPPED"};
-    static const char *const colors[OUTCOMES] = {"\033[1;33m", "\033[1;32m", "\033[1;31m",
-                                                 "\033[2m"};
-    clear_progress(screen);
-    printf("%s%*s%s ", screen->color ? colors[verdict] : "", STATUS_WIDTH, words[verdict],
-           screen->color ? "\033[0m" : "");
-    va_list arguments;
-    va_start(arguments, format);
-    put_line(stdout, printable(format, arguments));
-    va_end(arguments);
-}
-
 void terminal_complain(terminal *screen, const char *format, ...) {
     clear_progress(screen);
     fflush(stdout);
@@ -135,11 +122,17 @@ static void say_displays_once(terminal *screen, const struct result *result) {
 }
 
 void terminal_result(terminal *screen, const struct result *result, const char *folder) {
+    static const char *const words[OUTCOMES] = {"UNKNOWN", "PASS", "FAIL", "SKIPPED"};
+    static const char *const colors[OUTCOMES] = {"\033[1;33m", "\033[1;32m", "\033[1;31m",
+                                                 "\033[2m"};
+    clear_progress(screen);
+    printf("%s%*s%s ", screen->color ? colors[result->outcome] : "", STATUS_WIDTH,
+           words[result->outcome], screen->color ? "\033[0m" : "");
     char *level = string_printable(result->level ? result->level : "");
     size_t width = string_width(level);
     int padding = width < screen->level_width ? (int)(screen->level_width - width) : 0;
-    terminal_status(screen, result->outcome, "%-*s %s%*s  %s", CHECK_WIDTH, result->check, level,
-                    padding, "", result->message);
+    terminal_say(screen, "%-*s %s%*s  %s", CHECK_WIDTH, result->check, level, padding, "",
+                 result->message);
     free(level);
     for (size_t i = 0; i < result->notes.count; i++) say_detail(screen, "", result->notes.items[i]);
     say_displays_once(screen, result);

@@ -21,9 +21,6 @@ void terminal_fit_level(terminal *screen, const char *level);
 /* One line. */
 PRINTF_LIKE(2) void terminal_say(terminal *screen, const char *format, ...);
 
-/* The same, after a status in its own column. */
-PRINTF_LIKE(3) void terminal_status(terminal *screen, outcome verdict, const char *format, ...);
-
 /* "foothold: ..." on standard error. */
 PRINTF_LIKE(2) void terminal_complain(terminal *screen, const char *format, ...);
 
