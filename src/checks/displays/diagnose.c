@@ -15,17 +15,17 @@ static char *departure_describe(const departure *found) {
     const sample *at = &found->at;
     if (found->kind == DEPARTURE_ENDING)
         return string_format("the player %s at %.2f s, but not by ticks alone",
-                             at->status == FH_WON ? "wins" : "dies", at->time);
+                             at->view.status == FH_WON ? "wins" : "dies", at->time);
     if (found->kind == DEPARTURE_SAME_MODE)
         return string_format("the mode has not changed by %.2f s, as it does by ticks alone",
                              at->time);
     if (found->kind == DEPARTURE_MODE)
         return string_format("the mode is %" PRIu64 " in room %" PRIu32
                              " at %.2f s, but not by ticks alone",
-                             at->mode, at->room, at->time);
+                             at->view.mode, at->view.room, at->time);
     return string_format("%s %s %.4g at %.2f s, where ticks alone give %.4g at the nearest",
                          names[found->channel], found->kind == DEPARTURE_PEAK ? "peaks at" : "is",
-                         at->value[found->channel], at->time, found->expected);
+                         channel_of(at, found->channel), at->time, found->expected);
 }
 
 /* How far the run is from the script's own, were the game to go at `speed` from tick `from` on. */
@@ -38,7 +38,7 @@ static double misfit(const symptom *clues, double tick_hz, double from, double s
         if (since < 0) continue;
         if (tick >= (double)own->samples.count) break;
         for (int c = 0; c < CHANNELS; c++)
-            sum += fabs(at->value[c] - own->samples.items[(size_t)tick].value[c]);
+            sum += fabs(channel_of(at, c) - channel_of(&own->samples.items[(size_t)tick], c));
         count++;
     }
     return count >= LEAST_FITTED_FRAMES ? sum / count : INFINITY;
@@ -83,7 +83,7 @@ static fault classify(display_runner *runner, const symptom *clues, double *spee
     bool disrupted = display_disruption(&clues->run->display) != 0;
     bool is_press = input->kind >= PROBE_HOLD && input->kind <= PROBE_BLIP;
     if (disrupted && input->kind != PROBE_BLIP) return FAULT_STALL;
-    if (is_press && LIST_LAST(&clues->seen->samples).status == FH_PLAYING &&
+    if (is_press && LIST_LAST(&clues->seen->samples).view.status == FH_PLAYING &&
         fits(runner, clues, clues->idle))
         return FAULT_LOST_PRESS;
     *speed = disrupted ? 0 : fitted_speed(clues, runner->tick_hz);

@@ -79,12 +79,12 @@ static void band_widen(band *self, const band *other) {
 
 /* Takes `run`. Nothing is known from a run's end on: the game may respawn between two frames. */
 static void add_run(envelope *self, trace run) {
-    size_t ticks = run.samples.count - (LIST_LAST(&run.samples).status != FH_PLAYING);
+    size_t ticks = run.samples.count - (LIST_LAST(&run.samples).view.status != FH_PLAYING);
     if (self->bands.count > ticks) self->bands.count = ticks;
     for (size_t i = 0; i < (self->runs.count ? self->bands.count : ticks); i++) {
         band own;
         for (int c = 0; c < CHANNELS; c++)
-            own.least[c] = own.most[c] = run.samples.items[i].value[c];
+            own.least[c] = own.most[c] = channel_of(&run.samples.items[i], c);
         if (!self->runs.count) LIST_PUSH(&self->bands, own);
         band_widen(&self->bands.items[i], &own);
     }
@@ -143,7 +143,8 @@ static bool move_window(comparison *self, double time) {
 
 static double player_size(const comparison *self, int channel) {
     if (channel == CHANNEL_RESOURCE) return 0;
-    return channel == CHANNEL_X ? self->seen->player.w : self->seen->player.h;
+    const fh_box *player = &self->seen->samples.items[0].view.player;
+    return channel == CHANNEL_X ? player->w : player->h;
 }
 
 static double spread(const comparison *self, int channel) {
@@ -164,16 +165,18 @@ static bool has_mode(const comparison *self, const sample *at) {
     for (size_t r = 0; r < self->against->runs.count; r++) {
         const sample *ticks = self->against->runs.items[r].samples.items;
         for (size_t i = self->first; i <= self->last; i++)
-            if (ticks[i].mode == at->mode && ticks[i].room == at->room) return true;
+            if (ticks[i].view.mode == at->view.mode && ticks[i].view.room == at->view.room)
+                return true;
     }
     return false;
 }
 
 static departure judge_sample(const comparison *self, const sample *at) {
-    if (at->status != FH_PLAYING) return (departure){.kind = DEPARTURE_ENDING, .at = *at};
+    if (at->view.status != FH_PLAYING) return (departure){.kind = DEPARTURE_ENDING, .at = *at};
     bool loose = self->how == RIGOR_LOOSE;
     for (int c = 0; c < (loose ? CHANNEL_RESOURCE : CHANNELS); c++) {
-        double value = at->value[c], least = self->window.least[c], most = self->window.most[c];
+        double value = channel_of(at, c), least = self->window.least[c],
+               most = self->window.most[c];
         if (!(value < least || value > most)) continue;
         double nearest = value < least ? least : most;
         if (fabs(value - nearest) > tolerance(self, c))
@@ -200,8 +203,8 @@ static double sure_peak(const comparison *self, int channel, double sign) {
         for (size_t i = 0; i + span <= self->first; i++) {
             double lowest = INFINITY;
             for (size_t j = i; j <= i + span && lowest > peak; j++)
-                if (sign * ticks[j].value[channel] < lowest)
-                    lowest = sign * ticks[j].value[channel];
+                if (sign * channel_of(&ticks[j], channel) < lowest)
+                    lowest = sign * channel_of(&ticks[j], channel);
             if (lowest > peak) peak = lowest;
         }
         if (peak < sure) sure = peak;
@@ -213,8 +216,9 @@ static double sure_peak(const comparison *self, int channel, double sign) {
 static departure judge_peak(const comparison *self, size_t count, int channel, double sign) {
     const sample *samples = self->seen->samples.items, *peak = samples;
     for (size_t i = 1; i < count; i++)
-        if (sign * samples[i].value[channel] > sign * peak->value[channel]) peak = &samples[i];
-    double sure = sure_peak(self, channel, sign), lack = sure - sign * peak->value[channel];
+        if (sign * channel_of(&samples[i], channel) > sign * channel_of(peak, channel))
+            peak = &samples[i];
+    double sure = sure_peak(self, channel, sign), lack = sure - sign * channel_of(peak, channel);
     if (!(lack > tolerance(self, channel))) return (departure){0};
     /* If nothing happened at all, that is only plain at the end. */
     if (peak == samples) peak = &samples[count - 1];
@@ -226,7 +230,7 @@ static departure judge_peak(const comparison *self, size_t count, int channel, d
 static bool changes_mode(const trace *run, size_t count, size_t span) {
     const sample *samples = run->samples.items;
     for (size_t i = 0, streak = 0; i < count; i++) {
-        streak = samples[i].mode != samples[0].mode ? streak + 1 : 0;
+        streak = samples[i].view.mode != samples[0].view.mode ? streak + 1 : 0;
         if (streak == span) return true;
     }
     return false;
@@ -261,7 +265,7 @@ static departure compare(comparison self) {
         /* Until its first ticks, a loop may have nothing to interpolate from. */
         if (at->time < 2 * (display_period(self.display) + 1 / self.tick_hz)) continue;
         departure here = judge_sample(&self, at);
-        double stray = fabs(at->value[here.channel] - here.expected);
+        double stray = fabs(channel_of(at, here.channel) - here.expected);
         if (!found.kind) found = here;
         if (here.kind != DEPARTURE_VALUE || here.channel != found.channel || stray <= farthest)
             continue;

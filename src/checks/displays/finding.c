@@ -79,7 +79,7 @@ void finding_report(const finding *found, display_runner *runner, struct result 
                  display_describe(&found->display).words, found->what,
                  confirmed ? "" : "; but the same inputs gave another run from a cold start");
     result_note(result, "inputs: %s", found->probe);
-    result->at = sample_position(&found->at);
+    result->at = position_of_observation(&found->at.view);
     result_detail(result, "display_hz", json_of_number(found->display.hz));
     result_detail(result, "moment", json_of_figure(found->at.time));
 }

@@ -159,7 +159,8 @@ static bool ever_moves(display_runner *runner, const inputs *script) {
     bool moves = false;
     for (size_t i = 1; seen && i < seen->samples.count; i++)
         for (int c = 0; c < CHANNELS; c++)
-            moves |= seen->samples.items[i].value[c] != seen->samples.items[0].value[c];
+            moves |=
+                channel_of(&seen->samples.items[i], c) != channel_of(&seen->samples.items[0], c);
     traces_free(seen, 1);
     return moves;
 }

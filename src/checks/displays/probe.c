@@ -226,8 +226,8 @@ uint32_t probe_calm_buttons(display_runner *runner) {
         probe tap = press(runner, PROBE_TAP, presses.items[i], first_press, tap_ticks(runner));
         trace *seen = runner_play(runner, &(display_run){.script = &tap.script}, 1);
         const sample *last = seen ? &LIST_LAST(&seen->samples) : NULL;
-        if (last && last->status == FH_PLAYING &&
-            last->value[CHANNEL_X] == seen->samples.items[0].value[CHANNEL_X])
+        if (last && last->view.status == FH_PLAYING &&
+            channel_of(last, CHANNEL_X) == channel_of(&seen->samples.items[0], CHANNEL_X))
             calm |= tap.held;
         traces_free(seen, 1);
         probe_free(&tap);

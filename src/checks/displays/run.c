@@ -4,16 +4,17 @@
 #include <stdio.h>
 
 #include "base/wire.h"
-#include "target/view.h"
 
 /* How far into its tick a button changes: clear of the edges, where rounding would decide. */
 static const double event_phase = 0.25;
 
 bool samples_agree(const sample *one, const sample *other) {
-    for (int c = 0; c < CHANNELS; c++)
-        if (one->value[c] != other->value[c] && !(isnan(one->value[c]) && isnan(other->value[c])))
-            return false;
-    return one->mode == other->mode && one->room == other->room && one->status == other->status;
+    for (int c = 0; c < CHANNELS; c++) {
+        double a = channel_of(one, c), b = channel_of(other, c);
+        if (a != b && !(isnan(a) && isnan(b))) return false;
+    }
+    const observation *a = &one->view, *b = &other->view;
+    return a->mode == b->mode && a->room == b->room && a->status == b->status;
 }
 
 size_t trace_difference(const trace *one, const trace *other) {
@@ -24,11 +25,6 @@ size_t trace_difference(const trace *one, const trace *other) {
     return SIZE_MAX;
 }
 
-position sample_position(const sample *at) {
-    double x = at->value[CHANNEL_X], y = at->value[CHANNEL_Y];
-    return (position){isfinite(x + y), x, y, at->room};
-}
-
 char *violation_describe(const violation *found) {
     text out = {0};
     if (found->kind == VIOLATION_BOUNDS) {
@@ -37,11 +33,10 @@ char *violation_describe(const violation *found) {
         text_printf(&out, "an invariant breaks (%s)", found->invariant);
     }
     text_printf(&out, "%s at %.2f s", found->after_draw ? " in draw" : "", found->at.time);
-    if (sample_position(&found->at).known) {
-        char *where = position_describe(sample_position(&found->at));
-        text_printf(&out, ", at %s", where);
-        free(where);
-    }
+    position at = position_of_observation(&found->at.view);
+    char *where = position_describe(at);
+    if (at.known) text_printf(&out, ", at %s", where);
+    free(where);
     return text_take(&out);
 }
 
@@ -67,12 +62,6 @@ static void send_samples(const sample *samples, size_t count) {
 
 static void observe(tracer *self, const fh_view *view, bool after_draw) {
     sample *now = &self->now;
-    now->value[CHANNEL_X] = view->player.x;
-    now->value[CHANNEL_Y] = view->player.y;
-    now->value[CHANNEL_RESOURCE] = view->resource;
-    now->mode = view->mode;
-    now->room = view->room;
-    now->status = view->status;
     if (view->ticks > self->counted) now->ticks += view->ticks - self->counted;
     self->counted = view->ticks;
 
@@ -81,6 +70,7 @@ static void observe(tracer *self, const fh_view *view, bool after_draw) {
     if (!broken && !isfinite(view->player.x + view->player.y))
         broken = "the position is not finite";
     if (found->kind || (!broken && overhang_of(view).length == 0)) return;
+    now->view = observation_of(view);
     *found = (violation){broken ? VIOLATION_INVARIANT : VIOLATION_BOUNDS, after_draw, *now, ""};
     if (broken) snprintf(found->invariant, sizeof found->invariant, "%s", broken);
 }
@@ -96,19 +86,20 @@ static void finish_frame(tracer *self, const fh_view *view) {
     sample *now = &self->now;
     observe(self, view, false);
     static const int draws[] = {[DRAW_ONCE] = 1, [DRAW_TWICE] = 2};
-    for (int i = 0; i < draws[self->run->drawing] && now->status == FH_PLAYING; i++)
-        observe(self, target_draw(self->target, NULL), true);
+    for (int i = 0; i < draws[self->run->drawing] && view->status == FH_PLAYING; i++)
+        observe(self, view = target_draw(self->target, NULL), true);
     self->seen.frames++;
+    bool keeps = !self->run->sparse || now->time >= LIST_LAST(&self->seen.samples).time + 1 ||
+                 view->status != FH_PLAYING;
+    if (keeps) now->view = observation_of(view);
     int64_t live = target_heap(self->target).live;
     if (live < now->live) now->live = live;
-    if (!self->run->sparse || now->time >= LIST_LAST(&self->seen.samples).time + 1 ||
-        now->status != FH_PLAYING)
-        keep_sample(self);
+    if (keeps) keep_sample(self);
 }
 
 static void play_ticks(tracer *self, double tick_hz) {
     input_cursor at = inputs_begin(self->run->script);
-    while (self->now.status == FH_PLAYING && inputs_next(&at)) {
+    while (self->now.view.status == FH_PLAYING && inputs_next(&at)) {
         self->now.time = (double)(self->seen.frames + 1) / tick_hz;
         finish_frame(self, target_step(self->target, at.held));
     }
@@ -129,7 +120,7 @@ static void play_frames(tracer *self, double tick_hz) {
     frame_clock clock = frame_clock_start(&self->run->display);
     event_list events = {0};
     uint32_t held = 0;
-    for (size_t next = 0; clock.time < end && self->now.status == FH_PLAYING;) {
+    for (size_t next = 0; clock.time < end && self->now.view.status == FH_PLAYING;) {
         frame_clock_advance(&clock);
         for (events.count = 0; next < script->count; next++) {
             double time = (next_tick + event_phase) / tick_hz;
@@ -146,11 +137,10 @@ static void play_frames(tracer *self, double tick_hz) {
 }
 
 static trace play(struct target *target, const display_run *run, bool streams) {
-    const fh_view *view = target_observe(target);
     heap_use before = target_heap(target);
+    const fh_view *view = target_observe(target);
     tracer self = {.target = target, .run = run, .streams = streams, .counted = view->ticks};
-    self.seen.player = view->player;
-    self.now.live = before.live;
+    self.now = (sample){.view = observation_of(view), .live = before.live};
     observe(&self, view, false);
     keep_sample(&self);
     (run->display.hz != 0 ? play_frames : play_ticks)(&self, target_traits(target)->tick_hz);
@@ -224,7 +214,7 @@ static void fill_steps(const display_run *run, const trace *seen, double end, do
         ticks += step.ticks;
         while (frame + 1 < seen->samples.count && seen->samples.items[frame].time < ticks / tick_hz)
             frame++;
-        position at = sample_position(&seen->samples.items[frame]);
+        position at = position_of_observation(&seen->samples.items[frame].view);
         step.placed = at.known;
         if (at.known) {
             step.x = replay_round(at.x);
@@ -256,8 +246,8 @@ void display_run_record(const launch *wanted, const game_info *game, const displ
         fill_steps(run, seen, whole ? last.time : fatal_time(run, seen), game->traits.tick_hz,
                    &out->replay);
         out->ticks = (uint64_t)llround(last.time * game->traits.tick_hz);
-        if (last.status != FH_PLAYING)
-            out->replay.end = last.status == FH_WON ? REPLAY_WON : REPLAY_DEAD;
+        if (last.view.status != FH_PLAYING)
+            out->replay.end = last.view.status == FH_WON ? REPLAY_WON : REPLAY_DEAD;
     }
     if (report.end == WORKER_CRASHED) out->replay.end = REPLAY_CRASH;
     if (report.end == WORKER_HUNG) out->replay.end = REPLAY_HANG;

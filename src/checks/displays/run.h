@@ -6,6 +6,7 @@
 
 #include "checks/check.h"
 #include "checks/displays/display.h"
+#include "target/view.h"
 
 /* How often `draw` is called after each frame or tick. */
 typedef enum drawing { DRAW_ONCE, DRAW_NEVER, DRAW_TWICE } drawing;
@@ -17,18 +18,21 @@ typedef struct display_run {
     bool sparse; /* keeps one sample a second */
 } display_run;
 
-enum { CHANNEL_X, CHANNEL_Y, CHANNEL_RESOURCE, CHANNELS };
-
 /* The game after a frame or a tick, and the `draw` that follows. */
 typedef struct sample {
     double time;
-    double value[CHANNELS];
-    uint64_t mode;
+    observation view;
     uint64_t ticks; /* that the view has counted, even if it began again from zero */
     int64_t live;   /* the least bytes of heap since the sample before */
-    uint32_t room;
-    fh_status status;
 } sample;
+
+/* The numbers of a view that are compared. */
+enum { CHANNEL_X, CHANNEL_Y, CHANNEL_RESOURCE, CHANNELS };
+
+static inline double channel_of(const sample *at, int channel) {
+    if (channel == CHANNEL_RESOURCE) return at->view.resource;
+    return channel == CHANNEL_X ? at->view.player.x : at->view.player.y;
+}
 
 typedef enum violation_kind {
     VIOLATION_NONE,
@@ -48,12 +52,11 @@ typedef struct violation {
 typedef struct trace {
     LIST(sample) samples; /* the level's start comes first */
     violation violation;
-    fh_box player; /* at the start */
     uint64_t frames, allocated;
 } trace;
 
+/* In their channels, mode, room and status. The player's size may be for show. */
 bool samples_agree(const sample *one, const sample *other);
-position sample_position(const sample *at);
 
 /* The first sample in which two traces differ, or SIZE_MAX. */
 size_t trace_difference(const trace *one, const trace *other);

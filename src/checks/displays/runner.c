@@ -56,7 +56,7 @@ static void judge_ending(display_runner *runner, display_run run, const worker_r
         const sample *last = &LIST_LAST(&seen.samples);
         result_judge(result, OUTCOME_FAIL, report->end == WORKER_HUNG ? "hang" : "crash",
                      "at %s, after %.2f s, %s", display.words, last->time, report->cause);
-        result->at = sample_position(last);
+        result->at = position_of_observation(&last->view);
     } else {
         result_note(result, "the same inputs did not do that at %s in a fresh process",
                     display.words);

@@ -59,7 +59,7 @@ static double soak(display_runner *runner, size_t row, uint32_t buttons, double 
         if (seen) {
             judge_trace(name, &run, seen, found->rate, &found->rows[row]);
             const sample *last = &LIST_LAST(&seen->samples);
-            lasted = last->status == FH_PLAYING ? seconds : last->time;
+            lasted = last->view.status == FH_PLAYING ? seconds : last->time;
             double growth = heap_growth(seen);
             if (decides && growth >= least_leak_bytes)
                 finding_offer(
