@@ -148,10 +148,11 @@ static void the_budget_is_kept_and_buys_no_false_verdict(void **state) {
 static void a_fault_is_found_behind_an_engine(void **state) {
     (void)state;
     skip_when_sanitized();
-    const char *level = "dot statics per_frame counts";
+    const char *level = "faller statics variable unbounded asserts";
     const cli_run *run = FOOTHOLD_ENGINE("check", toy_project(level), "--only", "doctor,displays",
                                          "--budget", "25k");
-    const json_t *found = assert_result(run, "displays", level, "fail", "speed");
+    const json_t *found = assert_result(run, "displays", level, "fail", "broken");
+    assert_true(json_number(found, "ticks") < 5 * 25000);
     assert_status(FOOTHOLD("replay", replay_of(run, found)), 0);
 }
 

@@ -57,7 +57,8 @@ static double fitted_speed(const symptom *clues, double tick_hz) {
 }
 
 static bool fits(display_runner *runner, const symptom *clues, envelope *other) {
-    return !envelope_judge(other, runner, &clues->run->display, clues->seen, RIGOR_FINE).kind;
+    return !envelope_judge(other, runner, &clues->run->display, clues->seen, RIGOR_FINE).kind &&
+           runner->state == RUNNER_GOING;
 }
 
 /* Whether the run is that of the press made several times. Two ticks see it in a slow frame, and

@@ -24,8 +24,8 @@ typedef struct display_test {
     trace *cold; /* `taps` on a display, from a cold start; NULL if resets are trusted */
 } display_test;
 
-/* Tests the next probe, and says whether that changed the verdict. If it did, or if the runner
- * stopped, then `*before` has the findings without it; otherwise `*before` is not to be used. */
+/* Tests the next probe, and says whether that changed the verdict. `*before` gets the findings
+ * without it. */
 static bool test_next_probe(display_test *test, findings *before) {
     display_runner *runner = &test->runner;
     findings *found = &test->found;
@@ -116,7 +116,7 @@ static bool screen(display_test *test) {
 
 static void test_probes(display_test *test) {
     display_runner *runner = &test->runner;
-    runner->confirming = screen(test);
+    if (screen(test)) runner_confirm(runner);
     if (test->found.next == test->probes.count) return;
     if (test->found.next && runner_trusts_resets(runner)) {
         runner->shares_frames = runner->shares_ticks = true;
@@ -126,13 +126,16 @@ static void test_probes(display_test *test) {
     findings before = {0};
     while (test->found.next < test->probes.count && runner->state == RUNNER_GOING) {
         bool changed = test_next_probe(test, &before);
-        runner->confirming = changed && !runner->confirming && runner->state != RUNNER_JUDGED;
-        if (runner->confirming || runner->state == RUNNER_SPENT)
+        if (runner->state == RUNNER_JUDGED) break;
+        if (changed && !runner->confirming) {
             findings_copy(&test->found, &before);
-        if (!runner->confirming) continue;
-        runner->state = RUNNER_GOING;
-        runner->in_doubt = false;
+            runner_confirm(runner);
+            continue;
+        }
+        if (runner->state == RUNNER_GOING) runner->confirming = false;
+        if (runner->state == RUNNER_SPENT && !changed) findings_copy(&test->found, &before);
     }
+    runner->in_doubt |= runner->confirming;
     findings_free(&before);
 }
 
@@ -149,7 +152,7 @@ static void describe_coverage(const display_test *test, struct result *result) {
         result, "allowed: %.0f%% in speed, a frame in the timing of input, and the time of a stall",
         100 * SPEED_TOLERANCE);
     size_t left_out = test->probes.count - SOAKS - found->probes;
-    if (left_out && test->runner.state == RUNNER_SPENT) {
+    if (left_out && found->next < test->probes.count) {
         result_approximate(result, "left out for the budget: %zu more probes, from %s on", left_out,
                            test->probes.items[found->next].name);
     } else if (left_out) {
@@ -170,7 +173,7 @@ static void judge_level(display_test *test, results *out) {
     const findings *found = &test->found;
     const finding *best = findings_best(found);
     /* A pass needs every probe of a single button. */
-    bool unsettled = runner->state == RUNNER_SPENT &&
+    bool unsettled = found->next < test->probes.count &&
                      (runner->in_doubt || test->probes.items[found->next].kind <= PROBE_BLIP);
     if (best) {
         finding_report(best, runner, result);

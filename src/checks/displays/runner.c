@@ -2,6 +2,23 @@
 
 #include <math.h>
 
+/* In budgets. A probe that fitted in one is played again, and each batch up to three times. */
+enum { CONFIRM_ALLOWANCE = 3 };
+
+void runner_confirm(display_runner *runner) {
+    uint64_t budget = level_budget(runner->level);
+    if (budget > UINT32_MAX) budget = UINT32_MAX;
+    runner->confirm_until = runner->result->ticks + CONFIRM_ALLOWANCE * budget;
+    runner->confirming = true;
+    runner->in_doubt = false;
+    runner->state = RUNNER_GOING;
+}
+
+uint64_t runner_ticks_left(const display_runner *runner) {
+    return runner->confirming ? runner->confirm_until - runner->result->ticks
+                              : level_ticks_left(runner->level);
+}
+
 uint32_t runner_ticks(const display_runner *runner, double seconds) {
     return (uint32_t)fmax(1, round(seconds * runner->tick_hz));
 }
@@ -95,8 +112,7 @@ static trace *play(display_runner *runner, const display_run *runs, size_t count
         most += runner_ticks(runner,
                              2 * display_period(&run->display) + display_disruption(&run->display));
     }
-    if (runner->state == RUNNER_GOING && !runner->confirming &&
-        most > level_ticks_left(runner->level))
+    if (runner->state == RUNNER_GOING && most > runner_ticks_left(runner))
         runner->state = RUNNER_SPENT;
 
     trace *out = memory_new(count, sizeof *out);

@@ -22,11 +22,16 @@ typedef struct display_runner {
     struct target *target;            /* NULL outside a worker */
     runner_state state;               /* unless it is going, nothing more is played */
     bool shares_ticks, shares_frames; /* runs of that sort may share a worker */
-    /* While a finding is confirmed: starts are cold, the last run of a batch is compared with one
-     * that has a worker to itself, and the budget does not apply. */
+    /* While a finding is confirmed, starts are cold, and the last run of a batch is compared with
+     * one that has a worker to itself. */
     bool confirming;
-    bool in_doubt; /* a run looked wrong, and the budget ended before that was settled */
+    uint64_t confirm_until; /* the result's ticks at which that stops */
+    bool in_doubt;          /* a run looked wrong, and the budget ended before that was settled */
 } display_runner;
+
+/* Begins confirming, which may go beyond the budget: it has an allowance of its own. */
+void runner_confirm(display_runner *runner);
+uint64_t runner_ticks_left(const display_runner *runner);
 
 /* Whether a reset is known to be as good as a cold start, even after frames. */
 bool runner_trusts_resets(const display_runner *runner);

@@ -81,9 +81,9 @@ static double soak(display_runner *runner, size_t row, uint32_t buttons, double 
 
 void soak_run(display_runner *runner, bool is_long, findings *found) {
     double seconds = is_long ? soak_seconds(runner) : short_soak, least = INFINITY;
-    if (is_long && !runner->confirming) {
+    if (is_long) {
         /* A script ends on a whole tap, so each display is left a second to spare. */
-        double left = (double)level_ticks_left(runner->level) / runner->tick_hz;
+        double left = (double)runner_ticks_left(runner) / runner->tick_hz;
         size_t displays = COUNT_OF(rows);
         seconds = fmin(seconds, floor(left / (double)displays) - 1);
     }
