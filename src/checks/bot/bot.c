@@ -80,13 +80,12 @@ static reach_verdict find_reach_verdict(const level_context *level, const result
 
 /* Runs reach, which was not chosen, on the bot's budget. False if the game stopped. */
 static bool run_reach(level_context *level, results *out, reach_verdict *reach) {
-    size_t count = out->count;
     struct result *result = LIST_LAST(out);
     reach_check.run(level, out); /* in `out`, where level_ticks_left counts it */
     *reach = find_reach_verdict(level, out);
     results own = {0};
-    while (out->count > count) LIST_PUSH(&own, out->items[--out->count]);
-    const struct result *found = LIST_LAST(&own);
+    struct result *found = out->items[--out->count]; /* reach has one result */
+    LIST_PUSH(&own, found);
     result->ticks += found->ticks;
     if (level->stopped_in) {
         level->stopped_in = result->check;
