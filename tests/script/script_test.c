@@ -101,6 +101,21 @@ static void constants_are_found_in_any_syntax(void **state) {
     }
 }
 
+static void long_chains_hide_no_constant(void **state) {
+    (void)state;
+    static const char *const chains[][2] = {{"const words = ''", " + 'a'"},
+                                            {"if (!window);", " else if (!window);"}};
+    static const int lengths[] = {10000, 1500};
+    for (size_t i = 0; i < COUNT_OF(chains); i++) {
+        text script = {0};
+        text_printf(&script, "%s", chains[i][0]);
+        for (int link = 0; link < lengths[i]; link++) text_printf(&script, "%s", chains[i][1]);
+        text_printf(&script, "; const speed = 3;");
+        const char *game = write_game(scratch_keep(text_take(&script)), ADAPTER(""));
+        assert_refused(FOOTHOLD("check", game, "--set", "speeed=1"), "did you mean \"speed\"");
+    }
+}
+
 static void a_variable_that_changes_is_no_constant(void **state) {
     (void)state;
     static const char *const scripts[] = {
@@ -330,6 +345,7 @@ int main(void) {
         cmocka_unit_test(the_sandbox_behaves_as_a_browser),
         cmocka_unit_test(constants_are_overridden_in_memory),
         cmocka_unit_test(constants_are_found_in_any_syntax),
+        cmocka_unit_test(long_chains_hide_no_constant),
         cmocka_unit_test(a_variable_that_changes_is_no_constant),
         cmocka_unit_test(the_build_follows_the_scripts),
         cmocka_unit_test(each_kind_of_loop_updates_once_a_tick),

@@ -30,11 +30,11 @@ const ARITHMETIC = new Set(["+", "-", "*", "/", "%", "**", "|", "<<", ">>"]);
 
 /** @param {Node} node @returns {boolean} */
 function isArithmetic(node) {
-    if (node.type === "Literal") return typeof node.value === "number";
+    for (; node.type === "BinaryExpression"; node = node.left)
+        if (!ARITHMETIC.has(node.operator) || !isArithmetic(node.right)) return false;
     if (node.type === "UnaryExpression")
         return ARITHMETIC.has(node.operator) && isArithmetic(node.argument);
-    if (node.type !== "BinaryExpression") return false;
-    return ARITHMETIC.has(node.operator) && isArithmetic(node.right) && isArithmetic(node.left);
+    return node.type === "Literal" && typeof node.value === "number";
 }
 
 /**
@@ -102,12 +102,19 @@ export class Outline {
     scopeFiles = [];
     /** @type {Node | null} What the call that is being visited calls. */
     _callee = null;
+    /** @type {any[]} What the node that is being read wants visited: each node, then its scope. */
+    _children = [];
 
     /** @param {string} file @param {string} text @param {boolean} isModule */
     constructor(file, text, isModule) {
         try {
             const body = parse(text, isModule)?.body ?? [];
             this._visitAll(body, { at: afterDirectives(body, 0), depth: 0, isWrapper: true });
+            // Depth first, on a stack of its own, because a long chain of operators is a deep tree.
+            for (const stack = [], children = this._children; children.length || stack.length; ) {
+                while (children.length) stack.push(children.pop());
+                this._read(stack.pop(), stack.pop());
+            }
         } catch (error) {
             note(`the variables and constants of ${file} could not be read: ${error}`);
         }
@@ -119,15 +126,15 @@ export class Outline {
         for (let i = 0; i < nodes.length; i++) this._visit(nodes[i], scope);
     }
 
-    /** @param {Node | null | undefined} node @param {Scope} scope @returns {unknown} */
+    /** @param {Node | null | undefined} node @param {Scope} scope */
     _visit(node, scope) {
-        if (!node) return;
+        if (node?.type === "Identifier") this.mentioned.add(node.name);
+        else if (node && node.type !== "Literal") this._children.push(node, scope);
+    }
+
+    /** @param {Node} node @param {Scope} scope */
+    _read(node, scope) {
         switch (node.type) {
-            case "Identifier":
-                return this.mentioned.add(node.name);
-            case "Literal":
-            case "ThisExpression":
-                return;
             case "MemberExpression":
                 if (node.computed) break;
                 this.members.add(nameOf(node.property));

@@ -51,6 +51,41 @@ export function openParser() {
             return this.finishToken(keywords.get(word) ?? tokTypes.name, word);
         }
 
+        // acorn recurses for each term of "a + b + c" and for each "else if", so a long chain
+        // would overflow the stack. These go through a chain in a loop.
+        /** @param {any[]} parts */
+        buildBinary(...parts) {
+            return (this.justBuilt = super.buildBinary(...parts));
+        }
+        /**
+         * @param {any} left @param {number} at @param {unknown} place
+         * @param {number} precedence @param {unknown} inFor
+         */
+        parseExprOp(left, at, place, precedence, inFor) {
+            if (left === this.justBuilt) {
+                this.justBuilt = null;
+                return left; // this is the tail call, and the caller's loop goes on from it
+            }
+            for (let before; left !== before && this.type.binop !== null; ) {
+                before = left;
+                left = super.parseExprOp(left, at, place, precedence, inFor);
+            }
+            return left;
+        }
+        /** @param {any} first */
+        parseIfStatement(first) {
+            for (let node = first; ; node = node.alternate = this.startNode()) {
+                this.next();
+                node.test = this.parseParenExpression();
+                node.consequent = this.parseStatement("if");
+                const hasElse = this.eat(tokTypes._else);
+                const isLast = !hasElse || this.type !== tokTypes._if;
+                if (hasElse && isLast) node.alternate = this.parseStatement("if");
+                this.finishNode(node, "IfStatement");
+                if (isLast) return first;
+            }
+        }
+
         // QuickJS has import attributes, which acorn gained only in 8.14.
         semicolon() {
             if (this.type === tokTypes._with && /["']/.test(this.input[this.lastTokEnd - 1])) {
