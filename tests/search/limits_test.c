@@ -39,18 +39,17 @@ static void a_route_is_found_with_little_memory(void **state) {
     assert_in_range(trial_run(&wanted).peak_bytes, 2 * MEGABYTE, AMPLE);
 }
 
-/* The second island holds the fine grids, out of sight of `peak_bytes`. Its replays show in ticks.
- */
+/* This one takes two islands, and `peak_bytes` is that of the first. */
 static void a_level_is_blocked_with_little_memory(void **state) {
     (void)state;
-    trial wanted = heavy_yard("S2.#G/5#/", "JUMP_SPEED=0", MEGABYTE);
+    trial wanted = heavy_yard("S2.#G/5#/", "JUMP_SPEED=2 ACCELERATION=2", MEGABYTE);
     outcome tight = trial_run(&wanted);
     assert_string_equal(trial_verdict_name(tight.verdict), "blocked");
     assert_in_range(tight.peak_bytes, 1, MEGABYTE);
     wanted.memory_bytes = AMPLE;
     outcome ample = trial_run(&wanted);
     assert_string_equal(trial_verdict_name(ample.verdict), "blocked");
-    assert_in_range(ample.ticks, 1, tight.ticks - 1);
+    assert_in_range(ample.peak_bytes, tight.peak_bytes + 1, AMPLE);
 }
 
 static void memory_that_eviction_cannot_free_is_unknown(void **state) {
