@@ -13,26 +13,20 @@ typedef struct pose {
     double resource;
     uint64_t mode;
     uint32_t room;
-    float dx, dy;       /* how far the last tick moved x and height */
-    float earlier_dy;   /* and the tick before it */
-    uint32_t still;     /* ticks since the player last moved */
-    uint32_t ignored;   /* the buttons that have been held since then */
-    uint32_t air_ticks; /* since the player moved off the ground */
-    double air_x;       /* how far x has moved in that time, teleports aside */
-    double air_from;    /* the height at which that time began */
-    union {
-        uint16_t flag_set; /* from search/core/flags.h; carried along until flags are read again */
-        uint16_t layer;    /* old name */
-    };
+    float dx, dy;         /* how far the last tick moved x and height */
+    float earlier_dy;     /* and the tick before it */
+    uint32_t still;       /* ticks since the player last moved */
+    uint32_t ignored;     /* the buttons that have been held since then */
+    uint32_t air_ticks;   /* since the player moved off the ground */
+    double air_x;         /* how far x has moved in that time, teleports aside */
+    double air_from;      /* the height at which that time began */
+    uint16_t flag_set;    /* from search/core/flags.h; carried along until flags are read again */
     uint16_t flags;       /* how many of them are set */
     uint16_t timer_age;   /* ticks in a row on which a timer has counted */
     uint16_t timer_print; /* a hash of the timers, to tell that by */
     uint8_t timers; /* those of search/core/timers.h that are running, carried along likewise */
     bool grounded;
-    union {
-        bool tainted; /* for a goal to set, and carried along to every later state */
-        bool spoiled; /* old name */
-    };
+    bool tainted; /* for a goal to set, and carried along to every later state */
 } pose;
 
 /* `mode`, with a bit for each running timer. */
@@ -166,13 +160,5 @@ double stepper_y_of(const struct stepper *stepper, double height);
 
 /* The distance between two points, in player sizes. */
 double stepper_apart(const struct stepper *stepper, double dx, double dy);
-
-/* Old names, until their users have moved. */
-#include "search/core/state_key.h"
-static inline uint32_t stored_depth(const stored_state *state) {
-    return state->depth;
-}
-#define snapshot_depth(s) _Generic((s), stored_state * : stored_depth, default : snapshot_depth)(s)
-#define renew restart
 
 #endif

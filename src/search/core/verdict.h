@@ -7,8 +7,7 @@ typedef enum verdict {
     VERDICT_MEMORY, /* or the memory did, even after snapshots had been evicted */
     VERDICT_FOUND,
     VERDICT_EXHAUSTED, /* every state was visited */
-    VERDICT_STALLED,   /* every strategy ran out of things to try */
-    VERDICT_DRY = VERDICT_STALLED /* old name */
+    VERDICT_STALLED    /* every strategy ran out of things to try */
 } verdict;
 
 #endif

@@ -113,7 +113,7 @@ static void close_work(struct explorer *explorer, void *memory) {
 }
 
 /* Narrower strips tell apart trajectories that only just miss. */
-static void renew(struct explorer *explorer, void *memory) {
+static void restart(struct explorer *explorer, void *memory) {
     frontier *self = memory;
     elite_table_clear(explorer, &self->elites);
     self->next_seed = 0;
@@ -125,4 +125,4 @@ const strategy frontier_strategy = {.size = sizeof(frontier),
                                     .bytes = bytes,
                                     .describe = describe,
                                     .close = close_work,
-                                    .renew = renew};
+                                    .restart = restart};

@@ -1,2 +1,0 @@
-/* Moved. */
-#include "search/strategy/strategy.h"
