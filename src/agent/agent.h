@@ -8,8 +8,7 @@
  * What cannot be held stops the worker with a message, so that it never becomes a wrong verdict.
  *
  * AddressSanitizer needs the same calls for itself, so a build with it has no agent. */
-#ifndef AGENT_AGENT_H
-#define AGENT_AGENT_H
+#pragma once
 
 #include <stdint.h>
 
@@ -60,5 +59,3 @@ region agent_heap_region(void);
 void agent_check_escapes(void);
 
 heap_use agent_heap(void);
-
-#endif

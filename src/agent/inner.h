@@ -1,6 +1,5 @@
 /* What the parts of the agent share. */
-#ifndef AGENT_INNER_H
-#define AGENT_INNER_H
+#pragma once
 
 #include <stdlib.h>
 
@@ -52,5 +51,3 @@ _Noreturn void agent_refuse(const char *what, const char *advice);
 void allocator_open(void);
 void chance_open(uint64_t seed);
 void escapes_started(void);
-
-#endif

@@ -1,7 +1,6 @@
 /* What a game's process tells the process that watches it, through shared memory: which entry of
  * the game is running, and why the process stopped if it did so on purpose. */
-#ifndef AGENT_STOP_H
-#define AGENT_STOP_H
+#pragma once
 
 #include <stdint.h>
 
@@ -37,5 +36,3 @@ PRINTF_LIKE(1) _Noreturn void stop_refused(const char *format, ...);
 /* Ends the process. The game is at fault. The message goes between "the game" and "in tick".
  * Further lines, such as a stack, follow that. */
 PRINTF_LIKE(1) _Noreturn void stop_crashed(const char *format, ...);
-
-#endif

@@ -1,6 +1,5 @@
 /* Whole messages between two of our processes, over a pair of sockets. */
-#ifndef BASE_CHANNEL_H
-#define BASE_CHANNEL_H
+#pragma once
 
 #include "base/text.h"
 
@@ -12,5 +11,3 @@ bool channel_receive(int channel, text *message);
 
 /* The other side sees the end, even if a child of ours still has a copy of the descriptor. */
 void channel_close(int channel);
-
-#endif

@@ -1,11 +1,8 @@
 /* A file that the build puts inside a program: see foothold_embed() in cmake/Targets.cmake. A table
  * of them ends with a NULL name. */
-#ifndef BASE_EMBEDDED_H
-#define BASE_EMBEDDED_H
+#pragma once
 
 typedef struct embedded_file {
     const char *name;
     const unsigned char *source; /* NUL-ended */
 } embedded_file;
-
-#endif

@@ -1,7 +1,6 @@
 /* Why a call failed, in words for the user. A function that takes an `error` returns false and
  * fills it in, or returns true and leaves it alone. */
-#ifndef BASE_ERROR_H
-#define BASE_ERROR_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -16,5 +15,3 @@ PRINTF_LIKE(2) void error_set(struct error *error, const char *format, ...);
 
 /* Sets the message and is false, so that a failure is `return FAIL(why, ...)`. */
 #define FAIL(why, ...) (error_set((why), __VA_ARGS__), false)
-
-#endif

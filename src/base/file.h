@@ -1,6 +1,5 @@
 /* Whole files, read with a limit and written atomically. Errors name the file. */
-#ifndef BASE_FILE_H
-#define BASE_FILE_H
+#pragma once
 
 #include "base/error.h"
 #include "base/text.h"
@@ -20,5 +19,3 @@ bool folder_make(const char *path, struct error *error);
 
 bool file_exists(const char *path);
 bool folder_exists(const char *path);
-
-#endif

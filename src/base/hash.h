@@ -1,6 +1,5 @@
 /* 64-bit hashes, the same on every run and machine. */
-#ifndef BASE_HASH_H
-#define BASE_HASH_H
+#pragma once
 
 #include <stdint.h>
 #include <string.h>
@@ -24,5 +23,3 @@ static inline uint64_t hash_add_double(uint64_t hash, double value) {
     memcpy(&bits, &value, sizeof bits);
     return hash_add(hash, bits);
 }
-
-#endif

@@ -1,7 +1,6 @@
 /* A priority queue of 32-bit values, least priority first. Empty when zeroed; release it with
  * LIST_FREE. Equal priorities come out in an order that depends only on the calls made. */
-#ifndef BASE_HEAP_H
-#define BASE_HEAP_H
+#pragma once
 
 #include <stdint.h>
 
@@ -18,5 +17,3 @@ void heap_push(heap *queue, uint64_t priority, uint32_t value);
 
 /* The queue must not be empty. */
 heap_entry heap_pop(heap *queue);
-
-#endif

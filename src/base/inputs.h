@@ -1,6 +1,5 @@
 /* What a player did: the buttons held on each tick, as runs. */
-#ifndef BASE_INPUTS_H
-#define BASE_INPUTS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -55,5 +54,3 @@ uint64_t inputs_presses(const inputs *list);
 
 /* "right for 12, right+jump for 3", cut short if it is long. For free(). */
 char *inputs_describe(const inputs *list, const string_list *buttons);
-
-#endif

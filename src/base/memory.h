@@ -1,6 +1,5 @@
 /* Allocation that cannot fail (it ends the process instead), and lists that grow. */
-#ifndef BASE_MEMORY_H
-#define BASE_MEMORY_H
+#pragma once
 
 #include <stddef.h>
 #include <stdlib.h>
@@ -46,5 +45,3 @@ __attribute__((returns_nonnull)) void *memory_grow(void *items, size_t *capacity
 
 #define LIST_FREE(list)                                                                            \
     (free((list)->items), (list)->items = NULL, (void)((list)->count = (list)->capacity = 0))
-
-#endif

@@ -1,6 +1,5 @@
 /* Numbers as people type and read them. */
-#ifndef BASE_NUMBER_H
-#define BASE_NUMBER_H
+#pragma once
 
 #include <stdint.h>
 
@@ -26,5 +25,3 @@ number_text number_rounded(double value);
 
 /* A count at a glance: 950, 12.3k, 4.1M. */
 number_text number_brief(uint64_t count);
-
-#endif

@@ -1,6 +1,5 @@
 /* File names. Each function that returns a `char *` returns a new string, for free(). */
-#ifndef BASE_PATH_H
-#define BASE_PATH_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -29,5 +28,3 @@ bool path_ends_with(const char *path, const char *ending);
 /* A file name, the same on every system, that stands for `label` alone: "levels/3.tmx" gives
  * "levels--3.tmx". A label that loses anything on the way gains a short hash. */
 char *path_safe_name(const char *label);
-
-#endif

@@ -1,6 +1,5 @@
 /* Seeded random numbers, the same on every run and machine. Any state is a valid seed. */
-#ifndef BASE_RANDOM_H
-#define BASE_RANDOM_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -47,5 +46,3 @@ static inline uint32_t rng_span(rng *random, uint32_t most) {
     uint32_t width = most >= low && most - low + 1 < low ? most - low + 1 : low;
     return low + rng_below(random, width);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Order statistics of a sample. No value may be NaN. */
-#ifndef BASE_STATISTICS_H
-#define BASE_STATISTICS_H
+#pragma once
 
 #include <stddef.h>
 
@@ -8,5 +7,3 @@ void doubles_sort(double *values, size_t count);
 
 /* Sorts them too. NaN if there are none. */
 double doubles_median(double *values, size_t count);
-
-#endif

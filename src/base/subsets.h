@@ -1,6 +1,5 @@
 /* Goes through the subsets of one size, as bit masks in rising order. */
-#ifndef BASE_SUBSETS_H
-#define BASE_SUBSETS_H
+#pragma once
 
 #include <stdint.h>
 
@@ -9,5 +8,3 @@ static inline uint64_t next_of_size(uint64_t mask) {
     uint64_t lowest = mask & -mask, carried = mask + lowest;
     return carried ? carried | ((mask ^ carried) >> 2) / lowest : 0;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* What a mistyped name probably meant. */
-#ifndef BASE_SUGGEST_H
-#define BASE_SUGGEST_H
+#pragma once
 
 #include <stddef.h>
 
@@ -13,5 +12,3 @@ const char *suggest_nearest(const char *typed, const char *const *names, size_t 
  * first few names instead. Always false. */
 bool suggest_unknown(struct error *error, const char *what, const char *typed,
                      const char *const *names, size_t count);
-
-#endif

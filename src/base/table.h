@@ -1,7 +1,6 @@
 /* A hash table from 64-bit hashes to 32-bit values. Empty when zeroed. Keys must be well mixed
  * already, as those from base/hash.h are. */
-#ifndef BASE_TABLE_H
-#define BASE_TABLE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -28,5 +27,3 @@ bool table_add(table *map, uint64_t key);
 
 size_t table_bytes(const table *map);
 void table_free(table *map);
-
-#endif

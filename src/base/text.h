@@ -1,6 +1,5 @@
 /* Strings: a buffer that grows, formatted copies, lists of them, and ways to show users' text. */
-#ifndef BASE_TEXT_H
-#define BASE_TEXT_H
+#pragma once
 
 #include <stdarg.h>
 
@@ -44,5 +43,3 @@ void string_list_add(string_list *list, const char *string);
 int string_list_find(const string_list *list, const char *string);
 
 void string_list_free(string_list *list);
-
-#endif

@@ -1,6 +1,5 @@
 /* Values passed between processes of this program, as bytes. Not a stored format. */
-#ifndef BASE_WIRE_H
-#define BASE_WIRE_H
+#pragma once
 
 #include "base/inputs.h"
 #include "base/text.h"
@@ -28,5 +27,3 @@ void wire_get_strings(wire *in, string_list *list);
 
 void wire_put_inputs(text *out, const inputs *list);
 void wire_get_inputs(wire *in, inputs *list);
-
-#endif

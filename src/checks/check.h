@@ -3,8 +3,7 @@
  * It gets a level context: how to run the level, and what earlier checks left. It runs the game
  * through the calls below. Each adds the ticks that it spent to the result, and turns a crash, a
  * hang or a refusal into that result's verdict. */
-#ifndef CHECKS_CHECK_H
-#define CHECKS_CHECK_H
+#pragma once
 
 #include "base/number.h"
 #include "result/result.h"
@@ -43,7 +42,6 @@ typedef struct level_context {
     const char *unusable; /* why a saved route that exists cannot be played; or NULL */
     launch launch;        /* for a cold start */
     check_set checks;     /* those that run on it */
-    bool is_first;        /* of the game's levels, whichever were chosen */
     const struct coverage_observer *observers[CHECK_COUNT]; /* of every check, chosen or not */
 
     /* The check that is running appends to `results`, from `first_result` on. */
@@ -123,5 +121,3 @@ bool level_search(level_context *level, const search_options *options, search_re
 
 /* A number of ticks as game time: "8.2 s". */
 number_text level_seconds(const level_context *level, uint64_t ticks);
-
-#endif

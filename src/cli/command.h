@@ -1,6 +1,5 @@
 /* A command of the program: its flags as a table, from which both the parser and the help work. */
-#ifndef CLI_COMMAND_H
-#define CLI_COMMAND_H
+#pragma once
 
 #include "cli/options.h"
 
@@ -31,5 +30,3 @@ int command_refuse(const struct error *error);
 
 extern const command check_command, replay_command, sweep_command, mutate_command, margins_command,
     merge_command, play_command, init_command;
-
-#endif

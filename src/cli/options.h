@@ -1,7 +1,6 @@
 /* What the command line chose, the flags that several commands share, and opening the game that
  * those name. */
-#ifndef CLI_OPTIONS_H
-#define CLI_OPTIONS_H
+#pragma once
 
 #include <stddef.h>
 
@@ -63,5 +62,3 @@ bool options_open_replay(command_options *options, replay *recorded, struct sess
 
 /* The checks of --only, or else those that run by default. */
 check_set options_checks(const command_options *options, const struct session *session);
-
-#endif

@@ -1,7 +1,6 @@
 /* What every command that runs jobs does with them: take its shard, show progress, report each job
  * in order, and end as a stopped program should. */
-#ifndef CLI_RUNNER_H
-#define CLI_RUNNER_H
+#pragma once
 
 #include "cli/options.h"
 #include "session/journal.h"
@@ -33,5 +32,3 @@ void runner_run(runner *self, job_list *jobs);
 /* Returns the exit status, unless a signal stopped the run: then it ends the program by that
  * signal, so that a shell loop or `make` stops too. */
 int runner_close(runner *self);
-
-#endif

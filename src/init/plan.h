@@ -1,7 +1,6 @@
 /* What `foothold init` does for a folder: the files to write there, and what to tell the user.
  * An empty folder gets a starter game. One with a game gets a config and an adapter to fill in. */
-#ifndef INIT_PLAN_H
-#define INIT_PLAN_H
+#pragma once
 
 #include "base/text.h"
 
@@ -26,5 +25,3 @@ bool init_plan_make(const char *folder, init_language language, init_plan *out,
 bool init_plan_write(const init_plan *plan, const char *folder, struct error *error);
 
 void init_plan_free(init_plan *plan);
-
-#endif

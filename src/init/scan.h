@@ -1,7 +1,6 @@
 /* What game, if any, a folder already holds. It goes by file names and a glance at their text, so
  * it is a guess, and all that follows from it is a skeleton that a person then edits. */
-#ifndef INIT_SCAN_H
-#define INIT_SCAN_H
+#pragma once
 
 #include "base/text.h"
 
@@ -20,5 +19,3 @@ folder_scan folder_scan_make(const char *folder);
 void folder_scan_free(folder_scan *found);
 
 bool source_is_cpp(const char *path);
-
-#endif

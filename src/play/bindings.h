@@ -1,6 +1,5 @@
 /* Which keys and pad buttons press a game's buttons, chosen from the buttons' names. */
-#ifndef PLAY_BINDINGS_H
-#define PLAY_BINDINGS_H
+#pragma once
 
 #include <stdint.h>
 
@@ -50,5 +49,3 @@ bindings bindings_choose(const string_list *buttons);
 /* The names of the keys, or else of the pad's buttons, that press `button`. Release with
  * string_list_free. */
 string_list bindings_names(const bindings *bound, size_t button, bool on_pad);
-
-#endif

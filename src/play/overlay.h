@@ -1,6 +1,5 @@
 /* What the window shows over the game: the bar with its slider, messages and the list of keys. */
-#ifndef PLAY_OVERLAY_H
-#define PLAY_OVERLAY_H
+#pragma once
 
 #include "play/scene.h"
 
@@ -23,5 +22,3 @@ const char *overlay_state_name(play_state state);
 /* Whether the mouse is on the slider, and how far along it. */
 bool overlay_is_on_slider(const window_state *window);
 double overlay_slider_fraction(const window_state *window);
-
-#endif

@@ -1,6 +1,5 @@
 /* A display list: what one call of `draw` drew, kept to be sent, blended and painted later. */
-#ifndef PLAY_PICTURE_H
-#define PLAY_PICTURE_H
+#pragma once
 
 #include <foothold/canvas.h>
 
@@ -36,5 +35,3 @@ void wire_put_picture(text *out, const picture *drawn);
 void wire_get_picture(wire *in, picture *out);
 
 void picture_free(picture *drawn);
-
-#endif

@@ -2,12 +2,9 @@
  *
  * The window is a program of its own (play/window/), and the game is in a worker. So this process
  * never loads SDL or starts a thread, and it outlives either to write what the player did. */
-#ifndef PLAY_PLAY_H
-#define PLAY_PLAY_H
+#pragma once
 
 #include "play/playback.h"
 
 /* Returns when the player quits. `*crashed` is whether the game ever crashed or hung. */
 bool play_run(const play_options *options, bool *crashed, struct error *error);
-
-#endif

@@ -3,8 +3,7 @@
  *
  * Playing and watching share one model: a timeline of inputs, and a playhead on it. Playing
  * overwrites the timeline from the playhead on, and watching only moves the playhead. */
-#ifndef PLAY_PLAYBACK_H
-#define PLAY_PLAYBACK_H
+#pragma once
 
 #include <foothold/loop.h>
 
@@ -58,5 +57,3 @@ void playback_show(const playback *self, scene *out);
 
 /* Saves what is still unsaved. The flags stay readable. */
 void playback_close(playback *self);
-
-#endif

@@ -3,8 +3,7 @@
  * The worker keeps checkpoints along the way, so going back is quick. It undoes whatever `draw`
  * changes, so a run that is watched is the run that `foothold replay` makes. What the game prints
  * goes to our own output. If the worker dies, the next seek starts another. */
-#ifndef PLAY_RUNNER_H
-#define PLAY_RUNNER_H
+#pragma once
 
 #include "play/picture.h"
 #include "run/worker.h"
@@ -33,5 +32,3 @@ bool runner_seek(runner *self, const inputs *moves, uint32_t tick);
 void runner_stop(runner *self);
 
 void runner_free(runner *self);
-
-#endif

@@ -2,8 +2,7 @@
  *
  * Each level has one file, which holds its last run, except that only a win replaces a win. A run
  * in which the game crashed or hung also has a file of its own, even if none was asked for. */
-#ifndef PLAY_SAVER_H
-#define PLAY_SAVER_H
+#pragma once
 
 #include "play/runner.h"
 
@@ -27,5 +26,3 @@ bool saver_check_path(const char *path, struct error *error);
 /* Saves `played`, which `ran` has run and may have rewound since. If `crashed`, returns the crash's
  * own file for free(), unless that could not be written. Otherwise NULL. */
 char *saver_save(saver *self, const runner *ran, const inputs *played, bool crashed);
-
-#endif

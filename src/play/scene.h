@@ -1,7 +1,6 @@
 /* The protocol between foothold and its window. They alternate: foothold sends a scene, and the
  * window shows it and answers with the player's input since the last. */
-#ifndef PLAY_SCENE_H
-#define PLAY_SCENE_H
+#pragma once
 
 #include "play/bindings.h"
 #include "play/picture.h"
@@ -74,5 +73,3 @@ bool window_input_send(int channel, const window_input *input);
 bool window_input_receive(int channel, window_input *out);
 
 void scene_free(scene *shown);
-
-#endif

@@ -1,7 +1,6 @@
 /* The [bot NAME] sections of foothold.ini: players whose win rate is measured. docs/bot.md lists
  * the keys. */
-#ifndef PROJECT_BOTS_H
-#define PROJECT_BOTS_H
+#pragma once
 
 #include "base/text.h"
 #include "project/config.h"
@@ -51,5 +50,3 @@ bool bot_is_scripted(const bot_profile *bot);
 uint32_t bot_mask(const bot_buttons *named, const string_list *buttons);
 
 void bots_free(bot_list *bots);
-
-#endif

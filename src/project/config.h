@@ -2,8 +2,7 @@
  * their values go; this reads the file into them and refuses whatever they do not list.
  *
  * To add a key, add a row to its section's keys. To add a section, add a row to the sections. */
-#ifndef PROJECT_CONFIG_H
-#define PROJECT_CONFIG_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -53,5 +52,3 @@ bool config_read_string(const config_value *value,
                         struct error *error); /* char *, freeing the old one */
 bool config_read_count(const config_value *value, struct error *error);  /* uint64_t */
 bool config_read_number(const config_value *value, struct error *error); /* double */
-
-#endif

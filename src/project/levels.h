@@ -1,6 +1,5 @@
 /* The list of levels that a foothold.ini gives, with its patterns expanded. */
-#ifndef PROJECT_LEVELS_H
-#define PROJECT_LEVELS_H
+#pragma once
 
 #include "base/error.h"
 #include "base/text.h"
@@ -10,5 +9,3 @@ enum { LEVELS_MOST = 10000 };
 /* Appends the name `typed`, or the files under `folder` that it matches, in natural order. Leaves
  * out those that the list already has. `folder` is absolute. */
 bool levels_add(string_list *levels, const char *folder, const char *typed, struct error *error);
-
-#endif

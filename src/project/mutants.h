@@ -1,6 +1,5 @@
 /* [mutant NAME]: a change to the game's parameters that the checks must catch. */
-#ifndef PROJECT_MUTANTS_H
-#define PROJECT_MUTANTS_H
+#pragma once
 
 #include "base/text.h"
 #include "project/config.h"
@@ -20,5 +19,3 @@ typedef LIST(mutant) mutant_list;
 extern const config_section mutant_section;
 
 void mutants_free(mutant_list *list);
-
-#endif

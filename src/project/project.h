@@ -1,7 +1,6 @@
 /* A project: where a game is, and how its makers want it checked. It comes from a foothold.ini, or
  * is a bare module with every default. */
-#ifndef PROJECT_PROJECT_H
-#define PROJECT_PROJECT_H
+#pragma once
 
 #include <stdint.h>
 
@@ -67,5 +66,3 @@ bool input_set_make(const struct project *project, const string_list *buttons, i
 bool input_set_allows(const input_set *set, const inputs *route);
 
 void input_set_free(input_set *set);
-
-#endif

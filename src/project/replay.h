@@ -1,7 +1,6 @@
 /* A replay: everything needed to run a level again, and what happened when it was recorded. Saved
  * routes are replays too. docs/replays.md gives the format. */
-#ifndef PROJECT_REPLAY_H
-#define PROJECT_REPLAY_H
+#pragma once
 
 #include <stdint.h>
 
@@ -110,5 +109,3 @@ bool replay_save_route(const struct project *project, replay *route, struct erro
 /* The target that the replay at `path` was recorded from, for free(), or NULL if it is not found.
  * A replay may have been moved, or come from a checkout on another machine. */
 char *replay_find_target(const replay *recorded, const char *path, struct error *error);
-
-#endif

@@ -1,7 +1,6 @@
 /* What a game's makers say must hold of their levels: the [rules] and [rules LEVEL] sections of
  * foothold.ini. A key in a level's own section replaces the same key in the general one. */
-#ifndef PROJECT_RULES_H
-#define PROJECT_RULES_H
+#pragma once
 
 #include "base/text.h"
 #include "project/config.h"
@@ -45,5 +44,3 @@ bool rulebook_verify(const rulebook *book, const string_list *buttons, const str
 level_rules rulebook_for(const rulebook *book, const string_list *buttons, const char *level);
 
 void rulebook_free(rulebook *book);
-
-#endif

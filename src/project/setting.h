@@ -1,6 +1,5 @@
 /* Values for a game's parameters, by name. A bool is 0 or 1. */
-#ifndef PROJECT_SETTING_H
-#define PROJECT_SETTING_H
+#pragma once
 
 #include "base/error.h"
 #include "base/memory.h"
@@ -26,5 +25,3 @@ bool setting_parse_value(const char *typed, double *value, struct error *error);
 bool settings_parse(settings *list, const char *assignment, struct error *error);
 
 void settings_free(settings *list);
-
-#endif

@@ -1,7 +1,6 @@
 /* A text file as editors save it, line by line: UTF-8 or UTF-16, with or without a byte order mark,
  * and with any kind of line end. Also the spaces and quotes that people type. */
-#ifndef PROJECT_SOURCE_H
-#define PROJECT_SOURCE_H
+#pragma once
 
 #include "base/error.h"
 #include "base/text.h"
@@ -39,5 +38,3 @@ const char *source_closing_quote(const char *at);
 /* The index of the name that is `typed`, or else of the only one that differs from it just in
  * letter case, or else -1. */
 int source_find_name(const string_list *names, const char *typed);
-
-#endif

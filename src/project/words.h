@@ -1,6 +1,5 @@
 /* A line of a replay as words: split at spaces, quoted where need be, and ended by a comment. */
-#ifndef PROJECT_WORDS_H
-#define PROJECT_WORDS_H
+#pragma once
 
 #include "base/error.h"
 #include "base/text.h"
@@ -22,5 +21,3 @@ bool words_split(const char *line, word_list *out, struct error *error);
 void words_add(text *out, const char *name);
 
 void words_free(word_list *list);
-
-#endif

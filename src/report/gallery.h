@@ -1,7 +1,6 @@
 /* What report.html needs beyond results.json: the levels' pictures, and the options that would run
  * a check again. A shard leaves these in a file of its own, for `merge`. */
-#ifndef REPORT_GALLERY_H
-#define REPORT_GALLERY_H
+#pragma once
 
 #include "base/table.h"
 #include "result/result.h"
@@ -39,5 +38,3 @@ json_t *gallery_to_json(gallery *self, const results *all);
 void gallery_read(gallery *self, const char *folder, const results *all);
 
 void gallery_free(gallery *self);
-
-#endif

@@ -1,10 +1,7 @@
 /* Under GitHub Actions, failures also become annotations and a job summary. No result changes. */
-#ifndef REPORT_GITHUB_H
-#define REPORT_GITHUB_H
+#pragma once
 
 #include "report/report.h"
 
 /* Does nothing unless GITHUB_ACTIONS is true, or GITHUB_STEP_SUMMARY names a file. */
 void github_report(report *out);
-
-#endif

@@ -1,6 +1,5 @@
 /* Rows of text, for a table on the terminal or a CSV file. */
-#ifndef REPORT_GRID_H
-#define REPORT_GRID_H
+#pragma once
 
 #include "report/terminal.h"
 
@@ -17,5 +16,3 @@ void grid_print(const grid *rows, size_t left_columns, terminal *screen);
 void grid_to_csv(const grid *rows, text *out);
 
 void grid_free(grid *rows);
-
-#endif

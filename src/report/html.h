@@ -1,7 +1,6 @@
 /* report.html: the page in report/page/, followed by this run's data as JSON. The page builds all
  * that it shows from that data, as text nodes, so no name can become markup. */
-#ifndef REPORT_HTML_H
-#define REPORT_HTML_H
+#pragma once
 
 #include "report/report.h"
 
@@ -9,5 +8,3 @@
 
 /* Call it once the document has its seconds, and a sweep's effects. */
 void html_report(report *out);
-
-#endif

@@ -1,12 +1,9 @@
 /* Results as JUnit XML, which most CI systems show: a suite for each check, a case for each result.
  */
-#ifndef REPORT_JUNIT_H
-#define REPORT_JUNIT_H
+#pragma once
 
 #include "report/report.h"
 
 #define JUNIT_FILE "junit.xml"
 
 void junit_report(report *out);
-
-#endif

@@ -1,6 +1,5 @@
 /* One run's results on their way out: to the terminal as they come, and to the output folder. */
-#ifndef REPORT_REPORT_H
-#define REPORT_REPORT_H
+#pragma once
 
 #include "base/table.h"
 #include "report/gallery.h"
@@ -48,5 +47,3 @@ void report_write(report *out, const char *name, const char *bytes, size_t size)
 
 /* Writes the reports, prints the tally line, releases everything, and returns the exit status. */
 int report_close(report *out);
-
-#endif

@@ -1,7 +1,6 @@
 /* A sweep's results, added up by cell, and the effect of each factor. Everything here comes from
  * results.json, so merged shards give the same. */
-#ifndef REPORT_SCORES_H
-#define REPORT_SCORES_H
+#pragma once
 
 #include "base/table.h"
 #include "result/result.h"
@@ -35,5 +34,3 @@ const char *factor_value(const scoreboard *board, size_t which, size_t cell);
 /* For each measure and each value of each factor: its effect alone, and with the others on. The
  * `effects` of results.json, as a new reference. */
 json_t *scoreboard_effects(const scoreboard *board);
-
-#endif

@@ -1,6 +1,5 @@
 /* The output folders of a run that was split over machines, and how they become one. */
-#ifndef REPORT_SHARDS_H
-#define REPORT_SHARDS_H
+#pragma once
 
 #include "report/report.h"
 
@@ -27,5 +26,3 @@ bool shards_include(const string_list *paths, const char *folder);
 void shards_join(shard_list *shards, report *out);
 
 void shards_free(shard_list *shards);
-
-#endif

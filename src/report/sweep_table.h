@@ -1,6 +1,5 @@
 /* What a sweep ends with: its table, its effects and its CSV. */
-#ifndef REPORT_SWEEP_TABLE_H
-#define REPORT_SWEEP_TABLE_H
+#pragma once
 
 #include "report/report.h"
 
@@ -8,5 +7,3 @@
 
 /* For a report whose document has `factors`. A part of a sweep gets the CSV alone. */
 void sweep_report(report *out);
-
-#endif

@@ -1,6 +1,5 @@
 /* Results counted by outcome, and the exit status that follows. */
-#ifndef REPORT_TALLY_H
-#define REPORT_TALLY_H
+#pragma once
 
 #include "result/result.h"
 
@@ -16,5 +15,3 @@ int tally_status(const tally *counted);
 
 /* "1 passed, 6 failed". For free(). */
 char *tally_describe(const tally *counted);
-
-#endif

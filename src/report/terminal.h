@@ -1,7 +1,6 @@
 /* Results as text on standard output, for someone who is reading a red CI log. Everything printed
  * here has its control characters spelled out, so no name can command the terminal. */
-#ifndef REPORT_TERMINAL_H
-#define REPORT_TERMINAL_H
+#pragma once
 
 #include "result/result.h"
 
@@ -29,5 +28,3 @@ PRINTF_LIKE(2) void terminal_progress(terminal *screen, const char *format, ...)
 
 /* `folder` is the output folder, as the user typed it. */
 void terminal_result(terminal *screen, const struct result *result, const char *folder);
-
-#endif

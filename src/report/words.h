@@ -1,6 +1,5 @@
 /* A result in words, for the reports that show each one by itself. */
-#ifndef REPORT_WORDS_H
-#define REPORT_WORDS_H
+#pragma once
 
 #include "result/result.h"
 
@@ -18,5 +17,3 @@ char *result_replay_command(const struct result *result, const char *folder);
 typedef enum escape_style { ESCAPE_PERCENT, ESCAPE_ENTITY } escape_style;
 
 void text_add_escaped(text *out, const char *string, const char *special, escape_style style);
-
-#endif

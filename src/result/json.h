@@ -1,7 +1,6 @@
 /* The way to and from JSON: build a value with jansson and the json_of calls, which return new
  * references and cannot fail, and print it with json_to_text. */
-#ifndef RESULT_JSON_H
-#define RESULT_JSON_H
+#pragma once
 
 #include <jansson.h>
 
@@ -26,5 +25,3 @@ double json_number_at(const json_t *object, const char *key);
 
 /* JSON text in which every number reads back exactly. For free(). */
 char *json_to_text(const json_t *value, bool indented);
-
-#endif

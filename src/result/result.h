@@ -1,7 +1,6 @@
 /* What a check says of a level. The terminal, the exit status and every report are made from these
  * alone. docs/results.md gives their form in results.json. */
-#ifndef RESULT_RESULT_H
-#define RESULT_RESULT_H
+#pragma once
 
 #include <jansson.h>
 
@@ -83,5 +82,3 @@ struct result *results_add_json(results *list, const json_t *object);
 
 void wire_put_results(text *out, const results *list);
 void wire_get_results(wire *in, results *list);
-
-#endif

@@ -1,7 +1,6 @@
 /* How much work is worth doing, from the costs that a target declares. No clock is read, so every
  * machine does the same work. */
-#ifndef RUN_BUDGET_H
-#define RUN_BUDGET_H
+#pragma once
 
 #include "target/game_info.h"
 
@@ -13,5 +12,3 @@ uint64_t budget_count(double seconds, double cost);
 
 /* Whether a cold start costs so much that an instance is worth keeping, and resetting. */
 bool budget_starts_are_dear(const target_costs *costs);
-
-#endif

@@ -1,7 +1,6 @@
 /* The one policy for how a worker ended. Only what happens while the game's own code runs is the
  * game's fault; result_judge_ending turns the rest into `unknown`. */
-#ifndef RUN_ENDING_H
-#define RUN_ENDING_H
+#pragma once
 
 #include "agent/stop.h"
 
@@ -28,5 +27,3 @@ typedef struct process_death {
 
 /* `*cause` is for free(). */
 worker_end ending_judge(const process_death *death, char **cause);
-
-#endif

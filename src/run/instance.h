@@ -2,8 +2,7 @@
  *
  * A game that owns its process always runs so. One that can run in the worker does so only when its
  * starts are dear and a reset will do. */
-#ifndef RUN_INSTANCE_H
-#define RUN_INSTANCE_H
+#pragma once
 
 #include <sys/types.h>
 
@@ -29,5 +28,3 @@ int instance_stop(instance *self);
 
 /* Stops it and releases everything. An empty one is allowed. */
 void instance_close(instance *self);
-
-#endif

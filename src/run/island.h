@@ -4,8 +4,7 @@
  * worker waits for it. Nothing but the time taken shows which it was. What the game does in the
  * island (crash, hang, exit) ends the worker when it waits for the answer, and is reported as the
  * worker's own, with the inputs that led there. What it prints to stdout there is dropped. */
-#ifndef RUN_ISLAND_H
-#define RUN_ISLAND_H
+#pragma once
 
 #include <sys/types.h>
 
@@ -39,5 +38,3 @@ typedef struct island_post {
 /* In a new worker. The input trees are both of `tree_bytes`. */
 void island_prepare(island_post *shared, input_tree *workers, input_tree *islands,
                     size_t tree_bytes);
-
-#endif

@@ -1,7 +1,6 @@
 /* Runs numbered tasks on several cores, each in a process of its own. A task does not run game code
  * itself: it starts workers for that. */
-#ifndef RUN_POOL_H
-#define RUN_POOL_H
+#pragma once
 
 #include "base/text.h"
 
@@ -28,5 +27,3 @@ int pool_run(const pool_plan *plan);
 /* For any process under a task: takes a core that the pool has no task for, if there is one. */
 bool pool_borrow_core(void);
 void pool_return_core(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* Child processes that cannot outlive us. */
-#ifndef RUN_PROCESS_H
-#define RUN_PROCESS_H
+#pragma once
 
 #include <sys/types.h>
 
@@ -54,5 +53,3 @@ unsigned process_cores(void);
 
 /* Ends the program, saying that `action` failed and why, from errno. */
 _Noreturn void process_give_up(const char *action);
-
-#endif

@@ -1,7 +1,6 @@
 /* Plays inputs in a worker and writes down what happens, as a replay. From a cold start, this is
  * what confirms a route: nothing that a search did can have reached that run. */
-#ifndef RUN_RECORDER_H
-#define RUN_RECORDER_H
+#pragma once
 
 #include "project/replay.h"
 #include "run/worker.h"
@@ -24,5 +23,3 @@ void recorder_play(const launch *wanted, const game_info *game, const inputs *pl
                    recording *out);
 
 void recording_free(recording *recorded);
-
-#endif

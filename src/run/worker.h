@@ -3,8 +3,7 @@
  * Game code runs nowhere but in a worker or in its instance (run/instance.h). A game with globals
  * therefore works on every core, and whatever it does (crash, exit, hang, print, eat memory) is a
  * report here and never our own end. */
-#ifndef RUN_WORKER_H
-#define RUN_WORKER_H
+#pragma once
 
 #include "run/ending.h"
 #include "run/instance.h"
@@ -66,5 +65,3 @@ void worker_run(const launch *wanted, worker_job *job, const void *context, work
 void worker_reply(text *bytes);
 
 void worker_report_free(worker_report *report);
-
-#endif

@@ -1,6 +1,5 @@
 /* Motion under a constant pull along one axis: the arithmetic of body.c. */
-#ifndef RUNTIME_AXIS_H
-#define RUNTIME_AXIS_H
+#pragma once
 
 #include <float.h>
 #include <math.h>
@@ -143,5 +142,3 @@ static inline double time_to_cover(double gap, double speed, double pull) {
     if (speed > 0) return 2 * gap / (speed + root_of(square));
     return pull > 0 ? (root_of(square) - speed) / pull : DBL_MAX;
 }
-
-#endif

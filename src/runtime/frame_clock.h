@@ -4,8 +4,7 @@
  * one frame at a time. Unlike a filter on the deltas, a line cannot drift from the clock. The fit
  * forgets as soon as the timestamps leave the line, so on a variable-refresh display it follows
  * them as they are. */
-#ifndef RUNTIME_FRAME_CLOCK_H
-#define RUNTIME_FRAME_CLOCK_H
+#pragma once
 
 #include <foothold/loop.h>
 
@@ -58,5 +57,3 @@ static inline void clock_advance(fh_loop_clock *clock, double now) {
     clock->memory = count;
     clock->last = now;
 }
-
-#endif

@@ -3,8 +3,7 @@
  * A button only ever goes down and up in turn, so all that has to be kept is how many changes each
  * one is owed, by each of the next few ticks. A tick pays one change of each button, and passes the
  * rest on. */
-#ifndef RUNTIME_INPUT_QUEUE_H
-#define RUNTIME_INPUT_QUEUE_H
+#pragma once
 
 #include <assert.h>
 #include <string.h>
@@ -51,5 +50,3 @@ static inline void input_fill_tick(fh_loop_input *input, fh_tick *tick) {
     tick->released = changed & ~input->held;
     input_pass_tick(input);
 }
-
-#endif

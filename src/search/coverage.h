@@ -1,8 +1,7 @@
 /* A coverage run: a search with no goal, which follows a known route and spreads out from it while
  * observers see every tick. Each observer may then play on from the same archive, so that several
  * questions about a level cost one exploration. */
-#ifndef SEARCH_COVERAGE_H
-#define SEARCH_COVERAGE_H
+#pragma once
 
 #include "search/core/explorer.h"
 #include "search/search.h"
@@ -76,5 +75,3 @@ typedef struct coverage_report {
 } coverage_report;
 
 coverage_report coverage_read(const text *bytes, size_t client);
-
-#endif

@@ -1,8 +1,7 @@
 /* Looks for inputs that reach a goal from the target's present state, and when there are none, says
  * where the way ends. docs/search.md explains the method. The same game, options and seed give the
  * same result. */
-#ifndef SEARCH_SEARCH_H
-#define SEARCH_SEARCH_H
+#pragma once
 
 #include "base/wire.h"
 #include "project/replay.h"
@@ -34,5 +33,3 @@ void search_result_free(search_result *found);
 
 void wire_put_search_result(text *out, const search_result *found);
 void wire_get_search_result(wire *in, search_result *found);
-
-#endif

@@ -1,6 +1,5 @@
 /* Every check, and choosing among them. */
-#ifndef SESSION_CHECK_SET_H
-#define SESSION_CHECK_SET_H
+#pragma once
 
 #include "session/session.h"
 
@@ -14,5 +13,3 @@ bool check_set_parse(const char *typed, check_set *set, struct error *error);
 
 /* Removes the checks that cannot apply to this game, and appends a skipped result for each. */
 check_set check_set_applicable(check_set set, const struct session *session, results *skipped);
-
-#endif

@@ -51,7 +51,6 @@ void job_check_level(job *wanted) {
     level.name = entry->name;
     level.saved = entry->saved;
     level.unusable = entry->unusable;
-    level.is_first = entry->is_first;
     level.checks = wanted->checks;
     level.results = &wanted->results;
     level.launch = session_launch(wanted->session, entry->name);

@@ -1,7 +1,6 @@
 /* Runs checks on levels, on several cores. A job depends on nothing but its own fields, so the
  * results are the same however many run at once. */
-#ifndef SESSION_JOBS_H
-#define SESSION_JOBS_H
+#pragma once
 
 #include "session/check_set.h"
 
@@ -70,5 +69,3 @@ bool job_read_answer(job *ended, const text *answer);
 void jobs_keep_shard(job_list *jobs, size_t index, size_t count);
 
 void jobs_free(job_list *jobs);
-
-#endif

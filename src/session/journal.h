@@ -1,7 +1,6 @@
 /* What a long run has finished, kept in its output folder so that it can go on after a stop.
  * Entries are for this program alone, and serve only a run with the same plan. */
-#ifndef SESSION_JOURNAL_H
-#define SESSION_JOURNAL_H
+#pragma once
 
 #include "session/jobs.h"
 
@@ -22,5 +21,3 @@ void journal_note(const journal *book, const job *ended);
 
 /* `finished` also removes the entries. */
 void journal_close(journal *book, const job_list *jobs, bool finished);
-
-#endif

@@ -1,6 +1,5 @@
 /* Plays a replay again, and compares the run with what was recorded. */
-#ifndef SESSION_RERUN_H
-#define SESSION_RERUN_H
+#pragma once
 
 #include "session/session.h"
 
@@ -8,5 +7,3 @@
  * game's buttons, and `path` names it in messages. */
 void rerun_compare(const struct session *session, const replay *recorded, const char *path,
                    struct result *result);
-
-#endif

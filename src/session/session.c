@@ -70,8 +70,7 @@ static bool choose_levels(const string_list *wanted, struct session *session, st
     }
     for (size_t i = 0; ok && i < all->count; i++)
         if (chosen[i] || !wanted->count)
-            LIST_PUSH(&session->levels,
-                      (level_entry){.name = string_copy(all->items[i]), .is_first = i == 0});
+            LIST_PUSH(&session->levels, (level_entry){.name = string_copy(all->items[i])});
     free(chosen);
     return ok;
 }

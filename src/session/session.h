@@ -1,6 +1,5 @@
 /* A game that is ready to be checked: its project, what it says of itself, and today's choices. */
-#ifndef SESSION_SESSION_H
-#define SESSION_SESSION_H
+#pragma once
 
 #include "checks/check.h"
 
@@ -22,7 +21,6 @@ typedef struct level_entry {
     char *name;
     replay *saved;  /* its saved route, bound to the game's buttons; or NULL */
     char *unusable; /* why a saved route that exists cannot be played; or NULL */
-    bool is_first;  /* of all the levels */
 } level_entry;
 
 /* A copy that differs in `settings` alone is a variant of the game. It borrows the rest. */
@@ -57,5 +55,3 @@ launch session_launch(const struct session *session, const char *level);
 char *session_describe_changes(const struct session *session);
 
 void session_options_free(session_options *options);
-
-#endif

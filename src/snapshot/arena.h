@@ -1,7 +1,6 @@
 /* The game's heap. All of the allocator's own state lies in the arena too, so copying the arena
  * copies the heap, and the same calls always give the same addresses. */
-#ifndef SNAPSHOT_ARENA_H
-#define SNAPSHOT_ARENA_H
+#pragma once
 
 #include "snapshot/region.h"
 
@@ -36,5 +35,3 @@ size_t arena_block_size(const void *block);
 
 region arena_region(void);
 heap_use arena_use(void);
-
-#endif

@@ -3,8 +3,7 @@
  *
  * A delta is a list of words. For each block that differs it holds the block's number, a bitmap of
  * the words that differ, and then those words. Equal memory gives an equal delta. */
-#ifndef SNAPSHOT_DELTA_H
-#define SNAPSHOT_DELTA_H
+#pragma once
 
 #include <stdint.h>
 
@@ -33,5 +32,3 @@ typedef LIST(state_change) state_changes;
 /* Replaces `out` with the words in which two states differ, given the changes of each. */
 void state_changes_between(const state_changes *first, const state_changes *second,
                            state_changes *out);
-
-#endif

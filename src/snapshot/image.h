@@ -1,6 +1,5 @@
 /* The memory that is a game's state, and its packed form. */
-#ifndef SNAPSHOT_IMAGE_H
-#define SNAPSHOT_IMAGE_H
+#pragma once
 
 #include "snapshot/delta.h"
 #include "snapshot/pages.h"
@@ -29,5 +28,3 @@ void image_unpack(image *memory, packed state);
 
 void image_changes(const image *memory, state_changes *out);
 void *image_word_address(const image *memory, uint32_t word);
-
-#endif

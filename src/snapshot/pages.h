@@ -3,8 +3,7 @@
  * Most of a large state is level data that never changes. Its pages are made read-only once; the
  * first write to one is caught, and from then on that page is hot. Snapshots look only at hot
  * pages. There is one set to a process, since a signal handler keeps it. */
-#ifndef SNAPSHOT_PAGES_H
-#define SNAPSHOT_PAGES_H
+#pragma once
 
 #include <stdint.h>
 
@@ -24,5 +23,3 @@ typedef struct hot_pages {
 
 /* Takes the regions as they are now for the base. The result lasts, and grows as the game runs. */
 const hot_pages *pages_watch(const region_list *state);
-
-#endif

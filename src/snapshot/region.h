@@ -1,6 +1,5 @@
 /* A stretch of memory that is part of a game's state. */
-#ifndef SNAPSHOT_REGION_H
-#define SNAPSHOT_REGION_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -18,5 +17,3 @@ typedef LIST(region) region_list;
 static inline bool region_holds(region whole, const void *address) {
     return (uintptr_t)address - (uintptr_t)whole.start < whole.size;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* One thing that a sweep varies: a parameter, or the build of the game. */
-#ifndef STUDY_FACTOR_H
-#define STUDY_FACTOR_H
+#pragma once
 
 #include "base/text.h"
 
@@ -19,5 +18,3 @@ typedef LIST(factor) factors;
 bool factors_parse(factors *list, const char *typed, struct error *error);
 
 void factors_free(factors *list);
-
-#endif

@@ -1,11 +1,8 @@
 /* How far each parameter can move, each way, before a level can no longer be finished. */
-#ifndef STUDY_MARGINS_H
-#define STUDY_MARGINS_H
+#pragma once
 
 #include "session/jobs.h"
 
 /* Appends two jobs for each parameter in `chosen`, or for every one if that is empty. */
 bool margins_add_jobs(const struct session *session, const string_list *chosen, job_list *jobs,
                       struct error *error);
-
-#endif

@@ -1,6 +1,5 @@
 /* Breaks the game on purpose, to see whether the checks notice. */
-#ifndef STUDY_MUTATE_H
-#define STUDY_MUTATE_H
+#pragma once
 
 #include "session/jobs.h"
 
@@ -22,5 +21,3 @@ bool mutations_make(const struct session *session, check_set checks, bool automa
 void mutations_add_jobs(const mutations *list, const struct session *session, job_list *jobs);
 
 void mutations_free(mutations *list);
-
-#endif

@@ -1,6 +1,5 @@
 /* A full factorial: the game with every combination of the factors' values, and the same seeds. */
-#ifndef STUDY_SWEEP_H
-#define STUDY_SWEEP_H
+#pragma once
 
 #include "session/jobs.h"
 #include "study/factor.h"
@@ -29,5 +28,3 @@ void sweep_add_jobs(const sweep *plan, check_set checks, job_list *jobs);
 json_t *factors_to_json(const factors *varied);
 
 void sweep_free(sweep *plan);
-
-#endif

@@ -1,6 +1,5 @@
 /* The game with other values for some of its parameters. */
-#ifndef STUDY_VARIANT_H
-#define STUDY_VARIANT_H
+#pragma once
 
 #include "session/jobs.h"
 
@@ -33,5 +32,3 @@ void result_cite(struct result *result, const struct result *cause);
 
 /* "A", "A and B" or "A, B and C". For free(). */
 char *names_join(const string_list *names);
-
-#endif

@@ -1,6 +1,5 @@
 /* What a game says of itself, for the processes that never load it. */
-#ifndef TARGET_GAME_INFO_H
-#define TARGET_GAME_INFO_H
+#pragma once
 
 #include <foothold/game.h>
 
@@ -51,5 +50,3 @@ void wire_put_game_info(text *out, const game_info *game);
 void wire_get_game_info(wire *in, game_info *game);
 
 void game_info_free(game_info *game);
-
-#endif

@@ -2,8 +2,7 @@
  *
  * The input tree lives in memory shared with the worker's parent. When the game crashes or hangs,
  * the parent reads from it which call was running and which inputs led there. */
-#ifndef TARGET_INPUT_TREE_H
-#define TARGET_INPUT_TREE_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -54,5 +53,3 @@ void input_tree_return(input_tree *shared, input_tree_tip kept);
 /* Replaces `out` with the inputs up to `tip`. It trusts nothing but `bytes`, the size that the
  * input tree was made with, because a crashing game may have written anywhere. */
 void input_tree_inputs(const input_tree *shared, size_t bytes, input_tree_tip tip, inputs *out);
-
-#endif

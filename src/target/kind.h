@@ -1,7 +1,6 @@
 /* What a kind of game implements. target/target.c turns that into a target, and is the only caller.
  * docs/architecture.md says how to add a kind. */
-#ifndef TARGET_KIND_H
-#define TARGET_KIND_H
+#pragma once
 
 #include "agent/stop.h"
 #include "project/project.h"
@@ -76,5 +75,3 @@ const target_kind *target_kind_of(const struct project *project);
 
 /* For run/worker.c. The game has just been opened. If `started`, its state is the level's start. */
 struct target *target_open(driver *game, bool started, input_tree *tree, size_t tree_bytes);
-
-#endif

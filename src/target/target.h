@@ -6,8 +6,7 @@
  *
  * A target exists only inside a worker (run/worker.h) and lasts as long as that process. It knows
  * the inputs that led to every state, so no caller has to track them. */
-#ifndef TARGET_TARGET_H
-#define TARGET_TARGET_H
+#pragma once
 
 #include <foothold/canvas.h>
 
@@ -100,5 +99,3 @@ void target_set_probes(struct target *target, target_probes probes);
 
 /* What the game's own code has allocated. */
 heap_use target_heap(struct target *target);
-
-#endif

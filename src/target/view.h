@@ -3,8 +3,7 @@
  *
  * An fh_view lasts only until the target's next call. An observation holds no pointer, so it can be
  * kept, compared and sent between processes (WIRE_PUT). */
-#ifndef TARGET_VIEW_H
-#define TARGET_VIEW_H
+#pragma once
 
 #include <foothold/game.h>
 
@@ -58,5 +57,3 @@ typedef struct overhang {
 
 /* None once the run has ended, since it may end by leaving through a pit or an exit. */
 overhang overhang_of(const fh_view *view);
-
-#endif

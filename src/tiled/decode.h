@@ -1,6 +1,5 @@
 /* Tile numbers out of every encoding and compression. */
-#ifndef TILED_DECODE_H
-#define TILED_DECODE_H
+#pragma once
 
 #include "tiled/node.h"
 
@@ -8,5 +7,3 @@
  * `data`, which names the encoding, or one of its chunks. */
 void tiled_decode(tiled_loader *loader, const tiled_node *data, const tiled_node *holder,
                   uint32_t *gids, size_t count);
-
-#endif

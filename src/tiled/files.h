@@ -1,6 +1,5 @@
 /* Finding and opening a map and the files that it refers to. */
-#ifndef TILED_FILES_H
-#define TILED_FILES_H
+#pragma once
 
 #include "tiled/node.h"
 
@@ -20,5 +19,3 @@ const char *tiled_resolve(tiled_loader *loader, const tiled_node *node, const ch
 typedef void *tiled_file_reader(tiled_loader *loader, const tiled_node *root);
 void *tiled_follow(tiled_loader *loader, const tiled_node *node, const char *reference,
                    const char *kind, tiled_file_reader *read);
-
-#endif

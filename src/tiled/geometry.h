@@ -1,6 +1,5 @@
 /* Where tiles and objects are, by the rules that Tiled draws them with. */
-#ifndef TILED_GEOMETRY_H
-#define TILED_GEOMETRY_H
+#pragma once
 
 #include <foothold/tiled.h>
 
@@ -13,5 +12,3 @@ size_t tiled_outline_count(const fh_tiled_object *object);
 /* Works out `box`, `points` and `placement` from the other fields. A polygon's points come in
  * relative to its position. `outline` is room for tiled_outline_count points. */
 void tiled_place_object(fh_tiled_object *object, fh_tiled_point *outline);
-
-#endif

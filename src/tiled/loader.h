@@ -2,8 +2,7 @@
  *
  * The first failure sticks. After it, allocations return NULL and readers return harmless values,
  * so a reader checks only where it would follow a pointer or go on to do real work. */
-#ifndef TILED_LOADER_H
-#define TILED_LOADER_H
+#pragma once
 
 #include <foothold/tiled.h>
 
@@ -77,5 +76,3 @@ const char *tiled_keep_text(tiled_loader *loader, const char *text);
 const char *tiled_scratch_text(tiled_loader *loader, const char *text, size_t length);
 
 void tiled_release(tiled_block *blocks);
-
-#endif

@@ -1,7 +1,6 @@
 /* A file as a tree in the shape of TMX. JSON is translated into the same shape, so what a map means
  * is written once and the two formats cannot drift apart. Nodes last as long as the load. */
-#ifndef TILED_NODE_H
-#define TILED_NODE_H
+#pragma once
 
 #include "tiled/loader.h"
 
@@ -63,5 +62,3 @@ const char *tiled_get_class(const tiled_node *node);
 /* Fails with: `what` is "`value`", which is not `wanted`. */
 void tiled_fail_value(tiled_loader *loader, const tiled_node *node, const char *what,
                       const char *value, const char *wanted);
-
-#endif

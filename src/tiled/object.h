@@ -1,6 +1,5 @@
 /* Objects, and the templates behind them. */
-#ifndef TILED_OBJECT_H
-#define TILED_OBJECT_H
+#pragma once
 
 #include "tiled/tileset.h"
 
@@ -8,5 +7,3 @@
  * is NULL for a tile's collision shapes. */
 size_t tiled_read_objects(tiled_loader *loader, const tiled_node *group, tiled_palette palette,
                           const fh_tiled_layer *layer, fh_tiled_object *out);
-
-#endif

@@ -1,6 +1,5 @@
 /* Custom properties. A set of them is sorted by name, which makes merging two cheap. */
-#ifndef TILED_PROPERTY_H
-#define TILED_PROPERTY_H
+#pragma once
 
 #include "tiled/node.h"
 
@@ -9,5 +8,3 @@ fh_tiled_properties tiled_read_properties(tiled_loader *loader, const tiled_node
 /* All of `over`, and those of `under` that it lacks. */
 fh_tiled_properties tiled_merge_properties(tiled_loader *loader, fh_tiled_properties under,
                                            fh_tiled_properties over);
-
-#endif

@@ -1,6 +1,5 @@
 /* Single values from text, whatever the locale. Each parser leaves `value` alone on failure. */
-#ifndef TILED_SCALAR_H
-#define TILED_SCALAR_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -21,5 +20,3 @@ bool tiled_parse_bool(const char *text, bool *value); /* true, false, 1 or 0 */
 
 /* "#rrggbb" or "#aarrggbb", with or without the "#", as 0xAARRGGBB. */
 bool tiled_parse_color(const char *text, uint32_t *value);
-
-#endif

@@ -1,6 +1,5 @@
 /* Tilesets, and the numbers ("gids") by which a map or a template names their tiles. */
-#ifndef TILED_TILESET_H
-#define TILED_TILESET_H
+#pragma once
 
 #include "tiled/node.h"
 
@@ -18,5 +17,3 @@ tiled_palette tiled_read_palette(tiled_loader *loader, const tiled_node *owner);
  * on `site`. */
 const fh_tiled_tile *tiled_find_tile(tiled_loader *loader, tiled_palette palette, uint32_t gid,
                                      tiled_site site);
-
-#endif

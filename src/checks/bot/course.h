@@ -3,8 +3,7 @@
  * Most waypoints are stretches of ground that the route touches, measured by walking on them. The
  * bot gets from each to a later one in its own way. If it strays, it adds a detour: another route,
  * from where it is. */
-#ifndef CHECKS_BOT_COURSE_H
-#define CHECKS_BOT_COURSE_H
+#pragma once
 
 #include "search/core/stepper.h"
 
@@ -51,5 +50,3 @@ uint32_t course_add(course *path, struct stepper *stepper, const checkpoint *fro
 bool waypoint_contains(const waypoint *point, const pose *at);
 
 void course_free(course *path);
-
-#endif

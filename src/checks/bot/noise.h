@@ -2,8 +2,7 @@
  *
  * They are a Latin hypercube: in each block of runs, the nth source fall one in each equal slice of
  * the distribution. Any one run is as random as ever, but a win rate settles in fewer of them. */
-#ifndef CHECKS_BOT_NOISE_H
-#define CHECKS_BOT_NOISE_H
+#pragma once
 
 #include <stdint.h>
 
@@ -19,5 +18,3 @@ double noise_normal(noise *source);
 
 /* The share of the normal distribution that is above `z`, to within 2e-7. */
 double normal_tail(double z);
-
-#endif

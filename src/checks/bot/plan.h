@@ -3,8 +3,7 @@
  * Each change of buttons has a window, the ticks on which it could be made with the plan still
  * arriving. Scoring a plan moves every change to the middle of its window, and multiplies the
  * chances that a bot with this timing error hits them. */
-#ifndef CHECKS_BOT_PLAN_H
-#define CHECKS_BOT_PLAN_H
+#pragma once
 
 #include "checks/bot/player.h"
 
@@ -61,5 +60,3 @@ void plan_score(const subgoal *goal, plan *moves, size_t changes, plan *best);
 /* Spends about `ticks` on replacing `best`, which may be no plan, with a better one. `hint`, which
  * may be NULL, is a plan that arrived from somewhere like this. */
 void plan_optimize(const subgoal *goal, const plan *hint, uint64_t ticks, plan *best);
-
-#endif

@@ -1,7 +1,6 @@
 /* Finds plans for the human bot, and caches them. The first approach to a waypoint gets a long
  * search. Later ones, in any run, mostly retime the plan that was made from the nearest state. */
-#ifndef CHECKS_BOT_PLANNER_H
-#define CHECKS_BOT_PLANNER_H
+#pragma once
 
 #include "checks/bot/plan.h"
 
@@ -27,5 +26,3 @@ typedef struct planner {
 bool planner_solve(planner *self, const subgoal *goal, bool resting, plan *moves);
 
 void planner_free(planner *self);
-
-#endif

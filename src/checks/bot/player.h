@@ -1,7 +1,6 @@
 /* A bot inside a worker: its limits, and its state in the middle of a run, real or imagined. The
  * human bot and the scripted one both move the game through these calls. */
-#ifndef CHECKS_BOT_PLAYER_H
-#define CHECKS_BOT_PLAYER_H
+#pragma once
 
 #include "checks/bot/course.h"
 #include "checks/bot/noise.h"
@@ -82,5 +81,3 @@ bot_run player_finish(const player *bot, const player_state *now);
 /* Each appends the task's runs. If the stepper halts, the last of them was cut short. */
 void human_play(player *bot, run_list *out);
 void script_play(player *bot, run_list *out);
-
-#endif

@@ -1,6 +1,5 @@
 /* What a bot's runs add up to: a win rate with its interval, and where the rest ended. */
-#ifndef CHECKS_BOT_SUMMARY_H
-#define CHECKS_BOT_SUMMARY_H
+#pragma once
 
 #include "checks/bot/player.h"
 
@@ -20,5 +19,3 @@ typedef struct summary {
 
 /* It borrows the runs. Release `endings` with LIST_FREE. */
 summary summary_make(const run_list *all);
-
-#endif

@@ -1,7 +1,6 @@
 /* The bot's tuning numbers. After changing one, compare puff's win rates and run tests/bot. Lengths
  * are in player sizes. */
-#ifndef CHECKS_BOT_TUNING_H
-#define CHECKS_BOT_TUNING_H
+#pragma once
 
 /* Ticks of planning at a level_effort of `full_effort`. They fall with the square root of the
  * effort, because a plan needs some tries however slow the game is. */
@@ -48,5 +47,3 @@ enum { MOST_SETBACKS = 24, MOST_DETOURS = 2, MOST_ROUTE_LENGTHS = 5 };
  * within `obstacle_radius` on one obstacle. */
 static const double takeoff_seconds = 3, obstacle_radius = 4;
 enum { MOST_CENTRES_TRIED = 64, MOST_OBSTACLES_NOTED = 3 };
-
-#endif

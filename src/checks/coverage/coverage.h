@@ -3,8 +3,7 @@
  * observer takes part, so what is explored does not depend on which checks were chosen.
  *
  * An observer's context is the level context. */
-#ifndef CHECKS_COVERAGE_COVERAGE_H
-#define CHECKS_COVERAGE_COVERAGE_H
+#pragma once
 
 #include "checks/check.h"
 #include "search/coverage.h"
@@ -27,5 +26,3 @@ char *coverage_describe(const coverage_summary *summary);
  * short something that the pass rests on, it becomes unknown. */
 void coverage_conclude(const level_context *level, const coverage_report *report, bool cut_short,
                        struct result *result);
-
-#endif

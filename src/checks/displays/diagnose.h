@@ -1,6 +1,5 @@
 /* Says why a run left its envelope. This only chooses the words: that it is a fault is settled. */
-#ifndef CHECKS_DISPLAYS_DIAGNOSE_H
-#define CHECKS_DISPLAYS_DIAGNOSE_H
+#pragma once
 
 #include "checks/displays/envelope.h"
 #include "checks/displays/finding.h"
@@ -17,5 +16,3 @@ typedef struct symptom {
 
 /* Offers a finding to `kept`. */
 void diagnose(display_runner *runner, const symptom *clues, finding *kept);
-
-#endif

@@ -2,8 +2,7 @@
  *
  * A display's clock starts at zero and its first frame comes one period later, which suits a loop
  * that counts from zero as well as one that counts from its first frame. */
-#ifndef CHECKS_DISPLAYS_DISPLAY_H
-#define CHECKS_DISPLAYS_DISPLAY_H
+#pragma once
 
 #include "base/random.h"
 #include "project/replay.h"
@@ -46,5 +45,3 @@ frame_clock frame_clock_start(const replay_display *display);
 
 /* Moves on to the next frame. */
 void frame_clock_advance(frame_clock *clock);
-
-#endif

@@ -7,8 +7,7 @@
  *
  * An envelope starts with a few runs and grows only when a run falls outside it, so a sound game
  * costs little. */
-#ifndef CHECKS_DISPLAYS_ENVELOPE_H
-#define CHECKS_DISPLAYS_ENVELOPE_H
+#pragma once
 
 #include "checks/displays/runner.h"
 
@@ -64,5 +63,3 @@ departure envelope_judge(envelope *self, display_runner *runner, const replay_di
                          const trace *seen, rigor how);
 
 void envelope_free(envelope *self);
-
-#endif

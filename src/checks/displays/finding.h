@@ -2,8 +2,7 @@
  *
  * One fault in a loop shows on many displays and in many ways. Each display keeps the finding that
  * says most about the cause, and the level is judged by the best of those. */
-#ifndef CHECKS_DISPLAYS_FINDING_H
-#define CHECKS_DISPLAYS_FINDING_H
+#pragma once
 
 #include "checks/displays/runner.h"
 
@@ -75,5 +74,3 @@ size_t findings_displays(const findings *all);
 /* `to` is empty, or holds findings of its own. */
 void findings_copy(findings *to, const findings *from);
 void findings_free(findings *all);
-
-#endif

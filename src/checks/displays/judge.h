@@ -1,6 +1,5 @@
 /* Plays a probe on the displays that suit it, and judges the runs. */
-#ifndef CHECKS_DISPLAYS_JUDGE_H
-#define CHECKS_DISPLAYS_JUDGE_H
+#pragma once
 
 #include "checks/displays/envelope.h"
 #include "checks/displays/finding.h"
@@ -14,5 +13,3 @@ void judge_probe(display_runner *runner, const probe_list *probes, const probe *
  * bounds or invariants, and ticks that are counted faster than `rate` for long. */
 void judge_trace(const char *name, const display_run *run, const trace *seen, double rate,
                  row_record *row);
-
-#endif

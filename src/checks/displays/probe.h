@@ -1,7 +1,6 @@
 /* The scripts that a level is played with. Most are short and change a button once or twice, so
  * that there are few ways for a sound loop to play them. */
-#ifndef CHECKS_DISPLAYS_PROBE_H
-#define CHECKS_DISPLAYS_PROBE_H
+#pragma once
 
 #include "checks/displays/runner.h"
 
@@ -43,5 +42,3 @@ uint32_t probe_calm_buttons(display_runner *runner);
 
 /* Replaces `out` with the probe's press, made `count` times for `ticks` ticks, a tick apart. */
 void probe_vary_press(const probe *input, uint32_t ticks, unsigned count, inputs *out);
-
-#endif

@@ -1,8 +1,7 @@
 /* One run of a level from its start, with a script of inputs. It goes either through `frame` on a
  * simulated display, or through `tick`, as the reference for that. It leaves a trace of the game's
  * views. A win or a death ends it. */
-#ifndef CHECKS_DISPLAYS_RUN_H
-#define CHECKS_DISPLAYS_RUN_H
+#pragma once
 
 #include "checks/check.h"
 #include "checks/displays/display.h"
@@ -76,5 +75,3 @@ size_t display_run_batch(const launch *wanted, const display_run *runs, size_t c
  * replay, placed by the first frame after it. Release `*out` with recording_free. */
 void display_run_record(const launch *wanted, const game_info *game, const display_run *run,
                         recording *out, trace *seen);
-
-#endif

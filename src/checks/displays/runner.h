@@ -4,8 +4,7 @@
  * starts workers. A loop may keep its clock and accumulator outside a declared state, where a reset
  * does not reach, so runs then share a worker only if the game has been seen to repeat itself in
  * one. */
-#ifndef CHECKS_DISPLAYS_RUNNER_H
-#define CHECKS_DISPLAYS_RUNNER_H
+#pragma once
 
 #include "checks/displays/run.h"
 
@@ -52,5 +51,3 @@ worker_end runner_record(const display_runner *runner, const display_run *run, d
 
 /* The nearest whole number of ticks, and at least one. */
 uint32_t runner_ticks(const display_runner *runner, double seconds);
-
-#endif

@@ -1,7 +1,6 @@
 /* Leaves a level running for a long time at 60 and 144 Hz, for faults that build up: a heap that
  * keeps growing, a creep out of bounds, a loop that gathers speed. */
-#ifndef CHECKS_DISPLAYS_SOAK_H
-#define CHECKS_DISPLAYS_SOAK_H
+#pragma once
 
 #include "checks/displays/finding.h"
 
@@ -13,5 +12,3 @@ double soak_seconds(const display_runner *runner);
 
 /* A short soak, or one as long as the budget allows, up to soak_seconds. */
 void soak_run(display_runner *runner, bool is_long, findings *found);
-
-#endif

@@ -5,8 +5,7 @@
  * Where an instance is kept, this also tests its reset. The plain exploration follows a reset, and
  * the varied one takes the only cold start. Before it explores, it plays one route straight
  * through, and the kept instance must then give the same views after another reset. */
-#ifndef CHECKS_DOCTOR_DIFFERENTIAL_H
-#define CHECKS_DOCTOR_DIFFERENTIAL_H
+#pragma once
 
 #include "checks/doctor/keys.h"
 
@@ -31,5 +30,3 @@ bool differential_explore(level_context *level, uint64_t ticks, uint64_t round,
                           differential_run *out, struct result *result);
 
 void differential_run_free(differential_run *run);
-
-#endif

@@ -1,7 +1,6 @@
 /* Can this game be trusted to replay? docs/doctor.md says what is tested. A pass also vouches for
  * the level's warm reset (run/worker.h). */
-#ifndef CHECKS_DOCTOR_DOCTOR_H
-#define CHECKS_DOCTOR_DOCTOR_H
+#pragma once
 
 #include "checks/check.h"
 
@@ -10,5 +9,3 @@
  * the result is false. A level is examined once. That confirms the caller's verdict, so it has
  * doctor's budget and not what the caller has left. */
 bool doctor_vouches(level_context *level, struct result *result);
-
-#endif

@@ -3,8 +3,7 @@
  * While a level is explored, a sampler keeps a graph of the keys met, and pairs of states that
  * share one. Then both states of a pair play the same future: a random one, or a path through the
  * graph to the known route, and on along that. */
-#ifndef CHECKS_DOCTOR_KEYS_H
-#define CHECKS_DOCTOR_KEYS_H
+#pragma once
 
 #include "checks/doctor/trial.h"
 
@@ -59,5 +58,3 @@ bool key_findings_confirm(const level_context *level, key_findings *found, diffe
 void wire_put_key_findings(text *out, const key_findings *found);
 void wire_get_key_findings(wire *in, key_findings *found);
 void key_findings_free(key_findings *found);
-
-#endif

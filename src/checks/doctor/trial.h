@@ -1,7 +1,6 @@
 /* A trial plays the same inputs twice, once plainly and once with a variation that should make no
  * difference, and finds the first tick on which the views differ. */
-#ifndef CHECKS_DOCTOR_TRIAL_H
-#define CHECKS_DOCTOR_TRIAL_H
+#pragma once
 
 #include "checks/check.h"
 
@@ -58,5 +57,3 @@ typedef struct difference {
 /* Plays `route` in both ways. If the runs differ, replaces `*out`. */
 bool trial_differs(const level_context *level, const variation *control, const variation *varied,
                    const inputs *route, difference *out, struct result *result);
-
-#endif

@@ -1,7 +1,6 @@
 /* Untracked state: memory that a game changes outside the bytes that it declares. It shows when
  * snapshots hold everything (conditions.hold_all), as changes in the rest of its memory. */
-#ifndef CHECKS_DOCTOR_UNTRACKED_H
-#define CHECKS_DOCTOR_UNTRACKED_H
+#pragma once
 
 #include "checks/doctor/trial.h"
 
@@ -20,5 +19,3 @@ bool untracked_update(untracked_state *found, struct target *target);
  * variation that restores. NULL if there is none. For free(). */
 char *untracked_find_culprit(const level_context *level, const variation *varied,
                              const inputs *route, struct result *result);
-
-#endif

@@ -2,8 +2,7 @@
  *
  * If its rule holds, each of these adds a phrase to `held` and what it approximated to `result`,
  * and returns true. Otherwise `result` has been judged. */
-#ifndef CHECKS_RULES_FINISH_H
-#define CHECKS_RULES_FINISH_H
+#pragma once
 
 #include "checks/check.h"
 
@@ -12,5 +11,3 @@ bool finish_without_holds(level_context *level, unsigned button, text *held, str
 /* For these two the level must have a winning route. */
 bool finish_needs_holds(level_context *level, unsigned button, text *held, struct result *result);
 bool finish_time_holds(level_context *level, text *held, struct result *result);
-
-#endif

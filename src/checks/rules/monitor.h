@@ -3,8 +3,7 @@
  *
  * Whatever follows a NaN, a broken invariant or an escape from the bounds is put down to that, and
  * is not reported: the monitor marks such a state as tainted, and later ones inherit the mark. */
-#ifndef CHECKS_RULES_MONITOR_H
-#define CHECKS_RULES_MONITOR_H
+#pragma once
 
 #include "checks/rules/violation.h"
 #include "search/coverage.h"
@@ -17,5 +16,3 @@ typedef struct extremes {
 
 /* Its findings are the extremes that it saw, and then each violation: rule, topic and route. */
 extern const coverage_observer rule_monitor;
-
-#endif

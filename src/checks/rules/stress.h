@@ -1,8 +1,7 @@
 /* Play that tries to break a rule. Exploring wants new ground, and has no use for a faster fall or
  * a longer glide over ground that it knows. A stress test hill-climbs on just such a measure, with
  * an elite table keyed by region. The coverage run's observers see whatever comes of it. */
-#ifndef CHECKS_RULES_STRESS_H
-#define CHECKS_RULES_STRESS_H
+#pragma once
 
 #include "search/core/explorer.h"
 
@@ -15,5 +14,3 @@ typedef enum stress_measure {
 
 /* Plays for about `ticks`, or until an observer sets `*broken`. */
 void stress(struct explorer *explorer, stress_measure measure, uint64_t ticks, const bool *broken);
-
-#endif

@@ -1,6 +1,5 @@
 /* The rules that one state can be seen to break: how to tell, and how to show it to a reader. */
-#ifndef CHECKS_RULES_VIOLATION_H
-#define CHECKS_RULES_VIOLATION_H
+#pragma once
 
 #include "checks/check.h"
 
@@ -37,5 +36,3 @@ void violation_shrink(const level_context *level, violation *found, struct stepp
  * not happen again. `reports_ground` is what the stepper that found it had learnt. */
 void violation_confirm(level_context *level, const violation *found, bool reports_ground,
                        struct result *result);
-
-#endif

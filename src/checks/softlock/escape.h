@@ -4,8 +4,7 @@
  *
  * Every attempt stays within the budget of the explorer's stepper. One that fails says nothing if
  * that has no ticks left. */
-#ifndef CHECKS_SOFTLOCK_ESCAPE_H
-#define CHECKS_SOFTLOCK_ESCAPE_H
+#pragma once
 
 #include "search/core/explorer.h"
 #include "search/search.h"
@@ -49,5 +48,3 @@ verdict escape_by_search(escaper *self, const checkpoint *from, uint64_t ticks, 
                          string_list *approximated);
 
 void escaper_free(escaper *self);
-
-#endif

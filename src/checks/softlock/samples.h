@@ -1,8 +1,7 @@
 /* The states of a coverage run that are worth trying to escape from: one for each full key
  * (view_key.h) and band of resource. The archive will not do, because it keeps the best state in
  * each cell, and traps catch the worst. */
-#ifndef CHECKS_SOFTLOCK_SAMPLES_H
-#define CHECKS_SOFTLOCK_SAMPLES_H
+#pragma once
 
 #include "search/core/explorer.h"
 
@@ -27,5 +26,3 @@ void samples_offer(sample_set *self, struct explorer *explorer);
 void samples_add_airborne(sample_set *self, struct explorer *explorer);
 
 void samples_free(sample_set *self, struct stepper *stepper);
-
-#endif

@@ -1,7 +1,6 @@
 /* A trap is a state that can be reached, and from which no inputs win or die. There are two ways to
  * find them after a coverage run. Both keep to the budget of its stepper. */
-#ifndef CHECKS_SOFTLOCK_TRAP_H
-#define CHECKS_SOFTLOCK_TRAP_H
+#pragma once
 
 #include "checks/coverage/coverage.h"
 #include "checks/softlock/samples.h"
@@ -64,5 +63,3 @@ void trap_locate(const struct stepper *stepper, trap *found);
  * left. Pass the result to trap_lift_limit afterwards. */
 uint64_t trap_limit_ticks(struct stepper *stepper, uint64_t ticks);
 void trap_lift_limit(struct stepper *stepper, uint64_t whole);
-
-#endif

@@ -4,8 +4,7 @@
  *
  * `explorer` is the coverage run's, and gives the scale. `stepper` may be another stepper in the
  * same target, and must have just stepped. */
-#ifndef CHECKS_SOFTLOCK_VIEW_KEY_H
-#define CHECKS_SOFTLOCK_VIEW_KEY_H
+#pragma once
 
 #include "search/core/explorer.h"
 
@@ -21,5 +20,3 @@ bool player_is_stuck(const struct stepper *stepper);
 static inline bool player_is_steady(const struct stepper *stepper) {
     return stepper->now.grounded || player_is_stuck(stepper);
 }
-
-#endif

@@ -1,7 +1,6 @@
 /* SDL's keyboard, mouse and gamepads, as control events. All pads act as one, and a pad's left
  * stick is a second D-pad. */
-#ifndef PLAY_WINDOW_CONTROLS_H
-#define PLAY_WINDOW_CONTROLS_H
+#pragma once
 
 #include <SDL.h>
 
@@ -23,5 +22,3 @@ typedef struct controls {
 void controls_handle(controls *self, const SDL_Event *event, double time, window_input *input);
 
 void controls_free(controls *self);
-
-#endif

@@ -2,8 +2,7 @@
  *
  * The renderer does not antialias, so a frame is supersampled: it is painted on a larger texture,
  * whose pixels are called samples here, and then scaled down to the output. */
-#ifndef PLAY_WINDOW_PAINT_H
-#define PLAY_WINDOW_PAINT_H
+#pragma once
 
 #include <SDL_ttf.h>
 
@@ -44,5 +43,3 @@ void painter_draw(painter *self, const picture *drawn, fh_box area, bool y_up);
 
 /* Copies the frame to the renderer's output. */
 void painter_end(painter *self);
-
-#endif

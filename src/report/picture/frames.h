@@ -3,8 +3,7 @@
  *
  * A shape is its kind plus 256 times its length in words, its color, its numbers, and any text.
  * A frame is its tick, the player's patch, a count of ranges, and each range's first and length. */
-#ifndef REPORT_PICTURE_FRAMES_H
-#define REPORT_PICTURE_FRAMES_H
+#pragma once
 
 #include "report/picture/stream.h"
 #include "target/target.h"
@@ -20,5 +19,3 @@ typedef struct frame_plan {
 
 /* For a worker: plays `route` from the present state, and sends the new shapes and the frames. */
 void frames_capture(struct target *target, const inputs *route, frame_plan plan);
-
-#endif

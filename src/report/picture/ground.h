@@ -1,6 +1,5 @@
 /* Where the player can go, by a short exploration. It is for the eye: no verdict rests on it. */
-#ifndef REPORT_PICTURE_GROUND_H
-#define REPORT_PICTURE_GROUND_H
+#pragma once
 
 #include "search/core/stepper.h"
 
@@ -8,5 +7,3 @@
  * the ground, the air and the deaths. With NULL for a route, it sends only the air, as the trap.
  * It leaves the game in any state. */
 void ground_explore(struct target *target, stepper_options options, const inputs *route);
-
-#endif

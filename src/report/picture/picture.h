@@ -3,8 +3,7 @@
  *
  * It is taken after the checks and apart from them, in workers of its own. Whatever the game does
  * there costs at most the picture: no result gains a tick, a note or a line of log. */
-#ifndef REPORT_PICTURE_PICTURE_H
-#define REPORT_PICTURE_PICTURE_H
+#pragma once
 
 #include "result/result.h"
 #include "session/session.h"
@@ -15,5 +14,3 @@ char *picture_take(const struct session *session, const results *shown, warm_ins
 
 /* What a picture calls the run in this result's replay, which it must have. For free(). */
 char *picture_run_name(const struct result *result);
-
-#endif

@@ -1,8 +1,7 @@
 /* A picture is made of streams of 32-bit words, each a count, a color or a float. They leave the
  * worker as they are and reach the page as base64, since printing so many numbers would take longer
  * than checking the level. report/page/picture.js reads them. */
-#ifndef REPORT_PICTURE_STREAM_H
-#define REPORT_PICTURE_STREAM_H
+#pragma once
 
 #include <foothold/game.h>
 #include <jansson.h>
@@ -38,5 +37,3 @@ unsigned streams_receive(const text *reply, stream out[STREAM_KINDS]);
 
 /* A new reference to a string of base64. */
 json_t *stream_to_json(const stream *words);
-
-#endif

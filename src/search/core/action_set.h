@@ -1,7 +1,6 @@
 /* The inputs that are worth trying from every cell of a fine grid. A game with a dozen buttons has
  * hundreds of inputs, and most differ only in buttons that do nothing to the player. */
-#ifndef SEARCH_CORE_ACTION_SET_H
-#define SEARCH_CORE_ACTION_SET_H
+#pragma once
 
 #include "search/core/explorer.h"
 
@@ -21,5 +20,3 @@ uint32_t action_set_input(const action_set *known, struct stepper *stepper, size
 
 /* One of a few numbers, equal for inputs that need not be told apart. */
 uint32_t action_set_class(const action_set *known, uint32_t held);
-
-#endif

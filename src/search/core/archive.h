@@ -4,8 +4,7 @@
  * cell is a site with one set of inferred flags. As in MAP-Elites, a cell keeps an elite for each
  * way of moving (standing, rising to the left...): the state with the most flags, then the most
  * resource, then the fewest ticks. */
-#ifndef SEARCH_CORE_ARCHIVE_H
-#define SEARCH_CORE_ARCHIVE_H
+#pragma once
 
 #include "search/core/state_key.h"
 
@@ -87,5 +86,3 @@ void archive_offer(struct archive *archive, struct stepper *stepper);
 
 size_t archive_bytes(const struct archive *archive);
 void archive_free(struct archive *archive, struct stepper *stepper);
-
-#endif

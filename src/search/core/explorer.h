@@ -1,7 +1,6 @@
 /* A stepper that offers every state to an archive. All strategies tick through the one explorer,
  * so what any of them finds is a starting point for all. */
-#ifndef SEARCH_CORE_EXPLORER_H
-#define SEARCH_CORE_EXPLORER_H
+#pragma once
 
 #include "search/core/archive.h"
 #include "search/core/flags.h"
@@ -59,5 +58,3 @@ const checkpoint *explorer_any_elite(struct explorer *explorer);
 typedef enum seed_class { SEED_PLAIN, SEED_RICH, SEED_NOT } seed_class;
 
 seed_class explorer_seed_class(const struct explorer *explorer, const elite *candidate);
-
-#endif

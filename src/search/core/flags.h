@@ -5,8 +5,7 @@
  * so in few tiles. The first sets of flags to be met get a number each, which serves switches that
  * must be set just so. After those, a set is known only by its newest flag, so n coins make n flag
  * sets and not 2^n. Within a flag set, the state with more flags is preferred. */
-#ifndef SEARCH_CORE_FLAGS_H
-#define SEARCH_CORE_FLAGS_H
+#pragma once
 
 #include "search/core/timers.h"
 
@@ -39,5 +38,3 @@ void flags_relearn(flags *known);
 void flags_read(flags *known, struct stepper *stepper);
 
 void flags_free(flags *known);
-
-#endif

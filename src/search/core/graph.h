@@ -1,6 +1,5 @@
 /* Exact states, and where each input leads from them, as exhaustive search meets them. */
-#ifndef SEARCH_CORE_GRAPH_H
-#define SEARCH_CORE_GRAPH_H
+#pragma once
 
 #include "base/memory.h"
 #include "base/table.h"
@@ -18,5 +17,3 @@ static inline void state_graph_free(state_graph *graph) {
     table_free(&graph->numbers);
     LIST_FREE(&graph->edges);
 }
-
-#endif

@@ -1,8 +1,7 @@
 /* Carries what one island has found to another, as the inputs that lead to its new and much
  * improved elites. Inputs mean the same in any process. Routes share their beginnings, so the
  * receiver keeps states along them and plays little more than the ends. */
-#ifndef SEARCH_CORE_MIGRATION_H
-#define SEARCH_CORE_MIGRATION_H
+#pragma once
 
 #include "base/wire.h"
 #include "search/core/explorer.h"
@@ -36,5 +35,3 @@ void migration_send(migration *self, struct explorer *explorer, text *out);
 void migration_receive(migration *self, struct explorer *explorer, wire *in);
 
 size_t migration_bytes(const migration *self);
-
-#endif

@@ -1,8 +1,7 @@
 /* Rollouts: random play from a state. A style is a number that fixes how often each button is held
  * and for how long, so that one rollout runs right and hops while another never jumps. A style that
  * found something is worth trying again from there. */
-#ifndef SEARCH_CORE_ROLLOUT_H
-#define SEARCH_CORE_ROLLOUT_H
+#pragma once
 
 #include "search/core/explorer.h"
 
@@ -15,5 +14,3 @@ void rollout(struct explorer *explorer, uint64_t style, uint32_t patience);
 
 /* Holds nothing for `ticks`. False if the run did not last. */
 bool rollout_idle(struct explorer *explorer, uint32_t ticks);
-
-#endif

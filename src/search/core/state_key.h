@@ -3,8 +3,7 @@
  * A resolution says what counts and how finely. The room always counts. Add anything else that a
  * caller knows (the buttons held, say) to the key with hash_add. To merge only what is exactly the
  * same, see pose_hash for the view and target_identity for the whole state. */
-#ifndef SEARCH_CORE_STATE_KEY_H
-#define SEARCH_CORE_STATE_KEY_H
+#pragma once
 
 #include <math.h>
 
@@ -77,5 +76,3 @@ static inline uint64_t state_key(const struct stepper *scale, const pose *at, re
     uint64_t key = hash_add(steps.parts & KEY_MODE ? at->mode : 0, discrete);
     return hash_add(hash_add(key, where), motion);
 }
-
-#endif

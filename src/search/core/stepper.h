@@ -1,7 +1,6 @@
 /* Moves a game through its states on a budget, and sees each one as a pose: the view in one
  * orientation, with the motion measured instead of taken on trust. */
-#ifndef SEARCH_CORE_STEPPER_H
-#define SEARCH_CORE_STEPPER_H
+#pragma once
 
 #include "base/random.h"
 #include "base/table.h"
@@ -160,5 +159,3 @@ double stepper_y_of(const struct stepper *stepper, double height);
 
 /* The distance between two points, in player sizes. */
 double stepper_apart(const struct stepper *stepper, double dx, double dy);
-
-#endif

@@ -3,8 +3,7 @@
  * At the limit, the half that was least recently used is evicted. An evicted state keeps only its
  * nearest stored ancestor and the inputs from there, and restoring it replays those. No clock is
  * read, so every run evicts the same states. A worker has one target, and so one store. */
-#ifndef SEARCH_CORE_STORE_H
-#define SEARCH_CORE_STORE_H
+#pragma once
 
 #include "target/target.h"
 
@@ -33,5 +32,3 @@ bool store_limit(struct target *target, size_t bytes);
 
 /* Its own memory and the target's. */
 size_t store_bytes(const struct target *target);
-
-#endif

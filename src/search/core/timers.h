@@ -3,8 +3,7 @@
  * Their bytes change too often to be flags (search/core/flags.h). What gives one away is that it
  * goes on changing while the player stands still, and then stops. States are told apart by which
  * are running, as if `mode` had a bit for each. */
-#ifndef SEARCH_CORE_TIMERS_H
-#define SEARCH_CORE_TIMERS_H
+#pragma once
 
 #include "search/core/stepper.h"
 
@@ -30,5 +29,3 @@ uint8_t timers_running(const timers *known, const state_changes *state);
 
 /* Brings the pose's `timer_age` up to date, after a tick. */
 void timers_follow(const timers *known, struct stepper *stepper);
-
-#endif

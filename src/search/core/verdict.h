@@ -1,6 +1,5 @@
 /* How a search ended. */
-#ifndef SEARCH_CORE_VERDICT_H
-#define SEARCH_CORE_VERDICT_H
+#pragma once
 
 typedef enum verdict {
     VERDICT_BUDGET, /* there was work left when the ticks ran out */
@@ -9,5 +8,3 @@ typedef enum verdict {
     VERDICT_EXHAUSTED, /* every state was visited */
     VERDICT_STALLED    /* every strategy ran out of things to try */
 } verdict;
-
-#endif

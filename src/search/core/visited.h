@@ -1,7 +1,6 @@
 /* A set of well-mixed 64-bit keys that costs 11 to 16 bytes for each. It is kept in parts that grow
  * one at a time, so there are never two copies of the whole. Empty when zeroed. */
-#ifndef SEARCH_CORE_VISITED_H
-#define SEARCH_CORE_VISITED_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -23,5 +22,3 @@ bool visited_add(visited *set, uint64_t key);
 
 size_t visited_bytes(const visited *set);
 void visited_free(visited *set);
-
-#endif

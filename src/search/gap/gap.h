@@ -1,7 +1,6 @@
 /* Where the way through a level ends, and what the real code was measured to do there. Positions
  * are in the game's own coordinates, and lengths in its own unit. */
-#ifndef SEARCH_GAP_GAP_H
-#define SEARCH_GAP_GAP_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -39,5 +38,3 @@ typedef struct gap {
     double attempt_x, attempt_y; /* where it ends: the middle of the feet */
     uint32_t attempt_room;
 } gap;
-
-#endif

@@ -1,6 +1,5 @@
 /* Chooses the ledge at which a level's way ends, and finds its edge. */
-#ifndef SEARCH_GAP_LEDGE_H
-#define SEARCH_GAP_LEDGE_H
+#pragma once
 
 #include "project/replay.h"
 #include "search/core/explorer.h"
@@ -26,5 +25,3 @@ typedef LIST(checkpoint) stands;
 /* Up to `most` states on the ground, spread over the level. They are borrowed from the archive
  * until the explorer next steps. Release the list with LIST_FREE. */
 stands ledge_samples(const struct archive *archive, size_t most);
-
-#endif

@@ -5,8 +5,7 @@
  * back into step with the old run is kept unverified, and the cursor, which plays each tick that it
  * passes, verifies it. If it was wrong, the editor goes back to the last route that was seen to
  * arrive, and asks more of later edits. Only such a route is ever handed back. */
-#ifndef SEARCH_ROUTE_EDITOR_H
-#define SEARCH_ROUTE_EDITOR_H
+#pragma once
 
 #include "search/core/stepper.h"
 
@@ -68,5 +67,3 @@ bool editor_try(route_editor *self, const inputs *patch, uint32_t rejoin);
 
 /* After stepping the stepper directly: whether it arrived. Clears that, so that it can go on. */
 bool editor_take_arrival(route_editor *self);
-
-#endif

@@ -1,8 +1,7 @@
 /* Many hill climbs that share their trials, as in MAP-Elites. A watcher sees each tick of a
  * trajectory and offers it under any number of keys; each key keeps the best that it was offered,
  * and is varied for as long as that goes on improving. */
-#ifndef SEARCH_ROUTE_ELITE_TABLE_H
-#define SEARCH_ROUTE_ELITE_TABLE_H
+#pragma once
 
 #include "search/route/hill_climb.h"
 
@@ -34,5 +33,3 @@ size_t elite_table_bytes(const elite_table *elites);
 
 /* Forgets every climb. The table can be used again. */
 void elite_table_clear(struct explorer *explorer, elite_table *elites);
-
-#endif

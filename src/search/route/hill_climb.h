@@ -11,8 +11,7 @@
  *     }
  *     trajectory_release(stepper, climb.best);
  * search/route/elite_table.h runs many climbs at once. */
-#ifndef SEARCH_ROUTE_HILL_CLIMB_H
-#define SEARCH_ROUTE_HILL_CLIMB_H
+#pragma once
 
 #include "search/route/trajectory.h"
 
@@ -49,5 +48,3 @@ trajectory *hill_climb_mutant(struct stepper *stepper, const hill_climb *climb, 
 
 /* The stepper has just played the first `ticks` ticks of the best. Later trials start from here. */
 void hill_climb_rebase(struct stepper *stepper, hill_climb *climb, uint32_t ticks);
-
-#endif

@@ -1,11 +1,8 @@
 /* Small random changes to the timing of inputs, for local searches. */
-#ifndef SEARCH_ROUTE_MUTATION_H
-#define SEARCH_ROUTE_MUTATION_H
+#pragma once
 
 #include "search/core/stepper.h"
 
 /* Makes one to three changes within the first `ticks` ticks of `moves`: a press comes earlier or
  * later, lasts longer or shorter, appears or goes. Every input stays an allowed one. */
 void mutate_moves(struct stepper *stepper, inputs *moves, uint32_t ticks);
-
-#endif

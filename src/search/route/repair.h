@@ -1,6 +1,5 @@
 /* Repairs a route that used to win, after the game has changed a little. */
-#ifndef SEARCH_ROUTE_REPAIR_H
-#define SEARCH_ROUTE_REPAIR_H
+#pragma once
 
 #include "project/replay.h"
 #include "search/core/explorer.h"
@@ -9,5 +8,3 @@
  * moves on each time that gets farther along it. True if the stepper has found its goal. Either
  * way, the explorer gains all that was seen. */
 bool repair(struct explorer *explorer, const replay *old_route);
-
-#endif

@@ -1,6 +1,5 @@
 /* Makes a route that random play stumbled on into one that a person can read. */
-#ifndef SEARCH_ROUTE_SHORTEN_H
-#define SEARCH_ROUTE_SHORTEN_H
+#pragma once
 
 #include "search/core/stepper.h"
 
@@ -18,5 +17,3 @@ void shorten(struct stepper *stepper, goal_predicate wanted, shorten_scope scope
  * least `kept_seconds` before its end, and leaves the rest as it is. The player may arrive there at
  * another speed or time, so the caller must test the result. */
 void shorten_approach(struct stepper *stepper, double kept_seconds, inputs *route);
-
-#endif

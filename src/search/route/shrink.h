@@ -3,8 +3,7 @@
  *
  * All that it needs is a test, so it serves findings that only a whole run can show. A check whose
  * test starts workers uses it through level_shrink (checks/check.h). */
-#ifndef SEARCH_ROUTE_SHRINK_H
-#define SEARCH_ROUTE_SHRINK_H
+#pragma once
 
 #include "project/project.h"
 #include "search/core/stepper.h"
@@ -38,5 +37,3 @@ void shrink_by_edits(inputs *route, const input_set *allowed, shrink_test *test,
  * `wanted`, and then shrinks it, in `ticks` altogether. The stepper keeps its goal and budget. */
 void shrink_to_goal(struct stepper *stepper, goal_predicate wanted, const input_set *allowed,
                     uint64_t ticks, inputs *route);
-
-#endif

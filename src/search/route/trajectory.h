@@ -1,8 +1,7 @@
 /* A trajectory: inputs played whole from one state, with no merging of states on the way. The
  * archive loses a little of a jump each time it merges two states, and over a long glide that adds
  * up to a missed ledge. */
-#ifndef SEARCH_ROUTE_TRAJECTORY_H
-#define SEARCH_ROUTE_TRAJECTORY_H
+#pragma once
 
 #include "search/core/explorer.h"
 
@@ -29,5 +28,3 @@ typedef void trajectory_watcher(struct explorer *explorer, void *context);
  * moves are what was played. */
 void trajectory_play(struct explorer *explorer, trajectory *trial, trajectory_watcher *watch,
                      void *context);
-
-#endif

@@ -1,8 +1,7 @@
 /* Beam search for the fastest route. The beam spreads from the start a tick at a time, so that each
  * cell is reached about as early as it can be. Merging states loses time, so each cell keeps the
  * state that leads in each direction. */
-#ifndef SEARCH_STRATEGY_BEAM_H
-#define SEARCH_STRATEGY_BEAM_H
+#pragma once
 
 #include "search/core/explorer.h"
 #include "search/search.h"
@@ -14,5 +13,3 @@ void beam_search(struct explorer *explorer, inputs *route, double enough_seconds
 
 /* The same from the target's present state, in all of the budget, and with no needless press. */
 void beam_shorten(struct target *target, const search_options *options, inputs *route);
-
-#endif

@@ -4,8 +4,7 @@
  * own copy of the explorer and its own part of the work. Both run for an epoch, counted in ticks,
  * and then what each found migrates to the other. So the result is the same whether they run at
  * once or in turn. */
-#ifndef SEARCH_STRATEGY_ISLANDS_H
-#define SEARCH_STRATEGY_ISLANDS_H
+#pragma once
 
 #include "search/strategy/scheduler.h"
 
@@ -23,5 +22,3 @@ verdict islands_run(struct islands *self);
 
 /* Appends the ways in which the search may have missed something. */
 void islands_describe(const struct islands *self, string_list *lines);
-
-#endif

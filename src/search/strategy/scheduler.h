@@ -1,7 +1,6 @@
 /* Shares an explorer's ticks among the strategies. search/search.h runs one to a verdict. This is
  * for callers that stop and go on, or that want the archive afterwards. */
-#ifndef SEARCH_STRATEGY_SCHEDULER_H
-#define SEARCH_STRATEGY_SCHEDULER_H
+#pragma once
 
 #include "search/core/verdict.h"
 #include "search/strategy/strategy.h"
@@ -43,5 +42,3 @@ size_t scheduler_bytes(const scheduler *self);
 void scheduler_describe_grid(const scheduler *self, const char *unit, string_list *lines);
 void scheduler_describe_with(const scheduler *self, const char *unit, const string_list *grid,
                              string_list *lines);
-
-#endif

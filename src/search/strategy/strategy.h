@@ -1,7 +1,6 @@
 /* One way of looking for new ground. The scheduler gives each strategy turns until none has work
  * left. */
-#ifndef SEARCH_STRATEGY_STRATEGY_H
-#define SEARCH_STRATEGY_STRATEGY_H
+#pragma once
 
 #include "base/text.h"
 #include "search/core/explorer.h"
@@ -45,5 +44,3 @@ void explore_alone(struct explorer *explorer);
 
 /* Frees what exhaustive_strategy holds, and so gives up the proof. False if none was under way. */
 bool exhaustive_abandon(struct explorer *explorer, void *work);
-
-#endif

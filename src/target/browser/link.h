@@ -2,8 +2,7 @@
  *
  * The engine is a module like any game with automatic snapshots, but for its entry, which is told
  * what to run. This is private: the two are always built together. */
-#ifndef TARGET_BROWSER_LINK_H
-#define TARGET_BROWSER_LINK_H
+#pragma once
 
 #include <foothold/game.h>
 
@@ -29,5 +28,3 @@ typedef struct browser_link {
 
 /* Loads the page and the adapter. `link` must last. NULL if its version is not the engine's. */
 FH_EXPORT const fh_game *foothold_browser_game(const browser_link *link);
-
-#endif

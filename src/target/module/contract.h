@@ -1,6 +1,5 @@
 /* Reads the fh_game that a module exports. */
-#ifndef TARGET_MODULE_CONTRACT_H
-#define TARGET_MODULE_CONTRACT_H
+#pragma once
 
 #include "target/game_info.h"
 
@@ -13,5 +12,3 @@ bool contract_describe(const fh_game *game, game_info *out, struct error *error)
 
 /* Stores each setting in the game's variable of that name. Others are passed over. */
 void contract_apply(const fh_game *game, const settings *values);
-
-#endif

@@ -1,6 +1,5 @@
 /* The globals of a game's code: its module, and every library that came in with it or after it. */
-#ifndef TARGET_MODULE_LIBRARIES_H
-#define TARGET_MODULE_LIBRARIES_H
+#pragma once
 
 #include "snapshot/region.h"
 
@@ -9,5 +8,3 @@ size_t libraries_count(void);
 
 /* Appends the writable and thread-local memory of each library after the first `skipped`. */
 void libraries_add_globals(size_t skipped, region_list *out);
-
-#endif

@@ -98,7 +98,6 @@ typedef struct relay {
 
 static void pass_shape_on(fh_canvas *canvas, const fh_shape *shape) {
     const relay *self = (relay *)canvas;
-    if (!self->callers) return;
     /* Copied first, so that a bad pointer is the game's fault. */
     fh_shape copy = *shape;
     if (copy.kind == FH_SHAPE_TEXT && copy.text) (void)*(const volatile char *)copy.text;
@@ -109,10 +108,15 @@ static void pass_shape_on(fh_canvas *canvas, const fh_shape *shape) {
     agent_inside = true;
 }
 
+static void drop_shape(fh_canvas *canvas, const fh_shape *shape) {
+    (void)canvas, (void)shape;
+}
+
 static const fh_view *draw(driver *base, fh_canvas *canvas) {
     static relay through; /* a game may keep the pointer */
     module *self = (module *)base;
-    through = (relay){{pass_shape_on, canvas && canvas->whole_level}, canvas, self};
+    through =
+        (relay){{canvas ? pass_shape_on : drop_shape, canvas && canvas->whole_level}, canvas, self};
     enter(self, CALL_DRAW);
     if (self->game.draw && (canvas || !base->traits.draw_is_pure))
         self->game.draw(self->state, &through.canvas);

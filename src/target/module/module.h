@@ -1,6 +1,5 @@
 /* A game that is a shared object with an fh_game, loaded into this process. */
-#ifndef TARGET_MODULE_MODULE_H
-#define TARGET_MODULE_MODULE_H
+#pragma once
 
 #include "target/kind.h"
 
@@ -21,5 +20,3 @@ driver *module_open(const module_loader *loader, const target_options *options,
 
 /* Loads the shared object, and stores the address of its function `name` in `*entry`. */
 void module_find_entry(const char *path, const char *name, void *entry);
-
-#endif

@@ -1,6 +1,5 @@
 /* Names for a module's memory, from the symbol tables of its files. */
-#ifndef TARGET_MODULE_SYMBOLS_H
-#define TARGET_MODULE_SYMBOLS_H
+#pragma once
 
 #include "snapshot/region.h"
 #include "target/target.h"
@@ -23,5 +22,3 @@ typedef struct symbols {
 state_variable symbols_find(symbols *self, const char *address);
 
 region symbols_extent(const symbols *self, uint32_t id);
-
-#endif

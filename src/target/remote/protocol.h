@@ -2,8 +2,7 @@
  *
  * A message is a `request`, and for some a payload. Each but REMOTE_RELEASE is answered. Snapshots
  * stay with the game, and are known by number. */
-#ifndef TARGET_REMOTE_PROTOCOL_H
-#define TARGET_REMOTE_PROTOCOL_H
+#pragma once
 
 #include <stdint.h>
 
@@ -31,5 +30,3 @@ typedef enum remote_call {
 typedef struct remote_request {
     uint64_t call, first, second;
 } remote_request;
-
-#endif

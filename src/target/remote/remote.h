@@ -1,7 +1,6 @@
 /* A game in another process. It outlives a worker, so the next one can reset it instead of paying
  * for a cold start, and nothing that it restores can touch a search. */
-#ifndef TARGET_REMOTE_REMOTE_H
-#define TARGET_REMOTE_REMOTE_H
+#pragma once
 
 #include "target/kind.h"
 
@@ -15,5 +14,3 @@ driver *remote_connect(int channel);
 /* In the game's process: answers requests until the channel closes. `started` is whether a level
  * has been started. */
 _Noreturn void remote_serve(driver *game, bool started, int channel);
-
-#endif

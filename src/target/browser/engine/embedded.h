@@ -1,7 +1,6 @@
 /* The files of target/browser/window, and acorn, as QuickJS bytecode. The build compiles them (see
  * precompile.c), so that a cold start does not have to. */
-#ifndef TARGET_BROWSER_ENGINE_EMBEDDED_H
-#define TARGET_BROWSER_ENGINE_EMBEDDED_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -17,5 +16,3 @@ typedef struct bytecode_file {
 
 /* Ends with a NULL name. */
 extern const bytecode_file bytecode_files[];
-
-#endif

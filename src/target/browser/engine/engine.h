@@ -2,8 +2,7 @@
  *
  * All that it holds is in this module's globals or comes from malloc, so the target's automatic
  * snapshots capture it. An exception that reaches C ends the worker, so no call here fails. */
-#ifndef TARGET_BROWSER_ENGINE_ENGINE_H
-#define TARGET_BROWSER_ENGINE_ENGINE_H
+#pragma once
 
 #include <quickjs/quickjs.h>
 
@@ -50,5 +49,3 @@ JSValue engine_read_bytecode(const char *name);
 
 /* Collects garbage, and puts off the next collection. Call it before the first snapshot. */
 void engine_collect_garbage(void);
-
-#endif

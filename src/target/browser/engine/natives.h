@@ -1,9 +1,6 @@
 /* The few things that the browser cannot do in JavaScript. window/native.mjs describes them. */
-#ifndef TARGET_BROWSER_ENGINE_NATIVES_H
-#define TARGET_BROWSER_ENGINE_NATIVES_H
+#pragma once
 
 #include "target/browser/engine/engine.h"
 
 JSValue natives_new(void);
-
-#endif

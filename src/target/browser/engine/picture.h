@@ -4,11 +4,8 @@
  * every snapshot. So nothing is kept. For a picture, a fork of the process runs one more frame with
  * the canvas recording, and the game itself is left exactly as it was. Restoring a snapshot would
  * not do: the extra frame may print, or end the process. */
-#ifndef TARGET_BROWSER_ENGINE_PICTURE_H
-#define TARGET_BROWSER_ENGINE_PICTURE_H
+#pragma once
 
 #include <foothold/canvas.h>
 
 void picture_draw(void *state, fh_canvas *canvas);
-
-#endif
