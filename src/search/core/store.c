@@ -100,6 +100,7 @@ static stored_state *lineage_free(struct lineage *lineage) {
 static void skip_unused_ancestors(struct target *target, stored_state *state) {
     while (state->lineage) {
         stored_state *parent = state->lineage->ancestor;
+        /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): each lineage holds a share of its ancestor */
         if (parent->users > 1 || parent->snapshot) return;
         inputs both = {0}, first = inputs_of(parent->lineage), second = inputs_of(state->lineage);
         inputs_copy(&both, &first);
