@@ -23,17 +23,6 @@ typedef struct blamer {
     settings changed; /* with the values that were saved */
 } blamer;
 
-static void find_changes(blamer *self) {
-    const struct session *today = self->failed->session;
-    const settings *saved = &self->failed->level->saved->params;
-    for (size_t i = 0; i < saved->count && self->changed.count < MOST_CHANGES; i++) {
-        const setting *then = &saved->items[i], *now = settings_find(&today->settings, then->name);
-        if (now && now->value != then->value && !(isnan(now->value) && isnan(then->value)) &&
-            variant_allows(today, then->name, then->value))
-            settings_put(&self->changed, then->name, then->value);
-    }
-}
-
 /* Whether the check passes with these changes undone. Only a thorough no can be relied on. */
 static bool passes_without(const blamer *self, change_set reverted, bool thorough) {
     settings values = {0};
@@ -52,31 +41,24 @@ static bool passes_without(const blamer *self, change_set reverted, bool thoroug
 
 typedef LIST(change_set) change_sets;
 
-/* Appends every smallest set that fixes it, of those that there is time to try. */
-static void try_small_sets(const blamer *self, change_set all, change_sets *found) {
-    size_t tried = 0;
-    for (size_t size = 1; size < self->changed.count && !found->count; size++)
-        for (change_set set = ((change_set)1 << size) - 1; set && set <= all && tried++ < MOST_SETS;
-             set = next_of_size(set))
-            if (passes_without(self, set, false)) LIST_PUSH(found, set);
-}
-
-/* Drops from a set that fixes it each change that is not needed for that. */
-static change_set rule_out(const blamer *self, change_set enough) {
-    for (change_set left = enough; left; left &= left - 1) {
-        change_set without = enough & ~(left & -left);
-        if (without && passes_without(self, without, true)) enough = without;
-    }
-    return enough;
-}
-
+/* Every smallest set that fixes it, of those that there is time to try. */
 static change_sets find_fixes(const blamer *self) {
     change_set all = UINT64_MAX >> (MOST_CHANGES - self->changed.count);
     change_sets found = {0};
-    try_small_sets(self, all, &found);
+    size_t tried = 0;
+    for (size_t size = 1; size < self->changed.count && !found.count; size++)
+        for (change_set set = ((change_set)1 << size) - 1; set && set <= all && tried++ < MOST_SETS;
+             set = next_of_size(set))
+            if (passes_without(self, set, false)) LIST_PUSH(&found, set);
     if (!found.count && passes_without(self, all, true)) LIST_PUSH(&found, all);
-    change_set least = found.count ? rule_out(self, found.items[0]) : 0;
-    if (found.count && least != found.items[0]) found.items[0] = least, found.count = 1;
+
+    /* A thorough search may show that the first set has changes that are not needed. */
+    for (change_set left = found.count ? found.items[0] : 0; left; left &= left - 1) {
+        change_set without = found.items[0] & ~(left & -left);
+        if (!without || !passes_without(self, without, true)) continue;
+        found.items[0] = without;
+        found.count = 1;
+    }
     return found;
 }
 
@@ -91,9 +73,7 @@ static char *describe(const blamer *self, change_set set, bool with_values) {
                                                       number_exact(then->value).digits)
                                       : string_copy(then->name));
     }
-    char *joined = names_join(&names);
-    string_list_free(&names);
-    return joined;
+    return names_join(&names);
 }
 
 static void report_fixes(const blamer *self, const change_sets *fixes) {
@@ -129,7 +109,13 @@ static void blame(const job *failed, struct result *result) {
     blamer self = {.failed = failed, .result = result};
     struct error ignored;
     if (!check_set_parse(result->check, &self.check, &ignored)) return;
-    find_changes(&self);
+    const settings *saved = &failed->level->saved->params, *today = &failed->session->settings;
+    for (size_t i = 0; i < saved->count && self.changed.count < MOST_CHANGES; i++) {
+        const setting *then = &saved->items[i], *now = settings_find(today, then->name);
+        if (now && now->value != then->value && !(isnan(now->value) && isnan(then->value)) &&
+            variant_allows(failed->session, then->name, then->value))
+            settings_put(&self.changed, then->name, then->value);
+    }
     change_sets fixes = self.changed.count ? find_fixes(&self) : (change_sets){0};
     /* A saved route shows that reach once passed. It says nothing of the other checks. */
     if (fixes.count || self.check == CHECK_SET(CHECK_REACH)) report_fixes(&self, &fixes);

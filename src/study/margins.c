@@ -87,18 +87,15 @@ static double least_hold(const margin *self) {
     return least;
 }
 
-static bool is_between(const margin *self, double good, double middle, double bad) {
-    return value_at(self, middle) != value_at(self, good) &&
-           value_at(self, middle) != value_at(self, bad);
-}
-
 /* Returns the least move that a quick search fails at, given one. Every level holds just short of
  * it. */
 static double narrow(margin *self, double bad) {
     for (;;) {
         size_t level = self->suspect;
         double good = self->holds[level], middle = (good + bad) / 2;
-        if (bad - good > self->scale * precision && is_between(self, good, middle, bad)) {
+        double value = value_at(self, middle);
+        bool is_between = value != value_at(self, good) && value != value_at(self, bad);
+        if (bad - good > self->scale * precision && is_between) {
             if (!survives(self, level, middle, true)) bad = middle;
         } else if (all_survive(self, good)) {
             return bad;
@@ -134,26 +131,21 @@ static double find_limit(margin *self) {
     }
 }
 
-static void describe_hold(const margin *self, text *line) {
-    double own = self->param->value, held = value_at(self, least_hold(self));
-    const char *way = self->direction < 0 ? "down" : "up";
-    if (held == own) {
-        text_printf(line, "%s cannot go %s from %s", self->param->name, way,
-                    number_exact(own).digits);
-        return;
-    }
-    text_printf(line, "%s holds from %s %s to %s", self->param->name, number_exact(own).digits, way,
-                number_exact(held).digits);
-    if (own != 0) text_printf(line, " (%+.0f%%)", 100 * (held - own) / fabs(own));
-}
-
 static void judge(const margin *self, double limit, struct result *result) {
+    const char *name = self->param->name, *way = self->direction < 0 ? "down" : "up";
+    double own = self->param->value, held = value_at(self, least_hold(self));
     text line = {0};
-    describe_hold(self, &line);
-    result_detail(result, "param", json_of_text(self->param->name));
-    result_detail(result, "direction", json_string(self->direction < 0 ? "down" : "up"));
-    result_detail(result, "value", json_of_number(self->param->value));
-    result_detail(result, "holds", json_of_number(value_at(self, least_hold(self))));
+    if (held == own) {
+        text_printf(&line, "%s cannot go %s from %s", name, way, number_exact(own).digits);
+    } else {
+        text_printf(&line, "%s holds from %s %s to %s", name, number_exact(own).digits, way,
+                    number_exact(held).digits);
+        if (own != 0) text_printf(&line, " (%+.0f%%)", 100 * (held - own) / fabs(own));
+    }
+    result_detail(result, "param", json_of_text(name));
+    result_detail(result, "direction", json_string(way));
+    result_detail(result, "value", json_of_number(own));
+    result_detail(result, "holds", json_of_number(held));
     const struct result *worst = limit != 0 ? results_worst(&self->last) : NULL;
     if (!worst) {
         result_judge(result, OUTCOME_PASS, "unlimited", "%s, which is as far as was tried",

@@ -72,18 +72,12 @@ static void run_checks(const job *wanted, const mutation *one, results *seen, ui
     }
 }
 
-static char *name_checks(check_set checks) {
-    string_list names = {0};
-    for (size_t i = 0; i < CHECK_COUNT; i++)
-        if (checks >> i & 1) string_list_add(&names, all_checks[i]->name);
-    char *joined = names_join(&names);
-    string_list_free(&names);
-    return joined;
-}
-
 static void judge(const mutation *one, const struct result *worst, struct result *result) {
     if (!worst) {
-        char *checks = name_checks(one->checks);
+        string_list names = {0};
+        for (size_t i = 0; i < CHECK_COUNT; i++)
+            if (one->checks >> i & 1) string_list_add(&names, all_checks[i]->name);
+        char *checks = names_join(&names);
         result_judge(result, one->named ? OUTCOME_FAIL : OUTCOME_PASS, "survived", "%s survived %s",
                      one->name, checks);
         free(checks);

@@ -1,44 +1,99 @@
 #include "study/sweep.h"
 
 #include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 #include "result/json.h"
 #include "study/variant.h"
+
+enum { FACTOR_MOST_VALUES = 1000 };
+
+static char *trimmed(char *word) {
+    word += strspn(word, " \t");
+    for (size_t length = strlen(word); length && strchr(" \t", word[length - 1]);)
+        word[--length] = '\0';
+    return word;
+}
+
+static bool add_value(factor *varied, const char *value, struct error *error) {
+    if (varied->values.count == FACTOR_MOST_VALUES)
+        return FAIL(error, "%s has more than %d values", varied->name, FACTOR_MOST_VALUES);
+    if (string_list_find(&varied->values, value) >= 0)
+        return FAIL(error, "%s has the value %s twice", varied->name, value);
+    string_list_add(&varied->values, value);
+    return true;
+}
+
+/* Takes `range` apart. */
+static bool add_range(factor *varied, char *range, struct error *error) {
+    char *high = strstr(range, ".."), *step = strchr(high, ':');
+    *high = '\0';
+    if (step) *step++ = '\0';
+    double from, to, by = 1;
+    if (!number_parse(range, &from, error) || !number_parse(high + 2, &to, error) ||
+        (step && !number_parse(step, &by, error)))
+        return FAIL(error, "%s; a range is LOW..HIGH or LOW..HIGH:STEP", error->message);
+    if (by == 0) return FAIL(error, "the step of a range cannot be 0");
+    double steps = floor(fabs((to - from) / by) + 1e-9);
+    for (int i = 0; i <= steps; i++) {
+        char digits[32]; /* few enough that 0.1 and 0.2 make 0.3 */
+        double value = from + i * copysign(by, to - from);
+        snprintf(digits, sizeof digits, "%.12g", fabs(value) < fabs(by) * 1e-9 ? 0 : value);
+        if (!add_value(varied, digits, error)) return false;
+    }
+    return true;
+}
+
+static bool add_item(factor *varied, char *item, struct error *error) {
+    if (!*item) return FAIL(error, "%s has an empty value", varied->name);
+    if (strcasecmp(item, FACTOR_DEFAULT) == 0) return add_value(varied, FACTOR_DEFAULT, error);
+    bool numeric = !item[strspn(item, "0123456789.+-eE: ")];
+    if (numeric && strstr(item, "..")) return add_range(varied, item, error);
+    if (numeric && strchr(item, ':'))
+        return FAIL(error, "\"%s\" is not a value; a range is LOW..HIGH or LOW..HIGH:STEP", item);
+    return add_value(varied, item, error);
+}
+
+bool factors_parse(factors *list, const char *typed, struct error *error) {
+    char *copy = string_copy(typed), *rest = copy, *name = trimmed(strsep(&rest, "="));
+    bool ok = (rest && *name) || FAIL(error, "\"%s\" is not NAME=A,B,...", typed);
+    for (size_t i = 0; ok && i < list->count; i++)
+        if (strcmp(list->items[i].name, name) == 0) ok = FAIL(error, "%s is varied twice", name);
+    if (ok) LIST_PUSH(list, (factor){.name = string_copy(name)});
+    while (ok && rest) ok = add_item(&LIST_LAST(list), trimmed(strsep(&rest, ",")), error);
+    free(copy);
+    return ok;
+}
+
+void factors_free(factors *list) {
+    for (size_t i = 0; i < list->count; i++) {
+        free(list->items[i].name);
+        string_list_free(&list->items[i].values);
+    }
+    LIST_FREE(list);
+}
 
 /* The factor that is not a parameter: its values are builds of the game. */
 static bool is_build(const factor *varied) {
     return strcmp(varied->name, "module") == 0;
 }
 
-static bool is_default(const char *value) {
-    return strcmp(value, FACTOR_DEFAULT) == 0;
-}
-
 static bool open_build(const session_options *options, const char *path, sweep *out,
                        struct error *error) {
     session_options chosen = *options;
-    if (!is_default(path)) chosen.module = path;
+    if (strcmp(path, FACTOR_DEFAULT) != 0) chosen.module = path;
     LIST_PUSH(&out->builds, (struct session){0});
     return session_open(&chosen, &LIST_LAST(&out->builds), error);
-}
-
-static bool open_builds(const session_options *options, const factors *varied, sweep *out,
-                        struct error *error) {
-    for (const factor *each = varied->items; each < varied->items + varied->count; each++) {
-        if (settings_find(&options->changes, each->name))
-            return FAIL(error, "%s is both set and varied", each->name);
-        for (size_t i = 0; is_build(each) && i < each->values.count; i++)
-            if (!open_build(options, each->values.items[i], out, error)) return false;
-    }
-    return out->builds.count || open_build(options, FACTOR_DEFAULT, out, error);
 }
 
 static bool put_value(const struct session *build, const char *name, const char *typed,
                       settings *changes, struct error *error) {
     const setting *own = settings_find(&build->game.defaults, name);
     double value = own ? own->value : 0;
-    if (!is_default(typed) && !setting_parse_value(typed, &value, error))
+    if (strcmp(typed, FACTOR_DEFAULT) != 0 && !setting_parse_value(typed, &value, error))
         return FAIL(error, "--vary: %s: %s", name, error->message);
     settings_put(changes, name, value);
     return variant_accepts(build, changes, error);
@@ -59,16 +114,14 @@ static bool add_cell(const factors *varied, sweep *out, struct error *error) {
     settings changes = {0};
     json_t *values = json_object();
     bool ok = true;
-    for (size_t i = 0; ok && i < varied->count; i++) {
+    for (size_t i = 0; i < varied->count; i++) {
         const factor *each = &varied->items[i];
         const char *typed = each->values.items[choice_in(varied, i, number)];
         ok = is_build(each) || put_value(build, each->name, typed, &changes, error);
+        if (!ok) break;
+        const setting *set = settings_find(&changes, each->name);
         char *key = string_as_utf8(each->name);
-        if (ok)
-            json_object_set_new(values, key,
-                                is_build(each)
-                                    ? json_of_text(typed)
-                                    : json_of_number(settings_find(&changes, each->name)->value));
+        json_object_set_new(values, key, set ? json_of_number(set->value) : json_of_text(typed));
         free(key);
     }
     LIST_PUSH(&out->cells, (sweep_cell){variant_of(build, &changes), values});
@@ -79,7 +132,14 @@ static bool add_cell(const factors *varied, sweep *out, struct error *error) {
 bool sweep_open(const session_options *options, const factors *varied, sweep *out,
                 struct error *error) {
     *out = (sweep){0};
-    if (!open_builds(options, varied, out, error)) return false;
+    for (const factor *each = varied->items; each < varied->items + varied->count; each++) {
+        if (settings_find(&options->changes, each->name))
+            return FAIL(error, "%s is both set and varied", each->name);
+        for (size_t i = 0; is_build(each) && i < each->values.count; i++)
+            if (!open_build(options, each->values.items[i], out, error)) return false;
+    }
+    if (!out->builds.count && !open_build(options, FACTOR_DEFAULT, out, error)) return false;
+
     double cells = 1;
     for (size_t i = 0; i < varied->count; i++) cells *= (double)varied->items[i].values.count;
     if (cells * (double)out->builds.items[0].levels.count > SWEEP_MOST_JOBS)
@@ -125,7 +185,7 @@ json_t *factors_to_json(const factors *varied) {
 
 void sweep_free(sweep *plan) {
     for (size_t i = 0; i < plan->cells.count; i++) {
-        variant_free(&plan->cells.items[i].variant);
+        settings_free(&plan->cells.items[i].variant.settings);
         json_decref(plan->cells.items[i].values);
     }
     for (size_t i = 0; i < plan->builds.count; i++) session_free(&plan->builds.items[i]);

@@ -2,9 +2,23 @@
 #pragma once
 
 #include "session/jobs.h"
-#include "study/factor.h"
 
 enum { SWEEP_MOST_JOBS = 1000000 };
+
+#define FACTOR_DEFAULT "default"
+
+/* One thing that a sweep varies: a parameter, or the build of the game. */
+typedef struct factor {
+    char *name;
+    string_list values; /* with ranges spelled out; FACTOR_DEFAULT is the game's own */
+} factor;
+
+typedef LIST(factor) factors;
+
+/* Appends NAME=A,B,... in which a value may also be a range, LOW..HIGH or LOW..HIGH:STEP. */
+bool factors_parse(factors *list, const char *typed, struct error *error);
+
+void factors_free(factors *list);
 
 typedef struct sweep_cell {
     struct session variant; /* first, so that a job's session is also its cell */

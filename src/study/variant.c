@@ -12,10 +12,6 @@ struct session variant_of(const struct session *base, const settings *changes) {
     return variant;
 }
 
-void variant_free(struct session *variant) {
-    settings_free(&variant->settings);
-}
-
 bool variant_accepts(const struct session *base, const settings *changes, struct error *error) {
     settings accepted = {0};
     bool ok = game_info_settings(&base->game, changes, &accepted, error);
@@ -47,7 +43,7 @@ uint64_t variant_check(const job *within, const settings *changes, const level_e
     for (size_t i = 0; i < once.results.count; i++) ticks += once.results.items[i]->ticks;
     results_take(out, &once.results);
     LIST_FREE(&once.log);
-    variant_free(&variant);
+    settings_free(&variant.settings);
     return ticks;
 }
 
@@ -71,9 +67,10 @@ void result_cite(struct result *result, const struct result *cause) {
     result->replay_text = string_copy(cause->replay_text);
 }
 
-char *names_join(const string_list *names) {
+char *names_join(string_list *names) {
     text out = {0};
     for (size_t i = 0; i < names->count; i++)
         text_printf(&out, "%s%s", !i ? "" : i + 1 < names->count ? ", " : " and ", names->items[i]);
+    string_list_free(names);
     return text_take(&out);
 }

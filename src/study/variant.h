@@ -3,9 +3,8 @@
 
 #include "session/jobs.h"
 
-/* Borrows everything from `base` but the values. Release it with variant_free. */
+/* Borrows everything from `base` but the values. Release its `settings` afterwards. */
 struct session variant_of(const struct session *base, const settings *changes);
-void variant_free(struct session *variant);
 
 /* Whether the game has each of these parameters, and its variable can hold the value. */
 bool variant_accepts(const struct session *base, const settings *changes, struct error *error);
@@ -30,5 +29,5 @@ bool result_is_final(const struct result *result);
 /* Gives `result` the message of `cause` as a note, and its level, place and replay. */
 void result_cite(struct result *result, const struct result *cause);
 
-/* "A", "A and B" or "A, B and C". For free(). */
-char *names_join(const string_list *names);
+/* "A", "A and B" or "A, B and C". For free(). Releases `names`. */
+char *names_join(string_list *names);

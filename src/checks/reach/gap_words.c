@@ -5,27 +5,10 @@
 
 #include "result/json.h"
 
-static const char *edge_words(const gap *named) {
-    static const char *const edges[] = {[EDGE_NONE] = "the last ledge reached is at",
-                                        [EDGE_DROP] = "the last ledge reached ends at",
-                                        [EDGE_WALL] = "the way ends at a wall at",
-                                        [EDGE_HAZARD] = "the way ends at a hazard at"};
-    return named->on_ground ? edges[named->edge] : "no ground was reached; the farthest point is";
-}
-
-static void add_headline(const gap *named, const char *unit, struct result *result) {
-    text line = {0};
-    char *where = position_describe(result->at);
-    text_printf(&line, "%s: %s %s", result->message, edge_words(named), where);
-    if (named->on_ground && named->rise_here >= 0)
-        text_printf(&line, "; a jump from this ledge rises %s %s",
-                    number_rounded(named->rise_here).digits, unit);
-    if (named->on_ground && named->rise_elsewhere > 0)
-        text_printf(&line, "; elsewhere it rises %s", number_rounded(named->rise_elsewhere).digits);
-    result_judge(result, result->outcome, result->kind, "%s", line.items);
-    free(where);
-    LIST_FREE(&line);
-}
+static const char *const edge_words[] = {[EDGE_NONE] = "the last ledge reached is at",
+                                         [EDGE_DROP] = "the last ledge reached ends at",
+                                         [EDGE_WALL] = "the way ends at a wall at",
+                                         [EDGE_HAZARD] = "the way ends at a hazard at"};
 
 /* Whether a length is more than nothing, once rounded for a message. */
 static bool shows(double length) {
@@ -49,30 +32,27 @@ static void note_attempt(const gap *named, const char *unit, struct result *resu
     free(end);
 }
 
-static void add_offset(text *line, double across, double up, const char *unit) {
-    bool sideways = shows(fabs(across)), vertical = shows(fabs(up));
-    if (sideways)
-        text_printf(line, "%s %s to the %s%s", number_rounded(fabs(across)).digits, unit,
-                    across < 0 ? "left" : "right", vertical ? " and " : "");
-    if (vertical)
-        text_printf(line, "%s %s %s", number_rounded(fabs(up)).digits, unit,
-                    up < 0 ? "lower" : "higher");
-    if (!sideways && !vertical) text_printf(line, "right there");
-}
-
 static void note_aim(const level_context *level, const gap *named, struct result *result) {
     if (named->guide == GUIDE_DISTANCE) {
         result_note(result, "this is the farthest from the start that the player gets; view.goal "
                             "would say which way the level goes");
         return;
     }
-    double up = named->aim_y - named->y;
+    const char *unit = level->project->unit;
+    double across = named->aim_x - named->x;
+    double up = level->game->traits.y_up ? named->aim_y - named->y : named->y - named->aim_y;
     text line = {0};
     text_printf(&line, "%s",
                 named->guide == GUIDE_GOAL ? "this is the nearest ground to the goal, which is "
                                            : "the saved route went on from here, to a point ");
-    add_offset(&line, named->aim_x - named->x, level->game->traits.y_up ? up : -up,
-               level->project->unit);
+    bool sideways = shows(fabs(across)), vertical = shows(fabs(up));
+    if (sideways)
+        text_printf(&line, "%s %s to the %s%s", number_rounded(fabs(across)).digits, unit,
+                    across < 0 ? "left" : "right", vertical ? " and " : "");
+    if (vertical)
+        text_printf(&line, "%s %s %s", number_rounded(fabs(up)).digits, unit,
+                    up < 0 ? "lower" : "higher");
+    if (!sideways && !vertical) text_printf(&line, "right there");
     LIST_PUSH(&result->notes, text_take(&line));
 }
 
@@ -95,7 +75,20 @@ void gap_explain(const level_context *level, const gap *named, struct result *re
     if (!named->named) return;
     const char *unit = level->project->unit;
     result->at = (position){true, named->x, named->y, named->room};
-    add_headline(named, unit, result);
+    const char *stop =
+        named->on_ground ? edge_words[named->edge] : "no ground was reached; the farthest point is";
+    text line = {0};
+    char *where = position_describe(result->at);
+    text_printf(&line, "%s: %s %s", result->message, stop, where);
+    if (named->on_ground && named->rise_here >= 0)
+        text_printf(&line, "; a jump from this ledge rises %s %s",
+                    number_rounded(named->rise_here).digits, unit);
+    if (named->on_ground && named->rise_elsewhere > 0)
+        text_printf(&line, "; elsewhere it rises %s", number_rounded(named->rise_elsewhere).digits);
+    result_judge(result, result->outcome, result->kind, "%s", line.items);
+    free(where);
+    LIST_FREE(&line);
+
     if (named->attempted && named->on_ground) note_attempt(named, unit, result);
     note_aim(level, named, result);
     result_detail(result, "gap", json_of_gap(named));

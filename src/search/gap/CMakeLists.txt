@@ -1,2 +1,2 @@
 target_sources(checker_search PRIVATE
-    attempt.c jump.c ledge.c)
+    attempt.c ledge.c)

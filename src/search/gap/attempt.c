@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "search/gap/jump.h"
 #include "search/route/hill_climb.h"
 #include "search/route/shorten.h"
 
@@ -27,7 +26,7 @@ static const double ledge_tolerance = 0.125; /* player heights below it that are
 typedef struct attempt {
     struct explorer *explorer;
     const ledge *last;
-    const gap *named;
+    gap *named;
 
     trajectory *playing;
     double score;  /* its best so far */
@@ -121,8 +120,9 @@ static bool is_good_enough(void *context, const fh_view *view) {
 }
 
 /* Plays the whole attempt on to its end, and takes the figures from that run. */
-static void measure(const attempt *self, inputs *route, gap *named) {
+static void measure(const attempt *self, inputs *route) {
     struct stepper *stepper = &self->explorer->stepper;
+    gap *named = self->named;
     inputs own = {0};
     inputs_add_slice(&own, route, checkpoint_depth(&stepper->start), UINT64_MAX);
     uint64_t planned = inputs_ticks(&own), tick = 0;
@@ -151,7 +151,7 @@ static void measure(const attempt *self, inputs *route, gap *named) {
     named->attempt_y = stepper_y_of(stepper, stepper->now.height);
 }
 
-static void shorten_and_measure(attempt *self, const hill_climb *best, inputs *route, gap *named) {
+static void shorten_and_measure(attempt *self, const hill_climb *best, inputs *route) {
     struct stepper *stepper = &self->explorer->stepper;
     stepper_restore(stepper, &best->best->base);
     stepper_play_slice(stepper, &best->best->moves, 0, best->tick);
@@ -163,14 +163,13 @@ static void shorten_and_measure(attempt *self, const hill_climb *best, inputs *r
     stepper->last_tick -= to_measure < last_tick ? to_measure : 0;
     shorten(stepper, (goal_predicate){is_good_enough, self}, SHORTEN_ALL, route);
     stepper->last_tick = last_tick;
-    measure(self, route, named);
+    measure(self, route);
 }
 
 void attempt_the_gap(struct explorer *explorer, const replay *old_route, gap *named, inputs *best) {
     struct stepper *stepper = &explorer->stepper;
     ledge last;
     ledge_find_last(explorer, old_route, &last, named);
-    jump_measure(explorer, &last, named);
     stepper_restore(stepper, &last.brink);
     target_inputs(stepper->target, best);
 
@@ -182,7 +181,7 @@ void attempt_the_gap(struct explorer *explorer, const replay *old_route, gap *na
     stepper->last_tick = last_tick;
     bool cut_short = stepper->halt == HALT_BUDGET;
     if (cut_short) stepper->halt = HALT_NONE;
-    if (!stepper->halt && nearest.tick) shorten_and_measure(&self, &nearest, best, named);
+    if (!stepper->halt && nearest.tick) shorten_and_measure(&self, &nearest, best);
     if (cut_short && !stepper->halt) stepper->halt = HALT_BUDGET;
 
     trajectory_release(stepper, nearest.best);

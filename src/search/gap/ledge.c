@@ -11,6 +11,7 @@ enum {
     EDGE_BEYOND = 6,       /* player sizes; how far before an edge a jump may be at its highest */
     MOST_CANDIDATES = 200, /* states tried, for ground that holds */
     WALK_SAMPLES = 8,      /* ledges on which each input is tried, for one that walks */
+    JUMP_SAMPLES = 24,     /* and for one that jumps */
     MOST_PARTS = 1000,     /* that one step of the old route is looked at in */
     RANK_STEPS = 256       /* distances told apart, in a player's width */
 };
@@ -19,6 +20,10 @@ static const double holding_seconds = 0.2; /* that ground must last for */
 static const double stride_seconds = 0.5;  /* of trying an input, or of pushing against a wall */
 static const double longest_walk_seconds = 60;
 static const double edge_ticks = 1.5; /* of walking, by which the true edge may be farther on */
+static const double longest_jump_seconds = 3;
+static const double wind_up_seconds = 0.3; /* that a jump may take to leave the ground */
+static const double same_rise = 0.01;      /* rises are equal within this share */
+static const double clearly_more = 1.1;    /* times the rise at the gap */
 
 /* What "last" means for this level. */
 typedef struct bearing {
@@ -27,7 +32,8 @@ typedef struct bearing {
     pose aim;
 } bearing;
 
-bool ledge_holds(struct explorer *explorer, const checkpoint *from) {
+/* Whether a player who lets go of the buttons at `from` stays on the ground for a moment. */
+static bool ledge_holds(struct explorer *explorer, const checkpoint *from) {
     struct stepper *stepper = &explorer->stepper;
     explorer_restore(explorer, from);
     for (uint32_t left = stepper_ticks_in(stepper, holding_seconds); left; left--)
@@ -36,7 +42,10 @@ bool ledge_holds(struct explorer *explorer, const checkpoint *from) {
     return true;
 }
 
-stands ledge_samples(const struct archive *archive, size_t most) {
+typedef LIST(checkpoint) stands;
+
+/* Up to `most` states on the ground, spread over the level, and borrowed from the archive. */
+static stands ledge_samples(const struct archive *archive, size_t most) {
     stands all = {0}, chosen = {0};
     table tiles = {0};
     for (size_t i = 0; i < archive->elites.count; i++) {
@@ -168,38 +177,30 @@ static bool bearing_of_route(const struct explorer *explorer, const replay *old,
         fh_box box = {step->x, step->y, player.w, player.h};
         if (step->placed) LIST_PUSH(&points, pose_of_box(&explorer->stepper, box, step->room));
     }
-    bearing found = {0};
-    bool usable = bearing_of_path(explorer, &points, &found) &&
-                  room_has_ground(&explorer->archive, found.aim.room);
+    bool usable = bearing_of_path(explorer, &points, out) &&
+                  room_has_ground(&explorer->archive, out->aim.room);
     LIST_FREE(&points);
-    if (!usable) return false;
-    if (found.origin.room != found.aim.room) found.origin = found.aim;
-    *out = found;
-    return true;
+    if (out->origin.room != out->aim.room) out->origin = out->aim;
+    return usable;
 }
 
 /* The first state on the ground in the room where that took longest. A room that was only flown or
  * fallen through is a part of the gap. */
-static const elite *entry_of_last_room(const struct archive *archive) {
+static pose entry_of_last_room(const struct archive *archive) {
+    const elite *elites = archive->elites.items, *last = NULL;
     table entries = {0};
     for (uint32_t i = 0; i < archive->elites.count; i++) {
-        const checkpoint *at = &archive->elites.items[i].at;
-        if (!at->pose.grounded) continue;
+        if (!elites[i].at.pose.grounded) continue;
         bool added;
-        uint32_t *entry = table_put(&entries, hash_add(0, at->pose.room), &added);
-        if (added || checkpoint_depth(at) < checkpoint_depth(&archive->elites.items[*entry].at))
-            *entry = i;
+        uint32_t *entry = table_put(&entries, hash_add(0, elites[i].at.pose.room), &added);
+        if (added || elites[i].depth < elites[*entry].depth) *entry = i;
     }
-    const elite *last = NULL;
     for (uint32_t i = 0; i < archive->elites.count; i++) {
-        const elite *candidate = &archive->elites.items[i];
-        const uint32_t *entry = table_find(&entries, hash_add(0, candidate->at.pose.room));
-        if (entry && *entry == i &&
-            (!last || checkpoint_depth(&candidate->at) > checkpoint_depth(&last->at)))
-            last = candidate;
+        const uint32_t *entry = table_find(&entries, hash_add(0, elites[i].at.pose.room));
+        if (entry && *entry == i && (!last || elites[i].depth > last->depth)) last = &elites[i];
     }
     table_free(&entries);
-    return last ? last : &archive->elites.items[0];
+    return (last ? last : elites)->at.pose;
 }
 
 /* A goal may move on with the level (the key, then the door), so it is read in the newest mode. */
@@ -218,15 +219,15 @@ static fh_view latest_view(struct explorer *explorer, uint32_t room) {
 }
 
 static bearing choose_bearing(struct explorer *explorer, const replay *old_route) {
-    pose entry = entry_of_last_room(&explorer->archive)->at.pose;
+    pose entry = entry_of_last_room(&explorer->archive);
     if (entry.room == explorer->stepper.start.pose.room) entry = explorer->stepper.start.pose;
     fh_view view = latest_view(explorer, entry.room);
-    bearing chosen = {GUIDE_DISTANCE, entry, entry};
+    bearing chosen = {0};
     if (old_route && bearing_of_route(explorer, old_route, view.player, &chosen)) return chosen;
     pose goal = pose_of_box(&explorer->stepper, view.goal, entry.room);
     bool has_goal = view.goal.x != 0 || view.goal.y != 0 || view.goal.w != 0 || view.goal.h != 0;
-    if (has_goal && isfinite(goal.x + goal.height)) chosen = (bearing){GUIDE_GOAL, goal, goal};
-    return chosen;
+    if (has_goal && isfinite(goal.x + goal.height)) return (bearing){GUIDE_GOAL, goal, goal};
+    return (bearing){GUIDE_DISTANCE, entry, entry};
 }
 
 /* The best elite whose ground holds, else the best on ground, else the best of all. */
@@ -327,12 +328,6 @@ static void find_brink(struct explorer *explorer, const bearing *toward, ledge *
     if (named->edge != EDGE_NONE) out->brink = farther;
 }
 
-static int direction_of(const bearing *toward, const pose *stand) {
-    if (toward->guide == GUIDE_DISTANCE) return stand->x < toward->origin.x ? -1 : 1;
-    double from = toward->aim.x == toward->origin.x ? stand->x : toward->origin.x;
-    return toward->aim.x < from ? -1 : 1;
-}
-
 /* One walk stops up to a step short of the edge. The search has usually stood nearer. */
 static double farthest_foothold(const struct explorer *explorer, const pose *brink, int direction) {
     double x = brink->x, reach = edge_ticks * fmax(fabsf(brink->dx), explorer->stepper.speed_x);
@@ -347,15 +342,72 @@ static double farthest_foothold(const struct explorer *explorer, const pose *bri
     return x;
 }
 
+/* Negative if the player cannot stand still there. */
+static double rise_from(struct explorer *explorer, const checkpoint *stand, uint32_t held) {
+    struct stepper *stepper = &explorer->stepper;
+    if (!ledge_holds(explorer, stand)) return -1;
+    double floor = stepper->now.height, rise = 0;
+    uint32_t room = stepper->now.room, wind_up = stepper_ticks_in(stepper, wind_up_seconds);
+    for (uint32_t tick = 0; tick < stepper_ticks_in(stepper, longest_jump_seconds); tick++) {
+        if (!stepper_step(stepper, held) || stepper->now.room != room) break;
+        if (stepper->now.dy < 0 || (stepper->now.grounded && tick > wind_up)) break;
+        if (stepper->now.grounded)
+            floor = stepper->now.height; /* a lift or a slope is not a jump */
+        rise = fmax(rise, stepper->now.height - floor);
+    }
+    return rise;
+}
+
+/* The highest rise that was measured twice, so that one spring does not speak for the level. */
+static double usual_rise(const double *rises, size_t count) {
+    double repeated = 0, highest = 0;
+    for (size_t i = 0; i < count; i++) {
+        highest = fmax(highest, rises[i]);
+        for (size_t j = 0; j < i; j++)
+            if (fabs(rises[i] - rises[j]) <= same_rise * rises[i])
+                repeated = fmax(repeated, rises[i]);
+    }
+    return repeated > 0 ? repeated : highest;
+}
+
+/* The jump is whichever single button, held from a standstill, most often lifts highest. */
+static void measure_jump(struct explorer *explorer, const ledge *last, gap *named) {
+    struct stepper *stepper = &explorer->stepper;
+    stands samples = ledge_samples(&explorer->archive, JUMP_SAMPLES);
+    double rises[JUMP_SAMPLES], best_total = 0, usual = 0;
+    uint32_t jump = 0;
+    for (uint32_t left = stepper->buttons; left; left &= left - 1) {
+        if (!stepper_allows(stepper, left & -left)) continue;
+        double total = 0;
+        for (size_t i = 0; i < samples.count; i++) {
+            rises[i] = rise_from(explorer, &samples.items[i], left & -left);
+            total += fmax(rises[i], 0);
+        }
+        if (total <= best_total) continue;
+        best_total = total;
+        jump = left & -left;
+        usual = usual_rise(rises, samples.count);
+    }
+    LIST_FREE(&samples);
+    named->rise_here = jump ? rise_from(explorer, &last->brink, jump) : -1;
+    if (jump && named->rise_here < 0) named->rise_here = rise_from(explorer, &last->stand, jump);
+    if (stepper->halt) named->rise_here = -1;
+    if (named->rise_here >= 0 && usual > clearly_more * named->rise_here)
+        named->rise_elsewhere = usual;
+}
+
 void ledge_find_last(struct explorer *explorer, const replay *old_route, ledge *out, gap *named) {
     struct stepper *stepper = &explorer->stepper;
     bearing toward = choose_bearing(explorer, old_route);
     *out = (ledge){.stand = checkpoint_share(choose_stand(explorer, &toward)),
                    .aim_x = toward.aim.x,
                    .aim_height = toward.aim.height};
+    double from = toward.aim.x == toward.origin.x ? out->stand.pose.x : toward.origin.x;
+    bool leftward =
+        toward.guide == GUIDE_DISTANCE ? out->stand.pose.x < toward.origin.x : toward.aim.x < from;
     *named = (gap){.named = true,
                    .on_ground = out->stand.pose.grounded,
-                   .direction = direction_of(&toward, &out->stand.pose),
+                   .direction = leftward ? -1 : 1,
                    .guide = toward.guide,
                    .aim_x = toward.aim.x,
                    .aim_y = stepper_y_of(stepper, toward.aim.height)};
@@ -371,4 +423,5 @@ void ledge_find_last(struct explorer *explorer, const replay *old_route, ledge *
     named->x += side * out->width * named->direction;
     named->y = stepper_y_of(stepper, brink->height);
     named->room = brink->room;
+    measure_jump(explorer, out, named);
 }

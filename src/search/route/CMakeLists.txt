@@ -1,2 +1,2 @@
 target_sources(checker_search PRIVATE
-    editor.c elite_table.c hill_climb.c mutation.c repair.c shorten.c shrink.c trajectory.c)
+    editor.c elite_table.c hill_climb.c mutation.c repair.c shorten.c shrink.c)

@@ -56,7 +56,7 @@ static bool play_patch(route_editor *self, const inputs *patch) {
 }
 
 /* Returns the tick by which the run is back in step, or else 0. It gives up on one that has left
- * the old path for good. Standing still is no sign of being in step: one may wait for a ferry. */
+ * the old path for good. Standing still is no sign of being in step: a platform may be late. */
 static uint32_t play_rest(route_editor *self, uint32_t rejoin, bool *moved) {
     struct stepper *stepper = self->stepper;
     const route_buffer *now = &self->now;

@@ -38,18 +38,6 @@ void elite_table_play(struct explorer *explorer, elite_table *elites, trajectory
     trajectory_release(&explorer->stepper, trial);
 }
 
-/* Trajectories grow as they are varied. Only the run-up and the last jump are worth replaying. */
-static void trim(struct explorer *explorer, hill_climb *climb) {
-    uint32_t run_up = stepper_ticks_in(&explorer->stepper, run_up_seconds);
-    if (climb->takeoff < 2 * run_up) return;
-    uint32_t cut = climb->takeoff - run_up;
-    explorer_restore(explorer, &climb->best->base);
-    input_cursor at = inputs_begin(&climb->best->moves);
-    for (uint32_t tick = 0; tick < cut && inputs_next(&at); tick++)
-        explorer_step(explorer, at.held);
-    hill_climb_rebase(&explorer->stepper, climb, cut);
-}
-
 /* What gained a little once, such as a flap or a hop, may gain as much again. */
 static void repeat_ending(struct stepper *stepper, inputs *moves) {
     uint32_t longest = stepper_ticks_in(stepper, longest_repeat_seconds);
@@ -64,7 +52,16 @@ static void repeat_ending(struct stepper *stepper, inputs *moves) {
 static void vary(struct explorer *explorer, elite_table *elites, hill_climb *climb) {
     struct stepper *stepper = &explorer->stepper;
     rng *random = &stepper->random;
-    trim(explorer, climb);
+    /* Trajectories grow as they are varied. Only the run-up and the last jump are worth replaying.
+     */
+    uint32_t run_up = stepper_ticks_in(stepper, run_up_seconds);
+    if (climb->takeoff >= 2 * run_up) {
+        explorer_restore(explorer, &climb->best->base);
+        input_cursor at = inputs_begin(&climb->best->moves);
+        for (uint32_t tick = run_up; tick < climb->takeoff && inputs_next(&at); tick++)
+            explorer_step(explorer, at.held);
+        hill_climb_rebase(stepper, climb, climb->takeoff - run_up);
+    }
     trajectory *trial;
     if (rng_one_in(random, elites->repeats ? REPEATING_NEW_ENDING_ODDS : NEW_ENDING_ODDS)) {
         trial = hill_climb_prefix(climb, rng_below(random, climb->tick + 1));

@@ -5,32 +5,6 @@ enum { MOST_CHANGES = 3, MID_RUN_ODDS = 3 /* one change in so many starts inside
 /* The longest stretch that a change covers; each is as likely. */
 static const double fine_seconds = 0.05, coarse_seconds = 0.5;
 
-/* A stretch of ticks, and what is held on either side of its first tick. */
-typedef struct stretch {
-    uint32_t first, ticks;
-    uint32_t before, after;
-} stretch;
-
-/* Mostly at a change of input, since that is where timing lies. */
-static stretch choose_stretch(struct stepper *stepper, const inputs *moves, uint32_t within) {
-    rng *random = &stepper->random;
-    uint32_t runs = 0, chosen = 0;
-    for (uint32_t tick = 0; runs < moves->count && tick < within; runs++)
-        tick += moves->items[runs].ticks;
-    uint32_t run = rng_below(random, runs);
-    for (uint32_t i = 0; i < run; i++) chosen += moves->items[i].ticks;
-    stretch part = {
-        chosen,
-        rng_span(random,
-                 stepper_ticks_in(stepper, rng_one_in(random, 2) ? fine_seconds : coarse_seconds)),
-        moves->items[run ? run - 1 : 0].held, moves->items[run].held};
-    if (rng_one_in(random, MID_RUN_ODDS)) {
-        part.first += rng_below(random, moves->items[run].ticks);
-        part.before = part.after;
-    }
-    return part;
-}
-
 /* Replaces `removed` ticks with `added` ticks of `held`, which moves all that follows. */
 static void splice(inputs *moves, uint32_t first, uint32_t removed, uint32_t held, uint32_t added) {
     inputs out = {0};
@@ -58,31 +32,45 @@ static void paint(struct stepper *stepper, inputs *moves, uint32_t first, uint32
 }
 
 static void mutate_once(struct stepper *stepper, inputs *moves, uint32_t within) {
-    stretch part = choose_stretch(stepper, moves, within);
-    uint32_t back = part.ticks < part.first ? part.ticks : part.first;
+    /* The stretch to change mostly begins at a change of input, since that is where timing lies. */
+    rng *random = &stepper->random;
+    uint32_t runs = 0, first = 0;
+    for (uint32_t tick = 0; runs < moves->count && tick < within; runs++)
+        tick += moves->items[runs].ticks;
+    uint32_t run = rng_below(random, runs);
+    for (uint32_t i = 0; i < run; i++) first += moves->items[i].ticks;
+    double longest = rng_one_in(random, 2) ? fine_seconds : coarse_seconds;
+    uint32_t ticks = rng_span(random, stepper_ticks_in(stepper, longest));
+    uint32_t before = moves->items[run ? run - 1 : 0].held, after = moves->items[run].held;
+    if (rng_one_in(random, MID_RUN_ODDS)) {
+        first += rng_below(random, moves->items[run].ticks);
+        before = after;
+    }
+
+    uint32_t back = ticks < first ? ticks : first;
     uint32_t button = stepper_any_button(stepper);
-    uint32_t changing = part.before != part.after ? part.before ^ part.after : button;
-    switch (rng_below(&stepper->random, 8)) {
+    uint32_t changing = before != after ? before ^ after : button;
+    switch (rng_below(random, 8)) {
     case 0: /* everything from here, later */
-        splice(moves, part.first, 0, part.before, part.ticks);
+        splice(moves, first, 0, before, ticks);
         break;
     case 1: /* everything from here, earlier */
-        splice(moves, part.first - back, back, 0, 0);
+        splice(moves, first - back, back, 0, 0);
         break;
     case 2: /* this change alone, later */
-        paint(stepper, moves, part.first, part.ticks, changing, part.before);
+        paint(stepper, moves, first, ticks, changing, before);
         break;
     case 3: /* this change alone, earlier */
-        paint(stepper, moves, part.first - back, back, changing, part.after);
+        paint(stepper, moves, first - back, back, changing, after);
         break;
     case 4: /* another input, put in */
-        splice(moves, part.first, 0, stepper_any_input(stepper), part.ticks);
+        splice(moves, first, 0, stepper_any_input(stepper), ticks);
         break;
     case 5: /* one button, from here to the end */
-        paint(stepper, moves, part.first, UINT32_MAX, button, ~part.after);
+        paint(stepper, moves, first, UINT32_MAX, button, ~after);
         break;
     default: /* one button, for a while */
-        paint(stepper, moves, part.first, part.ticks, button, ~part.after);
+        paint(stepper, moves, first, ticks, button, ~after);
     }
 }
 

@@ -122,7 +122,7 @@ static size_t choose_probes(const route_editor *editor, uint32_t probes[MOST_PRO
     return count;
 }
 
-static bool cut_at_cursor(route_editor *editor, const table *last_seen) {
+static void cut_at_cursor(route_editor *editor, const table *last_seen) {
     uint32_t probes[MOST_PROBES];
     shortcut best[2] = {{0}, {0}};
     table begun = {0};
@@ -130,11 +130,11 @@ static bool cut_at_cursor(route_editor *editor, const table *last_seen) {
         probe(editor, last_seen, probes[i], &begun, best);
     table_free(&begun);
     bool alike = memcmp(&best[0], &best[1], sizeof *best) == 0;
-    return take(editor, best[0]) || (!alike && take(editor, best[1]));
+    if (!take(editor, best[0]) && !alike) take(editor, best[1]);
 }
 
-/* A long wait may hold whole rounds of a ferry, or outlast a cutscene. Only a cut of nearly the
- * right length keeps the ferry, so this tries many, the longest first. */
+/* A long wait may span whole cycles of a moving platform, or outlast a cutscene. Only a cut of
+ * nearly the right length still meets the platform, so this tries many, the longest first. */
 static void trim_wait(route_editor *editor) {
     const inputs nothing = {0};
     uint32_t end = editor->now.cursor;
@@ -209,14 +209,6 @@ static bool flip_presses(route_editor *editor, uint32_t joining) {
     return changed;
 }
 
-static void drop_presses(route_editor *editor, shorten_scope scope) {
-    uint32_t joining =
-        scope == SHORTEN_ALL ? UINT32_MAX : stepper_ticks_in(editor->stepper, close_seconds);
-    editor->patience = stepper_ticks_in(editor->stepper, press_patience_seconds);
-    if (scope == SHORTEN_PRESSES) flip_presses(editor, 0);
-    for (int pass = 0; flip_presses(editor, pass < JOINING_PASSES ? joining : 0);) pass++;
-}
-
 /* A whole button that the route never needed goes in one try. */
 static void drop_buttons(route_editor *editor) {
     editor_rewind(editor);
@@ -261,7 +253,11 @@ void shorten(struct stepper *stepper, goal_predicate wanted, shorten_scope scope
         }
         /* Needless presses go even if the detours took all the ticks. */
         allow(stepper, allowance / 2, limit);
-        drop_presses(&edited, scope);
+        uint32_t joining =
+            scope == SHORTEN_ALL ? UINT32_MAX : stepper_ticks_in(stepper, close_seconds);
+        edited.patience = stepper_ticks_in(stepper, press_patience_seconds);
+        if (scope == SHORTEN_PRESSES) flip_presses(&edited, 0);
+        for (int pass = 0; flip_presses(&edited, pass < JOINING_PASSES ? joining : 0);) pass++;
         allow(stepper, allowance, last_tick);
     }
     editor_close(&edited, route);

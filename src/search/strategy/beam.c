@@ -24,6 +24,7 @@ static const double window_seconds = 0.05;     /* more in each round; see `windo
 static const double lead_seconds = 1.0 / 6;    /* how far ahead a state's lead is measured */
 static const double least_lead = 0.02;         /* of a cell, for a late state to count as farther */
 static const double height_weight = 1.0 / 256; /* of two that are level, the higher leads */
+static const double absurd_speed = 1e15;       /* a view with this much has none */
 
 typedef enum heading { HEADING_RIGHT, HEADING_LEFT, HEADING_UP, HEADING_DOWN, HEADINGS } heading;
 
@@ -61,9 +62,9 @@ typedef struct beam {
 static pose pose_with_speeds(const beam *self) {
     const struct stepper *stepper = &self->explorer->stepper;
     pose at = stepper->now;
-    if (self->per_vx != 0 && fabs(stepper->view->vx) < 1e15)
+    if (self->per_vx != 0 && fabs(stepper->view->vx) < absurd_speed)
         at.dx = (float)(stepper->view->vx * self->per_vx);
-    if (self->per_vy != 0 && fabs(stepper->view->vy) < 1e15)
+    if (self->per_vy != 0 && fabs(stepper->view->vy) < absurd_speed)
         at.dy = (float)(stepper->view->vy * self->per_vy);
     return at;
 }

@@ -10,7 +10,7 @@ enum {
     AIR_SEED_EVERY = 8, /* elites in the air, of which one gets one */
     MOST_OPEN = 512,    /* climbs under way, before no more are seeded */
     STRIPS = 2,         /* climbs along one side of a cell */
-    MOST_HALVINGS = 4   /* of a strip: one for each renewal */
+    MOST_HALVINGS = 4   /* of a strip: one for each restart */
 };
 
 typedef enum side { SIDE_UP, SIDE_LEFT, SIDE_RIGHT, SIDE_RESOURCE } side;
@@ -18,7 +18,7 @@ typedef enum side { SIDE_UP, SIDE_LEFT, SIDE_RIGHT, SIDE_RESOURCE } side;
 typedef struct frontier {
     elite_table elites;
     size_t next_seed; /* in the archive's elites */
-    unsigned renewals;
+    unsigned restarts;
     uint32_t cell; /* that `unvisited` is for */
     bool unvisited[SIDE_RESOURCE];
 } frontier;
@@ -53,30 +53,16 @@ static void watch(struct explorer *explorer, void *context) {
         look_around(&explorer->archive, self);
     const address *in = &explorer->archive.cells.items[self->cell].address;
     double x = stepper->now.x / stepper->unit_x, height = stepper->now.height / stepper->unit_y;
-    double strips = STRIPS << (self->renewals < MOST_HALVINGS ? self->renewals : MOST_HALVINGS);
+    double strips = STRIPS << (self->restarts < MOST_HALVINGS ? self->restarts : MOST_HALVINGS);
     if (self->unvisited[SIDE_UP])
         offer(explorer, self, SIDE_UP, grid_index(x * STRIPS), in->row, height);
     if (self->unvisited[SIDE_LEFT])
         offer(explorer, self, SIDE_LEFT, in->column, grid_index(height * strips), -x);
     if (self->unvisited[SIDE_RIGHT])
         offer(explorer, self, SIDE_RIGHT, in->column, grid_index(height * strips), x);
-    double range = stepper->most_resource - stepper->least_resource;
+    double range = stepper_resource_range(stepper);
     if (range > 0 && stepper->now.grounded && stepper->now.dy < 0)
         offer(explorer, self, SIDE_RESOURCE, in->column, in->row, stepper->now.resource / range);
-}
-
-static void seed_from_next_elite(struct explorer *explorer, frontier *self) {
-    size_t number = self->next_seed++;
-    const elite *from = &explorer->archive.elites.items[number];
-    seed_class class = explorer_seed_class(explorer, from);
-    if (class == SEED_NOT) return;
-    unsigned count = from->at.pose.grounded ? GROUND_SEEDS : number % AIR_SEED_EVERY == 0;
-    while (count--) {
-        /* Playing may move the archive's elites, so `from` is stale. */
-        trajectory *trial = trajectory_new(&explorer->archive.elites.items[number].at, class);
-        trajectory_improvise(&explorer->stepper, &trial->moves);
-        elite_table_play(explorer, &self->elites, trial);
-    }
 }
 
 static turn take_turn(struct explorer *explorer, void *memory) {
@@ -85,7 +71,17 @@ static turn take_turn(struct explorer *explorer, void *memory) {
     self->elites.context = self;
     /* An endless floor always has another elite, so the climbs cannot wait for the last. */
     if (self->next_seed < explorer->archive.elites.count && self->elites.open.count < MOST_OPEN) {
-        seed_from_next_elite(explorer, self);
+        size_t number = self->next_seed++;
+        const elite *from = &explorer->archive.elites.items[number];
+        seed_class class = explorer_seed_class(explorer, from);
+        if (class == SEED_NOT) return TURN_WORKED;
+        unsigned count = from->at.pose.grounded ? GROUND_SEEDS : number % AIR_SEED_EVERY == 0;
+        while (count--) {
+            /* Playing may move the archive's elites, so `from` is stale. */
+            trajectory *trial = trajectory_new(&explorer->archive.elites.items[number].at, class);
+            trajectory_improvise(&explorer->stepper, &trial->moves);
+            elite_table_play(explorer, &self->elites, trial);
+        }
     } else if (self->elites.open.count) {
         elite_table_vary_open(explorer, &self->elites);
     } else {
@@ -117,12 +113,8 @@ static void restart(struct explorer *explorer, void *memory) {
     frontier *self = memory;
     elite_table_clear(explorer, &self->elites);
     self->next_seed = 0;
-    self->renewals++;
+    self->restarts++;
 }
 
-const strategy frontier_strategy = {.size = sizeof(frontier),
-                                    .take_turn = take_turn,
-                                    .bytes = bytes,
-                                    .describe = describe,
-                                    .close = close_work,
-                                    .restart = restart};
+const strategy frontier_strategy = {sizeof(frontier), take_turn,  bytes,
+                                    describe,         close_work, restart};
