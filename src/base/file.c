@@ -55,13 +55,13 @@ static bool write_new(const char *path, const void *bytes, size_t size) {
 
 bool file_write(const char *path, const void *bytes, size_t size, struct error *error) {
     char *folder = path_folder(path);
-    char *draft = string_format("%s/.foothold-%d.tmp", folder, (int)getpid());
+    char *temporary = string_format("%s/.foothold-%d.tmp", folder, (int)getpid());
     bool ok = folder_make(folder, error);
-    if (ok && !(write_new(draft, bytes, size) && rename(draft, path) == 0)) {
+    if (ok && !(write_new(temporary, bytes, size) && rename(temporary, path) == 0)) {
         ok = FAIL(error, "%s: cannot write: %s", path, strerror(errno));
-        unlink(draft);
+        unlink(temporary);
     }
-    free(draft);
+    free(temporary);
     free(folder);
     return ok;
 }

@@ -37,15 +37,11 @@ char *path_absolute(const char *path) {
     return joined;
 }
 
-static char *absolute_with_slash(const char *path) {
-    char *absolute = path_absolute(path);
-    char *slashed = path_join(absolute, "");
-    free(absolute);
-    return slashed;
-}
-
 char *path_relative(const char *folder, const char *path) {
-    char *from = absolute_with_slash(folder), *to = absolute_with_slash(path);
+    char *start = path_absolute(folder), *end = path_absolute(path);
+    char *from = path_join(start, ""), *to = path_join(end, ""); /* each ends in a slash */
+    free(start);
+    free(end);
     size_t shared = 0;
     for (size_t i = 0; from[i] && from[i] == to[i]; i++)
         if (from[i] == '/') shared = i + 1;

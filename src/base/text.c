@@ -11,20 +11,15 @@ void text_add(text *buffer, const void *bytes, size_t size) {
     buffer->items[buffer->count] = '\0';
 }
 
-__attribute__((format(printf, 2, 0))) static void add_formatted(text *buffer, const char *format,
-                                                                va_list arguments) {
-    char *formatted = NULL;
-    int size = vasprintf(&formatted, format, arguments);
-    if (size < 0) return;
-    text_add(buffer, formatted, (size_t)size);
-    free(formatted);
-}
-
 void text_printf(text *buffer, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    add_formatted(buffer, format, arguments);
+    char *formatted = NULL;
+    int size = vasprintf(&formatted, format, arguments);
     va_end(arguments);
+    if (size < 0) return;
+    text_add(buffer, formatted, (size_t)size);
+    free(formatted);
 }
 
 void text_add_shell_word(text *buffer, const char *word) {
@@ -55,9 +50,8 @@ char *string_copy(const char *string) {
 }
 
 char *string_vformat(const char *format, va_list arguments) {
-    text buffer = {0};
-    add_formatted(&buffer, format, arguments);
-    return text_take(&buffer);
+    char *formatted = NULL;
+    return vasprintf(&formatted, format, arguments) < 0 ? string_copy("") : formatted;
 }
 
 char *string_format(const char *format, ...) {

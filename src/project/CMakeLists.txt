@@ -1,5 +1,4 @@
 foothold_layer(project
     SOURCES bots.c config.c input_set.c levels.c mutants.c project.c replay.c
-        replay_parse.c replay_paths.c
-        rules.c setting.c source.c words.c
+        replay_parse.c replay_paths.c rules.c setting.c source.c
     USES checker_base)

@@ -18,7 +18,7 @@ static const bot_profile default_bot = {.name = default_name,
                                         .max_wins = 1,
                                         .period_ms = 300};
 
-static bool read_share(const config_value *value, struct error *error) {
+static bool read_fraction(const config_value *value, struct error *error) {
     char *digits = string_copy(value->typed), *last = digits + strlen(digits) - 1;
     bool percent = *last == '%';
     if (percent) *last = '\0';
@@ -67,20 +67,20 @@ static bool read_period(const config_value *value, struct error *error) {
 
 #define FIELD(member) .name = #member, .offset = offsetof(bot_profile, member)
 
-const config_key bot_keys[BOT_KEY_COUNT] = {
+static const config_key keys[] = {
     {FIELD(timing_ms), .read = config_read_number, .least = 0, .most = 1000},
     {FIELD(reaction_ms), .read = read_reaction, .least = 0, .most = 10000},
     {FIELD(presses_per_second), .read = read_presses, .least = 1, .most = BOT_MOST_PRESSES},
     {FIELD(runs), .read = config_read_count, .least = 1, .most = BOT_MOST_RUNS},
-    {FIELD(min_wins), .read = read_share},
-    {FIELD(max_wins), .read = read_share},
+    {FIELD(min_wins), .read = read_fraction},
+    {FIELD(max_wins), .read = read_fraction},
     {FIELD(sweep_only), .read = read_switch},
     {FIELD(hold), .read = read_button, .list = true},
     {FIELD(tap), .read = read_button, .list = true},
     {FIELD(period_ms), .read = read_period, .least = 10, .most = 60000},
 };
 
-void *bots_open(void *root, const char *name, const char *from, struct error *error) {
+static void *open_bot(void *root, const char *name, const char *from, struct error *error) {
     if (strchr(name, ',')) {
         error_set(error, "a bot's name may not have a comma in it");
         return NULL;
@@ -91,6 +91,8 @@ void *bots_open(void *root, const char *name, const char *from, struct error *er
     LIST_LAST(bots).from = string_copy(from);
     return &LIST_LAST(bots);
 }
+
+const config_section bot_section = {"bot", keys, COUNT_OF(keys), CONFIG_NAMED, open_bot};
 
 bool bot_is_scripted(const bot_profile *bot) {
     return bot->hold.names.count || bot->tap.names.count;
@@ -112,23 +114,15 @@ bool bots_check(const bot_list *bots, struct error *error) {
     return true;
 }
 
-static bool add_button(const char *name, const string_list *buttons, uint32_t *mask,
-                       struct error *error) {
-    int button = source_find_name(buttons, name);
-    if (button >= 0) *mask |= 1u << button;
-    return button >= 0 || suggest_unknown(error, "button", name,
-                                          (const char *const *)buttons->items, buttons->count);
-}
-
 /* An item is a button, or several joined by + or spaces. */
 static bool add_item(const char *item, const string_list *buttons, uint32_t *mask,
                      struct error *error) {
     if (source_find_name(buttons, item) >= 0 || !item[strspn(item, "+ ")])
-        return add_button(item, buttons, mask, error);
+        return source_add_button(buttons, item, mask, error);
     char *copy = string_copy(item), *rest = NULL;
     bool ok = true;
     for (char *name = strtok_r(copy, "+ ", &rest); ok && name; name = strtok_r(NULL, "+ ", &rest))
-        ok = add_button(name, buttons, mask, error);
+        ok = source_add_button(buttons, name, mask, error);
     free(copy);
     return ok;
 }
@@ -174,11 +168,6 @@ const bot_profile *bots_find(const bot_list *bots, const char *name, struct erro
     return NULL;
 }
 
-static void buttons_free(bot_buttons *named) {
-    string_list_free(&named->names);
-    free(named->from);
-}
-
 void bots_free(bot_list *bots) {
     for (size_t i = 0; i < bots->count; i++) {
         bot_profile *bot = &bots->items[i];
@@ -186,8 +175,10 @@ void bots_free(bot_list *bots) {
         free(bot->from);
         free(bot->human_key);
         free(bot->period_key);
-        buttons_free(&bot->hold);
-        buttons_free(&bot->tap);
+        string_list_free(&bot->hold.names);
+        free(bot->hold.from);
+        string_list_free(&bot->tap.names);
+        free(bot->tap.from);
     }
     LIST_FREE(bots);
 }

@@ -7,7 +7,7 @@
 
 #define BOT_DEFAULT_NAME "default"
 
-enum { BOT_MOST_RUNS = 100000, BOT_MOST_PRESSES = 30, BOT_KEY_COUNT = 10 };
+enum { BOT_MOST_RUNS = 100000, BOT_MOST_PRESSES = 30 };
 
 typedef struct bot_buttons {
     string_list names;
@@ -21,7 +21,7 @@ typedef struct bot_profile {
     double reaction_ms;
     uint64_t presses_per_second;
     uint64_t runs;
-    double min_wins, max_wins; /* shares, from 0 to 1 */
+    double min_wins, max_wins; /* fractions, from 0 to 1 */
     bool sweep_only;           /* it plays only when it is named */
 
     /* A bot with either is scripted. */
@@ -33,9 +33,7 @@ typedef struct bot_profile {
 
 typedef LIST(bot_profile) bot_list;
 
-/* For the section's row in project.c. The root is a `project`. */
-extern const config_key bot_keys[BOT_KEY_COUNT];
-void *bots_open(void *root, const char *name, const char *from, struct error *error);
+extern const config_section bot_section;
 
 /* Refuses keys that contradict each other. */
 bool bots_check(const bot_list *bots, struct error *error);

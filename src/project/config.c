@@ -163,16 +163,14 @@ static bool read_list(parser *p, char *typed) {
     return true;
 }
 
-static bool read_single(parser *p, char *typed) {
-    if (read_item(p, typed)) return true;
-    char *comma = strchr(typed, ',');
-    if (comma) *comma = '\0';
-    return comma && suspect_comma(typed + strspn(typed, "\"'"), comma + 1, p->error);
-}
-
 static bool read_value(parser *p, char *typed) {
     p->awaited = !*typed || (p->key->list && typed[strlen(typed) - 1] == ',');
-    if (p->key->list ? read_list(p, typed) : read_single(p, typed)) return true;
+    if (p->key->list ? read_list(p, typed) : read_item(p, typed)) return true;
+    char *comma = p->key->list ? NULL : strchr(typed, ',');
+    if (comma) {
+        *comma = '\0';
+        suspect_comma(typed + strspn(typed, "\"'"), comma + 1, p->error);
+    }
     return FAIL(p->error, "%s: %s", p->key->name, p->error->message);
 }
 
@@ -185,7 +183,12 @@ static bool close_key(parser *p) {
     return FAIL(p->error, "%s has no value; give it one, or remove the line", key->name);
 }
 
-static bool read_pair(parser *p, char *name, char *typed) {
+static bool read_assignment(parser *p, char *line) {
+    char *sign = strpbrk(line, "=:");
+    if (!sign)
+        return FAIL(p->error, "expected KEY = VALUE or [section], but found \"%.200s\"", line);
+    *sign = '\0';
+    char *name = line, *typed = source_trim(sign + 1);
     if (!unquote(&name, p->error)) return false;
     p->key = p->section ? find_key(p->section, name, strlen(name)) : NULL;
     if (!p->key) return refuse_key(p, name);
@@ -199,26 +202,15 @@ static bool read_pair(parser *p, char *name, char *typed) {
     return read_value(p, typed);
 }
 
-static bool read_assignment(parser *p, char *line) {
-    char *sign = strpbrk(line, "=:");
-    if (!sign)
-        return FAIL(p->error, "expected KEY = VALUE or [section], but found \"%.200s\"", line);
-    *sign = '\0';
-    return read_pair(p, line, source_trim(sign + 1));
-}
-
-static const config_section *find_section(const parser *p, const char *kind) {
-    LIST(const char *) kinds = {0};
-    for (size_t i = 0; i < p->section_count; i++)
-        if (strcasecmp(p->sections[i].kind, kind) == 0) return &p->sections[i];
-    for (size_t i = 0; i < p->section_count; i++) LIST_PUSH(&kinds, p->sections[i].kind);
-    suggest_unknown(p->error, "section", kind, kinds.items, kinds.count);
-    LIST_FREE(&kinds);
-    return NULL;
-}
-
 static bool open_section(parser *p, const char *kind, const char *name) {
-    p->section = find_section(p, kind);
+    LIST(const char *) kinds = {0};
+    p->section = NULL;
+    for (size_t i = 0; i < p->section_count && !p->section; i++) {
+        LIST_PUSH(&kinds, p->sections[i].kind);
+        if (strcasecmp(p->sections[i].kind, kind) == 0) p->section = &p->sections[i];
+    }
+    if (!p->section) suggest_unknown(p->error, "section", kind, kinds.items, kinds.count);
+    LIST_FREE(&kinds);
     if (!p->section) return false;
     kind = p->section->kind;
     if (*name && p->section->naming == CONFIG_UNNAMED)
@@ -270,15 +262,6 @@ static bool continues(const parser *p, const char *line) {
     return sign == ':' || p->awaited;
 }
 
-/* An accent in an old Windows code page would name another file. In a comment it does no harm. */
-static bool check_encoding(const char *line, struct error *error) {
-    char *repaired = string_as_utf8(line);
-    bool ok = strcmp(repaired, line) == 0 ||
-              FAIL(error, "\"%.200s\" is in another encoding; save the file as UTF-8", repaired);
-    free(repaired);
-    return ok;
-}
-
 static bool read_line(parser *p, char *line) {
     size_t indent = source_spaces(line);
     line += indent;
@@ -286,7 +269,14 @@ static bool read_line(parser *p, char *line) {
     cut_comment(line, continued);
     line = source_trim(line);
     if (!*line) return true;
-    if (!check_encoding(line, p->error)) return false;
+    /* An accent in an old Windows code page would name another file. In a comment it is harmless.
+     */
+    char *repaired = string_as_utf8(line);
+    bool is_utf8 =
+        strcmp(repaired, line) == 0 ||
+        FAIL(p->error, "\"%.200s\" is in another encoding; save the file as UTF-8", repaired);
+    free(repaired);
+    if (!is_utf8) return false;
     if (continued) return read_value(p, line);
     if (p->key && p->key->list && *line != '[' && !strpbrk(line, "=:"))
         return FAIL(p->error, "\"%.200s\" is not KEY = VALUE; if it is more of %s, indent it", line,
@@ -294,17 +284,12 @@ static bool read_line(parser *p, char *line) {
     return close_key(p) && (*line == '[' ? read_heading(p, line) : read_assignment(p, line));
 }
 
-static bool read_lines(parser *p) {
-    for (char *line; (line = source_next(&p->file));)
-        if (!read_line(p, line)) return false;
-    return close_key(p);
-}
-
 bool config_parse(const char *path, const char *bytes, size_t size, const config_section *sections,
                   size_t section_count, void *root, struct error *error) {
     parser p = {.sections = sections, .section_count = section_count, .root = root, .error = error};
-    bool ok = source_open(path, bytes, size, &p.file, error) &&
-              (read_lines(&p) || source_prefix_error(&p.file, error));
+    bool ok = source_open(path, bytes, size, &p.file, error);
+    for (char *line; ok && (line = source_next(&p.file));) ok = read_line(&p, line);
+    ok = (ok && close_key(&p)) || source_prefix_error(&p.file, error);
     source_free(&p.file);
     table_free(&p.seen);
     return ok;

@@ -34,42 +34,33 @@ static int stop_if_unreadable(const char *path, int cause) {
     return cause != ENOENT && cause != ENOTDIR;
 }
 
-static int find_matches(const char *prefix, const char *pattern, glob_t *found) {
-    text whole = {0};
-    for (const char *c = prefix; *c; c++)
-        text_printf(&whole, "%s%c", strchr("*?[]\\", *c) ? "\\" : "", *c);
-    text_printf(&whole, "%s", pattern);
-    int status = glob(whole.items, GLOB_NOSORT, stop_if_unreadable, found);
-    LIST_FREE(&whole);
-    return status;
-}
-
-static bool add_matches(string_list *levels, const char *folder, const char *pattern,
-                        struct error *error) {
-    char *prefix = path_join(*pattern == '/' ? "" : folder, "");
-    glob_t found = {0};
-    int status = find_matches(prefix, pattern, &found);
-    bool ok = status == 0;
-    if (ok) {
-        qsort(found.gl_pathv, found.gl_pathc, sizeof(char *), natural_order);
-    } else if (status == GLOB_NOMATCH) {
-        error_set(error, "\"%s\" matches nothing in %s%s", pattern, folder,
-                  strchr(pattern, '\\') ? "; write / between folders" : "");
-    } else {
-        error_set(error, "\"%s\" leads to a folder that cannot be read", pattern);
-    }
-    for (size_t i = 0; ok && i < found.gl_pathc; i++)
-        ok = add_name(levels, found.gl_pathv[i] + strlen(prefix), error);
-    globfree(&found);
-    free(prefix);
-    return ok;
-}
-
 bool levels_add(string_list *levels, const char *folder, const char *typed, struct error *error) {
     if (!is_pattern(folder, typed)) return add_name(levels, typed, error);
     if (strstr(typed, "**"))
         return FAIL(error, "\"%s\" has **, which is not supported; list each depth, as in *, */*",
                     typed);
     while (typed[0] == '.' && typed[1] == '/') typed += 1 + strspn(typed + 1, "/");
-    return add_matches(levels, folder, typed, error);
+
+    char *prefix = path_join(*typed == '/' ? "" : folder, "");
+    text whole = {0};
+    for (const char *c = prefix; *c; c++)
+        text_printf(&whole, "%s%c", strchr("*?[]\\", *c) ? "\\" : "", *c);
+    text_printf(&whole, "%s", typed);
+    glob_t found = {0};
+    int status = glob(whole.items, GLOB_NOSORT, stop_if_unreadable, &found);
+    LIST_FREE(&whole);
+    bool ok = status == 0;
+    if (ok) {
+        qsort(found.gl_pathv, found.gl_pathc, sizeof(char *), natural_order);
+    } else if (status == GLOB_NOMATCH) {
+        error_set(error, "\"%s\" matches nothing in %s%s", typed, folder,
+                  strchr(typed, '\\') ? "; write / between folders" : "");
+    } else {
+        error_set(error, "\"%s\" leads to a folder that cannot be read", typed);
+    }
+    for (size_t i = 0; ok && i < found.gl_pathc; i++)
+        ok = add_name(levels, found.gl_pathv[i] + strlen(prefix), error);
+    globfree(&found);
+    free(prefix);
+    return ok;
 }

@@ -101,11 +101,6 @@ static const config_key check_keys[] = {
     {FIELD(wait_seconds), .read = config_read_number, .least = 0, .most = 86400},
 };
 
-static void *open_rules(void *root, const char *level, const char *from, struct error *error) {
-    (void)error;
-    return rulebook_add(&((struct project *)root)->rules, level, from);
-}
-
 /* The target keeps its own name, so that a linked file means the place where the link is. */
 static struct project with_defaults(const char *target) {
     char *typed_folder = path_folder(target), *folder = path_absolute(typed_folder);
@@ -139,23 +134,14 @@ bool project_parse(const char *path, const char *bytes, size_t size, struct proj
     const config_section sections[] = {
         {.kind = "game", .keys = game_keys, .key_count = COUNT_OF(game_keys)},
         {.kind = "check", .keys = check_keys, .key_count = COUNT_OF(check_keys)},
-        {"rules", rule_keys, RULE_KEYS, CONFIG_MAY_BE_NAMED, open_rules},
-        {"bot", bot_keys, COUNT_OF(bot_keys), CONFIG_NAMED, bots_open},
+        rules_section,
+        bot_section,
         mutant_section,
     };
     *out = with_defaults(path);
     out->routes = path_join(out->folder, "routes");
     if (!config_parse(path, bytes, size, sections, COUNT_OF(sections), out, error)) return false;
     return check_game(path, out, error) && bots_check(&out->bots, error);
-}
-
-static void open_module(const char *path, struct project *out) {
-    *out = with_defaults(path);
-    free(out->folder);
-    out->folder = path_absolute(".");
-    out->module = string_copy(out->target);
-    int stem = (int)(strlen(out->module) - strlen(".so"));
-    out->routes = string_format("%.*s-routes", stem, out->module);
 }
 
 static bool open_config(const char *path, struct project *out, struct error *error) {
@@ -166,21 +152,25 @@ static bool open_config(const char *path, struct project *out, struct error *err
     return ok;
 }
 
-static bool open_folder(const char *folder, struct project *out, struct error *error) {
-    char *path = path_join(folder, PROJECT_FILE);
-    bool ok = file_exists(path)
-                  ? open_config(path, out, error)
-                  : FAIL(error, "%s has no %s; name a folder that has one, or a game's .so file",
-                         strcmp(folder, ".") == 0 ? "the current folder" : folder, PROJECT_FILE);
-    free(path);
-    return ok;
-}
-
 bool project_open(const char *target, struct project *out, struct error *error) {
     *out = (struct project){0};
-    if (folder_exists(target)) return open_folder(target, out, error);
+    if (folder_exists(target)) {
+        char *path = path_join(target, PROJECT_FILE);
+        bool ok =
+            file_exists(path)
+                ? open_config(path, out, error)
+                : FAIL(error, "%s has no %s; name a folder that has one, or a game's .so file",
+                       strcmp(target, ".") == 0 ? "the current folder" : target, PROJECT_FILE);
+        free(path);
+        return ok;
+    }
     if (path_ends_with(target, ".so")) {
-        open_module(target, out);
+        *out = with_defaults(target);
+        free(out->folder);
+        out->folder = path_absolute(".");
+        out->module = string_copy(out->target);
+        int stem = (int)(strlen(out->module) - strlen(".so"));
+        out->routes = string_format("%.*s-routes", stem, out->module);
         return true;
     }
     if (open_config(target, out, error)) return true;

@@ -1,5 +1,6 @@
 #include "project/replay.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -9,7 +10,6 @@
 #include "base/number.h"
 #include "base/suggest.h"
 #include "project/source.h"
-#include "project/words.h"
 
 enum { POSITION_COLUMN = 24 };
 
@@ -34,9 +34,34 @@ const char *replay_end_name(replay_end end) {
     return names[end];
 }
 
+/* Appends a space and `name`, so that it reads back as one word. Anything but a plain name is
+ * quoted, which sets it apart from signs such as "-" and "@". */
+static void add_word(text *out, const char *name) {
+    bool plain = *name && strcmp(name, "-") != 0;
+    for (const char *c = name; *c; c++)
+        if ((*c & 0x80) || (!isalnum((unsigned char)*c) && !strchr("_-./", *c))) plain = false;
+    if (plain) {
+        text_printf(out, " %s", name);
+        return;
+    }
+    /* Accents stay readable, unless the name also has bytes that are not printable UTF-8. */
+    char *printable = string_printable(name);
+    bool readable = strcmp(printable, name) == 0;
+    free(printable);
+    text_printf(out, " \"");
+    for (const unsigned char *c = (const unsigned char *)name; *c; c++) {
+        if (!readable && (*c < ' ' || *c > '~')) {
+            text_printf(out, "\\x%02X", *c);
+        } else {
+            text_printf(out, "%s%c", strchr("\"\\", *c) ? "\\" : "", *c);
+        }
+    }
+    text_printf(out, "\"");
+}
+
 static void add_named_line(text *out, const char *key, const char *name) {
     text_printf(out, "%s", key);
-    words_add(out, name ? name : "");
+    add_word(out, name ? name : "");
     text_printf(out, "\n");
 }
 
@@ -61,7 +86,7 @@ static void add_step(text *out, const replay_step *step, const string_list *butt
     size_t start = out->count;
     text_printf(out, "%5" PRIu32 "%s", step->ticks, step->held ? "" : " -");
     for (size_t i = 0; i < buttons->count && i < PROJECT_MOST_BUTTONS; i++)
-        if (step->held >> i & 1) words_add(out, buttons->items[i]);
+        if (step->held >> i & 1) add_word(out, buttons->items[i]);
     if (step->placed) {
         size_t width = string_width(out->items + start);
         text_printf(out, "%*s @", width < POSITION_COLUMN ? (int)(POSITION_COLUMN - width) : 0, "");
@@ -80,18 +105,16 @@ void replay_format(const replay *recorded, text *out) {
     text_printf(out, "seed %" PRIu64 "\n", recorded->seed);
     for (size_t i = 0; i < recorded->params.count; i++) {
         text_printf(out, "param");
-        words_add(out, recorded->params.items[i].name);
+        add_word(out, recorded->params.items[i].name);
         add_number(out, recorded->params.items[i].value);
         text_printf(out, "\n");
     }
     if (recorded->display.hz != 0) add_display(out, &recorded->display);
     text_printf(out, "inputs\n");
-    uint64_t ticks = 0;
-    for (size_t i = 0; i < recorded->steps.count; i++) {
+    for (size_t i = 0; i < recorded->steps.count; i++)
         add_step(out, &recorded->steps.items[i], &recorded->buttons);
-        ticks += recorded->steps.items[i].ticks;
-    }
-    text_printf(out, "end %s %" PRIu64 "\n", replay_end_name(recorded->end), ticks);
+    text_printf(out, "end %s %" PRIu64 "\n", replay_end_name(recorded->end),
+                replay_ticks(recorded));
 }
 
 bool replay_write(const char *path, const replay *recorded, struct error *error) {
@@ -116,9 +139,13 @@ void replay_free(replay *recorded) {
     *recorded = (replay){0};
 }
 
-/* `masks` gives the new bit for each old one, or 0 for a button that is gone. */
-static bool check_bound(const replay *recorded, const uint32_t *masks, const char *path,
-                        const string_list *buttons, struct error *error) {
+bool replay_bind(replay *recorded, const char *path, const string_list *buttons,
+                 struct error *error) {
+    uint32_t masks[PROJECT_MOST_BUTTONS] = {0}; /* the new bit for each old one; 0 if it is gone */
+    for (size_t i = 0; i < recorded->buttons.count && i < PROJECT_MOST_BUTTONS; i++) {
+        int button = source_find_name(buttons, recorded->buttons.items[i]);
+        if (button >= 0 && button < PROJECT_MOST_BUTTONS) masks[i] = 1u << button;
+    }
     for (size_t s = 0; s < recorded->steps.count; s++) {
         const replay_step *step = &recorded->steps.items[s];
         for (size_t i = 0; i < recorded->buttons.count && i < PROJECT_MOST_BUTTONS; i++) {
@@ -128,17 +155,6 @@ static bool check_bound(const replay *recorded, const uint32_t *masks, const cha
             return FAIL(error, "%s:%d: %s", path, step->line, error->message);
         }
     }
-    return true;
-}
-
-bool replay_bind(replay *recorded, const char *path, const string_list *buttons,
-                 struct error *error) {
-    uint32_t masks[PROJECT_MOST_BUTTONS] = {0};
-    for (size_t i = 0; i < recorded->buttons.count && i < PROJECT_MOST_BUTTONS; i++) {
-        int button = source_find_name(buttons, recorded->buttons.items[i]);
-        if (button >= 0 && button < PROJECT_MOST_BUTTONS) masks[i] = 1u << button;
-    }
-    if (!check_bound(recorded, masks, path, buttons, error)) return false;
     for (size_t s = 0; s < recorded->steps.count; s++) {
         uint32_t held = 0;
         for (size_t i = 0; i < PROJECT_MOST_BUTTONS; i++)

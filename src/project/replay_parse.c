@@ -1,3 +1,6 @@
+/* Reads a replay. Each line is words: split at spaces, quoted where need be, and ended by a
+ * comment. */
+#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 #include <strings.h>
@@ -7,19 +10,84 @@
 #include "base/suggest.h"
 #include "project/replay.h"
 #include "project/source.h"
-#include "project/words.h"
+
+enum { MOST_WORDS = 1000 };
+
+typedef struct word {
+    char *value; /* without its quotes and escapes */
+    bool quoted;
+    const char *start, *end; /* in the line */
+} word;
+
+typedef LIST(word) word_list;
 
 typedef enum stage { AT_START, IN_HEADER, IN_STEPS, AFTER_END } stage;
+
+/* A new kind of header line is a key here, and a line in read_header and in replay_format. */
+enum { GAME, TARGET, LEVEL, SEED, PARAM, DISPLAY, INPUTS };
+static const char *const header_keys[] = {"game",  "target",  "level", "seed",
+                                          "param", "display", "inputs"};
 
 typedef struct reader {
     source file;
     replay *out;
     struct error *error;
     stage stage;
-    uint32_t seen; /* bit i: headers[i] has been read */
+    bool seen[COUNT_OF(header_keys)];
     uint64_t ticks;
     const word *next, *end; /* what is left of the line */
 } reader;
+
+/* Reads what follows a backslash, and returns its length, or 0 if it is no escape. */
+static size_t read_escape(const char *at, text *value) {
+    if (*at && strchr("\"'\\", *at)) {
+        text_add(value, at, 1);
+        return 1;
+    }
+    if (*at != 'x' || !isxdigit((unsigned char)at[1]) || !isxdigit((unsigned char)at[2])) return 0;
+    unsigned char byte = (unsigned char)strtoul((char[]){at[1], at[2], '\0'}, NULL, 16);
+    text_add(value, &byte, 1);
+    return byte ? 3 : 0;
+}
+
+static bool word_ends(const char *at) {
+    return !*at || source_spaces(at);
+}
+
+static bool read_quoted(word *next, const char *closer, text *value, struct error *error) {
+    size_t size = strlen(closer);
+    const char *at = next->start + size;
+    while (strncmp(at, closer, size) != 0) {
+        if (!*at) return FAIL(error, "%.200s has no closing quote", next->start);
+        if (*at != '\\') {
+            text_add(value, at++, 1);
+            continue;
+        }
+        size_t escape = read_escape(at + 1, value);
+        if (!escape) return FAIL(error, "unknown escape %.2s; write \\\\ for a backslash", at);
+        at += 1 + escape;
+    }
+    next->end = at + size;
+    return word_ends(next->end) || *next->end == '#' ||
+           FAIL(error, "%.200s needs a space after its closing quote", next->start);
+}
+
+/* Appends the words of `line`. The caller frees each `value`, whether or not this succeeds. */
+static bool split_words(const char *line, word_list *out, struct error *error) {
+    for (const char *at = line;; at = LIST_LAST(out).end) {
+        at += source_spaces(at);
+        if (!*at || *at == '#' || *at == ';') return true;
+        if (out->count == MOST_WORDS) return FAIL(error, "has more than %d words", MOST_WORDS);
+        const char *closer = source_closing_quote(at);
+        word next = {.quoted = closer != NULL, .start = at, .end = at};
+        text value = {0};
+        bool ok = !closer || read_quoted(&next, closer, &value, error);
+        while (!closer && !word_ends(next.end)) text_add(&value, next.end++, 1);
+        next.value = text_take(&value);
+        LIST_PUSH(out, next);
+        if (!ok) return false;
+    }
+}
 
 /* Takes the next word if it is `keyword`. */
 static bool take(reader *r, const char *keyword) {
@@ -66,22 +134,6 @@ static bool read_name(reader *r, char **out) {
         r->next = r->end;
     }
     return true;
-}
-
-static bool read_game(reader *r) {
-    return read_name(r, &r->out->game);
-}
-
-static bool read_target(reader *r) {
-    return read_name(r, &r->out->target);
-}
-
-static bool read_level(reader *r) {
-    return read_name(r, &r->out->level);
-}
-
-static bool read_seed(reader *r) {
-    return read_count(r, "the seed", 0, UINT64_MAX, &r->out->seed);
 }
 
 static bool read_param(reader *r) {
@@ -131,45 +183,34 @@ static bool read_display(reader *r) {
            FAIL(r->error, "down_to must be from 1 to the display's rate");
 }
 
-static bool read_inputs(reader *r);
+static bool read_header(reader *r) {
+    size_t key = 0;
+    while (key < COUNT_OF(header_keys) && !take(r, header_keys[key])) key++;
+    if (key == COUNT_OF(header_keys)) {
+        const char *typed = r->next->value;
+        if ((*typed >= '0' && *typed <= '9') || take(r, "end"))
+            return FAIL(r->error, "there is no \"inputs\" line before this one");
+        return suggest_unknown(r->error, "key", typed, header_keys, COUNT_OF(header_keys));
+    }
+    if (r->seen[key] && key != PARAM)
+        return FAIL(r->error, "there is already a \"%s\" line", header_keys[key]);
+    r->seen[key] = true;
+    (void)take(r, "=");
+    if (key == GAME) return read_name(r, &r->out->game);
+    if (key == TARGET) return read_name(r, &r->out->target);
+    if (key == LEVEL) return read_name(r, &r->out->level);
+    if (key == SEED) return read_count(r, "the seed", 0, UINT64_MAX, &r->out->seed);
+    if (key == PARAM) return read_param(r);
+    if (key == DISPLAY) return read_display(r);
 
-/* A new kind of header line is a row here, and a line in replay_format. */
-static const struct {
-    const char *key;
-    bool (*read)(reader *r);
-    bool required, repeats;
-} headers[] = {
-    {.key = "game", .read = read_game, .required = true},
-    {.key = "target", .read = read_target},
-    {.key = "level", .read = read_level, .required = true},
-    {.key = "seed", .read = read_seed, .required = true},
-    {.key = "param", .read = read_param, .repeats = true},
-    {.key = "display", .read = read_display},
-    {.key = "inputs", .read = read_inputs},
-};
-
-static bool read_inputs(reader *r) {
-    for (size_t i = 0; i < COUNT_OF(headers); i++)
-        if (headers[i].required && !(r->seen >> i & 1))
-            return FAIL(r->error, "there is no \"%s\" line before the inputs", headers[i].key);
+    /* "inputs" ends the header. */
+    static const int required[] = {GAME, LEVEL, SEED};
+    for (size_t i = 0; i < COUNT_OF(required); i++)
+        if (!r->seen[required[i]])
+            return FAIL(r->error, "there is no \"%s\" line before the inputs",
+                        header_keys[required[i]]);
     r->stage = IN_STEPS;
     return true;
-}
-
-static bool read_header(reader *r) {
-    const char *keys[COUNT_OF(headers)], *typed = r->next->value;
-    for (size_t i = 0; i < COUNT_OF(headers); i++) {
-        keys[i] = headers[i].key;
-        if (!take(r, keys[i])) continue;
-        if ((r->seen >> i & 1) && !headers[i].repeats)
-            return FAIL(r->error, "there is already a \"%s\" line", keys[i]);
-        r->seen |= 1u << i;
-        (void)take(r, "=");
-        return headers[i].read(r);
-    }
-    if ((*typed >= '0' && *typed <= '9') || take(r, "end"))
-        return FAIL(r->error, "there is no \"inputs\" line before this one");
-    return suggest_unknown(r->error, "key", typed, keys, COUNT_OF(keys));
 }
 
 static bool read_start(reader *r) {
@@ -198,16 +239,6 @@ static bool read_button(reader *r, replay_step *step) {
     return true;
 }
 
-static bool read_position(reader *r, replay_step *step) {
-    uint64_t room = 0;
-    if (!read_number(r, "x", &step->x) || !read_number(r, "y", &step->y)) return false;
-    if (take(r, "room") && !read_count(r, "the room", 0, UINT32_MAX, &room)) return false;
-    step->x = replay_round(step->x);
-    step->y = replay_round(step->y);
-    step->room = (uint32_t)room;
-    return true;
-}
-
 static bool read_step(reader *r) {
     uint64_t ticks;
     if (!read_count(r, "the number of ticks", 1, REPLAY_MOST_TICKS, &ticks)) return false;
@@ -220,26 +251,30 @@ static bool read_step(reader *r) {
         if (!read_button(r, &step)) return false;
     if (!idle && !step.held)
         return FAIL(r->error, "expected buttons after the ticks, or - for none");
-    if (step.placed && !read_position(r, &step)) return false;
+    if (step.placed) {
+        uint64_t room = 0;
+        if (!read_number(r, "x", &step.x) || !read_number(r, "y", &step.y)) return false;
+        if (take(r, "room") && !read_count(r, "the room", 0, UINT32_MAX, &room)) return false;
+        step.x = replay_round(step.x);
+        step.y = replay_round(step.y);
+        step.room = (uint32_t)room;
+    }
     LIST_PUSH(&r->out->steps, step);
     return true;
 }
 
-static bool read_ending(reader *r) {
-    const char *names[REPLAY_HANG + 1];
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        r->out->end = (replay_end)i;
-        names[i] = replay_end_name(r->out->end);
-        if (take(r, names[i])) return true;
-    }
-    const char *typed = expect(r, "the ending");
-    return typed && suggest_unknown(r->error, "ending", typed, names, COUNT_OF(names));
-}
-
 static bool read_end(reader *r) {
+    const char *names[REPLAY_HANG + 1];
+    for (size_t i = 0; i < COUNT_OF(names); i++) names[i] = replay_end_name((replay_end)i);
+    size_t end = 0;
+    while (end < COUNT_OF(names) && !take(r, names[end])) end++;
+    if (end == COUNT_OF(names)) {
+        const char *typed = expect(r, "the ending");
+        return typed && suggest_unknown(r->error, "ending", typed, names, COUNT_OF(names));
+    }
+    r->out->end = (replay_end)end;
     uint64_t total;
-    if (!read_ending(r) || !read_count(r, "the total of ticks", 0, REPLAY_MOST_TICKS, &total))
-        return false;
+    if (!read_count(r, "the total of ticks", 0, REPLAY_MOST_TICKS, &total)) return false;
     r->stage = AFTER_END;
     return total == r->ticks ||
            FAIL(r->error,
@@ -257,23 +292,16 @@ static bool read_words(reader *r) {
 
 static bool read_line(reader *r, const char *line) {
     word_list words = {0};
-    bool ok = words_split(line, &words, r->error);
+    bool ok = split_words(line, &words, r->error);
     if (ok && words.count) {
         r->next = words.items;
         r->end = words.items + words.count;
         ok = read_words(r) &&
              (r->next == r->end || FAIL(r->error, "unexpected \"%.200s\"", r->next->value));
     }
-    words_free(&words);
+    for (size_t i = 0; i < words.count; i++) free(words.items[i].value);
+    LIST_FREE(&words);
     return ok;
-}
-
-static bool read_lines(reader *r) {
-    for (const char *line; (line = source_next(&r->file));)
-        if (!read_line(r, line)) return false;
-    if (r->stage == AT_START) return FAIL(r->error, "is not a replay: it is empty");
-    return r->stage == AFTER_END ||
-           FAIL(r->error, "the replay is cut short: it has no \"end\" line");
 }
 
 bool replay_parse(const char *path, const char *bytes, size_t size, replay *out,
@@ -282,8 +310,12 @@ bool replay_parse(const char *path, const char *bytes, size_t size, replay *out,
     if (size > REPLAY_MOST_BYTES)
         return FAIL(error, "%s: is larger than the limit of %d bytes", path, REPLAY_MOST_BYTES);
     reader r = {.out = out, .error = error};
-    bool ok = source_open(path, bytes, size, &r.file, error) &&
-              (read_lines(&r) || source_prefix_error(&r.file, error));
+    bool ok = source_open(path, bytes, size, &r.file, error);
+    for (const char *line; ok && (line = source_next(&r.file));) ok = read_line(&r, line);
+    if (ok && r.stage == AT_START) ok = FAIL(error, "is not a replay: it is empty");
+    if (ok && r.stage != AFTER_END)
+        ok = FAIL(error, "the replay is cut short: it has no \"end\" line");
+    if (!ok) source_prefix_error(&r.file, error);
     source_free(&r.file);
     return ok;
 }

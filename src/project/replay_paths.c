@@ -33,33 +33,25 @@ static char *find_in(const char *folder, const char *name) {
     return found;
 }
 
-static char *find_recorded(const char *target, const char *folder) {
-    char *found = find_in(folder, target);
+char *replay_find_target(const replay *recorded, const char *path, struct error *error) {
+    char *folder = path_folder(path);
+    const char *target = recorded->target;
+    char *found = target ? find_in(folder, target) : NULL;
     /* A checkout elsewhere has another root, but the same layout under it. */
-    const char *slash = *target == '/' ? target : NULL;
+    const char *slash = target && *target == '/' ? target : NULL;
     for (; slash && !found; slash = strchr(slash + 1, '/'))
         if (slash[1] != '/') found = find_in(".", slash + 1);
-    return found;
-}
-
-static char *find_above(const char *folder) {
-    char *above = path_absolute(folder), *found = NULL;
+    /* Else the nearest project above the replay. */
+    char *above = path_absolute(folder);
     for (char *end = above + strlen(above); end && !found; end = strrchr(above, '/')) {
         *end = '\0';
         found = find_in(*above ? above : "/", PROJECT_FILE);
     }
     free(above);
-    return found;
-}
-
-char *replay_find_target(const replay *recorded, const char *path, struct error *error) {
-    char *folder = path_folder(path);
-    char *found = recorded->target ? find_recorded(recorded->target, folder) : NULL;
-    if (!found) found = find_above(folder);
     if (!found) found = find_in(".", PROJECT_FILE);
     free(folder);
     if (!found)
         error_set(error, "%s: cannot find %s; name the game's folder or .so file with --target",
-                  path, recorded->target ? recorded->target : "a " PROJECT_FILE);
+                  path, target ? target : "a " PROJECT_FILE);
     return found;
 }

@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "base/suggest.h"
+#include "project/project.h"
 #include "project/source.h"
 
 static bool is_none(const char *typed) {
@@ -30,7 +31,7 @@ static bool read_button(const config_value *value, struct error *error) {
 
 #define FIELD(member) .name = #member, .offset = offsetof(rule_section, member)
 
-const config_key rule_keys[RULE_KEYS] = {
+static const config_key keys[] = {
     {FIELD(max_air_seconds), .read = read_limit, .most = 86400},
     {FIELD(max_air_distance), .read = read_limit, .most = 1e15},
     {FIELD(min_finish_seconds), .read = read_limit, .most = 86400},
@@ -38,19 +39,21 @@ const config_key rule_keys[RULE_KEYS] = {
     {FIELD(needs), .read = read_button, .list = true},
 };
 
-rule_section *rulebook_add(rulebook *book, const char *level, const char *from) {
+static void *open_rules(void *root, const char *level, const char *from, struct error *error) {
+    (void)error;
+    rulebook *book = &((struct project *)root)->rules;
     LIST_PUSH(book, (rule_section){.level = string_copy(level), .from = string_copy(from)});
     return &LIST_LAST(book);
 }
 
-static uint32_t bit_of(const char *name, const string_list *buttons) {
-    int button = source_find_name(buttons, name);
-    return button < 0 ? 0 : 1u << button;
-}
+const config_section rules_section = {"rules", keys, COUNT_OF(keys), CONFIG_MAY_BE_NAMED,
+                                      open_rules};
 
 static uint32_t mask_of(const stated_buttons *list, const string_list *buttons) {
     uint32_t mask = 0;
-    for (size_t i = 0; i < list->names.count; i++) mask |= bit_of(list->names.items[i], buttons);
+    struct error ignored;
+    for (size_t i = 0; i < list->names.count; i++)
+        source_add_button(buttons, list->names.items[i], &mask, &ignored);
     return mask;
 }
 
@@ -59,13 +62,13 @@ static bool verify_buttons(const stated_buttons *list, const char *key, uint32_t
                            const string_list *buttons, struct error *error) {
     for (size_t i = 0; i < list->names.count; i++) {
         const char *name = list->names.items[i], *from = list->froms.items[i];
-        uint32_t bit = bit_of(name, buttons);
+        uint32_t bit = 0;
+        struct error unknown;
+        if (!source_add_button(buttons, name, &bit, &unknown) && !is_none(name))
+            return FAIL(error, "%s: %s: %s", from, key, unknown.message);
         if (bit & opposed)
             return FAIL(error, "%s: %s: \"%s\" is also in finish_without, and both cannot hold",
                         from, key, name);
-        if (bit || is_none(name)) continue;
-        suggest_unknown(error, "button", name, (const char *const *)buttons->items, buttons->count);
-        return FAIL(error, "%s: %s: %s", from, key, error->message);
     }
     return true;
 }
@@ -109,17 +112,14 @@ level_rules rulebook_for(const rulebook *book, const string_list *buttons, const
     return rules;
 }
 
-static void buttons_free(stated_buttons *list) {
-    string_list_free(&list->names);
-    string_list_free(&list->froms);
-}
-
 void rulebook_free(rulebook *book) {
     for (size_t i = 0; i < book->count; i++) {
         free(book->items[i].level);
         free(book->items[i].from);
-        buttons_free(&book->items[i].finish_without);
-        buttons_free(&book->items[i].needs);
+        string_list_free(&book->items[i].finish_without.names);
+        string_list_free(&book->items[i].finish_without.froms);
+        string_list_free(&book->items[i].needs.names);
+        string_list_free(&book->items[i].needs.froms);
     }
     LIST_FREE(book);
 }

@@ -31,11 +31,7 @@ typedef struct level_rules {
     uint32_t finish_without, needs; /* a bit for each button */
 } level_rules;
 
-enum { RULE_KEYS = 5 };
-extern const config_key rule_keys[RULE_KEYS];
-
-/* Appends a section, and returns the record for rule_keys to fill in. */
-rule_section *rulebook_add(rulebook *book, const char *level, const char *from);
+extern const config_section rules_section;
 
 /* Fails, with file and line, on a button or level that the game lacks, and on a contradiction. */
 bool rulebook_verify(const rulebook *book, const string_list *buttons, const string_list *levels,

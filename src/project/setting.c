@@ -29,20 +29,15 @@ bool setting_parse_value(const char *typed, double *value, struct error *error) 
     return true;
 }
 
-static bool parse_sides(settings *list, const char *name, const char *typed, struct error *error) {
-    double value;
-    if (!setting_parse_value(typed, &value, error))
-        return FAIL(error, "%s: %s", name, error->message);
-    settings_put(list, name, value);
-    return true;
-}
-
 bool settings_parse(settings *list, const char *assignment, struct error *error) {
     char *copy = string_copy(assignment), *equals = strrchr(copy, '=');
     if (equals) *equals = '\0';
     const char *name = source_trim(copy);
-    bool ok = equals && *name ? parse_sides(list, name, source_trim(equals + 1), error)
-                              : FAIL(error, "expected NAME=VALUE, but found \"%s\"", assignment);
+    double value = 0;
+    bool ok = (equals && *name) || FAIL(error, "expected NAME=VALUE, but found \"%s\"", assignment);
+    if (ok && !setting_parse_value(source_trim(equals + 1), &value, error))
+        ok = FAIL(error, "%s: %s", name, error->message);
+    if (ok) settings_put(list, name, value);
     free(copy);
     return ok;
 }

@@ -1,9 +1,10 @@
 #include "project/source.h"
 
 #include <iconv.h>
-#include <stdint.h>
 #include <string.h>
 #include <strings.h>
+
+#include "base/suggest.h"
 
 static const char byte_order_mark[] = "\xEF\xBB\xBF";
 static const char no_break_space[] = "\xC2\xA0";
@@ -52,15 +53,6 @@ static bool split_lines(source *from, struct error *error) {
     return true;
 }
 
-static bool refuse_conflicts(source *from, struct error *error) {
-    from->line = 0;
-    for (const char *line; (line = source_next(from));)
-        if (starts_with(line, "<<<<<<<") || starts_with(line, ">>>>>>>") ||
-            strcmp(line, "=======") == 0)
-            return FAIL(error, "has a merge conflict marker; keep one side of the conflict");
-    return true;
-}
-
 bool source_open(const char *path, const char *bytes, size_t size, source *out,
                  struct error *error) {
     *out = (source){.path = path};
@@ -68,11 +60,14 @@ bool source_open(const char *path, const char *bytes, size_t size, source *out,
     if (!encoding) {
         text_add(&out->content, bytes, size);
     } else if (!add_converted(&out->content, encoding, bytes, size)) {
-        return FAIL(error, "%s:1: looks like %s but cannot be read as that; save it as UTF-8", path,
-                    encoding);
+        return FAIL(error, "looks like %s but cannot be read as that; save it as UTF-8", encoding);
     }
-    if (!split_lines(out, error) || !refuse_conflicts(out, error))
-        return source_prefix_error(out, error);
+    if (!split_lines(out, error)) return false;
+    out->line = 0;
+    for (const char *line; (line = source_next(out));)
+        if (starts_with(line, "<<<<<<<") || starts_with(line, ">>>>>>>") ||
+            strcmp(line, "=======") == 0)
+            return FAIL(error, "has a merge conflict marker; keep one side of the conflict");
     out->next = 0;
     out->line = 0;
     return true;
@@ -130,4 +125,12 @@ int source_find_name(const string_list *names, const char *typed) {
         found = (int)i;
     }
     return found;
+}
+
+bool source_add_button(const string_list *buttons, const char *typed, uint32_t *mask,
+                       struct error *error) {
+    int button = source_find_name(buttons, typed);
+    if (button >= 0) *mask |= 1u << button;
+    return button >= 0 || suggest_unknown(error, "button", typed,
+                                          (const char *const *)buttons->items, buttons->count);
 }

@@ -2,7 +2,8 @@
  * and with any kind of line end. Also the spaces and quotes that people type. */
 #pragma once
 
-#include "base/error.h"
+#include <stdint.h>
+
 #include "base/text.h"
 
 typedef struct source {
@@ -12,8 +13,8 @@ typedef struct source {
     int line; /* the number of the line last returned */
 } source;
 
-/* Refuses bytes that are not text, and merge conflicts. Errors name the file and line. Release
- * `*out` with source_free, whether or not this succeeds. */
+/* Refuses bytes that are not text, and merge conflicts. On failure, `line` is the one to blame.
+ * Release `*out` with source_free, whether or not this succeeds. */
 bool source_open(const char *path, const char *bytes, size_t size, source *out,
                  struct error *error);
 
@@ -38,3 +39,7 @@ const char *source_closing_quote(const char *at);
 /* The index of the name that is `typed`, or else of the only one that differs from it just in
  * letter case, or else -1. */
 int source_find_name(const string_list *names, const char *typed);
+
+/* Adds the bit of the button that `typed` names to `*mask`, or fails with a suggestion. */
+bool source_add_button(const string_list *buttons, const char *typed, uint32_t *mask,
+                       struct error *error);

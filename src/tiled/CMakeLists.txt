@@ -4,7 +4,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(foothold_tiled_needs REQUIRED IMPORTED_TARGET GLOBAL ${packages})
 
 add_library(foothold_tiled STATIC
-    cells.c decode.c files.c geometry.c json.c loader.c map.c node.c object.c property.c scalar.c
+    cells.c files.c geometry.c json.c loader.c map.c node.c object.c property.c scalar.c
     tileset.c xml.c)
 add_library(Foothold::tiled ALIAS foothold_tiled)
 target_include_directories(foothold_tiled PRIVATE ${PROJECT_SOURCE_DIR}/src)

@@ -14,30 +14,26 @@ typedef struct tiled_file {
 } tiled_file;
 
 /* Reads to the end rather than asking for the size, which a pipe does not have. */
-static char *read_stream(FILE *stream, size_t *size) {
+char *tiled_read_disk(const char *path, size_t *size) {
+    FILE *stream = fopen(path, "rb");
+    if (!stream) return NULL;
     char *bytes = NULL;
+    bool done = false;
     *size = 0;
-    for (size_t room = 1 << 16;; room *= 4) {
+    for (size_t room = 1 << 16; !done; room *= 4) {
         if (room > TILED_MAX_FILE_BYTES) room = TILED_MAX_FILE_BYTES + 1;
         char *grown = realloc(bytes, room);
         if (!grown) break;
         bytes = grown;
         *size += fread(bytes + *size, 1, room - *size, stream);
         if (ferror(stream)) break;
-        if (feof(stream) || *size > TILED_MAX_FILE_BYTES) return bytes;
+        done = feof(stream) || *size > TILED_MAX_FILE_BYTES;
     }
-    free(bytes);
-    return NULL;
-}
-
-char *tiled_read_disk(const char *path, size_t *size) {
-    FILE *stream = fopen(path, "rb");
-    if (!stream) return NULL;
-    char *bytes = read_stream(stream, size);
     int cause = errno;
     fclose(stream);
+    if (!done) free(bytes);
     errno = cause;
-    return bytes;
+    return done ? bytes : NULL;
 }
 
 static bool begins(const char *bytes, size_t size, const char *mark) {
@@ -142,26 +138,6 @@ static const char *key_of(tiled_loader *loader, const char *path) {
     return key;
 }
 
-static void *read_new(tiled_loader *loader, tiled_site from, const char *path, tiled_file entry,
-                      tiled_file_reader *read) {
-    if (loader->file_count++ == TILED_MAX_FILES)
-        tiled_fail(loader, FH_TILED_TOO_LARGE, from, "the map refers to more than %d files",
-                   TILED_MAX_FILES);
-    if (loader->chain == TILED_MAX_CHAIN)
-        tiled_fail(loader, FH_TILED_TOO_LARGE, from, "files refer to one another more than %d deep",
-                   TILED_MAX_CHAIN);
-    tiled_file *file = tiled_scratch(loader, 1, sizeof *file);
-    if (!file) return NULL;
-    *file = entry;
-    loader->files = file;
-    const tiled_node *root = tiled_open(loader, path, file->kind, from);
-    if (!root) return NULL;
-    loader->chain++;
-    file->content = read(loader, root);
-    loader->chain--;
-    return tiled_ok(loader) ? file->content : NULL;
-}
-
 void *tiled_follow(tiled_loader *loader, const tiled_node *node, const char *reference,
                    const char *kind, tiled_file_reader *read) {
     const char *path = tiled_resolve(loader, node, reference);
@@ -174,5 +150,20 @@ void *tiled_follow(tiled_loader *loader, const tiled_node *node, const char *ref
                        kind, path);
         return file->content;
     }
-    return read_new(loader, node->site, path, (tiled_file){key, kind, NULL, loader->files}, read);
+    if (loader->file_count++ == TILED_MAX_FILES)
+        tiled_fail(loader, FH_TILED_TOO_LARGE, node->site, "the map refers to more than %d files",
+                   TILED_MAX_FILES);
+    if (loader->chain == TILED_MAX_CHAIN)
+        tiled_fail(loader, FH_TILED_TOO_LARGE, node->site,
+                   "files refer to one another more than %d deep", TILED_MAX_CHAIN);
+    tiled_file *file = tiled_scratch(loader, 1, sizeof *file);
+    if (!file) return NULL;
+    *file = (tiled_file){key, kind, NULL, loader->files};
+    loader->files = file;
+    const tiled_node *root = tiled_open(loader, path, kind, node->site);
+    if (!root) return NULL;
+    loader->chain++;
+    file->content = read(loader, root);
+    loader->chain--;
+    return tiled_ok(loader) ? file->content : NULL;
 }

@@ -111,24 +111,20 @@ static fh_box round_box(const fh_tiled_object *object, fh_tiled_placement turn) 
     return (fh_box){middle.x - reach.x, middle.y - reach.y, 2 * reach.x, 2 * reach.y};
 }
 
-/* Sets the placement of the object's tile, and returns its frame before rotation. */
-static fh_box place_tile(fh_tiled_object *object, fh_tiled_placement turn) {
-    const fh_tiled_tileset *tileset = object->tile->tileset;
-    fh_box frame = {-tileset->object_anchor.x * object->width,
-                    -tileset->object_anchor.y * object->height, object->width, object->height};
-    object->placement = compose(turn, fit_tile(object->tile, object->flips, frame));
-    fh_tiled_point scale = stretch(object->tile, frame);
-    frame.x += tileset->offset.x * scale.x;
-    frame.y += tileset->offset.y * scale.y;
-    return frame;
-}
-
 void tiled_place_object(fh_tiled_object *object, fh_tiled_point *outline) {
     fh_tiled_placement turn = turn_about((fh_tiled_point){object->x, object->y}, object->rotation);
     object->placement = turn;
     fh_box frame = {0, 0, object->width, object->height};
     if (object->shape == FH_TILED_POINT) frame = (fh_box){0};
-    if (object->tile) frame = place_tile(object, turn);
+    if (object->tile) {
+        const fh_tiled_tileset *tileset = object->tile->tileset;
+        frame = (fh_box){-tileset->object_anchor.x * object->width,
+                         -tileset->object_anchor.y * object->height, object->width, object->height};
+        object->placement = compose(turn, fit_tile(object->tile, object->flips, frame));
+        fh_tiled_point scale = stretch(object->tile, frame);
+        frame.x += tileset->offset.x * scale.x;
+        frame.y += tileset->offset.y * scale.y;
+    }
 
     double right = frame.x + frame.w, bottom = frame.y + frame.h;
     const fh_tiled_point corners[CORNERS] = {

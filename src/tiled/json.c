@@ -55,15 +55,6 @@ static int compare_objects(const void *left, const void *right) {
     return (a->object > b->object) - (a->object < b->object);
 }
 
-static void index_lines(json_reader *reader, json_t *root) {
-    size_t count = 0;
-    for (json_reader ahead = *reader; pass_brace(&ahead);) count++;
-    reader->lines = tiled_scratch(reader->loader, count, sizeof *reader->lines);
-    if (!reader->lines) return;
-    note_lines(reader, root, 0);
-    qsort(reader->lines, reader->line_count, sizeof *reader->lines, compare_objects);
-}
-
 /* A node on the line where `value` opens, or on its parent's if that is not an object. */
 static tiled_node *add(json_reader *reader, tiled_node *parent, const char *name, json_t *value) {
     if (!tiled_ok(reader->loader)) return NULL;
@@ -240,15 +231,6 @@ static void add_chunk(json_reader *reader, tiled_node *parent, json_t *from) {
     set_cells(reader, add_flat(reader, parent, "chunk", from), from);
 }
 
-static void add_data(json_reader *reader, tiled_node *layer, json_t *from) {
-    tiled_node *node = add(reader, layer, "data", NULL);
-    const char *encoding = tiled_get(layer, "encoding");
-    tiled_set(reader->loader, node, "encoding", *encoding ? encoding : "csv");
-    set(reader, node, "compression", member(from, "compression"));
-    set_cells(reader, node, from);
-    add_each(reader, node, from, "chunks", add_chunk);
-}
-
 static void add_object_layer(json_reader *reader, tiled_node *parent, json_t *from) {
     add_each(reader, add_owner(reader, parent, "objectgroup", from), from, "objects", add_object);
 }
@@ -257,7 +239,13 @@ static void add_layer(json_reader *reader, tiled_node *parent, json_t *from) {
     char room[NUMBER_ROOM];
     const char *type = text_of(member(from, "type"), room);
     if (strcmp(type, "tilelayer") == 0) {
-        add_data(reader, add_owner(reader, parent, "layer", from), from);
+        tiled_node *layer = add_owner(reader, parent, "layer", from);
+        tiled_node *node = add(reader, layer, "data", NULL);
+        const char *encoding = tiled_get(layer, "encoding");
+        tiled_set(reader->loader, node, "encoding", *encoding ? encoding : "csv");
+        set(reader, node, "compression", member(from, "compression"));
+        set_cells(reader, node, from);
+        add_each(reader, node, from, "chunks", add_chunk);
     } else if (strcmp(type, "objectgroup") == 0) {
         add_object_layer(reader, parent, from);
     } else if (strcmp(type, "imagelayer") == 0) {
@@ -282,29 +270,25 @@ static void add_tile(json_reader *reader, tiled_node *parent, json_t *from) {
     add_each(reader, add(reader, node, "animation", NULL), from, "animation", add_frame);
 }
 
-/* Before Tiled 1.2, tiles were keyed by id, and their properties were kept apart. */
-static void add_keyed_tiles(json_reader *reader, tiled_node *tileset, json_t *from) {
-    json_t *tiles = member(from, "tiles");
-    for (void *at = json_object_iter(tiles); at; at = json_object_iter_next(tiles, at)) {
-        add_tile(reader, tileset, json_object_iter_value(at));
-        tiled_set(reader->loader, tileset->last, "id", json_object_iter_key(at));
-    }
-    json_t *values = object_member(reader, tileset, from, "tileproperties");
-    for (void *at = json_object_iter(values); at; at = json_object_iter_next(values, at)) {
-        const char *id = json_object_iter_key(at);
-        tiled_node *node = add(reader, tileset, "tile", json_object_iter_value(at));
-        tiled_set(reader->loader, node, "id", id);
-        add_members(reader, node, json_object_iter_value(at),
-                    member(member(from, "tilepropertytypes"), id));
-    }
-}
-
 static void fill_tileset(json_reader *reader, tiled_node *node, json_t *from) {
     if (!node) return;
     add_image(reader, node, from);
     add_flat(reader, node, "tileoffset", object_member(reader, node, from, "tileoffset"));
     if (!json_is_object(member(from, "tiles"))) add_each(reader, node, from, "tiles", add_tile);
-    add_keyed_tiles(reader, node, from);
+    /* Before Tiled 1.2, tiles were keyed by id, and their properties were kept apart. */
+    json_t *tiles = member(from, "tiles");
+    for (void *at = json_object_iter(tiles); at; at = json_object_iter_next(tiles, at)) {
+        add_tile(reader, node, json_object_iter_value(at));
+        tiled_set(reader->loader, node->last, "id", json_object_iter_key(at));
+    }
+    json_t *values = object_member(reader, node, from, "tileproperties");
+    for (void *at = json_object_iter(values); at; at = json_object_iter_next(values, at)) {
+        const char *id = json_object_iter_key(at);
+        tiled_node *tile = add(reader, node, "tile", json_object_iter_value(at));
+        tiled_set(reader->loader, tile, "id", id);
+        add_members(reader, tile, json_object_iter_value(at),
+                    member(member(from, "tilepropertytypes"), id));
+    }
 }
 
 static void add_tileset(json_reader *reader, tiled_node *parent, json_t *from) {
@@ -340,7 +324,13 @@ const tiled_node *tiled_parse_json(tiled_loader *loader, const char *file, const
         return NULL;
     }
     json_reader reader = {loader, file, bytes, bytes + size, 1, NULL, 0};
-    index_lines(&reader, document);
+    size_t objects = 0;
+    for (json_reader ahead = reader; pass_brace(&ahead);) objects++;
+    reader.lines = tiled_scratch(loader, objects, sizeof *reader.lines);
+    if (reader.lines) {
+        note_lines(&reader, document, 0);
+        qsort(reader.lines, reader.line_count, sizeof *reader.lines, compare_objects);
+    }
     const tiled_node *root = tiled_ok(loader) ? add_root(&reader, document, kind) : NULL;
     json_decref(document);
     return tiled_ok(loader) ? root : NULL;

@@ -1,9 +1,7 @@
 /* A map and its layers. */
-#include "tiled/cells.h"
 #include "tiled/files.h"
 #include "tiled/geometry.h"
-#include "tiled/object.h"
-#include "tiled/property.h"
+#include "tiled/parts.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -51,17 +49,6 @@ static uint32_t multiply_colors(uint32_t a, uint32_t b) {
     return product;
 }
 
-static void inherit_from_group(fh_tiled_layer *layer) {
-    const fh_tiled_layer *group = layer->group;
-    layer->offset.x += group->offset.x;
-    layer->offset.y += group->offset.y;
-    layer->parallax.x *= group->parallax.x;
-    layer->parallax.y *= group->parallax.y;
-    layer->visible = layer->visible && group->visible;
-    layer->opacity *= group->opacity;
-    layer->tint = multiply_colors(layer->tint, group->tint);
-}
-
 static void read_common(tiled_loader *loader, const tiled_node *node, fh_tiled_layer *layer) {
     const tiled_node *image = tiled_child(node, "image");
     layer->id = tiled_get_int(loader, node, "id", 0);
@@ -80,7 +67,16 @@ static void read_common(tiled_loader *loader, const tiled_node *node, fh_tiled_l
     layer->image = tiled_resolve(loader, node, tiled_get(image, "source"));
     layer->repeat_x = tiled_get_bool(loader, node, "repeatx", false);
     layer->repeat_y = tiled_get_bool(loader, node, "repeaty", false);
-    if (layer->group) inherit_from_group(layer);
+
+    const fh_tiled_layer *group = layer->group;
+    if (!group) return;
+    layer->offset.x += group->offset.x;
+    layer->offset.y += group->offset.y;
+    layer->parallax.x *= group->parallax.x;
+    layer->parallax.y *= group->parallax.y;
+    layer->visible = layer->visible && group->visible;
+    layer->opacity *= group->opacity;
+    layer->tint = multiply_colors(layer->tint, group->tint);
 }
 
 static void read_layers(map_reader *reader, const tiled_node *parent, const fh_tiled_layer *group) {
@@ -123,16 +119,6 @@ static fh_box bounds_of(const fh_tiled_map *map) {
     return bounds;
 }
 
-static void check_orientation(tiled_loader *loader, const tiled_node *root) {
-    tiled_require(loader, root, "orientation");
-    const char *orientation = tiled_get(root, "orientation");
-    if (!tiled_ok(loader) || strcmp(orientation, "orthogonal") == 0) return;
-    snprintf(loader->error.orientation, sizeof loader->error.orientation, "%s", orientation);
-    tiled_tidy(loader->error.orientation);
-    tiled_fail(loader, FH_TILED_NOT_ORTHOGONAL, root->site,
-               "the orientation is \"%.80s\", and only \"orthogonal\" is supported", orientation);
-}
-
 static int read_size(tiled_loader *loader, const tiled_node *root, const char *name, int least) {
     if (least > 0) tiled_require(loader, root, name);
     int size = tiled_get_count(loader, root, name, least);
@@ -141,7 +127,15 @@ static int read_size(tiled_loader *loader, const tiled_node *root, const char *n
 }
 
 static void read_map(tiled_loader *loader, const tiled_node *root, fh_tiled_map *map) {
-    check_orientation(loader, root);
+    tiled_require(loader, root, "orientation");
+    const char *orientation = tiled_get(root, "orientation");
+    if (tiled_ok(loader) && strcmp(orientation, "orthogonal") != 0) {
+        snprintf(loader->error.orientation, sizeof loader->error.orientation, "%s", orientation);
+        tiled_tidy(loader->error.orientation);
+        tiled_fail(loader, FH_TILED_NOT_ORTHOGONAL, root->site,
+                   "the orientation is \"%.80s\", and only \"orthogonal\" is supported",
+                   orientation);
+    }
     map->class_name = tiled_keep_text(loader, tiled_get(root, "class"));
     map->infinite = tiled_get_bool(loader, root, "infinite", false);
     map->columns = read_size(loader, root, "width", map->infinite ? 0 : 1);

@@ -89,34 +89,27 @@ uint32_t tiled_get_color(const tiled_node *node, const char *name, uint32_t fall
     return fallback;
 }
 
-typedef struct range {
-    double least, most;
-    bool whole;
-    const char *words;
-} range;
-
 static double get_within(tiled_loader *loader, const tiled_node *node, const char *name,
-                         double fallback, range allowed) {
+                         double fallback, double least, double most, bool whole,
+                         const char *wanted) {
     const char *text = tiled_get(node, name);
     double value = 0;
     if (!*text) return fallback;
-    if (tiled_parse_number(text, &value) && value >= allowed.least && value <= allowed.most &&
-        (!allowed.whole || value == floor(value)))
+    if (tiled_parse_number(text, &value) && value >= least && value <= most &&
+        (!whole || value == floor(value)))
         return value;
-    tiled_fail_value(loader, node, name, text, allowed.words);
+    tiled_fail_value(loader, node, name, text, wanted);
     return fallback;
 }
 
 uint32_t tiled_get_gid(tiled_loader *loader, const tiled_node *node, const char *name) {
-    return (uint32_t)get_within(loader, node, name, 0,
-                                (range){0, UINT32_MAX, true, "a tile number"});
+    return (uint32_t)get_within(loader, node, name, 0, 0, UINT32_MAX, true, "a tile number");
 }
 
 double tiled_get_number(tiled_loader *loader, const tiled_node *node, const char *name,
                         double fallback) {
-    range allowed = {-TILED_MAX_COORDINATE, TILED_MAX_COORDINATE, false,
-                     "a number from -1e9 to 1e9"};
-    return get_within(loader, node, name, fallback, allowed);
+    return get_within(loader, node, name, fallback, -TILED_MAX_COORDINATE, TILED_MAX_COORDINATE,
+                      false, "a number from -1e9 to 1e9");
 }
 
 fh_tiled_point tiled_get_point(tiled_loader *loader, const tiled_node *node, const char *x,
@@ -128,14 +121,13 @@ fh_tiled_point tiled_get_point(tiled_loader *loader, const tiled_node *node, con
 }
 
 int tiled_get_int(tiled_loader *loader, const tiled_node *node, const char *name, int fallback) {
-    range allowed = {-TILED_MAX_COORDINATE, TILED_MAX_COORDINATE, true,
-                     "a whole number from -1e9 to 1e9"};
-    return (int)get_within(loader, node, name, fallback, allowed);
+    return (int)get_within(loader, node, name, fallback, -TILED_MAX_COORDINATE,
+                           TILED_MAX_COORDINATE, true, "a whole number from -1e9 to 1e9");
 }
 
 int tiled_get_count(tiled_loader *loader, const tiled_node *node, const char *name, int fallback) {
-    range allowed = {0, TILED_MAX_COORDINATE, true, "a whole number from 0 to 1e9"};
-    return (int)get_within(loader, node, name, fallback, allowed);
+    return (int)get_within(loader, node, name, fallback, 0, TILED_MAX_COORDINATE, true,
+                           "a whole number from 0 to 1e9");
 }
 
 const char *tiled_get_class(const tiled_node *node) {

@@ -1,10 +1,8 @@
 /* An object is read in two steps. Its draft is what the file says, laid over its template's draft.
- * Finishing adds what comes from its tile and its layer, which an instance may have changed. */
-#include "tiled/object.h"
-
+ * To that is added what comes from its tile and its layer, which an instance may have changed. */
 #include "tiled/files.h"
 #include "tiled/geometry.h"
-#include "tiled/property.h"
+#include "tiled/parts.h"
 #include "tiled/scalar.h"
 
 #include <math.h>
@@ -104,34 +102,29 @@ static void *read_template(tiled_loader *loader, const tiled_node *root) {
     return draft;
 }
 
-static void inherit_from_tile(tiled_loader *loader, fh_tiled_object *object) {
-    const fh_tiled_tile *tile = object->tile;
-    object->shape = FH_TILED_TILE;
-    if (!*object->class_name) object->class_name = tile->class_name;
-    if (object->width == 0) object->width = tile->source.w;
-    if (object->height == 0) object->height = tile->source.h;
-    object->properties = tiled_merge_properties(loader, tile->properties, object->properties);
-}
-
-static void finish(tiled_loader *loader, const tiled_node *node, const fh_tiled_layer *layer,
-                   fh_tiled_object *object) {
-    fh_tiled_point position = tiled_get_point(loader, node, "x", "y", 0);
-    object->id = tiled_get_int(loader, node, "id", 0);
-    object->x = position.x + (layer ? layer->offset.x : 0);
-    object->y = position.y + (layer ? layer->offset.y : 0);
-    object->layer = layer;
-    object->line = node->site.line;
-    if (object->tile) inherit_from_tile(loader, object);
-    fh_tiled_point *outline = tiled_keep(loader, tiled_outline_count(object), sizeof *outline);
-    if (outline) tiled_place_object(object, outline);
-}
-
 size_t tiled_read_objects(tiled_loader *loader, const tiled_node *group, tiled_palette palette,
                           const fh_tiled_layer *layer, fh_tiled_object *out) {
     size_t count = 0;
     TILED_EACH(node, group, "object") {
-        out[count] = read_draft(loader, node, palette);
-        finish(loader, node, layer, &out[count++]);
+        fh_tiled_object *object = &out[count++];
+        *object = read_draft(loader, node, palette);
+        fh_tiled_point position = tiled_get_point(loader, node, "x", "y", 0);
+        object->id = tiled_get_int(loader, node, "id", 0);
+        object->x = position.x + (layer ? layer->offset.x : 0);
+        object->y = position.y + (layer ? layer->offset.y : 0);
+        object->layer = layer;
+        object->line = node->site.line;
+        const fh_tiled_tile *tile = object->tile;
+        if (tile) {
+            object->shape = FH_TILED_TILE;
+            if (!*object->class_name) object->class_name = tile->class_name;
+            if (object->width == 0) object->width = tile->source.w;
+            if (object->height == 0) object->height = tile->source.h;
+            object->properties =
+                tiled_merge_properties(loader, tile->properties, object->properties);
+        }
+        fh_tiled_point *outline = tiled_keep(loader, tiled_outline_count(object), sizeof *outline);
+        if (outline) tiled_place_object(object, outline);
     }
     return count;
 }

@@ -1,6 +1,6 @@
-#include "tiled/property.h"
-
+/* Custom properties. */
 #include "tiled/files.h"
+#include "tiled/parts.h"
 #include "tiled/scalar.h"
 
 #include <stdlib.h>
@@ -39,8 +39,6 @@ static double read_number(tiled_loader *loader, const tiled_node *node, fh_tiled
     return 0;
 }
 
-static fh_tiled_properties read_list(tiled_loader *loader, const tiled_node *node);
-
 static fh_tiled_property read_property(tiled_loader *loader, const tiled_node *node) {
     fh_tiled_property property = {.name = tiled_keep_text(loader, tiled_get(node, "name")),
                                   .type = type_named(tiled_get(node, "type")),
@@ -50,22 +48,19 @@ static fh_tiled_property read_property(tiled_loader *loader, const tiled_node *n
     const char *text = tiled_has(node, "value") ? tiled_get(node, "value") : node->text;
     if (property.type == FH_TILED_STRING || property.type == FH_TILED_COLOR)
         property.text = tiled_keep_text(loader, text);
-    if (property.type == FH_TILED_FILE)
+    if (property.type == FH_TILED_FILE) {
         property.text = tiled_resolve(loader, node, text);
-    else if (property.type == FH_TILED_CLASS)
+    } else if (property.type == FH_TILED_CLASS) {
         property.members = tiled_read_properties(loader, node);
-    else if (property.type == FH_TILED_LIST)
-        property.members = read_list(loader, node);
-    else if (property.type != FH_TILED_STRING)
+    } else if (property.type == FH_TILED_LIST) {
+        fh_tiled_property *items = tiled_keep(loader, tiled_count(node, "item"), sizeof *items);
+        size_t count = 0;
+        if (items) TILED_EACH(item, node, "item") items[count++] = read_property(loader, item);
+        property.members = (fh_tiled_properties){items, count};
+    } else if (property.type != FH_TILED_STRING) {
         property.number = read_number(loader, node, property.type, text);
+    }
     return property;
-}
-
-static fh_tiled_properties read_list(tiled_loader *loader, const tiled_node *node) {
-    fh_tiled_property *items = tiled_keep(loader, tiled_count(node, "item"), sizeof *items);
-    size_t count = 0;
-    if (items) TILED_EACH(item, node, "item") items[count++] = read_property(loader, item);
-    return (fh_tiled_properties){items, count};
 }
 
 typedef struct entry {

@@ -1,15 +1,9 @@
-#include "tiled/tileset.h"
-
+/* Tilesets, and finding the tile of a gid. */
 #include "tiled/files.h"
-#include "tiled/object.h"
-#include "tiled/property.h"
+#include "tiled/parts.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-typedef struct slot {
-    fh_tiled_tile *tile;
-} slot;
 
 /* A tileset while it loads. Tiles are made when first named, since a sheet may hold very many and
  * old files do not say how many. */
@@ -17,7 +11,7 @@ typedef struct sheet {
     fh_tiled_tileset *tileset;
     const char *image;
     int columns, margin, spacing;
-    slot *slots; /* a hash table by id, at most half full */
+    fh_tiled_tile **slots; /* a hash table by id, at most half full */
     size_t count, capacity;
 } sheet;
 
@@ -27,10 +21,10 @@ typedef struct tiled_range {
     sheet *tiles;
 } tiled_range;
 
-static slot *slot_of(const sheet *tiles, uint32_t id) {
+static fh_tiled_tile **slot_of(const sheet *tiles, uint32_t id) {
     size_t mask = tiles->capacity - 1;
     size_t at = (size_t)((id * UINT64_C(0x9e3779b97f4a7c15)) >> 32) & mask;
-    while (tiles->slots[at].tile && tiles->slots[at].tile->id != id) at = (at + 1) & mask;
+    while (tiles->slots[at] && tiles->slots[at]->id != id) at = (at + 1) & mask;
     return &tiles->slots[at];
 }
 
@@ -38,37 +32,33 @@ static bool make_room(tiled_loader *loader, sheet *tiles) {
     if (tiles->count * 2 < tiles->capacity) return true;
     sheet grown = *tiles;
     grown.capacity = tiles->capacity ? tiles->capacity * 2 : 16;
-    grown.slots = tiled_scratch(loader, grown.capacity, sizeof *grown.slots);
+    grown.slots = (fh_tiled_tile **)tiled_scratch(loader, grown.capacity, sizeof(void *));
     if (!grown.slots) return false;
     for (size_t i = 0; i < tiles->capacity; i++)
-        if (tiles->slots[i].tile) *slot_of(&grown, tiles->slots[i].tile->id) = tiles->slots[i];
+        if (tiles->slots[i]) *slot_of(&grown, tiles->slots[i]->id) = tiles->slots[i];
     *tiles = grown;
     return true;
 }
 
-static fh_box source_of(const sheet *tiles, uint32_t id) {
+static fh_tiled_tile *tile_of(tiled_loader *loader, sheet *tiles, uint32_t id) {
+    if (!make_room(loader, tiles)) return NULL;
+    fh_tiled_tile **place = slot_of(tiles, id);
+    if (*place) return *place;
+    fh_tiled_tile *tile = tiled_keep(loader, 1, sizeof *tile);
+    if (!tile) return NULL;
     fh_box box = {0, 0, tiles->tileset->tile_width, tiles->tileset->tile_height};
     if (*tiles->image && tiles->columns > 0) {
         uint32_t column = id % (uint32_t)tiles->columns, row = id / (uint32_t)tiles->columns;
         box.x = tiles->margin + (column * (box.w + tiles->spacing));
         box.y = tiles->margin + (row * (box.h + tiles->spacing));
     }
-    return box;
-}
-
-static fh_tiled_tile *tile_of(tiled_loader *loader, sheet *tiles, uint32_t id) {
-    if (!make_room(loader, tiles)) return NULL;
-    slot *place = slot_of(tiles, id);
-    if (place->tile) return place->tile;
-    fh_tiled_tile *tile = tiled_keep(loader, 1, sizeof *tile);
-    if (!tile) return NULL;
     *tile = (fh_tiled_tile){.tileset = tiles->tileset,
                             .id = id,
                             .class_name = "",
                             .image = tiles->image,
-                            .source = source_of(tiles, id)};
+                            .source = box};
     tiles->count++;
-    place->tile = tile;
+    *place = tile;
     return tile;
 }
 
@@ -90,14 +80,6 @@ static void read_own_image(tiled_loader *loader, const tiled_node *node, fh_tile
     tile->source.y = tiled_get_count(loader, node, "y", 0);
     tile->source.w = known_size(loader, node, "width", width);
     tile->source.h = known_size(loader, node, "height", height);
-}
-
-static void read_shapes(tiled_loader *loader, const tiled_node *group, fh_tiled_tile *tile) {
-    size_t count = tiled_count(group, "object");
-    fh_tiled_object *shapes = count ? tiled_keep(loader, count, sizeof *shapes) : NULL;
-    if (!shapes) return;
-    tile->shapes = shapes;
-    tile->shape_count = tiled_read_objects(loader, group, (tiled_palette){0}, NULL, shapes);
 }
 
 static void read_frames(tiled_loader *loader, const tiled_node *animation, sheet *tiles,
@@ -126,7 +108,12 @@ static void read_tile(tiled_loader *loader, const tiled_node *node, sheet *tiles
         tiled_merge_properties(loader, tiled_read_properties(loader, group), tile->properties);
     tile->properties = tiled_merge_properties(loader, known, tiled_read_properties(loader, node));
     read_own_image(loader, node, tile);
-    read_shapes(loader, group, tile);
+    size_t count = tiled_count(group, "object");
+    fh_tiled_object *shapes = count ? tiled_keep(loader, count, sizeof *shapes) : NULL;
+    if (shapes) {
+        tile->shapes = shapes;
+        tile->shape_count = tiled_read_objects(loader, group, (tiled_palette){0}, NULL, shapes);
+    }
     read_frames(loader, tiled_child(node, "animation"), tiles, tile);
 }
 
@@ -144,18 +131,6 @@ static fh_tiled_point read_anchor(tiled_loader *loader, const tiled_node *node) 
     return (fh_tiled_point){0, 1};
 }
 
-static void read_grid(tiled_loader *loader, const tiled_node *node, sheet *tiles) {
-    const tiled_node *image = tiled_child(node, "image");
-    tiles->image = image ? tiled_resolve(loader, image, tiled_get(image, "source")) : "";
-    tiles->margin = tiled_get_count(loader, node, "margin", 0);
-    tiles->spacing = tiled_get_count(loader, node, "spacing", 0);
-    tiles->columns = known_size(loader, node, "columns", 0);
-    int stride = tiles->tileset->tile_width + tiles->spacing;
-    int width = known_size(loader, image, "width", 0);
-    if (tiles->columns == 0 && stride > 0)
-        tiles->columns = (width - tiles->margin + tiles->spacing) / stride;
-}
-
 static void *read_sheet(tiled_loader *loader, const tiled_node *node) {
     sheet *tiles = tiled_scratch(loader, 1, sizeof *tiles);
     fh_tiled_tileset *tileset = tiled_keep(loader, 1, sizeof *tileset);
@@ -171,7 +146,16 @@ static void *read_sheet(tiled_loader *loader, const tiled_node *node) {
     tileset->object_anchor = read_anchor(loader, node);
     tileset->properties = tiled_read_properties(loader, node);
     tiles->tileset = tileset;
-    read_grid(loader, node, tiles);
+
+    const tiled_node *image = tiled_child(node, "image");
+    tiles->image = image ? tiled_resolve(loader, image, tiled_get(image, "source")) : "";
+    tiles->margin = tiled_get_count(loader, node, "margin", 0);
+    tiles->spacing = tiled_get_count(loader, node, "spacing", 0);
+    tiles->columns = known_size(loader, node, "columns", 0);
+    int stride = tileset->tile_width + tiles->spacing;
+    int width = known_size(loader, image, "width", 0);
+    if (tiles->columns == 0 && stride > 0)
+        tiles->columns = (width - tiles->margin + tiles->spacing) / stride;
     TILED_EACH(tile, node, "tile") read_tile(loader, tile, tiles);
     return tiles;
 }
@@ -180,14 +164,6 @@ static void *read_sheet_file(tiled_loader *loader, const tiled_node *root) {
     tiled_require(loader, root, "tilewidth");
     tiled_require(loader, root, "tileheight");
     return read_sheet(loader, root);
-}
-
-static sheet *find_sheet(tiled_loader *loader, const tiled_node *node) {
-    const char *source = tiled_get(node, "source");
-    /* The editor's own tiles for automapping rules are inside the editor, not in a file. */
-    bool built_in = strncmp(source, ":/", 2) == 0 || strncmp(source, "qrc:", 4) == 0;
-    if (!*source || built_in) return read_sheet(loader, node);
-    return tiled_follow(loader, node, source, "tileset", read_sheet_file);
 }
 
 /* An empty tileset shares its first gid with the next, which must then win. */
@@ -205,7 +181,12 @@ tiled_palette tiled_read_palette(tiled_loader *loader, const tiled_node *owner) 
         tiled_require(loader, node, "firstgid");
         uint32_t first = tiled_get_gid(loader, node, "firstgid");
         if (first == 0) tiled_fail_value(loader, node, "firstgid", "0", "1 or more");
-        ranges[count] = (tiled_range){first, count, find_sheet(loader, node)};
+        const char *source = tiled_get(node, "source");
+        /* The editor's own tiles for automapping rules are inside the editor, not in a file. */
+        bool in_file = *source && strncmp(source, ":/", 2) != 0 && strncmp(source, "qrc:", 4) != 0;
+        sheet *tiles = in_file ? tiled_follow(loader, node, source, "tileset", read_sheet_file)
+                               : read_sheet(loader, node);
+        ranges[count] = (tiled_range){first, count, tiles};
         count++;
     }
     qsort(ranges, count, sizeof *ranges, compare_ranges);

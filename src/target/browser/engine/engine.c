@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "target/browser/engine/embedded.h"
-#include "target/browser/engine/natives.h"
 
 enum {
     STACK_BYTES = 3 << 20, /* about as deep as a browser goes, and well within the usual 8 MB */
@@ -72,6 +71,10 @@ char *engine_string(JSValue value) {
     JS_FreeCString(engine.context, borrowed);
     JS_FreeValue(engine.context, value);
     return copy;
+}
+
+JSValue engine_item(JSValueConst array, uint32_t index) {
+    return engine_check(JS_GetPropertyUint32(engine.context, array, index));
 }
 
 uint32_t engine_length(JSValueConst array) {

@@ -4,6 +4,7 @@
  * snapshots capture it. An exception that reaches C ends the worker, so no call here fails. */
 #pragma once
 
+#include <foothold/canvas.h>
 #include <quickjs/quickjs.h>
 
 #include "target/browser/link.h"
@@ -39,6 +40,7 @@ double engine_number(JSValue value);
 bool engine_truth(JSValue value);
 char *engine_string(JSValue value);
 
+JSValue engine_item(JSValueConst array, uint32_t index); /* for the caller to release */
 uint32_t engine_length(JSValueConst array);
 
 /* Compiles a module, or returns an exception. */
@@ -49,3 +51,13 @@ JSValue engine_read_bytecode(const char *name);
 
 /* Collects garbage, and puts off the next collection. Call it before the first snapshot. */
 void engine_collect_garbage(void);
+
+/* The few things that the browser cannot do in JavaScript. window/native.mjs describes them. */
+JSValue natives_new(void);
+
+/* These read what an adapter's `observe` and `key` return, and release `value`. One of the wrong
+ * shape stops the worker. `view->broken` lasts until the next call. */
+void view_read(JSValue value, fh_view *view);
+uint64_t view_hash_values(JSValue value, const char *what);
+
+void picture_draw(void *state, fh_canvas *canvas);

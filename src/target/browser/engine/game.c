@@ -3,8 +3,6 @@
 #include <time.h>
 
 #include "target/browser/engine/engine.h"
-#include "target/browser/engine/picture.h"
-#include "target/browser/engine/view.h"
 
 typedef struct constant {
     double value, as_written;
@@ -86,8 +84,7 @@ static const char *const *read_names(JSValueConst description, const char *field
     JSValue list = engine_get(description, field);
     uint32_t count = engine_length(list);
     const char **names = (const char **)memory_new(count + 1, sizeof *names);
-    for (uint32_t i = 0; i < count; i++)
-        names[i] = engine_string(JS_GetPropertyUint32(engine.context, list, i));
+    for (uint32_t i = 0; i < count; i++) names[i] = engine_string(engine_item(list, i));
     JS_FreeValue(engine.context, list);
     return names;
 }
@@ -99,7 +96,7 @@ static const fh_param *read_params(JSValueConst description) {
     fh_param *params = memory_new(count + 1, sizeof *params);
     constants = memory_new(count + 1, sizeof *constants);
     for (uint32_t i = 0; i < count; i++) {
-        double value = engine_number(JS_GetPropertyUint32(engine.context, values, i));
+        double value = engine_number(engine_item(values, i));
         constants[i] = (constant){value, value};
         params[i] = (fh_param){names[i], &constants[i].value, FH_PARAM_DOUBLE};
     }

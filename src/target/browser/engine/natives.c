@@ -1,4 +1,4 @@
-#include "target/browser/engine/natives.h"
+#include "target/browser/engine/engine.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,5 +1,9 @@
-#include "target/browser/engine/picture.h"
-
+/* The `draw` entry of a JavaScript game.
+ *
+ * A browser game draws as it updates, and keeping what it drew would slow every tick and swell
+ * every snapshot. So nothing is kept. For a picture, a fork of the process runs one more frame with
+ * the canvas recording, and the game itself is left exactly as it was. Restoring a snapshot would
+ * not do: the extra frame may print, or end the process. */
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -15,30 +19,21 @@ typedef struct sent_shape {
     char label[192];
 } sent_shape;
 
-static JSValue item_of(JSValueConst array, uint32_t index) {
-    return engine_check(JS_GetPropertyUint32(engine.context, array, index));
-}
-
-/* From [kind, color, text, ...numbers]. */
-static sent_shape read_shape(JSValueConst parts) {
-    sent_shape sent = {0};
-    sent.shape.kind = (fh_shape_kind)engine_number(item_of(parts, 0));
-    sent.shape.color = (fh_color)engine_number(item_of(parts, 1));
-    char *label = engine_string(item_of(parts, 2));
-    snprintf(sent.label, sizeof sent.label, "%s", label);
-    free(label);
-    uint32_t length = engine_length(parts);
-    for (uint32_t i = 0; i < COUNT_OF(sent.shape.numbers) && i + 3 < length; i++)
-        sent.shape.numbers[i] = engine_number(item_of(parts, i + 3));
-    return sent;
-}
-
 static _Noreturn void send_picture(int pipe_end) {
     close(STDOUT_FILENO); /* what the extra frame prints is not for the game's log */
     JSValue shapes = engine_call("picture", 0, NULL);
     text bytes = {0};
     for (uint32_t i = 0, count = engine_length(shapes); i < count; i++) {
-        sent_shape sent = read_shape(item_of(shapes, i));
+        JSValue parts = engine_item(shapes, i); /* [kind, color, text, ...numbers] */
+        sent_shape sent = {0};
+        sent.shape.kind = (fh_shape_kind)engine_number(engine_item(parts, 0));
+        sent.shape.color = (fh_color)engine_number(engine_item(parts, 1));
+        char *label = engine_string(engine_item(parts, 2));
+        snprintf(sent.label, sizeof sent.label, "%s", label);
+        free(label);
+        uint32_t length = engine_length(parts);
+        for (uint32_t n = 0; n < COUNT_OF(sent.shape.numbers) && n + 3 < length; n++)
+            sent.shape.numbers[n] = engine_number(engine_item(parts, n + 3));
         text_add(&bytes, &sent, sizeof sent);
     }
     _exit(!file_write_all(pipe_end, bytes.items, bytes.count));

@@ -1,4 +1,5 @@
-#include "target/browser/engine/view.h"
+/* What an adapter returns, as an fh_view or a hash. A refusal names the field. */
+#include "target/browser/engine/engine.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -6,7 +7,7 @@
 
 #include "base/hash.h"
 
-enum { DEEPEST_FACTS = 32 };
+enum { DEEPEST_ARRAY = 32 };
 
 static bool is_absent(JSValueConst value) {
     return JS_IsUndefined(value) || JS_IsNull(value);
@@ -83,8 +84,8 @@ static uint64_t hash_number(double number) {
     return hash_add_double(1, isnan(number) ? NAN : number);
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): no deeper than DEEPEST_FACTS. */
-static uint64_t hash_facts(JSValue value, const char *what, int depth) {
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than DEEPEST_ARRAY. */
+static uint64_t hash_values(JSValue value, const char *what, int depth) {
     if (is_absent(value)) return 0;
     if (JS_IsNumber(value) || JS_IsBool(value)) return hash_number(engine_number(value));
     if (!JS_IsObject(value)) {
@@ -93,21 +94,19 @@ static uint64_t hash_facts(JSValue value, const char *what, int depth) {
         free(words);
         return hash;
     }
-    if (JS_IsArray(engine.context, value) <= 0 || depth == DEEPEST_FACTS)
+    if (JS_IsArray(engine.context, value) <= 0 || depth == DEEPEST_ARRAY)
         refuse(depth ? "an item of " : "", what, value,
                "a number, a boolean, a string or an array of those");
     uint32_t length = engine_length(value);
     uint64_t hash = hash_add(2, length);
-    for (uint32_t i = 0; i < length; i++) {
-        JSValue item = engine_check(JS_GetPropertyUint32(engine.context, value, i));
-        hash = hash_add(hash, hash_facts(item, what, depth + 1));
-    }
+    for (uint32_t i = 0; i < length; i++)
+        hash = hash_add(hash, hash_values(engine_item(value, i), what, depth + 1));
     JS_FreeValue(engine.context, value);
     return hash;
 }
 
 uint64_t view_hash_values(JSValue value, const char *what) {
-    return hash_facts(value, what, 0);
+    return hash_values(value, what, 0);
 }
 
 void view_read(JSValue value, fh_view *view) {
