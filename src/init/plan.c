@@ -1,7 +1,9 @@
 #include "init/plan.h"
 
-#include <errno.h> /* program_invocation_name */
+#include <errno.h>
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "base/path.h"
@@ -76,21 +78,6 @@ static void plan_c_starter(init_plan *plan) {
     LIST_FREE(&compile);
 }
 
-/* The linker drops what only the game's main reaches, and lists what is missing from the rest. */
-static char *adapter_compile_command(const folder_scan *found, const char *adapter, bool cpp) {
-    text command = begin_compile_command();
-    for (size_t i = 0; i < found->headers.count; i++)
-        add_argument(&command, "-I", found->headers.items[i]);
-    text_printf(&command,
-                " \\\n    -fvisibility=hidden -ffunction-sections -fdata-sections "
-                "-Wl,--gc-sections,--no-undefined \\\n    %s",
-                adapter);
-    for (size_t i = 0; i < found->sources.count; i++)
-        add_argument(&command, "", found->sources.items[i]);
-    text_printf(&command, " -o adapter.so -lm%s", cpp ? " -lstdc++" : "");
-    return text_take(&command);
-}
-
 static const char *native_game(const folder_scan *found) {
     return found->main ? found->main : found->sources.count ? found->sources.items[0] : NULL;
 }
@@ -103,14 +90,26 @@ static void plan_native_adapter(init_plan *plan, const folder_scan *found) {
     const char *adapter = cpp ? "adapter.cpp" : "adapter.c";
     char *include = found->main ? fill("include-main.in", VALUES("@MAIN@", found->main))
                                 : fill("include-headers.in", NULL);
-    char *compile = adapter_compile_command(found, adapter, any_cpp);
+
+    /* The linker drops what only the game's main reaches, and lists what the rest lacks. */
+    text compile = begin_compile_command();
+    for (size_t i = 0; i < found->headers.count; i++)
+        add_argument(&compile, "-I", found->headers.items[i]);
+    text_printf(&compile,
+                " \\\n    -fvisibility=hidden -ffunction-sections -fdata-sections "
+                "-Wl,--gc-sections,--no-undefined \\\n    %s",
+                adapter);
+    for (size_t i = 0; i < found->sources.count; i++)
+        add_argument(&compile, "", found->sources.items[i]);
+    text_printf(&compile, " -o adapter.so -lm%s", any_cpp ? " -lstdc++" : "");
+
     const char *const *values =
         VALUES("@ADAPTER@", adapter, "@INCLUDE@", include, "@MODULE@", "adapter.so");
     add_file(plan, adapter, "adapter.c.in", values);
     add_file(plan, PROJECT_FILE, "native.ini.in", values);
     plan->what = string_format("an adapter to fill in, for the game in %s", native_game(found));
-    plan->steps = fill_steps("adapter-c.steps.in", adapter, compile);
-    free(compile);
+    plan->steps = fill_steps("adapter-c.steps.in", adapter, compile.items);
+    LIST_FREE(&compile);
     free(include);
 }
 
@@ -179,6 +178,33 @@ bool init_plan_make(const char *folder, init_language language, init_plan *out,
     }
     folder_scan_free(&found);
     return ok;
+}
+
+/* Not file_write, which replaces. O_EXCL also refuses a link that leads nowhere. */
+static bool create(const char *path, const char *content, struct error *error) {
+    int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (file < 0 && errno == EEXIST) return FAIL(error, "%s already exists", path);
+    bool ok = file >= 0 && file_write_all(file, content, strlen(content));
+    if (file >= 0 && close(file) != 0) ok = false;
+    if (ok) return true;
+    error_set(error, "cannot write %s: %s", path, strerror(errno));
+    if (file >= 0) unlink(path);
+    return false;
+}
+
+bool init_plan_write(const init_plan *plan, const char *folder, struct error *error) {
+    if (!folder_make(folder, error)) return false;
+    string_list written = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < plan->files.count; i++) {
+        char *path = path_join(folder, plan->files.items[i].name);
+        ok = create(path, plan->files.items[i].content, error);
+        if (ok) string_list_add(&written, path);
+        free(path);
+    }
+    for (size_t i = 0; !ok && i < written.count; i++) unlink(written.items[i]);
+    string_list_free(&written);
+    return ok || FAIL(error, "%s, so nothing was written", error->message);
 }
 
 void init_plan_free(init_plan *plan) {

@@ -41,9 +41,10 @@ static bool claim(bindings *bound, int which, uint32_t bit) {
     return true;
 }
 
-static bool is_bound(const bindings *bound, uint32_t bit, bool on_pad) {
-    for (int which = 0; which < CONTROL_COUNT; which++)
-        if (bound->presses[which] == bit && (which >= PAD_LEFT) == on_pad) return true;
+/* Whether any control from `first` to `last` presses the button. */
+static bool is_bound(const bindings *bound, uint32_t bit, int first, int last) {
+    for (int which = first; which <= last; which++)
+        if (bound->presses[which] == bit) return true;
     return false;
 }
 
@@ -70,19 +71,6 @@ static void bind_convention(bindings *bound, const struct convention *usual,
     }
 }
 
-static void bind_spares(bindings *bound, uint32_t bit) {
-    for (size_t i = 0; spare_keys[i] && !is_bound(bound, bit, false); i++)
-        claim(bound, spare_keys[i], bit);
-    for (size_t i = 0; i < COUNT_OF(spare_pad) && !is_bound(bound, bit, true); i++)
-        claim(bound, (int)spare_pad[i], bit);
-}
-
-static bool is_direction(const bindings *bound, uint32_t bit) {
-    for (int which = KEY_LEFT; which <= KEY_DOWN; which++)
-        if (bound->presses[which] == bit) return true;
-    return false;
-}
-
 bindings bindings_choose(const string_list *buttons) {
     bindings bound = {0};
     for (size_t i = 0; i < buttons->count; i++) bind_letter(&bound, buttons->items[i], 1u << i);
@@ -90,10 +78,14 @@ bindings bindings_choose(const string_list *buttons) {
         bind_convention(&bound, &conventions[i], buttons);
     bool jumps = bound.presses[conventions[JUMP].keys[0]] != 0;
     for (size_t i = 0; i < buttons->count; i++) {
-        if (!is_direction(&bound, 1u << i) && claim(&bound, ' ', 1u << i) &&
-            !is_bound(&bound, 1u << i, true))
-            claim(&bound, PAD_A, 1u << i);
-        bind_spares(&bound, 1u << i);
+        uint32_t bit = 1u << i;
+        bool is_direction = is_bound(&bound, bit, KEY_LEFT, KEY_DOWN);
+        if (!is_direction && claim(&bound, ' ', bit) && !is_bound(&bound, bit, PAD_LEFT, PAD_START))
+            claim(&bound, PAD_A, bit);
+        for (const char *key = spare_keys; *key && !is_bound(&bound, bit, 0, PAD_LEFT - 1); key++)
+            claim(&bound, *key, bit);
+        for (size_t j = 0; j < COUNT_OF(spare_pad); j++)
+            if (!is_bound(&bound, bit, PAD_LEFT, PAD_START)) claim(&bound, (int)spare_pad[j], bit);
     }
     bound.main_action = bound.presses[' '];
     claim(&bound, KEY_SHIFT, bound.presses['x']);

@@ -30,6 +30,12 @@ const char *picture_text(const picture *drawn, const picture_shape *shape);
 
 void picture_copy(picture *out, const picture *source);
 
+/* Makes `out` the picture that is `alpha` (0 to 1) of the way from `before` to `after`.
+ *
+ * A game does not say which shape is which, so they are matched here. A shape that is in both
+ * pictures stands still. Any other moves from the best match nearby, or else just appears. */
+void picture_blend(const picture *before, const picture *after, double alpha, picture *out);
+
 /* A picture must be the last part of its message. */
 void wire_put_picture(text *out, const picture *drawn);
 void wire_get_picture(wire *in, picture *out);

@@ -14,13 +14,6 @@ static void note_signal(int number) {
     interrupted = 1;
 }
 
-/* Ctrl+C quits as closing the window does. A second one kills the process. */
-static void catch_signals(void) {
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    struct sigaction action = {.sa_handler = note_signal, .sa_flags = (int)SA_RESETHAND};
-    for (size_t i = 0; i < COUNT_OF(numbers); i++) sigaction(numbers[i], &action, NULL);
-}
-
 static bool run_window(playback *played, const char *program, struct error *error) {
     int unused_pipe, channel;
     pid_t window = process_fork_with_channel(&unused_pipe, &channel);
@@ -37,7 +30,10 @@ static bool run_window(playback *played, const char *program, struct error *erro
         playback_show(played, &shown);
         if (!scene_send(channel, &shown) || !window_input_receive(channel, &input)) break;
         opened = true;
+        bool had_failed = played->failed;
         if (!interrupted) playback_frame(played, &input);
+        /* Ctrl+C reaches the worker too, and that is no failure. */
+        if (interrupted && played->runner.end == WORKER_FAULT) played->failed = had_failed;
     }
     LIST_FREE(&input.events);
     scene_free(&shown);
@@ -53,7 +49,7 @@ static bool run_window(playback *played, const char *program, struct error *erro
     return false;
 }
 
-bool play_run(const play_options *options, bool *crashed, struct error *error) {
+bool play_run(const play_options *options, bool *failed, struct error *error) {
     const game_info *game = &options->session->game;
     if (!game->traits.has_draw)
         return FAIL(error,
@@ -70,11 +66,14 @@ bool play_run(const play_options *options, bool *crashed, struct error *error) {
             "libsdl2-ttf-dev and libfontconfig-dev (Debian, Ubuntu), SDL2_ttf-devel and "
             "fontconfig-devel (Fedora) or sdl2_ttf and fontconfig (conda-forge), and configure "
             "and build again");
-    catch_signals();
+    /* Ctrl+C quits as closing the window does. A second one kills the process. */
+    static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
+    struct sigaction action = {.sa_handler = note_signal, .sa_flags = (int)SA_RESETHAND};
+    for (size_t i = 0; i < COUNT_OF(signals); i++) sigaction(signals[i], &action, NULL);
     playback played;
     bool ok = playback_open(options, &played, error) && run_window(&played, program, error);
     playback_close(&played);
     free(program);
-    *crashed = played.crashed;
+    *failed = played.failed;
     return ok && (!played.saver.failed || FAIL(error, "a replay could not be written"));
 }

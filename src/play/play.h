@@ -6,5 +6,5 @@
 
 #include "play/playback.h"
 
-/* Returns when the player quits. `*crashed` is whether the game ever crashed or hung. */
-bool play_run(const play_options *options, bool *crashed, struct error *error);
+/* Returns when the player quits. `*failed` is whether the game ever stopped, by whoever's fault. */
+bool play_run(const play_options *options, bool *failed, struct error *error);

@@ -3,15 +3,13 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "play/blend.h"
 #include "play/overlay.h"
 #include "report/terminal.h"
 
 /* A longer seek is spread over several frames, so that the window stays responsive. */
 enum { MOST_TICKS_A_FRAME = 20000 };
 
-/* After a run ends, jump is ignored for this long, so that a late press does not skip the ending.
- */
+/* For this long after a run ends, jump is ignored, so that a late press skips no ending. */
 static const double ENDING_SECONDS = 0.6;
 
 /* The most game time that one frame catches up on. */
@@ -63,7 +61,7 @@ static void save_run(playback *self) {
 static void end_run(playback *self) {
     const runner *ran = &self->runner;
     bool crashed = ran->failure && worker_end_is_games_fault(ran->end);
-    self->crashed |= crashed;
+    self->failed |= ran->failure != NULL;
     self->ended_at = self->window.now;
     self->playhead = ran->tick;
     free(self->crash_file);
@@ -99,10 +97,12 @@ static bool start_level(playback *self, size_t level) {
 }
 
 /* The game is loaded anew, so a level that has been edited is seen. */
-static void play_level(playback *self, size_t level) {
-    save_run(self);
-    cut_timeline(self, 0);
-    self->watching = false;
+static void enter_level(playback *self, size_t level, bool watching) {
+    if (!watching) {
+        save_run(self);
+        cut_timeline(self, 0);
+    }
+    self->watching = watching;
     if (!start_level(self, level)) end_run(self);
 }
 
@@ -110,14 +110,6 @@ static void seek(playback *self, double tick) {
     self->paused = true;
     self->waiting = false;
     self->playhead = (uint32_t)fmin(fmax(round(tick), 0), self->length);
-}
-
-static void restart(playback *self) {
-    if (!self->watching) {
-        play_level(self, self->level);
-    } else if (!start_level(self, self->level)) {
-        end_run(self);
-    }
 }
 
 /* Handles the controls that move the playhead, which repeat when held. False for any other. */
@@ -149,7 +141,7 @@ static void handle_press(playback *self, int which) {
     bool jumps = self->bound.presses[which] & self->bound.main_action && !self->runner.failure &&
                  self->window.now - self->ended_at > ENDING_SECONDS;
     if (!self->watching && is_over(self) && (which == KEY_ENTER || which == PAD_START || jumps)) {
-        play_level(self, (self->level + (self->runner.seen.status == FH_WON)) % levels);
+        enter_level(self, (self->level + (self->runner.seen.status == FH_WON)) % levels, false);
     } else if (which == KEY_ESCAPE && !self->shows_help) {
         self->quit = true;
     } else if (which == KEY_TAB || which == KEY_ESCAPE) {
@@ -157,7 +149,7 @@ static void handle_press(playback *self, int which) {
         self->paused = true;
     } else if (which == 'p' || which == PAD_START || (self->watching && which == ' ')) {
         if (self->watching && (self->playhead == self->length || is_over(self)))
-            restart(self);
+            enter_level(self, self->level, self->watching);
         else if (self->paused)
             resume(self);
         else
@@ -167,9 +159,9 @@ static void handle_press(playback *self, int which) {
         self->paused = self->waiting = self->unsaved = true;
         cut_timeline(self, self->runner.tick);
     } else if (which == 'r' || which == PAD_BACK) {
-        restart(self);
+        enter_level(self, self->level, self->watching);
     } else if (which == KEY_PAGE_DOWN || which == KEY_PAGE_UP) {
-        play_level(self, (self->level + (which == KEY_PAGE_UP ? levels - 1 : 1)) % levels);
+        enter_level(self, (self->level + (which == KEY_PAGE_UP ? levels - 1 : 1)) % levels, false);
     } else if (which == MOUSE_BUTTON) {
         self->dragging = overlay_is_on_slider(&self->window);
         if (self->dragging) seek(self, overlay_slider_fraction(&self->window) * self->length);
@@ -274,7 +266,7 @@ void playback_show(const playback *self, scene *out) {
 
     if (running && self->stride) {
         double alpha = (self->stride - 1 + fh_loop_alpha(&self->loop)) / self->stride;
-        blend_pictures(&ran->previous, &ran->drawn, alpha, &out->game);
+        picture_blend(&ran->previous, &ran->drawn, alpha, &out->game);
     } else {
         picture_copy(&out->game, &ran->drawn);
     }

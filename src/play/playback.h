@@ -35,7 +35,7 @@ typedef struct playback {
     bool waiting; /* paused until a button is pressed */
     bool unsaved; /* the player has changed the timeline since it was last saved */
     bool shows_help, dragging, quit;
-    bool crashed; /* the game has crashed or hung, at any time */
+    bool failed; /* a worker has died or been refused its level, at any time */
     char *crash_file;
 
     window_state window;

@@ -28,17 +28,6 @@ static bool ends_as_shown(const replay *run, const runner *ran, const inputs *pl
                               last->y == replay_round(ran->seen.player.y)));
 }
 
-/* If the game no longer loads, or now stops sooner, the rest of the inputs are still saved. */
-static void add_unplayed(replay *run, const inputs *played) {
-    if (run->end != REPLAY_PLAYING) return;
-    inputs rest = {0};
-    inputs_add_slice(&rest, played, replay_ticks(run), inputs_ticks(played));
-    for (size_t i = 0; i < rest.count; i++)
-        LIST_PUSH(&run->steps,
-                  (replay_step){.held = rest.items[i].held, .ticks = rest.items[i].ticks});
-    LIST_FREE(&rest);
-}
-
 static bool write_replay(saver *self, const char *path, const replay *run) {
     terminal screen = terminal_open();
     struct error error;
@@ -87,9 +76,19 @@ char *saver_save(saver *self, const runner *ran, const inputs *played, bool cras
         terminal_complain(&screen,
                           "these inputs end differently in a fresh process; unless the "
                           "game has changed since, `foothold check --only doctor` says why");
-    add_unplayed(&recorded.replay, played);
-    if (self->path) save_for_level(self, ran->wanted.level, &recorded.replay);
-    char *crash_file = crashed ? save_crash(self, &recorded.replay) : NULL;
+
+    /* If the game no longer loads, or now stops sooner, the rest of the inputs are still saved. */
+    replay *run = &recorded.replay;
+    inputs rest = {0};
+    if (run->end == REPLAY_PLAYING)
+        inputs_add_slice(&rest, played, replay_ticks(run), inputs_ticks(played));
+    for (size_t i = 0; i < rest.count; i++)
+        LIST_PUSH(&run->steps,
+                  (replay_step){.held = rest.items[i].held, .ticks = rest.items[i].ticks});
+    LIST_FREE(&rest);
+
+    if (self->path) save_for_level(self, ran->wanted.level, run);
+    char *crash_file = crashed ? save_crash(self, run) : NULL;
     recording_free(&recorded);
     return crash_file;
 }

@@ -27,6 +27,13 @@ static int open_renderer(void **unused) {
     return !renderer || !painter_open(&brush, renderer);
 }
 
+/* As a graphics card paints. */
+static int open_supersampled(void **unused) {
+    int failed = open_renderer(unused);
+    brush.supersamples = true;
+    return failed;
+}
+
 static int close_renderer(void **unused) {
     (void)unused;
     painter_close(&brush);
@@ -60,12 +67,12 @@ static double ink_in_rows(int top, int bottom) {
     return sum;
 }
 
-/* The software renderer moves corners to half pixels, so a curve's area is a little off. */
 static void smooth_shapes_cover_their_area(void **unused) {
     (void)unused;
     fh_draw_ellipse(begin(&drawn, 0, SIDE, SIDE), (fh_box){70.3, 20.7, -60, 30}, WHITE);
     paint(false);
-    assert_near(ink_in_rows(0, SIDE), M_PI * 30 * 15, 2);
+    assert_near(ink_in_rows(0, SIDE), M_PI * 30 * 15, 1);
+    assert_in_range(pixel(10, 35) & 0xFF, 100, 220);
     int grey = 0;
     for (int i = 0; i < SIDE * SIDE; i++) grey += pixel(i % SIDE, i / SIDE) % 0xFFFFFF != 0;
     assert_in_range(grey, 60, 145); /* the outline is 145 pixels long */
@@ -74,7 +81,7 @@ static void smooth_shapes_cover_their_area(void **unused) {
     assert_near(ink_in_rows(0, SIDE), 80 * 45 / 2.0, 1);
     fh_draw_rect(begin(&drawn, 0, SIDE, SIDE), (fh_box){10.1, 10, 0.25, 40}, WHITE);
     paint(false);
-    assert_near(ink_in_rows(0, SIDE), 10, 40 / 255.0); /* one level of grey a row */
+    assert_near(ink_in_rows(0, SIDE), 10, 0.1);
 }
 
 static void parts_meet_without_seams(void **unused) {
@@ -177,5 +184,6 @@ int main(void) {
         cmocka_unit_test(shapes_far_larger_than_the_view_are_clipped),
         cmocka_unit_test(wild_numbers_stay_in_the_frame),
     };
-    return cmocka_run_group_tests(tests, open_renderer, close_renderer);
+    return cmocka_run_group_tests(tests, open_renderer, close_renderer) +
+           cmocka_run_group_tests(tests, open_supersampled, close_renderer);
 }

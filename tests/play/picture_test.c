@@ -2,7 +2,7 @@
 #include "support/test.h"
 
 #include "play/bindings.h"
-#include "play/blend.h"
+#include "play/picture.h"
 
 enum { SIDE = 100 };
 
@@ -28,13 +28,13 @@ static void only_what_moved_is_blended(void **unused) {
     picture before = {0}, after = {0};
     draw_moment(&before, 0, 3, 50);
     draw_moment(&after, 1, 5, 52);
-    blend_pictures(&before, &after, 0.25, &drawn);
+    picture_blend(&before, &after, 0.25, &drawn);
     assert_near(drawn.camera.x, 3.5, 0);
     for (int i = 0; i < 25; i++) assert_near(drawn.shapes.items[i].numbers[0], 4 * (i + 1), 0);
     assert_near(drawn.shapes.items[25].numbers[0], 50.5, 0);
 
     draw_moment(&after, 0, 3, 20);
-    blend_pictures(&before, &after, 0.25, &drawn);
+    picture_blend(&before, &after, 0.25, &drawn);
     assert_near(drawn.shapes.items[25].numbers[0], 20, 0);
     picture_free(&before);
     picture_free(&after);
@@ -48,7 +48,7 @@ static void twins_are_not_swapped(void **unused) {
         for (int eye = 0; eye < 2; eye++)
             fh_draw_ellipse(canvas, (fh_box){10 * eye + 7 * tick, 0, 4, 4}, WHITE);
     }
-    blend_pictures(&moments[0], &moments[1], 0, &drawn);
+    picture_blend(&moments[0], &moments[1], 0, &drawn);
     for (int eye = 0; eye < 2; eye++) {
         assert_near(drawn.shapes.items[eye].numbers[0], 10 * eye, 0);
         picture_free(&moments[eye]);

@@ -45,8 +45,10 @@ static void death_restarts_and_a_win_moves_on(void **unused) {
     tap(&it, KEY_PAGE_DOWN);
     fixture_hold(&it, KEY_RIGHT, 80);
     assert_string_equal(it.playback.runner.wanted.level, "b");
+    assert_false(it.playback.failed);
     tap(&it, ' ');
     assert_true(overlay_says(&it, "it is shut"));
+    assert_true(it.playback.failed);
     fixture_close(&it);
     assert_replays(scratch_path("run.replay"), "wins");
     assert_replays(scratch_path("run.b.replay"), "wins");
@@ -168,7 +170,7 @@ static void a_crash_is_recorded_and_can_be_undone(void **unused) {
     tap(&it, 'p');
     fixture_hold(&it, KEY_RIGHT, 20);
     fixture_close(&it);
-    assert_true(it.playback.crashed);
+    assert_true(it.playback.failed);
     assert_replays(scratch_path("crash.replay"), "wins");
     assert_replays(scratch_path("out/crash-1.replay"), "crashes");
 }
@@ -186,7 +188,7 @@ static void a_hang_is_recorded(void **unused) {
     assert_contains(scratch_read(scratch_path("hang.replay")), "end hang");
 }
 
-static void a_kill_from_outside_is_no_crash(void **unused) {
+static void a_kill_from_outside_fails_but_is_no_crash(void **unused) {
     (void)unused;
     static const int signals[] = {SIGTERM, SIGKILL};
     for (size_t i = 0; i < COUNT_OF(signals); i++) {
@@ -197,8 +199,10 @@ static void a_kill_from_outside_is_no_crash(void **unused) {
         while (!it.playback.runner.failure) fixture_frames(&it, 1);
         assert_true(overlay_says(&it, "the worker"));
         assert_null(it.playback.crash_file);
+        worker_end end = it.playback.runner.end;
         fixture_close(&it);
-        assert_false(it.playback.crashed);
+        assert_true(it.playback.failed);
+        assert_false(worker_end_is_games_fault(end));
         assert_replays(scratch_path("killed.replay"), "still playing");
     }
 }
@@ -222,7 +226,7 @@ int main(void) {
         cmocka_unit_test(a_paused_game_is_played_tick_by_tick),
         cmocka_unit_test(a_crash_is_recorded_and_can_be_undone),
         cmocka_unit_test(a_hang_is_recorded),
-        cmocka_unit_test(a_kill_from_outside_is_no_crash),
+        cmocka_unit_test(a_kill_from_outside_fails_but_is_no_crash),
         cmocka_unit_test(wrong_calls_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -125,6 +125,17 @@ static void a_crash_is_said_and_kept(void **unused) {
     assert_replays("foothold-out/crash-1.replay", "crashes");
 }
 
+static void a_later_level_that_will_not_start_fails(void **unused) {
+    (void)unused;
+    cli_run *run = cli_start(WORDS("play", TEST_GAME("walk"), "--level", "b"), (cli_options){0});
+    await_title("b, playing");
+    XDO("key", "Next");
+    await_title("shut, stopped");
+    XDO("key", "Escape");
+    assert_status(cli_wait(run), 1);
+    assert_contains(run->err, "it is shut");
+}
+
 static void an_interrupt_keeps_the_recording(void **unused) {
     (void)unused;
     cli_run *run =
@@ -151,6 +162,7 @@ int main(void) {
         cmocka_unit_test(keys_win_and_the_recording_replays),
         cmocka_unit_test(puff_is_watched_stepped_and_taken_over),
         cmocka_unit_test(a_crash_is_said_and_kept),
+        cmocka_unit_test(a_later_level_that_will_not_start_fails),
         cmocka_unit_test(an_interrupt_keeps_the_recording),
         cmocka_unit_test(what_cannot_be_shown_is_refused),
     };

@@ -1,2 +1,2 @@
 target_sources(checker_checks PRIVATE
-    bot.c course.c human.c noise.c optimizer.c plan.c planner.c player.c script.c summary.c)
+    bot.c course.c human.c noise.c optimizer.c plan.c planner.c player.c script.c)

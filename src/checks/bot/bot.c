@@ -2,7 +2,8 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "checks/bot/summary.h"
+#include "base/statistics.h"
+#include "checks/bot/player.h"
 #include "checks/check.h"
 #include "result/json.h"
 
@@ -11,6 +12,21 @@ typedef struct reach_verdict {
     bool known, unsettled;
     position gap;
 } reach_verdict;
+
+/* Runs that ended in the same way and near each other. */
+typedef struct ending {
+    const bot_run *typical;
+    size_t count;
+} ending;
+
+/* What a bot's runs add up to: a win rate with its interval, and where the rest ended. */
+typedef struct summary {
+    size_t wins, runs;
+    double low, high;    /* Wilson's 95% interval for the win rate */
+    double median_ticks; /* of the wins */
+    const bot_run *first_win;
+    LIST(ending) endings; /* the most runs first */
+} summary;
 
 static bool never(void *context, const fh_view *view) {
     (void)context, (void)view;
@@ -99,6 +115,70 @@ static bool run_reach(level_context *level, results *out, reach_verdict *reach) 
     }
     results_free(&own);
     return !level->stopped_in;
+}
+
+typedef LIST(const bot_run *) run_refs;
+
+/* From 1 for the same place down to 0, or negative for another obstacle. */
+static double nearness(const run_list *all, const bot_run *a, const bot_run *b) {
+    if (a->end != b->end || a->obstacle.room != b->obstacle.room) return -1;
+    double across = (a->obstacle.x - b->obstacle.x) / all->unit_x;
+    double up = (a->obstacle.y - b->obstacle.y) / all->unit_y;
+    return 1 - sqrt(across * across + up * up) / obstacle_radius;
+}
+
+/* Removes the densest group from `lost`. */
+static ending take_ending(const run_list *all, run_refs *lost) {
+    ending found = {.typical = lost->items[0]};
+    double most = 0;
+    for (size_t i = 0; i < lost->count; i += 1 + lost->count / MOST_CENTRES_TRIED) {
+        double density = 0;
+        for (size_t j = 0; j < lost->count; j++)
+            density += fmax(0, nearness(all, lost->items[i], lost->items[j]));
+        if (density > most) most = density, found.typical = lost->items[i];
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < lost->count; i++)
+        if (lost->items[i] != found.typical && nearness(all, found.typical, lost->items[i]) < 0)
+            lost->items[kept++] = lost->items[i];
+    found.count = lost->count - kept;
+    lost->count = kept;
+    return found;
+}
+
+static int by_count(const void *a, const void *b) {
+    const ending *one = a, *other = b;
+    if (one->count != other->count) return one->count > other->count ? -1 : 1;
+    return (one->typical > other->typical) - (one->typical < other->typical);
+}
+
+/* It borrows the runs. Release `endings` with LIST_FREE. */
+static summary summarize(const run_list *all) {
+    summary sum = {.runs = all->runs.count};
+    run_refs lost = {0};
+    LIST(double) times = {0};
+    for (size_t i = 0; i < all->runs.count; i++) {
+        const bot_run *run = &all->runs.items[i];
+        if (run->end != FH_WON) {
+            LIST_PUSH(&lost, run);
+        } else {
+            if (!sum.wins++) sum.first_win = run;
+            LIST_PUSH(&times, (double)inputs_ticks(&run->played));
+        }
+    }
+    sum.median_ticks = doubles_median(times.items, times.count);
+
+    const double z = 1.959964; /* standard deviations that hold 95% */
+    double n = (double)sum.runs, wins = (double)sum.wins;
+    double spread = sum.runs ? z * sqrt(wins * (n - wins) / n + z * z / 4) : 0;
+    sum.low = sum.wins ? (wins + z * z / 2 - spread) / (n + z * z) : 0;
+    sum.high = sum.wins < sum.runs ? (wins + z * z / 2 + spread) / (n + z * z) : 1;
+
+    while (lost.count) LIST_PUSH(&sum.endings, take_ending(all, &lost));
+    if (sum.endings.count) qsort(sum.endings.items, sum.endings.count, sizeof(ending), by_count);
+    LIST_FREE(&times);
+    LIST_FREE(&lost);
+    return sum;
 }
 
 static void judge(const level_context *level, const bot_task *task, const summary *sum,
@@ -197,7 +277,7 @@ static void measure(level_context *level, const bot_profile *bot, const reach_ve
     task.search.stepper.budget = level_ticks_left(level);
     run_list all = {0};
     if (task.search.stepper.budget && !play(level, &task, &all, result)) return;
-    summary sum = summary_make(&all);
+    summary sum = summarize(&all);
     judge(level, &task, &sum, reach->unsettled && !bot_is_scripted(bot), result);
     describe_runs(level, &sum, result);
     result_approximate(result, "a model, not calibrated against people: timing error %s ms",

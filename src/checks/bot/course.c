@@ -98,21 +98,6 @@ static bool is_return(const course *path, uint32_t first, uint32_t index) {
     return false;
 }
 
-static void link_waypoints(course *path, uint32_t first, course_detail detail) {
-    waypoint *all = path->waypoints.items;
-    uint32_t last = (uint32_t)path->waypoints.count - 1;
-    for (uint32_t i = first; i <= last; i++) {
-        uint32_t to = i < last ? i + 1 : last;
-        while (to < last && to - i <= MOST_SKIPPED_WAYPOINTS && all[to + 1].kind != WAYPOINT_GAP &&
-               !(detail == COURSE_TURNS && all[to].kind == WAYPOINT_AIR) &&
-               !is_return(path, first, to + 1))
-            to++;
-        all[i].first = first;
-        all[i].last = last;
-        all[i].farthest = to;
-    }
-}
-
 uint32_t course_add(course *path, struct stepper *stepper, const checkpoint *from,
                     const inputs *route, course_detail detail) {
     uint32_t first = (uint32_t)path->waypoints.count, begins = (uint32_t)path->ticks.count;
@@ -138,7 +123,19 @@ uint32_t course_add(course *path, struct stepper *stepper, const checkpoint *fro
     end.fatal = status == FH_DEAD;
     end.tick = ends;
     LIST_PUSH(&path->waypoints, end);
-    link_waypoints(path, first, detail);
+
+    waypoint *all = path->waypoints.items;
+    uint32_t last = (uint32_t)path->waypoints.count - 1;
+    for (uint32_t i = first; i <= last; i++) {
+        uint32_t to = i < last ? i + 1 : last;
+        while (to < last && to - i <= MOST_SKIPPED_WAYPOINTS && all[to + 1].kind != WAYPOINT_GAP &&
+               !(detail == COURSE_TURNS && all[to].kind == WAYPOINT_AIR) &&
+               !is_return(path, first, to + 1))
+            to++;
+        all[i].first = first;
+        all[i].last = last;
+        all[i].farthest = to;
+    }
     return first;
 }
 

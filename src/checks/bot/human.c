@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "checks/bot/planner.h"
+#include "checks/bot/plan.h"
 
 /* A change that the bot has made, but not yet seen. */
 typedef struct unseen {

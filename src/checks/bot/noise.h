@@ -1,6 +1,6 @@
 /* A run's random numbers, which depend on nothing but the seed and the run's number.
  *
- * They are a Latin hypercube: in each block of runs, the nth source fall one in each equal slice of
+ * They are a Latin hypercube: in each block of runs, the nth draws fall one in each equal slice of
  * the distribution. Any one run is as random as ever, but a win rate settles in fewer of them. */
 #pragma once
 

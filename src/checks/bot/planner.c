@@ -1,6 +1,8 @@
-#include "checks/bot/planner.h"
-
+/* Finds plans for the human bot, and caches them. The first approach to a waypoint gets a long
+ * search. Later ones, in any run, mostly retime the plan that was made from the nearest state. */
 #include <math.h>
+
+#include "checks/bot/plan.h"
 
 /* The nearest plan that is farther than `*beyond`, which is moved on. NULL if none is. */
 static const plan *next_nearest(const subgoal *goal, const plan_cache *cache, double *beyond) {

@@ -86,22 +86,6 @@ static void move_axis(pad *moved, const SDL_ControllerAxisEvent *event) {
     }
 }
 
-static void press_button(pad *pressed, const SDL_ControllerButtonEvent *event) {
-    if (pressed && event->button < COUNT_OF(pad_buttons))
-        set_bit(&pressed->buttons, pad_buttons[event->button], event->state == SDL_PRESSED);
-}
-
-static void report_pads(controls *self, double time, window_input *input) {
-    uint32_t held = 0;
-    for (size_t i = 0; i < self->pads.count; i++)
-        held |= self->pads.items[i].buttons | self->pads.items[i].axes;
-    for (control which = PAD_LEFT; which <= PAD_START; which++)
-        if ((held ^ self->held) & bit_of(which))
-            add(input, time, which, held & bit_of(which) ? CONTROL_DOWN : CONTROL_UP);
-    self->held = held;
-    input->state.has_pad = self->pads.count > 0;
-}
-
 void controls_handle(controls *self, const SDL_Event *event, double time, window_input *input) {
     switch (event->type) {
     case SDL_KEYDOWN:
@@ -132,14 +116,25 @@ void controls_handle(controls *self, const SDL_Event *event, double time, window
         move_axis(find_pad(self, event->caxis.which), &event->caxis);
         break;
     case SDL_CONTROLLERBUTTONDOWN:
-    case SDL_CONTROLLERBUTTONUP:
-        press_button(find_pad(self, event->cbutton.which), &event->cbutton);
+    case SDL_CONTROLLERBUTTONUP: {
+        pad *pressed = find_pad(self, event->cbutton.which);
+        if (pressed && event->cbutton.button < COUNT_OF(pad_buttons))
+            set_bit(&pressed->buttons, pad_buttons[event->cbutton.button], event->cbutton.state);
         break;
+    }
     case SDL_QUIT:
         input->state.closed = true;
         break;
     }
-    report_pads(self, time, input);
+
+    uint32_t held = 0;
+    for (size_t i = 0; i < self->pads.count; i++)
+        held |= self->pads.items[i].buttons | self->pads.items[i].axes;
+    for (control which = PAD_LEFT; which <= PAD_START; which++)
+        if ((held ^ self->held) & bit_of(which))
+            add(input, time, which, held & bit_of(which) ? CONTROL_DOWN : CONTROL_UP);
+    self->held = held;
+    input->state.has_pad = self->pads.count > 0;
 }
 
 void controls_free(controls *self) {

@@ -1,5 +1,6 @@
 /* The window of `foothold play`, and the only program here that links SDL. It knows no game: it
  * paints the scenes that it is sent, and answers with what the player does (play/scene.h). */
+#include <SDL_opengl.h>
 #include <math.h>
 #include <poll.h>
 #include <stdio.h>
@@ -30,20 +31,26 @@ typedef struct window {
     double next_frame;
 } window;
 
-/* Without a display, SDL falls back on drivers that show nothing. */
-static bool start_video(void) {
+/* Without a graphics card, Mesa emulates OpenGL, and SDL takes that for a card. Its own software
+ * renderer is several times faster. */
+static bool opengl_is_emulated(void) {
+    if (!SDL_GL_GetCurrentContext()) return false;
+    const char *(*get_string)(unsigned);
+    *(void **)&get_string = SDL_GL_GetProcAddress("glGetString");
+    const char *name = get_string ? get_string(GL_RENDERER) : NULL;
+    return name && (strstr(name, "llvmpipe") || strstr(name, "softpipe"));
+}
+
+static bool open_window(window *self, const scene *first) {
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     if (SDL_Init(SDL_INIT_VIDEO) != 0) return false;
+    /* Without a display, SDL falls back on drivers that show nothing. */
     const char *driver = SDL_GetCurrentVideoDriver();
     bool headless = strcmp(driver, "offscreen") == 0 || strcmp(driver, "dummy") == 0;
     if (headless && !SDL_getenv("SDL_VIDEODRIVER")) return SDL_SetError("there is no display") == 0;
     SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER); /* the keyboard works without it */
     SDL_StopTextInput();
-    return true;
-}
 
-static bool open_window(window *self, const scene *first) {
-    if (!start_video()) return false;
     SDL_Rect desktop = {0, 0, 2 * USUAL_W, 2 * USUAL_H};
     SDL_GetDisplayUsableBounds(0, &desktop);
     fh_box camera = first->game.camera.w > 0 ? first->game.camera : (fh_box){0, 0, 16, 9};
@@ -57,6 +64,11 @@ static bool open_window(window *self, const scene *first) {
     if (!self->handle) return false;
     SDL_SetWindowMinimumSize(self->handle, LEAST_W, LEAST_H);
     self->renderer = SDL_CreateRenderer(self->handle, -1, SDL_RENDERER_PRESENTVSYNC);
+    if (self->renderer && opengl_is_emulated()) {
+        SDL_DestroyRenderer(self->renderer);
+        SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
+        self->renderer = SDL_CreateRenderer(self->handle, -1, SDL_RENDERER_SOFTWARE);
+    }
     if (!self->renderer) self->renderer = SDL_CreateRenderer(self->handle, -1, 0);
     return self->renderer && painter_open(&self->painter, self->renderer);
 }

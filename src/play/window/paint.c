@@ -13,14 +13,10 @@ enum {
     MEASURING_FONT_SIZE = 1000,
     MOST_FONT_SIZE = 400, /* larger text is stretched */
     MOST_LABEL_W = 8192,  /* so is text that might be wider than a texture can be */
-    FEWEST_SIDES = 8,     /* of the polygon that stands for an ellipse */
-    MOST_SIDES = 256,
-    MOST_CORNERS = 2 * MOST_SIDES /* leaves room for those that clipping adds */
 };
 
-static const double ELLIPSE_TOLERANCE = 0.05; /* samples between the polygon and the true curve */
-static const double THIN_RECT_PIXELS = 1.5;   /* a thinner rectangle is not snapped to pixels */
-static const double FURTHEST_SAMPLE = 1e9;    /* keeps the arithmetic of clipping finite */
+static const double THIN_RECT_PIXELS = 1.5; /* a thinner rectangle is not snapped to pixels */
+static const double FURTHEST_SAMPLE = 1e9;  /* keeps the arithmetic finite, and within an int */
 
 /* From a picture's coordinates to samples. */
 typedef struct viewport {
@@ -30,7 +26,9 @@ typedef struct viewport {
 } viewport;
 
 bool painter_open(painter *out, SDL_Renderer *renderer) {
-    *out = (painter){.renderer = renderer};
+    SDL_RendererInfo info = {0};
+    SDL_GetRendererInfo(renderer, &info);
+    *out = (painter){.renderer = renderer, .supersamples = info.flags & SDL_RENDERER_ACCELERATED};
     SDL_SetHint(SDL_HINT_RENDER_SCALE_QUALITY, "linear");
     if (TTF_Init() != 0) return false;
     FcConfig *fonts = FcInitLoadConfigAndFonts();
@@ -48,7 +46,6 @@ bool painter_open(painter *out, SDL_Renderer *renderer) {
     FcPatternDestroy(wanted);
     if (fonts) FcConfigDestroy(fonts);
     if (!out->font) return false;
-    TTF_SetFontHinting(out->font, TTF_HINTING_LIGHT_SUBPIXEL);
     out->font_size_per_line = (double)MEASURING_FONT_SIZE / TTF_FontHeight(out->font);
     return true;
 }
@@ -80,33 +77,43 @@ static SDL_Color color_of(fh_color color) {
                        (Uint8)color};
 }
 
+/* In software, blending is slow. On a graphics card, what is slow is turning it on and off. */
+static void use_color(painter *self, fh_color color) {
+    SDL_Color parts = color_of(color);
+    bool blends = self->supersamples || parts.a != SDL_ALPHA_OPAQUE;
+    SDL_SetRenderDrawBlendMode(self->renderer, blends ? SDL_BLENDMODE_BLEND : SDL_BLENDMODE_NONE);
+    SDL_SetRenderDrawColor(self->renderer, parts.r, parts.g, parts.b, parts.a);
+}
+
 bool painter_begin(painter *self, double width) {
     int w = 1, h = 1, old_w = 0, old_h = 0;
     SDL_GetRendererOutputSize(self->renderer, &w, &h);
-    self->samples_per_pixel = w * h <= MOST_SUPERSAMPLED_PIXELS ? SUPERSAMPLING : 1;
-    w *= self->samples_per_pixel;
-    h *= self->samples_per_pixel;
-    self->samples_per_unit = w / width;
-    if (self->frame) SDL_QueryTexture(self->frame, NULL, NULL, &old_w, &old_h);
-    if (w != old_w || h != old_h) {
-        if (self->frame) SDL_DestroyTexture(self->frame);
-        self->frame = SDL_CreateTexture(self->renderer, SDL_PIXELFORMAT_RGB888,
-                                        SDL_TEXTUREACCESS_TARGET, w, h);
+    int samples = self->supersamples && w * h <= MOST_SUPERSAMPLED_PIXELS ? SUPERSAMPLING : 1;
+    self->samples_per_pixel = samples;
+    self->samples_per_unit = samples * w / width;
+    if (samples > 1) {
+        if (self->frame) SDL_QueryTexture(self->frame, NULL, NULL, &old_w, &old_h);
+        if (samples * w != old_w || samples * h != old_h) {
+            if (self->frame) SDL_DestroyTexture(self->frame);
+            self->frame = SDL_CreateTexture(self->renderer, SDL_PIXELFORMAT_RGB888,
+                                            SDL_TEXTUREACCESS_TARGET, samples * w, samples * h);
+        }
+        if (!self->frame || SDL_SetRenderTarget(self->renderer, self->frame) != 0) return false;
     }
-    if (!self->frame || SDL_SetRenderTarget(self->renderer, self->frame) != 0) return false;
-    SDL_Color bars = color_of(LETTERBOX);
-    SDL_SetRenderDrawColor(self->renderer, bars.r, bars.g, bars.b, bars.a);
+    use_color(self, LETTERBOX);
     return SDL_RenderClear(self->renderer) == 0;
 }
 
 void painter_end(painter *self) {
-    SDL_SetRenderTarget(self->renderer, NULL);
-    SDL_RenderCopy(self->renderer, self->frame, NULL, NULL);
+    if (self->samples_per_pixel > 1) {
+        SDL_SetRenderTarget(self->renderer, NULL);
+        SDL_RenderCopy(self->renderer, self->frame, NULL, NULL);
+    }
     sweep_labels(self);
 }
 
-/* The label for a line that is `height` samples tall, and in `*box` the size to draw it at. */
-static SDL_Texture *find_label(painter *self, const char *string, double height, fh_box *box) {
+/* The label for a line that is `height` samples tall. It is valid until the next call. */
+static const label *find_label(painter *self, const char *string, double height) {
     double wanted = fmax(round(height * self->font_size_per_line), 1);
     double most = fmin(MOST_FONT_SIZE, MOST_LABEL_W / (double)(strlen(string) + 1));
     int size = (int)fmax(fmin(wanted, most), 1);
@@ -120,6 +127,9 @@ static SDL_Texture *find_label(painter *self, const char *string, double height,
         for (char *at = valid; *at; at++)
             if ((unsigned char)*at < ' ') *at = ' ';
         TTF_SetFontSize(self->font, size);
+        /* Glyphs that lie between samples are blurred, unless the frame is scaled down. */
+        bool fine = self->samples_per_pixel > 1;
+        TTF_SetFontHinting(self->font, fine ? TTF_HINTING_LIGHT_SUBPIXEL : TTF_HINTING_LIGHT);
         SDL_Surface *surface = TTF_RenderUTF8_Blended(self->font, valid, color_of(0xFFFFFFFF));
         if (surface) added.texture = SDL_CreateTextureFromSurface(self->renderer, surface);
         if (added.texture) SDL_QueryTexture(added.texture, NULL, NULL, &added.w, &added.h);
@@ -129,70 +139,76 @@ static SDL_Texture *find_label(painter *self, const char *string, double height,
     }
     label *found = &self->labels.items[i];
     found->used = true;
-    box->w = found->w * wanted / size;
-    box->h = found->h * wanted / size;
-    return found->texture;
+    found->stretch = wanted / size;
+    return found;
 }
 
 double painter_text_width(painter *self, const char *string, double height) {
-    fh_box box;
-    find_label(self, string, height * self->samples_per_unit, &box);
-    return box.w / self->samples_per_unit;
+    const label *found = find_label(self, string, height * self->samples_per_unit);
+    return found->w * found->stretch / self->samples_per_unit;
 }
 
-/* One step of Sutherland-Hodgman clipping: keeps the part where a x + b y + c is not negative. */
-static int clip_polygon(point *corners, int count, double a, double b, double c) {
-    point kept[MOST_CORNERS];
-    int total = 0;
-    for (int i = 0; i < count && total + 2 <= MOST_CORNERS; i++) {
-        point from = corners[i], to = corners[(i + 1) % count];
-        double start = a * from.x + b * from.y + c, end = a * to.x + b * to.y + c;
-        if (start >= 0) kept[total++] = from;
-        if (start * end >= 0) continue;
-        kept[total++] = (point){(start * to.x - end * from.x) / (start - end),
-                                (start * to.y - end * from.y) / (start - end)};
-    }
-    memcpy(corners, kept, (size_t)total * sizeof *kept);
-    return total;
+/* Fills a box whose edges are on whole samples. */
+static void fill_box(painter *self, fh_box clip, fh_box box) {
+    double left = fmax(box.x, clip.x), right = fmin(box.x + box.w, clip.x + clip.w);
+    double top = fmax(box.y, clip.y), bottom = fmin(box.y + box.h, clip.y + clip.h);
+    if (!(left < right && top < bottom)) return;
+    SDL_RenderFillRect(self->renderer,
+                       &(SDL_Rect){(int)left, (int)top, (int)(right - left), (int)(bottom - top)});
 }
 
-/* Fills a convex polygon. With a texture, that is stretched from the first corner to the third.
- * It is clipped here because SDL's software renderer overflows on corners that are far away. */
-static void fill_polygon(painter *self, fh_box clip, const point *polygon, int count,
-                         fh_color color, SDL_Texture *texture) {
-    point corners[MOST_CORNERS];
-    memcpy(corners, polygon, (size_t)count * sizeof *corners);
-    count = clip_polygon(corners, count, 1, 0, -clip.x);
-    count = clip_polygon(corners, count, 0, 1, -clip.y);
-    count = clip_polygon(corners, count, -1, 0, clip.x + clip.w);
-    count = clip_polygon(corners, count, 0, -1, clip.y + clip.h);
-    if (count < 3) return;
-    SDL_Vertex vertices[MOST_CORNERS];
-    for (int i = 0; i < count; i++) {
-        point at = corners[i], first = polygon[0], third = polygon[2];
-        vertices[i] = (SDL_Vertex){{(float)at.x, (float)at.y}, color_of(color), {0, 0}};
-        if (texture)
-            vertices[i].tex_coord = (SDL_FPoint){(float)((at.x - first.x) / (third.x - first.x)),
-                                                 (float)((at.y - first.y) / (third.y - first.y))};
-    }
-    /* A strip from side to side. The software renderer visits each triangle's bounding box, and
-     * those of a fan are far larger. */
-    int indices[3 * MOST_CORNERS], total = 0;
-    for (int low = 0, high = count - 1; high - low >= 2;) {
-        indices[total] = low;
-        indices[total + 1] = high;
-        indices[total + 2] = total % 2 ? --high : ++low;
-        total += 3;
-    }
-    bool opaque = color_of(color).a == SDL_ALPHA_OPAQUE;
-    SDL_SetRenderDrawBlendMode(self->renderer, opaque ? SDL_BLENDMODE_NONE : SDL_BLENDMODE_BLEND);
-    SDL_RenderGeometry(self->renderer, texture, vertices, count, indices, total);
+/* `color`, fainter for a shape that covers only part of its samples. */
+static fh_color fade(fh_color color, double coverage) {
+    return (color & ~0xFFu) | (fh_color)lround(color_of(color).a * fmin(coverage, 1));
 }
 
-static void fill_box(painter *self, fh_box clip, fh_box box, fh_color color, SDL_Texture *texture) {
-    double right = box.x + box.w, bottom = box.y + box.h;
-    point corners[] = {{box.x, box.y}, {right, box.y}, {right, bottom}, {box.x, bottom}};
-    if (box.w > 0 && box.h > 0) fill_polygon(self, clip, corners, 4, color, texture);
+/* Ellipses and triangles are filled a row at a time. SDL has no ellipse, and its software triangles
+ * are slow and overflow on far corners. This keeps a row within the clip. */
+static int row_at(fh_box clip, double y) {
+    return (int)fmin(fmax(y, clip.y), clip.y + clip.h);
+}
+
+/* The fraction of an ellipse's box that it fills, from the top down to `y`. */
+static double ellipse_area_above(fh_box box, double y) {
+    double angle = 2 * acos(1 - 2 * fmin(fmax((y - box.y) / box.h, 0), 1));
+    return (angle - sin(angle)) / 8;
+}
+
+/* Each row has the area of its slice of the ellipse, and its two ends are antialiased. */
+static void fill_ellipse(painter *self, fh_box clip, fh_box box, fh_color color) {
+    if (box.x >= clip.x + clip.w || box.x + box.w <= clip.x) return;
+    int end = row_at(clip, ceil(box.y + box.h));
+    for (int row = row_at(clip, box.y); row < end; row++) {
+        double w =
+            box.w * box.h * (ellipse_area_above(box, row + 1) - ellipse_area_above(box, row));
+        double left = box.x + (box.w - w) / 2, right = left + w;
+        double cuts[] = {floor(left), ceil(left), fmax(floor(right), ceil(left)), ceil(right)};
+        for (int i = 0; i < 3; i++) {
+            use_color(self, fade(color, fmax(fmin(cuts[i + 1], right) - fmax(cuts[i], left), 0)));
+            fill_box(self, clip, (fh_box){cuts[i], row, cuts[i + 1] - cuts[i], 1});
+        }
+    }
+}
+
+static int by_height(const void *first, const void *second) {
+    const point *one = first, *other = second;
+    return (one->y > other->y) - (one->y < other->y);
+}
+
+static double edge_x(point from, point to, double y) {
+    return from.x + (to.x - from.x) * (y - from.y) / (to.y - from.y);
+}
+
+/* Fills the samples whose centres are inside, so that triangles meet without a seam. */
+static void fill_triangle(painter *self, fh_box clip, point corners[3]) {
+    qsort(corners, 3, sizeof *corners, by_height);
+    point top = corners[0], middle = corners[1], bottom = corners[2];
+    for (int row = row_at(clip, round(top.y)); row < row_at(clip, round(bottom.y)); row++) {
+        double y = row + 0.5, one = edge_x(top, bottom, y);
+        double other = y <= middle.y ? edge_x(top, middle, y) : edge_x(middle, bottom, y);
+        double left = round(fmin(one, other)), right = round(fmax(one, other));
+        fill_box(self, clip, (fh_box){left, row, right - left, 1});
+    }
 }
 
 static fh_box snap(fh_box box, double grid) {
@@ -209,20 +225,30 @@ static void fill_rect(painter *self, fh_box clip, fh_box box, fh_color color) {
     if (fmin(box.w, box.h) < THIN_RECT_PIXELS * self->samples_per_pixel) {
         filled = (fh_box){floor(box.x), floor(box.y), ceil(box.x + box.w) - floor(box.x),
                           ceil(box.y + box.h) - floor(box.y)};
-        double coverage = fmin(box.w * box.h / (filled.w * filled.h), 1);
-        color = (color & ~0xFFu) | (fh_color)lround(color_of(color).a * coverage);
+        use_color(self, fade(color, box.w * box.h / (filled.w * filled.h)));
     }
-    fill_box(self, clip, filled, color, NULL);
+    fill_box(self, clip, filled);
 }
 
-static void fill_ellipse(painter *self, fh_box clip, fh_box box, fh_color color) {
-    double needed = M_PI * sqrt(fmax(box.w, box.h) / (4 * ELLIPSE_TOLERANCE));
-    int sides = (int)fmin(fmax(4 * ceil(needed / 4), FEWEST_SIDES), MOST_SIDES);
-    point corners[MOST_SIDES];
-    for (int i = 0; i < sides; i++)
-        corners[i] = (point){box.x + box.w * (1 + sin(2 * M_PI * i / sides)) / 2,
-                             box.y + box.h * (1 - cos(2 * M_PI * i / sides)) / 2};
-    fill_polygon(self, clip, corners, sides, color, NULL);
+/* Only the part that is inside the clip is copied, so that huge text is never scaled whole. */
+static void draw_text(painter *self, fh_box clip, fh_box box, double height, const char *string,
+                      fh_color color) {
+    double clip_right = clip.x + clip.w, clip_bottom = clip.y + clip.h;
+    if (box.h <= 0 || box.y >= clip_bottom || box.y + box.h <= clip.y || box.x >= clip_right)
+        return;
+    const label *found = find_label(self, string, height);
+    double scale = found->stretch;
+    int left = (int)fmax((clip.x - box.x) / scale, 0), top = (int)fmax((clip.y - box.y) / scale, 0);
+    SDL_Rect part = {left, top, (int)fmin(ceil((clip_right - box.x) / scale), found->w) - left,
+                     (int)fmin(ceil((clip_bottom - box.y) / scale), found->h) - top};
+    if (!found->texture || part.w <= 0 || part.h <= 0) return;
+    double x = fmax(box.x + left * scale, clip.x), y = fmax(box.y + top * scale, clip.y);
+    SDL_Rect onto = {(int)x, (int)y, (int)(fmin(box.x + (left + part.w) * scale, clip_right) - x),
+                     (int)(fmin(box.y + (top + part.h) * scale, clip_bottom) - y)};
+    SDL_Color parts = color_of(color);
+    SDL_SetTextureColorMod(found->texture, parts.r, parts.g, parts.b);
+    SDL_SetTextureAlphaMod(found->texture, parts.a);
+    SDL_RenderCopy(self->renderer, found->texture, &part, &onto);
 }
 
 static point project(const viewport *view, double x, double y) {
@@ -243,15 +269,18 @@ void painter_draw(painter *self, const picture *drawn, fh_box area, bool y_up) {
     fh_box camera = drawn->camera;
     if (!(camera.w > 0 && camera.h > 0 && area.w > 0 && area.h > 0)) return;
     double unit = self->samples_per_unit, fit = fmin(area.w / camera.w, area.h / camera.h);
+    if (!isfinite(fit)) return;
     double w = camera.w * fit, h = camera.h * fit;
     fh_box screen = {(area.x + (area.w - w) / 2) * unit, (area.y + (area.h - h) / 2) * unit,
                      w * unit, h * unit};
     fh_box clip = snap(screen, self->samples_per_pixel);
     viewport view = {camera, screen, fit * unit, y_up};
-    if (drawn->background) fill_box(self, clip, clip, drawn->background, NULL);
+    use_color(self, drawn->background);
+    if (drawn->background) fill_box(self, clip, clip);
     for (size_t i = 0; i < drawn->shapes.count; i++) {
         const picture_shape *shape = &drawn->shapes.items[i];
         const double *n = shape->numbers;
+        use_color(self, shape->color);
         if (shape->kind == FH_SHAPE_RECT) {
             fill_rect(self, clip, project_box(&view, n[0], n[1], n[2], n[3]), shape->color);
         } else if (shape->kind == FH_SHAPE_ELLIPSE) {
@@ -259,15 +288,11 @@ void painter_draw(painter *self, const picture *drawn, fh_box area, bool y_up) {
         } else if (shape->kind == FH_SHAPE_TRIANGLE) {
             point corners[] = {project(&view, n[0], n[1]), project(&view, n[2], n[3]),
                                project(&view, n[4], n[5])};
-            fill_polygon(self, clip, corners, 3, shape->color, NULL);
+            fill_triangle(self, clip, corners);
         } else {
-            fh_box box = snap(project_box(&view, n[0], n[1], 0, n[2]), 1);
-            if (box.h <= 0 || box.y >= clip.y + clip.h || box.y + box.h <= clip.y ||
-                box.x >= clip.x + clip.w)
-                continue;
-            SDL_Texture *texture = find_label(self, picture_text(drawn, shape),
-                                              fmin(fabs(n[2]) * view.scale, FURTHEST_SAMPLE), &box);
-            fill_box(self, clip, box, shape->color, texture);
+            draw_text(self, clip, snap(project_box(&view, n[0], n[1], 0, n[2]), 1),
+                      fmin(fabs(n[2]) * view.scale, FURTHEST_SAMPLE), picture_text(drawn, shape),
+                      shape->color);
         }
     }
 }

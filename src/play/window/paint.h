@@ -1,7 +1,8 @@
 /* Paints pictures with SDL's renderer, and their text with SDL_ttf.
  *
  * The renderer does not antialias, so a frame is supersampled: it is painted on a larger texture,
- * whose pixels are called samples here, and then scaled down to the output. */
+ * whose pixels are called samples here, and then scaled down to the output. That is too slow for
+ * the software renderer, which paints straight on the output. */
 #pragma once
 
 #include <SDL_ttf.h>
@@ -12,12 +13,14 @@
 typedef struct label {
     char *string;
     int font_size, w, h;
+    double stretch;       /* from the texture to the size that was last asked for */
     SDL_Texture *texture; /* NULL if there is nothing to see */
     bool used;
 } label;
 
 typedef struct painter {
     SDL_Renderer *renderer;
+    bool supersamples;
     SDL_Texture *frame;
     int samples_per_pixel; /* along each axis */
     double samples_per_unit;
@@ -41,5 +44,5 @@ double painter_text_width(painter *self, const char *string, double height);
  * whichever way y grows. */
 void painter_draw(painter *self, const picture *drawn, fh_box area, bool y_up);
 
-/* Copies the frame to the renderer's output. */
+/* Leaves the frame on the renderer's output. */
 void painter_end(painter *self);
