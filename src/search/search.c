@@ -28,15 +28,6 @@ static verdict search_to_the_gap(struct explorer *explorer, struct islands *isla
     }
 }
 
-static verdict find(struct explorer *explorer, struct islands *islands,
-                    const search_options *options, search_result *out) {
-    struct stepper *stepper = &explorer->stepper;
-    if (stepper->halt == HALT_FOUND) return VERDICT_FOUND;
-    if (target_observe(stepper->target)->status != FH_PLAYING) return VERDICT_EXHAUSTED;
-    out->repaired = options->old_route && repair(explorer, options->old_route);
-    return search_to_the_gap(explorer, islands, options, out);
-}
-
 void search_run(struct target *target, const search_options *options, search_result *out) {
     *out = (search_result){0};
     struct explorer explorer;
@@ -44,7 +35,14 @@ void search_run(struct target *target, const search_options *options, search_res
     explorer_open(&explorer, target, &options->stepper);
     struct islands *islands =
         islands_open(&explorer, options->memory_bytes, options->unit, options->in_islands);
-    out->verdict = find(&explorer, islands, options, out);
+    if (stepper->halt == HALT_FOUND) {
+        out->verdict = VERDICT_FOUND;
+    } else if (target_observe(target)->status != FH_PLAYING) {
+        out->verdict = VERDICT_EXHAUSTED;
+    } else {
+        out->repaired = options->old_route && repair(&explorer, options->old_route);
+        out->verdict = search_to_the_gap(&explorer, islands, options, out);
+    }
     if (out->verdict == VERDICT_FOUND) {
         inputs_copy(&out->route, &stepper->route);
         shorten(stepper, stepper->options.goal, out->repaired ? SHORTEN_PRESSES : SHORTEN_ALL,
@@ -55,4 +53,25 @@ void search_run(struct target *target, const search_options *options, search_res
     islands_close(islands);
     stepper_restore(stepper, &stepper->start);
     explorer_close(&explorer);
+}
+
+void search_result_free(search_result *found) {
+    LIST_FREE(&found->route);
+    string_list_free(&found->approximated);
+}
+
+void wire_put_search_result(text *out, const search_result *found) {
+    WIRE_PUT(out, found->verdict);
+    wire_put_inputs(out, &found->route);
+    WIRE_PUT(out, found->repaired);
+    WIRE_PUT(out, found->gap);
+    wire_put_strings(out, &found->approximated);
+}
+
+void wire_get_search_result(wire *in, search_result *found) {
+    WIRE_GET(in, found->verdict);
+    wire_get_inputs(in, &found->route);
+    WIRE_GET(in, found->repaired);
+    WIRE_GET(in, found->gap);
+    wire_get_strings(in, &found->approximated);
 }

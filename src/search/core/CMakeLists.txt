@@ -1,3 +1,2 @@
 target_sources(checker_search PRIVATE
-    action_set.c archive.c explorer.c flags.c migration.c rollout.c
-    stepper.c store.c timers.c visited.c)
+    action_set.c archive.c explorer.c flags.c rollout.c stepper.c store.c timers.c)

@@ -41,21 +41,6 @@ bool archive_has_site(const struct archive *archive, const address *where) {
     return table_find(&archive->sites, site_key(where)) != NULL;
 }
 
-static uint32_t add_to_tile(struct archive *archive, const struct stepper *stepper,
-                            const address *where) {
-    bool added;
-    uint32_t *number = table_put(&archive->tile_numbers, tile_key(where), &added);
-    if (added) {
-        *number = (uint32_t)archive->tiles.count;
-        LIST_PUSH(&archive->tiles, (tile){0});
-    }
-    tile *square = &archive->tiles.items[*number];
-    uint32_t bits = (uint32_t)__builtin_popcountll(where->mode ^ stepper->start.pose.mode);
-    if (bits > square->most_mode_bits) square->most_mode_bits = bits;
-    square->cells++;
-    return *number;
-}
-
 static uint32_t add_cell(struct archive *archive, const struct stepper *stepper,
                          const address *where) {
     bool first_of_site;
@@ -64,9 +49,21 @@ static uint32_t add_cell(struct archive *archive, const struct stepper *stepper,
     if (first_of_site) *site = number;
     if (!first_of_site && archive->duplicates == MOST_DUPLICATES) return *site;
     archive->duplicates += !first_of_site;
+
+    bool first_of_tile;
+    uint32_t *tile_number = table_put(&archive->tile_numbers, tile_key(where), &first_of_tile);
+    if (first_of_tile) {
+        *tile_number = (uint32_t)archive->tiles.count;
+        LIST_PUSH(&archive->tiles, (tile){0});
+    }
+    tile *square = &archive->tiles.items[*tile_number];
+    uint32_t bits = (uint32_t)__builtin_popcountll(where->mode ^ stepper->start.pose.mode);
+    if (bits > square->most_mode_bits) square->most_mode_bits = bits;
+    square->cells++;
+
     uint32_t before = archive->here == ARCHIVE_NONE ? archive->farthest : archive->here;
     cell added = {.address = *where,
-                  .tile = add_to_tile(archive, stepper, where),
+                  .tile = *tile_number,
                   .first_elite = ARCHIVE_NONE,
                   .steps = number ? archive->cells.items[before].steps + 1 : 0,
                   .left = INFINITY,

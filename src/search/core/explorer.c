@@ -76,27 +76,23 @@ static bool is_deep(const struct explorer *explorer) {
            stepper->now.height <= floor - explorer->void_depth * stepper->unit_y;
 }
 
-/* One endless fall does not make them all so: a long drop beside it may end on a ledge. */
-static void try_another_fall(struct explorer *explorer) {
+static bool is_in_void(struct explorer *explorer) {
     struct stepper *stepper = &explorer->stepper;
+    if (!is_deep(explorer)) return false;
+    if (!explorer->has_void) {
+        explorer->has_void = falls_on(explorer, 0, 0, stepper->longest_wait);
+        if (!explorer->has_void) explorer->void_depth *= 1.5;
+        return explorer->has_void && is_deep(explorer);
+    }
+    /* One endless fall does not make them all so: a long drop beside it may end on a ledge. */
     address where = archive_address(stepper, &stepper->now);
     uint32_t *count =
         table_put(&explorer->falls_tried, hash_add(where.room, (uint64_t)where.column), NULL);
-    if (*count == FALLS_A_COLUMN) return;
+    if (*count == FALLS_A_COLUMN) return true;
     uint32_t ticks = stepper->longest_wait / FALL_DIVISOR + 1;
     uint32_t steering = (*count)++ ? rng_span(&stepper->random, ticks) : 0;
     falls_on(explorer, stepper_any_input(stepper), steering, ticks);
-}
-
-static bool is_in_void(struct explorer *explorer) {
-    if (!is_deep(explorer)) return false;
-    if (explorer->has_void) {
-        try_another_fall(explorer);
-    } else {
-        explorer->has_void = falls_on(explorer, 0, 0, explorer->stepper.longest_wait);
-        if (!explorer->has_void) explorer->void_depth *= 1.5;
-    }
-    return explorer->has_void && is_deep(explorer);
+    return is_deep(explorer);
 }
 
 static bool is_far_outside(struct explorer *explorer) {
@@ -117,12 +113,11 @@ step_result explorer_note(struct explorer *explorer) {
         explorer->lowest_ground = stepper->now.height;
     if (explorer->flags.timers.count) timers_follow(&explorer->flags.timers, stepper);
     address where = archive_address(stepper, &stepper->now);
-    bool moved = !is_here(archive, &where);
-    if (moved && (is_far_outside(explorer) || is_in_void(explorer))) return STEP_LOST;
-    if (moved) {
-        explorer_remap(explorer);
-    } else {
+    if (is_here(archive, &where)) {
         archive_offer(archive, stepper);
+    } else {
+        if (is_far_outside(explorer) || is_in_void(explorer)) return STEP_LOST;
+        explorer_remap(explorer);
     }
     return STEP_MAPPED;
 }

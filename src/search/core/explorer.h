@@ -4,8 +4,22 @@
 
 #include "search/core/archive.h"
 #include "search/core/flags.h"
-#include "search/core/graph.h"
 #include "search/core/stepper.h"
+
+/* Where an input leads if it ends the run. */
+#define GRAPH_END UINT32_MAX
+
+/* Exact states, and where each input leads from them, as exhaustive search meets them. Empty when
+ * zeroed. States are numbered breadth first, from 0 for the stepper's start. */
+typedef struct state_graph {
+    table numbers;        /* identity -> state */
+    LIST(uint32_t) edges; /* for each state in turn, one for each of the stepper's masks */
+} state_graph;
+
+static inline void state_graph_free(state_graph *graph) {
+    table_free(&graph->numbers);
+    LIST_FREE(&graph->edges);
+}
 
 /* A hard level is searched on two islands; see search/strategy/islands.h. */
 typedef enum which_island { ISLAND_ONLY, ISLAND_FIRST, ISLAND_SECOND } which_island;

@@ -40,18 +40,6 @@ static bool has_rebounded(const pose *now, float last_dy, double last_height) {
     return cut > 1e-3f * now->dy && fabsf(push - cut) > 0.1f * push && push > -now->earlier_dy / 4;
 }
 
-static void follow_flight(pose *now, const fh_view *view, bool same_room, bool rebounded) {
-    if (now->grounded || rebounded) {
-        now->air_ticks = 0;
-        now->air_x = 0;
-    }
-    if (!now->grounded && (now->air_ticks || !now->still)) {
-        double size = view->player.w + view->player.h;
-        now->air_ticks++;
-        if (same_room && !(size > 0 && fabsf(now->dx) > TELEPORT * size)) now->air_x += now->dx;
-    }
-}
-
 static void read_view(struct stepper *stepper, const fh_view *view) {
     pose *now = &stepper->now;
     double x = view->player.x + view->player.w / 2,
@@ -76,7 +64,15 @@ static void read_view(struct stepper *stepper, const fh_view *view) {
     bool rebounded = !stepper->reports_ground && has_rebounded(now, last_dy, last_height);
     if (rebounded || !now->air_ticks) now->air_from = last_height;
     now->earlier_dy = last_dy;
-    follow_flight(now, view, same_room, rebounded);
+    if (now->grounded || rebounded) {
+        now->air_ticks = 0;
+        now->air_x = 0;
+    }
+    if (!now->grounded && (now->air_ticks || !now->still)) {
+        double size = view->player.w + view->player.h;
+        now->air_ticks++;
+        if (same_room && !(size > 0 && fabsf(now->dx) > TELEPORT * size)) now->air_x += now->dx;
+    }
     if (now->resource < stepper->least_resource) stepper->least_resource = now->resource;
     if (now->resource > stepper->most_resource) stepper->most_resource = now->resource;
     stepper->view = view;

@@ -1,8 +1,9 @@
 /* Every input on every tick from every state, breadth first, merging only states whose identities
  * are equal. If that ends, it is a proof. It can end only in a small space, so it gives up when
  * its share of the budget will not do, and at once in a game whose state counts the ticks. */
+#include <string.h>
+
 #include "base/number.h"
-#include "search/core/visited.h"
 #include "search/strategy/strategy.h"
 
 /* Tuning. `test_search_agreement` needs a proof for each of its levels. */
@@ -11,8 +12,16 @@ enum {
     LEAST_ALLOWANCE = 4000000, /* ticks */
     FAIR_TRIAL = 1000000,      /* ticks before its size is judged */
     IDLE_WAITS = 4,            /* of the longest wait, for standing still to repeat a state */
-    STEPS_A_TURN = 64
+    STEPS_A_TURN = 64,
+    VISITED_PARTS = 16
 };
+
+/* The visited set costs 11 to 16 bytes for each identity. It is kept in parts that grow one at a
+ * time, so there are never two copies of the whole. */
+typedef struct visited_part {
+    uint64_t *keys;
+    size_t count, capacity;
+} visited_part;
 
 typedef LIST(checkpoint) checkpoints;
 
@@ -20,13 +29,39 @@ typedef enum progress { NOT_BEGUN, UNDER_WAY, NEVER_REPEATS, TOO_LARGE, CLOSED }
 
 typedef struct breadth_first {
     progress progress;
-    visited seen;
+    visited_part seen[VISITED_PARTS];
     table tiles; /* of the archive, that those states are in */
     checkpoints frontier, next_frontier;
     size_t next, states;
     uint64_t ticks;
     bool counted_time; /* when the proof began */
 } breadth_first;
+
+/* The slot that holds `key`, or the empty one where it belongs. */
+static uint64_t *probe(const visited_part *part, uint64_t key) {
+    size_t at = (key >> 32) * part->capacity >> 32;
+    while (part->keys[at] && part->keys[at] != key) at = at + 1 < part->capacity ? at + 1 : 0;
+    return &part->keys[at];
+}
+
+/* Adds `key`, and says whether it is new. */
+static bool visit(breadth_first *work, uint64_t key) {
+    if (!key) key = UINT64_MAX; /* zero marks an empty slot */
+    visited_part *part = &work->seen[key % VISITED_PARTS];
+    if (part->count * 4 >= part->capacity * 3) {
+        visited_part old = *part;
+        part->capacity = old.capacity ? old.capacity + old.capacity / 2 : 16;
+        part->keys = memory_new(part->capacity, sizeof *part->keys);
+        for (size_t i = 0; i < old.capacity; i++)
+            if (old.keys[i]) *probe(part, old.keys[i]) = old.keys[i];
+        free(old.keys);
+    }
+    uint64_t *slot = probe(part, key);
+    if (*slot) return false;
+    *slot = key;
+    part->count++;
+    return true;
+}
 
 static void close_work(struct explorer *explorer, void *memory) {
     breadth_first *work = memory;
@@ -36,7 +71,8 @@ static void close_work(struct explorer *explorer, void *memory) {
         stepper_release(&explorer->stepper, &work->next_frontier.items[i]);
     LIST_FREE(&work->frontier);
     LIST_FREE(&work->next_frontier);
-    visited_free(&work->seen);
+    for (size_t i = 0; i < VISITED_PARTS; i++) free(work->seen[i].keys);
+    memset(work->seen, 0, sizeof work->seen);
     table_free(&work->tiles);
 }
 
@@ -75,7 +111,7 @@ static void add_edge(struct explorer *explorer, bool playing) {
 }
 
 static void add_if_new(struct explorer *explorer, breadth_first *work) {
-    if (!visited_add(&work->seen, target_identity(explorer->stepper.target))) return;
+    if (!visit(work, target_identity(explorer->stepper.target))) return;
     if (work->states && explorer_note(explorer) == STEP_MAPPED)
         table_add(&work->tiles,
                   hash_add(0, explorer->archive.cells.items[explorer->archive.here].tile));
@@ -143,28 +179,25 @@ static turn take_turn(struct explorer *explorer, void *memory) {
 
 static size_t bytes(const void *memory) {
     const breadth_first *work = memory;
-    return visited_bytes(&work->seen) + LIST_BYTES(&work->frontier) +
-           LIST_BYTES(&work->next_frontier);
+    size_t total = LIST_BYTES(&work->frontier) + LIST_BYTES(&work->next_frontier);
+    for (size_t i = 0; i < VISITED_PARTS; i++) total += work->seen[i].capacity * sizeof(uint64_t);
+    return total;
 }
 
-static void describe(const struct explorer *explorer, const void *memory, const char *unit,
-                     string_list *lines) {
+static char *describe(const struct explorer *explorer, const void *memory, const char *unit) {
     (void)unit;
     const breadth_first *work = memory;
     const char *told_by =
         target_traits(explorer->stepper.target)->has_key ? "fh_game.key" : "their bytes";
     number_text states = number_brief(work->states);
-    if (work->progress == CLOSED) {
-        LIST_PUSH(lines, string_format("proof: all %s states were visited, told apart by a 64-bit "
-                                       "hash of %s",
-                                       states.digits, told_by));
-    } else if (work->progress == NEVER_REPEATS) {
-        LIST_PUSH(lines, string_format("no proof: by %s, no two ticks of standing still are the "
-                                       "same state",
-                                       told_by));
-    } else if (work->progress != NOT_BEGUN) {
-        LIST_PUSH(lines, string_format("no proof: there are more than %s states", states.digits));
-    }
+    if (work->progress == NOT_BEGUN) return NULL;
+    if (work->progress == CLOSED)
+        return string_format("proof: all %s states were visited, told apart by a 64-bit hash of %s",
+                             states.digits, told_by);
+    if (work->progress == NEVER_REPEATS)
+        return string_format("no proof: by %s, no two ticks of standing still are the same state",
+                             told_by);
+    return string_format("no proof: there are more than %s states", states.digits);
 }
 
 const strategy exhaustive_strategy = {

@@ -61,12 +61,6 @@ static bool is_spent(const cell *candidate) {
     return candidate->picks >= (candidate->duplicate ? quota / DUPLICATE_DIVISOR : quota);
 }
 
-/* How far a cell is behind the farthest one; 0 if it is near. */
-static uint64_t lag_of(const struct archive *archive, const cell *candidate) {
-    uint32_t front = archive->cells.items[archive->farthest].steps, near = candidate->steps + NEAR;
-    return front > near ? (front - near) / LAG_STEP : 0;
-}
-
 /* Lower is sooner. Among equals, the newest cell goes first. */
 static uint64_t priority_of(const struct explorer *explorer, uint32_t number, bias way) {
     const cell *candidate = &explorer->archive.cells.items[number];
@@ -81,7 +75,9 @@ static uint64_t priority_of(const struct explorer *explorer, uint32_t number, bi
     if (square->cells > CROWDED_TILE &&
         (uint32_t)__builtin_popcountll(changed) < square->most_mode_bits)
         score *= POORER_FACTOR;
-    if (way == BIAS_AHEAD) score += score * lag_of(&explorer->archive, candidate);
+    uint32_t front = explorer->archive.cells.items[explorer->archive.farthest].steps;
+    uint32_t near = candidate->steps + NEAR;
+    if (way == BIAS_AHEAD && front > near) score += score * ((front - near) / LAG_STEP);
     if (way == BIAS_BACK) score += (uint64_t)candidate->steps * STEP_PENALTY;
     return (score < UINT32_MAX ? score : UINT32_MAX) << 32 | (UINT32_MAX - number);
 }
@@ -168,14 +164,13 @@ static size_t bytes(const void *memory) {
     return total;
 }
 
-static void describe(const struct explorer *explorer, const void *memory, const char *unit,
-                     string_list *lines) {
+static char *describe(const struct explorer *explorer, const void *memory, const char *unit) {
     const struct selection *work = memory;
-    LIST_PUSH(lines, string_format("Go-Explore: %s random rollouts from %s cells of %s by %s %s",
-                                   number_brief(work->rollouts).digits,
-                                   number_brief(explorer->archive.cells.count).digits,
-                                   number_rounded(explorer->stepper.unit_x).digits,
-                                   number_rounded(explorer->stepper.unit_y).digits, unit));
+    return string_format("Go-Explore: %s random rollouts from %s cells of %s by %s %s",
+                         number_brief(work->rollouts).digits,
+                         number_brief(explorer->archive.cells.count).digits,
+                         number_rounded(explorer->stepper.unit_x).digits,
+                         number_rounded(explorer->stepper.unit_y).digits, unit);
 }
 
 static void close_work(struct explorer *explorer, void *memory) {
@@ -197,10 +192,9 @@ static void restart(struct explorer *explorer, void *memory) {
 }
 
 void explore_alone(struct explorer *explorer) {
-    struct selection *work = memory_new(1, sizeof *work);
-    while (!explorer->stepper.halt && take_turn(explorer, work) != TURN_IDLE) continue;
-    close_work(explorer, work);
-    free(work);
+    struct selection work = {0};
+    while (!explorer->stepper.halt && take_turn(explorer, &work) != TURN_IDLE) continue;
+    close_work(explorer, &work);
 }
 
 const strategy explore_strategy = {

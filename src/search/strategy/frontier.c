@@ -94,14 +94,12 @@ static size_t bytes(const void *memory) {
     return elite_table_bytes(&((const frontier *)memory)->elites);
 }
 
-static void describe(const struct explorer *explorer, const void *memory, const char *unit,
-                     string_list *lines) {
+static char *describe(const struct explorer *explorer, const void *memory, const char *unit) {
     (void)explorer, (void)unit;
     const frontier *self = memory;
-    LIST_PUSH(lines,
-              string_format("timing: %s trajectories, tuned tick by tick by hill climbing at "
-                            "the edge of what was reached",
-                            number_brief(self->elites.played).digits));
+    return string_format("timing: %s trajectories, tuned tick by tick by hill climbing at "
+                         "the edge of what was reached",
+                         number_brief(self->elites.played).digits);
 }
 
 static void close_work(struct explorer *explorer, void *memory) {

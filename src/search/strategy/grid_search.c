@@ -198,20 +198,20 @@ static size_t bytes(const void *memory) {
            LIST_BYTES(&work->free_nodes);
 }
 
-static void describe(const struct explorer *explorer, const void *memory, const char *unit,
-                     string_list *lines) {
+static char *describe(const struct explorer *explorer, const void *memory, const char *unit) {
     const sweep *work = memory;
     const struct stepper *stepper = &explorer->stepper;
-    if (!work->divisions) return;
+    if (!work->divisions) return NULL;
     char *tried = work->actions.tries < stepper->options.mask_count
                       ? string_format("%zu of the inputs", work->actions.tries)
                       : string_copy("every input that acts");
-    LIST_PUSH(lines, string_format("grid search: %s from each of %s cells of %s by %s %s; "
-                                   "states of like speed in one cell were merged",
-                                   tried, number_brief(work->resources.count).digits,
-                                   number_rounded(stepper->unit_x / work->divisions).digits,
-                                   number_rounded(stepper->unit_y / work->divisions).digits, unit));
+    char *line = string_format("grid search: %s from each of %s cells of %s by %s %s; "
+                               "states of like speed in one cell were merged",
+                               tried, number_brief(work->resources.count).digits,
+                               number_rounded(stepper->unit_x / work->divisions).digits,
+                               number_rounded(stepper->unit_y / work->divisions).digits, unit);
     free(tried);
+    return line;
 }
 
 static void close_work(struct explorer *explorer, void *memory) {

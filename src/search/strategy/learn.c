@@ -71,22 +71,18 @@ static turn take_turn(struct explorer *explorer, void *memory) {
     return TURN_WORKED;
 }
 
-static void describe(const struct explorer *explorer, const void *memory, const char *unit,
-                     string_list *lines) {
+static char *describe(const struct explorer *explorer, const void *memory, const char *unit) {
     (void)memory, (void)unit;
     size_t count = explorer->flags.numbers.count + explorer->flags.timers.count;
     const char *opening = "hidden state: states were told apart by view.mode";
     const char *plural = count == 1 ? "" : "s";
-    if (!target_traits(explorer->stepper.target)->has_words) {
-        LIST_PUSH(lines, string_format("%s alone; this game's memory cannot be watched for flags, "
-                                       "so report every key and switch there",
-                                       opening));
-    } else if (!count) {
-        LIST_PUSH(lines, string_format("%s alone", opening));
-    } else {
-        LIST_PUSH(lines, string_format("%s and by %zu flag%s or timer%s found in their bytes",
-                                       opening, count, plural, plural));
-    }
+    if (!target_traits(explorer->stepper.target)->has_words)
+        return string_format("%s alone; this game's memory cannot be watched for flags, so report "
+                             "every key and switch there",
+                             opening);
+    if (!count) return string_format("%s alone", opening);
+    return string_format("%s and by %zu flag%s or timer%s found in their bytes", opening, count,
+                         plural, plural);
 }
 
 static void restart(struct explorer *explorer, void *memory) {

@@ -234,21 +234,20 @@ bool scheduler_favor(scheduler *self, const strategy *which, uint64_t ticks) {
 }
 
 void scheduler_describe(const scheduler *self, const char *unit, string_list *lines) {
-    scheduler_describe_with(self, unit, &(string_list){0}, lines);
+    scheduler_describe_with(self, unit, NULL, lines);
 }
 
-void scheduler_describe_grid(const scheduler *self, const char *unit, string_list *lines) {
-    grid_strategy.describe(self->explorer, self->work[GRID], unit, lines);
+char *scheduler_describe_grid(const scheduler *self, const char *unit) {
+    return grid_strategy.describe(self->explorer, self->work[GRID], unit);
 }
 
-void scheduler_describe_with(const scheduler *self, const char *unit, const string_list *grid,
+void scheduler_describe_with(const scheduler *self, const char *unit, const char *grid_line,
                              string_list *lines) {
     for (size_t i = self->proved ? EXHAUSTIVE : 0; i < STRATEGIES; i++) {
-        if (i == GRID && grid->count) {
-            string_list_add(lines, grid->items[0]);
-        } else {
-            strategies[i].strategy->describe(self->explorer, self->work[i], unit, lines);
-        }
+        char *line = i == GRID && grid_line && *grid_line
+                         ? string_copy(grid_line)
+                         : strategies[i].strategy->describe(self->explorer, self->work[i], unit);
+        if (line) LIST_PUSH(lines, line);
     }
     if (self->explorer->has_void && !self->proved)
         string_list_add(lines,

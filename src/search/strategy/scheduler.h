@@ -39,6 +39,6 @@ void scheduler_restart(scheduler *self);
 size_t scheduler_bytes(const scheduler *self);
 
 /* The second island searches the finest grid, so its line on that replaces the first island's. */
-void scheduler_describe_grid(const scheduler *self, const char *unit, string_list *lines);
-void scheduler_describe_with(const scheduler *self, const char *unit, const string_list *grid,
+char *scheduler_describe_grid(const scheduler *self, const char *unit);
+void scheduler_describe_with(const scheduler *self, const char *unit, const char *grid_line,
                              string_list *lines);

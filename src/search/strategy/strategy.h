@@ -21,9 +21,9 @@ typedef struct strategy {
     /* Optional: memory that it holds, snapshots aside. */
     size_t (*bytes)(const void *work);
 
-    /* Adds a line on what it tried, and so on what it may have missed. `unit` names lengths. */
-    void (*describe)(const struct explorer *explorer, const void *work, const char *unit,
-                     string_list *lines);
+    /* A line on what it tried, and so may have missed, for free(); or NULL. `unit` names lengths.
+     */
+    char *(*describe)(const struct explorer *explorer, const void *work, const char *unit);
 
     /* Optional. */
     void (*close)(struct explorer *explorer, void *work);

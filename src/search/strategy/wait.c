@@ -51,36 +51,32 @@ static void wait_from(struct explorer *explorer, const checkpoint *ledge, uint32
     }
 }
 
-static bool wait_at_next(struct explorer *explorer, waiter *work, unsigned pass) {
-    const struct archive *archive = &explorer->archive;
-    while (work->next_elite[pass] < archive->elites.count) {
-        const elite *candidate = &archive->elites.items[work->next_elite[pass]++];
-        const cell *in = &archive->cells.items[candidate->cell];
-        seed_class class = explorer_seed_class(explorer, candidate);
-        const pose *at = &candidate->at.pose;
-        if (!at->grounded || class == SEED_NOT || !is_worth_waiting_at(archive, in)) continue;
-        /* A state in motion may slide off the edge, so one at rest gets a turn of its own. */
-        uint64_t key = hash_add(hash_add(in->tile, pose_mode(at)),
-                                (class == SEED_RICH ? 2u + at->flags * 2u : 0) + (at->dx == 0));
-        if ((pass == PASSES - 1 && at->dx != 0) || !table_add(&work->done[pass], key)) continue;
-        wait_from(explorer, &candidate->at,
-                  (uint32_t)(share_of_longest[pass] * explorer->stepper.longest_wait));
-        return true;
-    }
-    return false;
-}
-
 static turn take_turn(struct explorer *explorer, void *memory) {
-    for (unsigned pass = 0; pass < PASSES; pass++)
-        if (wait_at_next(explorer, memory, pass)) return TURN_WORKED;
+    waiter *work = memory;
+    const struct archive *archive = &explorer->archive;
+    for (unsigned pass = 0; pass < PASSES; pass++) {
+        while (work->next_elite[pass] < archive->elites.count) {
+            const elite *candidate = &archive->elites.items[work->next_elite[pass]++];
+            const cell *in = &archive->cells.items[candidate->cell];
+            seed_class class = explorer_seed_class(explorer, candidate);
+            const pose *at = &candidate->at.pose;
+            if (!at->grounded || class == SEED_NOT || !is_worth_waiting_at(archive, in)) continue;
+            /* A state in motion may slide off the edge, so one at rest gets a turn of its own. */
+            uint64_t key = hash_add(hash_add(in->tile, pose_mode(at)),
+                                    (class == SEED_RICH ? 2u + at->flags * 2u : 0) + (at->dx == 0));
+            if ((pass == PASSES - 1 && at->dx != 0) || !table_add(&work->done[pass], key)) continue;
+            wait_from(explorer, &candidate->at,
+                      (uint32_t)(share_of_longest[pass] * explorer->stepper.longest_wait));
+            return TURN_WORKED;
+        }
+    }
     return TURN_IDLE;
 }
 
-static void describe(const struct explorer *explorer, const void *memory, const char *unit,
-                     string_list *lines) {
+static char *describe(const struct explorer *explorer, const void *memory, const char *unit) {
     (void)memory, (void)unit;
-    LIST_PUSH(lines, string_format("waiting: up to %s s on a ledge or in a cutscene (wait_seconds)",
-                                   number_exact(explorer->stepper.options.wait_seconds).digits));
+    return string_format("waiting: up to %s s on a ledge or in a cutscene (wait_seconds)",
+                         number_exact(explorer->stepper.options.wait_seconds).digits);
 }
 
 static void close_work(struct explorer *explorer, void *memory) {
