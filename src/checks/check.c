@@ -120,16 +120,6 @@ static bool still_crashes(void *context, inputs *trial) {
     return same;
 }
 
-/* Each try that crashes loses its instance, so all are cold. A hang is left as it is, since each
- * try would take hang_seconds. */
-static void shrink_crash(const level_context *level, worker_report *report, struct result *result) {
-    crash_test asked = {level, report->cause, result};
-    if (report->end == WORKER_CRASHED && report->inputs.count &&
-        inputs_ticks(&report->inputs) <= level_ticks_left(level) &&
-        still_crashes(&asked, &report->inputs))
-        level_shrink(level, START_COLD, &report->inputs, still_crashes, &asked, result);
-}
-
 /* The last tick gets a step of its own, so that the replay knows where the player was before it. */
 static void record_fatal_inputs(level_context *level, const worker_report *report,
                                 struct result *result) {
@@ -169,7 +159,13 @@ bool level_work(level_context *level, start_mode start, worker_job *job, const v
         report.reply = (text){0};
     } else {
         judge_trouble(level, report.end, report.cause, result);
-        shrink_crash(level, &report, result);
+        /* Each try that crashes loses its instance, so all are cold. A hang is left as it is, since
+         * each try would take hang_seconds. */
+        crash_test asked = {level, report.cause, result};
+        if (report.end == WORKER_CRASHED && report.inputs.count &&
+            inputs_ticks(&report.inputs) <= level_ticks_left(level) &&
+            still_crashes(&asked, &report.inputs))
+            level_shrink(level, START_COLD, &report.inputs, still_crashes, &asked, result);
         if (result->outcome == OUTCOME_FAIL) record_fatal_inputs(level, &report, result);
     }
     worker_report_free(&report);

@@ -7,15 +7,15 @@
 static const double allowance_of_effort = 0.03, snapshots_per_tick = 2;
 
 enum {
-    LEAST_ALLOWANCE = 50000, /* ticks, unless the budget holds fewer than: */
-    LEAST_ALLOWANCES = 6,    /* which is enough for every stage of the exploration */
+    LEAST_ALLOWANCE = 50000, /* ticks, if the budget allows */
+    ALLOWANCES_PER_RUN = 6,  /* enough for every stage of the exploration */
     PACE_DIVISOR = 8,        /* the strategies act as in a search with this part of the effort */
     CONFIRM_DIVISOR = 8      /* this part of a budget is kept for confirming findings */
 };
 
 uint64_t coverage_allowance(const level_context *level) {
     const target_costs *costs = &level->game->traits.costs;
-    uint64_t effort = level_effort(level), least = effort / LEAST_ALLOWANCES;
+    uint64_t effort = level_effort(level), least = effort / ALLOWANCES_PER_RUN;
     if (least > LEAST_ALLOWANCE) least = LEAST_ALLOWANCE;
     double seconds = allowance_of_effort * (double)effort * costs->tick / 1e9;
     uint64_t ticks =
@@ -74,7 +74,7 @@ bool level_cover(level_context *level, check_id asking, coverage_report *out,
                                 .allowance = coverage_allowance(level),
                                 .clients = clients,
                                 .context = level};
-    uint64_t affordable = level_ticks_left(level) / LEAST_ALLOWANCES;
+    uint64_t affordable = level_ticks_left(level) / ALLOWANCES_PER_RUN;
     if (options.allowance > affordable) options.allowance = affordable;
     options.search.stepper.budget = level_effort(level) / PACE_DIVISOR;
     for (check_id id = 0; id < CHECK_COUNT; id++) {

@@ -20,6 +20,7 @@ typedef struct exploration {
 
     /* In the worker. */
     struct target *target;
+    struct explorer explorer;
     LIST(uint32_t) hashes; /* of the view on each tick */
     uint64_t route_end;    /* the tick on which it leaves the known route */
     bool draw_changes_memory;
@@ -66,47 +67,43 @@ static bool diverges(void *context, const fh_view *view) {
     return false;
 }
 
-static void explore(exploration *self, struct target *target, struct explorer *explorer) {
-    self->target = target;
+/* What it allocates ends with the worker. */
+static exploration *explore(struct target *target, const exploration *plan) {
+    static exploration self;
+    self = *plan;
+    self.target = target;
     target_set_probes(target, (target_probes){.fill_stack = true});
-    stepper_options options = level_search_options(self->level).stepper;
-    options.budget = self->ticks;
-    options.seed += self->round << 32;
-    options.goal = (goal_predicate){diverges, self};
-    explorer_open(explorer, target, &options);
-    self->route_end = self->hashes.count + inputs_ticks(&self->level->route);
-    explorer_play(explorer, &self->level->route);
-    explore_alone(explorer);
-}
-
-/* The longest way to the farthest cell. The longest way of all may only idle near the start. */
-static void find_deepest(struct explorer *explorer, inputs *out) {
-    const checkpoint *deepest = &explorer->stepper.start;
-    for (size_t i = 0; i < explorer->archive.elites.count; i++) {
-        const elite *each = &explorer->archive.elites.items[i];
-        if (each->cell == explorer->archive.farthest && each->depth > checkpoint_depth(deepest))
-            deepest = &each->at;
-    }
-    explorer_restore(explorer, deepest);
-    target_inputs(explorer->stepper.target, out);
+    stepper_options options = level_search_options(self.level).stepper;
+    options.budget = self.ticks;
+    options.seed += self.round << 32;
+    options.goal = (goal_predicate){diverges, &self};
+    explorer_open(&self.explorer, target, &options);
+    self.route_end = self.hashes.count + inputs_ticks(&self.level->route);
+    explorer_play(&self.explorer, &self.level->route);
+    explore_alone(&self.explorer);
+    return &self;
 }
 
 static const inputs *best_route(const level_context *level, const differential_run *run) {
     return level->route.count ? &level->route : &run->deepest;
 }
 
-/* What the jobs allocate ends with their workers. */
-static exploration in_worker;
-static struct explorer worker_explorer;
-
 static void plain_job(struct target *target, const void *context) {
-    exploration *self = &in_worker;
+    exploration *self = explore(target, context);
     differential_run *found = &self->found;
-    *self = *(const exploration *)context;
-    explore(self, target, &worker_explorer);
+    const struct archive *archive = &self->explorer.archive;
     found->ticks = target_ticks(target);
-    found->cells = worker_explorer.archive.cells.count;
-    find_deepest(&worker_explorer, &found->deepest);
+    found->cells = archive->cells.count;
+
+    /* The longest way to the farthest cell. The longest of all may only idle near the start. */
+    const checkpoint *deepest = &self->explorer.stepper.start;
+    for (size_t i = 0; i < archive->elites.count; i++) {
+        const elite *each = &archive->elites.items[i];
+        if (each->cell == archive->farthest && each->depth > checkpoint_depth(deepest))
+            deepest = &each->at;
+    }
+    explorer_restore(&self->explorer, deepest);
+    target_inputs(target, &found->deepest);
     target_reset(target);
     key_sampler_test(&self->keys, target, self->level, best_route(self->level, found),
                      self->ticks / 2, &found->keys);
@@ -114,23 +111,25 @@ static void plain_job(struct target *target, const void *context) {
     WIRE_PUT(&reply, found->ticks);
     WIRE_PUT(&reply, found->cells);
     wire_put_inputs(&reply, &found->deepest);
-    wire_put_key_findings(&reply, &found->keys);
+    WIRE_PUT(&reply, found->keys.tested);
+    WIRE_PUT(&reply, found->keys.broken);
+    for (int way = 0; way < 2; way++) wire_put_inputs(&reply, &found->keys.ways[way]);
+    wire_put_inputs(&reply, &found->keys.future);
     text_add(&reply, self->hashes.items, self->hashes.count * sizeof *self->hashes.items);
     worker_reply(&reply);
 }
 
 static void varied_job(struct target *target, const void *context) {
-    exploration *self = &in_worker;
-    differential_run *found = &self->found;
-    *self = *(const exploration *)context;
-    if (self->reference) {
-        trial_play(target, self->level, &no_variation, self->reference, 0, self->reference_log);
+    const exploration *plan = context;
+    if (plan->reference) {
+        trial_play(target, plan->level, &no_variation, plan->reference, 0, plan->reference_log);
         target_reset(target);
     }
-    explore(self, target, &worker_explorer);
+    const exploration *self = explore(target, plan);
+    const differential_run *found = &self->found;
     text reply = {0};
     WIRE_PUT(&reply, found->diverged);
-    wire_put_inputs(&reply, found->diverged ? &worker_explorer.stepper.route : &(inputs){0});
+    wire_put_inputs(&reply, found->diverged ? &self->explorer.stepper.route : &(inputs){0});
     wire_put_strings(&reply, &self->untracked.names);
     for (size_t i = 0; i < found->suspects.count; i++)
         wire_put_inputs(&reply, &found->suspects.items[i]);
@@ -190,7 +189,10 @@ bool differential_explore(level_context *level, uint64_t ticks, uint64_t round,
     WIRE_GET(&in, out->ticks);
     WIRE_GET(&in, out->cells);
     wire_get_inputs(&in, &out->deepest);
-    wire_get_key_findings(&in, &out->keys);
+    WIRE_GET(&in, out->keys.tested);
+    WIRE_GET(&in, out->keys.broken);
+    for (int way = 0; way < 2; way++) wire_get_inputs(&in, &out->keys.ways[way]);
+    wire_get_inputs(&in, &out->keys.future);
 
     const game_traits *traits = &level->game->traits;
     plan.expected = &in;
@@ -216,7 +218,8 @@ bool differential_explore(level_context *level, uint64_t ticks, uint64_t round,
 
 void differential_run_free(differential_run *run) {
     LIST_FREE(&run->deepest);
-    key_findings_free(&run->keys);
+    for (int way = 0; way < 2; way++) LIST_FREE(&run->keys.ways[way]);
+    LIST_FREE(&run->keys.future);
     LIST_FREE(&run->divergence);
     for (size_t i = 0; i < run->suspects.count; i++) LIST_FREE(&run->suspects.items[i]);
     LIST_FREE(&run->suspects);

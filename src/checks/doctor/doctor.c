@@ -278,34 +278,6 @@ static void report_key(examination *self) {
     attach_evidence(self, tick, cause);
 }
 
-static void report_unconfirmed(const differential_run *run, struct result *result) {
-    text names = {0};
-    for (size_t i = 0; i < run->untracked.count && i < MOST_NAMES; i++)
-        text_printf(&names, "%s%s", i ? ", " : "; outside the state, there are changes in ",
-                    run->untracked.items[i]);
-    result_judge(result, OUTCOME_UNKNOWN, "unconfirmed",
-                 "two runs diverged, but no one change makes that route differ from a cold start%s",
-                 names.count ? names.items : "");
-    LIST_FREE(&names);
-}
-
-static void report_pass(const level_context *level, const differential_run *run,
-                        struct result *result) {
-    result_judge(result, OUTCOME_PASS, "deterministic", "the same on each of %s ticks in %s cells",
-                 number_brief(run->ticks).digits, number_brief(run->cells).digits);
-    if (level->game->traits.has_key)
-        result_judge(result, result->outcome, result->kind, "%s, and from %s pairs with equal keys",
-                     result->message, number_brief(run->keys.tested).digits);
-    result_approximate(result, "coverage: the known route, and random play from where it leads");
-    if (run->hold_all_refusal)
-        result_approximate(result, "globals and clocks were tested on two routes only: %s",
-                           run->hold_all_refusal);
-    if (!level->game->traits.can_vary)
-        result_approximate(
-            result,
-            "this foothold has AddressSanitizer, so the heap and the clocks were not varied");
-}
-
 /* The examination. */
 
 static uint64_t least_exploration_ticks(const level_context *level) {
@@ -338,10 +310,33 @@ static bool examine_round(examination *self, uint64_t round, bool last_if_sound)
         report_key(self);
         return true;
     }
-    if (self->suspicious) report_unconfirmed(run, result);
+    if (self->suspicious) {
+        text names = {0};
+        for (size_t i = 0; i < run->untracked.count && i < MOST_NAMES; i++)
+            text_printf(&names, "%s%s", i ? ", " : "; outside the state, there are changes in ",
+                        run->untracked.items[i]);
+        result_judge(
+            result, OUTCOME_UNKNOWN, "unconfirmed",
+            "two runs diverged, but no one change makes that route differ from a cold start%s",
+            names.count ? names.items : "");
+        LIST_FREE(&names);
+    }
     if (*result->kind) return false; /* a later round may explain a divergence, but not excuse it */
     if (run->untracked.count && !last_if_sound && exploration_ticks(level)) return false;
-    report_pass(level, run, result);
+
+    result_judge(result, OUTCOME_PASS, "deterministic", "the same on each of %s ticks in %s cells",
+                 number_brief(run->ticks).digits, number_brief(run->cells).digits);
+    if (level->game->traits.has_key)
+        result_judge(result, result->outcome, result->kind, "%s, and from %s pairs with equal keys",
+                     result->message, number_brief(run->keys.tested).digits);
+    result_approximate(result, "coverage: the known route, and random play from where it leads");
+    if (run->hold_all_refusal)
+        result_approximate(result, "globals and clocks were tested on two routes only: %s",
+                           run->hold_all_refusal);
+    if (!level->game->traits.can_vary)
+        result_approximate(
+            result,
+            "this foothold has AddressSanitizer, so the heap and the clocks were not varied");
     return true;
 }
 

@@ -12,27 +12,25 @@ enum {
     MOST_PATCHES = 64  /* words tried, to name what a key leaves out */
 };
 
-/* A restore to the same depth looks like a tick, and makes a false edge. At worst, that sends one
- * test along a future that does not join the route. */
-static void add_edge(key_sampler *sampler, const struct target *target, uint32_t node) {
+void key_sampler_add(key_sampler *sampler, struct target *target) {
+    if (!target_traits(target)->has_key || target_memory(target) > (size_t)MOST_MB << 20) return;
+    uint64_t key = target_identity(target);
+    const uint32_t *number = table_find(&sampler->numbers, key);
+    if (!number && sampler->nodes.count == MOST_NODES) return;
+    uint32_t node = number ? *number : (uint32_t)sampler->nodes.count;
+
+    /* A restore to the same depth looks like a tick, and makes a false edge. At worst, that sends
+     * one test along a future that does not join the route. */
     if (sampler->nodes.count && target_depth(target) == sampler->last_depth + 1 &&
         node != sampler->last)
         LIST_PUSH(&sampler->edges, (key_edge){sampler->last, node, target_last_input(target)});
     sampler->last = node;
     sampler->last_depth = target_depth(target);
-}
-
-void key_sampler_add(key_sampler *sampler, struct target *target) {
-    if (!target_traits(target)->has_key || target_memory(target) > (size_t)MOST_MB << 20) return;
-    uint64_t key = target_identity(target);
-    const uint32_t *number = table_find(&sampler->numbers, key);
-    if (!number && sampler->nodes.count < MOST_NODES) {
-        add_edge(sampler, target, (uint32_t)sampler->nodes.count);
-        *table_put(&sampler->numbers, key, NULL) = (uint32_t)sampler->nodes.count;
+    if (!number) {
+        *table_put(&sampler->numbers, key, NULL) = node;
         LIST_PUSH(&sampler->nodes, (key_node){.state = target_save(target)});
+        return;
     }
-    if (!number) return;
-    add_edge(sampler, target, *number);
     /* An even sample of all the pairs met. */
     uint64_t slot =
         sampler->met < MOST_PAIRS ? sampler->met : rng_next(&sampler->random) % sampler->met;
@@ -40,7 +38,7 @@ void key_sampler_add(key_sampler *sampler, struct target *target) {
     if (slot >= MOST_PAIRS) return;
     if (slot == sampler->pairs.count) LIST_PUSH(&sampler->pairs, (key_pair){0});
     target_release(target, sampler->pairs.items[slot].second);
-    sampler->pairs.items[slot] = (key_pair){*number, target_save(target)};
+    sampler->pairs.items[slot] = (key_pair){node, target_save(target)};
 }
 
 /* Replaces `out` with the words in which two states differ. The second is left restored. */
@@ -109,19 +107,6 @@ static bool leads_to_route(const key_node *node) {
     return node->route_tick || node->onward;
 }
 
-/* A pickup may lie off the route. Edges are in the order of play, so each backward pass follows
- * whole runs. */
-static void find_ways_to_route(key_sampler *sampler) {
-    key_node *nodes = sampler->nodes.items;
-    for (int pass = 0; pass < EDGE_PASSES; pass++) {
-        for (size_t i = sampler->edges.count; i--;) {
-            key_edge edge = sampler->edges.items[i];
-            if (!leads_to_route(&nodes[edge.from]) && leads_to_route(&nodes[edge.to]))
-                nodes[edge.from].onward = (uint32_t)i + 1;
-        }
-    }
-}
-
 static void invent_future(key_sampler *sampler, const input_set *allowed, const inputs *route,
                           const key_node *from, inputs *out) {
     rng *random = &sampler->random;
@@ -143,7 +128,17 @@ void key_sampler_test(key_sampler *sampler, struct target *target, const level_c
                       const inputs *route, uint64_t ticks, key_findings *out) {
     if (!sampler->nodes.count) return;
     pair_with_route(sampler, target, route);
-    find_ways_to_route(sampler);
+
+    /* A pickup may lie off the route. Edges are in the order of play, so each backward pass follows
+     * whole runs. */
+    key_node *nodes = sampler->nodes.items;
+    for (int pass = 0; pass < EDGE_PASSES; pass++) {
+        for (size_t i = sampler->edges.count; i--;) {
+            key_edge edge = sampler->edges.items[i];
+            if (!leads_to_route(&nodes[edge.from]) && leads_to_route(&nodes[edge.to]))
+                nodes[edge.from].onward = (uint32_t)i + 1;
+        }
+    }
     uint64_t last_tick = target_ticks(target) + ticks;
     table tests = {0};
     state_changes differing = {0};
@@ -151,7 +146,7 @@ void key_sampler_test(key_sampler *sampler, struct target *target, const level_c
     for (size_t i = 0; i < PASSES * count && !out->broken && target_ticks(target) < last_tick;
          i++) {
         key_pair met = sampler->pairs.items[rng_below(&sampler->random, (uint32_t)count)];
-        const key_node *node = &sampler->nodes.items[met.first];
+        const key_node *node = &nodes[met.first];
         if (i / count % 2 == 0 && !leads_to_route(node)) continue;
         snapshot *pair[] = {node->state, met.second};
         compare_states(target, pair[0], pair[1], &differing);
@@ -177,31 +172,9 @@ typedef struct confirmation {
     view_log *seen[2];
 } confirmation;
 
-/* Sends the name of the first word that, copied alone from the first state to the second, gives the
- * second the first one's future. */
-static void send_left_out(struct target *target, const confirmation *self,
-                          snapshot *const pair[2]) {
-    state_changes differing = {0};
-    compare_states(target, pair[0], pair[1], &differing);
-    view_log *patched = view_log_new(&self->found->future);
-    text name = {0};
-    for (size_t i = 0; i < differing.count && i < MOST_PATCHES && !name.count; i++) {
-        state_change change = differing.items[i];
-        target_restore(target, pair[0]);
-        uint64_t word = target_read_word(target, change.word);
-        target_restore(target, pair[1]);
-        target_write_word(target, change.word, word);
-        trial_play(target, self->level, &no_variation, &self->found->future, 0, patched);
-        unsigned byte = (unsigned)__builtin_ctzll(change.flipped) / 8;
-        if (!diverging_tick(self->seen[0], patched))
-            text_printf(&name, "%s", target_variable_at(target, change.word, byte).name);
-    }
-    worker_reply(&name);
-    LIST_FREE(&differing);
-}
-
 static void confirm_job(struct target *target, const void *context) {
     const confirmation *self = context;
+    const inputs *future = &self->found->future;
     snapshot *pair[2];
     uint64_t keys[2];
     for (int way = 0; way < 2; way++) {
@@ -210,20 +183,35 @@ static void confirm_job(struct target *target, const void *context) {
         keys[way] = target_identity(target);
         pair[way] = target_save(target);
         if (keys[way] == keys[0])
-            trial_play(target, self->level, &no_variation, &self->found->future, 0,
-                       self->seen[way]);
+            trial_play(target, self->level, &no_variation, future, 0, self->seen[way]);
     }
-    /* Patching bytes can crash a game, so the answer is in `seen` before that. */
-    if (self->names && diverging_tick(self->seen[0], self->seen[1]))
-        send_left_out(target, self, pair);
+    if (!self->names || !diverging_tick(self->seen[0], self->seen[1])) return;
+
+    /* Name the first word that, copied alone from the first state to the second, gives the second
+     * the first one's future. That can crash a game, but the verdict is already in `seen`. */
+    state_changes differing = {0};
+    compare_states(target, pair[0], pair[1], &differing);
+    view_log *patched = view_log_new(future);
+    text name = {0};
+    for (size_t i = 0; i < differing.count && i < MOST_PATCHES && !name.count; i++) {
+        state_change change = differing.items[i];
+        target_restore(target, pair[0]);
+        uint64_t word = target_read_word(target, change.word);
+        target_restore(target, pair[1]);
+        target_write_word(target, change.word, word);
+        trial_play(target, self->level, &no_variation, future, 0, patched);
+        unsigned byte = (unsigned)__builtin_ctzll(change.flipped) / 8;
+        if (!diverging_tick(self->seen[0], patched))
+            text_printf(&name, "%s", target_variable_at(target, change.word, byte).name);
+    }
+    worker_reply(&name);
+    LIST_FREE(&differing);
 }
 
 bool key_findings_confirm(const level_context *level, key_findings *found, difference *out,
                           char **left_out, struct result *result) {
-    confirmation self = {found,
-                         level,
-                         left_out != NULL,
-                         {view_log_new(&found->future), view_log_new(&found->future)}};
+    confirmation self = {.found = found, .level = level, .names = left_out != NULL};
+    for (int way = 0; way < 2; way++) self.seen[way] = view_log_new(&found->future);
     worker_report report;
     trial_work(level, &no_variation, confirm_job, &self, &report, result);
     size_t tick = diverging_tick(self.seen[0], self.seen[1]);
@@ -238,23 +226,4 @@ bool key_findings_confirm(const level_context *level, key_findings *found, diffe
     for (int way = 0; way < 2; way++) view_log_free(self.seen[way], &found->future);
     if (tick) inputs_truncate(&found->future, tick);
     return tick != 0;
-}
-
-void wire_put_key_findings(text *out, const key_findings *found) {
-    WIRE_PUT(out, found->tested);
-    WIRE_PUT(out, found->broken);
-    for (int way = 0; way < 2; way++) wire_put_inputs(out, &found->ways[way]);
-    wire_put_inputs(out, &found->future);
-}
-
-void wire_get_key_findings(wire *in, key_findings *found) {
-    WIRE_GET(in, found->tested);
-    WIRE_GET(in, found->broken);
-    for (int way = 0; way < 2; way++) wire_get_inputs(in, &found->ways[way]);
-    wire_get_inputs(in, &found->future);
-}
-
-void key_findings_free(key_findings *found) {
-    for (int way = 0; way < 2; way++) LIST_FREE(&found->ways[way]);
-    LIST_FREE(&found->future);
 }

@@ -54,7 +54,3 @@ void key_sampler_test(key_sampler *sampler, struct target *target, const level_c
  * lacks, or is empty; it is for free(). */
 bool key_findings_confirm(const level_context *level, key_findings *found, difference *out,
                           char **left_out, struct result *result);
-
-void wire_put_key_findings(text *out, const key_findings *found);
-void wire_get_key_findings(wire *in, key_findings *found);
-void key_findings_free(key_findings *found);

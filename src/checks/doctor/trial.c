@@ -62,20 +62,6 @@ static void play_and_undo(struct target *target, const inputs *moves) {
     target_release(target, before);
 }
 
-static void rewind_once(struct target *target, const input_set *allowed, const inputs *route,
-                        uint64_t tick) {
-    inputs moves = {0};
-    inputs_add_slice(&moves, route, tick, tick + PREVIEW_TICKS);
-    play_and_undo(target, &moves);
-    moves.count = 0;
-    rng random = {tick};
-    for (int half = 0; half < 2; half++)
-        inputs_add(&moves, allowed->masks.items[rng_below(&random, (uint32_t)allowed->masks.count)],
-                   DETOUR_TICKS / 2);
-    play_and_undo(target, &moves);
-    LIST_FREE(&moves);
-}
-
 void trial_play(struct target *target, const level_context *level, const variation *varied,
                 const inputs *route, uint32_t unrestored, view_log *out) {
     target_set_probes(target, (target_probes){unrestored, true});
@@ -88,8 +74,19 @@ void trial_play(struct target *target, const level_context *level, const variati
          out->items[tick].status == FH_PLAYING && inputs_next(&at); out->count++) {
         /* Counted from each change of input, so that shrinking a route does not move them. */
         uint32_t held_for = at.next[-1].ticks - at.left - 1;
-        if (varied->rewound && held_for % REWIND_EVERY == 0)
-            rewind_once(target, level->inputs, route, tick);
+        if (varied->rewound && held_for % REWIND_EVERY == 0) {
+            inputs moves = {0};
+            inputs_add_slice(&moves, route, tick, tick + PREVIEW_TICKS);
+            play_and_undo(target, &moves);
+            moves.count = 0;
+            rng random = {tick};
+            for (int half = 0; half < 2; half++) {
+                uint32_t choice = rng_below(&random, (uint32_t)level->inputs->masks.count);
+                inputs_add(&moves, level->inputs->masks.items[choice], DETOUR_TICKS / 2);
+            }
+            play_and_undo(target, &moves);
+            LIST_FREE(&moves);
+        }
         if (varied->drawn) target_draw(target, NULL);
         out->items[++tick] = trial_observe(level, target_step(target, at.held));
     }

@@ -7,26 +7,22 @@ enum {
     HOLD_TICKS = 8 /* of each input from the start, for variables that only a detour changes */
 };
 
-static void note_byte(untracked_state *found, struct target *target, uint32_t word, unsigned byte) {
-    bool is_new;
-    table_put(&found->bytes_seen, hash_add(word, byte), &is_new);
-    if (!is_new) return;
-    state_variable variable = target_variable_at(target, word, byte);
-    if (variable.declared) return;
-    for (size_t i = 0; i < found->variables.count; i++)
-        if (found->variables.items[i].id == variable.id) return;
-    LIST_PUSH(&found->variables, variable);
-    if (string_list_find(&found->names, variable.name) < 0)
-        string_list_add(&found->names, variable.name);
-}
-
 bool untracked_update(untracked_state *found, struct target *target) {
     size_t names = found->names.count;
     target_changes(target, &found->changes);
     for (size_t i = 0; i < found->changes.count && found->variables.count < MOST_VARIABLES; i++) {
         state_change change = found->changes.items[i];
-        for (unsigned byte = 0; change.flipped; byte++, change.flipped >>= 8)
-            if (change.flipped & 0xFF) note_byte(found, target, change.word, byte);
+        for (unsigned byte = 0; change.flipped; byte++, change.flipped >>= 8) {
+            if (!(change.flipped & 0xFF) ||
+                !table_add(&found->bytes_seen, hash_add(change.word, byte)))
+                continue;
+            state_variable variable = target_variable_at(target, change.word, byte);
+            if (variable.declared || !table_add(&found->ids_seen, hash_add(0, variable.id)))
+                continue;
+            LIST_PUSH(&found->variables, variable);
+            if (string_list_find(&found->names, variable.name) < 0)
+                string_list_add(&found->names, variable.name);
+        }
     }
     return found->names.count > names;
 }

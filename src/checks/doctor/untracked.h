@@ -8,7 +8,7 @@
 typedef struct untracked_state {
     LIST(state_variable) variables;
     string_list names; /* theirs, each once */
-    table bytes_seen;
+    table bytes_seen, ids_seen;
     state_changes changes;
 } untracked_state;
 

@@ -1,2 +1,1 @@
-target_sources(checker_checks PRIVATE
-    finish.c monitor.c rules.c stress.c violation.c)
+target_sources(checker_checks PRIVATE monitor.c rules.c stress.c)

@@ -12,8 +12,7 @@ enum {
     TOURNAMENT = 16, /* entrants; twice as many when the highest base is wanted */
     AIRBORNE_BASE_ONE_IN = 8,
 
-    /* A small level is done after this many new trajectories, and so many for each cell of ground.
-     */
+    /* A small level is done after this many new trajectories, and more for each ground cell. */
     LEAST_SEEDS = 100,
     SEEDS_PER_GROUND = 24
 };
@@ -100,7 +99,7 @@ static void score_flight(struct explorer *explorer, void *context) {
     /* A flight that is still high and has resource left may go on to be the longest, so the best
      * at each stage is kept too. A full resource counts as a region of height. */
     if (now->air_ticks % stepper_ticks_in(stepper, flight_stage_seconds)) return;
-    double range = stepper->most_resource - stepper->least_resource;
+    double range = stepper_resource_range(stepper);
     double promise =
         now->height / stepper->unit_y + (range > 0 ? now->resource / range * REGION : 0);
     elite_table_offer(explorer, &self->elites, hash_add(direction, now->air_ticks),
@@ -147,21 +146,6 @@ static void add_good_move(struct stepper *stepper, const elite_table *elites, in
                      best->tick + 1);
 }
 
-static void play_new_seed(struct explorer *explorer, elite_table *elites) {
-    struct stepper *stepper = &explorer->stepper;
-    inputs moves = {0};
-    if (elites->climbs.count && rng_one_in(&stepper->random, 2)) {
-        add_good_move(stepper, elites, &moves);
-    } else if (rng_one_in(&stepper->random, 3)) {
-        add_rhythm(stepper, &moves);
-    } else {
-        trajectory_improvise(stepper, &moves);
-    }
-    trajectory *seed = trajectory_new(choose_base(explorer), SEED_PLAIN);
-    seed->moves = moves;
-    elite_table_play(explorer, elites, seed);
-}
-
 void stress(struct explorer *explorer, stress_measure measure, uint64_t ticks, const bool *broken) {
     static trajectory_watcher *const scorers[] = {score_speed, score_bounds, score_flight,
                                                   score_flight};
@@ -174,8 +158,7 @@ void stress(struct explorer *explorer, stress_measure measure, uint64_t ticks, c
         if (!elites->open.count &&
             seeds > LEAST_SEEDS + SEEDS_PER_GROUND * explorer->archive.ground_found)
             break;
-        /* A quarter of the trials vary the highest elite, half an open one, and the rest are new.
-         */
+        /* A quarter of the trials vary the highest elite, half an open one; the rest are new. */
         uint32_t choice = rng_below(&stepper->random, 4);
         if (choice == 0 && elites->climbs.count) {
             elite_table_vary_highest(explorer, elites);
@@ -183,7 +166,17 @@ void stress(struct explorer *explorer, stress_measure measure, uint64_t ticks, c
             elite_table_vary_open(explorer, elites);
         } else {
             seeds++;
-            play_new_seed(explorer, elites);
+            inputs moves = {0};
+            if (elites->climbs.count && rng_one_in(&stepper->random, 2)) {
+                add_good_move(stepper, elites, &moves);
+            } else if (rng_one_in(&stepper->random, 3)) {
+                add_rhythm(stepper, &moves);
+            } else {
+                trajectory_improvise(stepper, &moves);
+            }
+            trajectory *seed = trajectory_new(choose_base(explorer), SEED_PLAIN);
+            seed->moves = moves;
+            elite_table_play(explorer, elites, seed);
         }
     }
     elite_table_clear(explorer, elites);

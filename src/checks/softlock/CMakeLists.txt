@@ -1,2 +1,1 @@
-target_sources(checker_checks PRIVATE
-    escape.c exact.c sampled.c samples.c softlock.c trap.c view_key.c)
+target_sources(checker_checks PRIVATE escape.c exact.c sampled.c samples.c softlock.c trap.c)

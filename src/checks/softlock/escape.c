@@ -1,7 +1,7 @@
 #include "checks/softlock/escape.h"
 
 #include "base/number.h"
-#include "checks/softlock/view_key.h"
+#include "checks/softlock/samples.h"
 #include "search/core/rollout.h"
 #include "search/strategy/scheduler.h"
 

@@ -1,5 +1,5 @@
 /* Looks for a way out of a state: a win, a death, or a known-safe state, which is one with the full
- * key (view_key.h) of a state that got out before. The last is a guess, which makes most states
+ * key (samples.h) of a state that got out before. The last is a guess, which makes most states
  * cheap to clear. It can hide a trap but never invent one, and a `strict` attempt does without it.
  *
  * Every attempt stays within the budget of the explorer's stepper. One that fails says nothing if

@@ -9,7 +9,7 @@ enum { MOST_VISITS = 64 /* to further groups of trapped states, once one has bee
 typedef struct analysis {
     struct stepper *stepper;
     const state_graph *graph;
-    size_t states, fan;
+    size_t states, fan; /* fan: edges from each state, one for each input */
     uint32_t *groups;   /* by state: CAN_END, or an earlier state of the same trap, or itself */
     size_t *first_edge; /* by state: the edge by which it was first reached */
     uint32_t group;     /* the trap being reported */
@@ -55,23 +55,6 @@ static uint32_t group_of(const analysis *self, uint32_t state) {
     return state;
 }
 
-static void join_traps(analysis *self) {
-    for (size_t i = 0; i < self->graph->edges.count; i++) {
-        if (self->groups[i / self->fan] == CAN_END) continue;
-        uint32_t a = group_of(self, (uint32_t)(i / self->fan)),
-                 b = group_of(self, self->graph->edges.items[i]);
-        self->groups[a > b ? a : b] = a > b ? b : a;
-    }
-}
-
-static void route_to(const analysis *self, uint32_t state, inputs *out) {
-    LIST(uint32_t) backward = {0};
-    for (; state; state = (uint32_t)(self->first_edge[state] / self->fan))
-        LIST_PUSH(&backward, self->stepper->options.masks[self->first_edge[state] % self->fan]);
-    while (backward.count) inputs_add(out, backward.items[--backward.count], 1);
-    LIST_FREE(&backward);
-}
-
 static bool is_in_the_trap(void *context, const fh_view *view) {
     const analysis *self = context;
     if (view->status != FH_PLAYING) return false;
@@ -92,7 +75,11 @@ static void report_group(analysis *self, const coverage_run *run, trap_report *o
     struct stepper *stepper = self->stepper;
     trap found = {.facts = {.verdict = VERDICT_EXHAUSTED, .precision = PRECISION_EXACT}};
     inputs route = {0};
-    route_to(self, self->group, &route);
+    LIST(uint32_t) backward = {0};
+    for (size_t state = self->group; state; state = self->first_edge[state] / self->fan)
+        LIST_PUSH(&backward, stepper->options.masks[self->first_edge[state] % self->fan]);
+    while (backward.count) inputs_add(&route, backward.items[--backward.count], 1);
+    LIST_FREE(&backward);
     if (!visit(stepper, &route, &found)) {
         out->tally.cut_short = true;
     } else if (trap_is_new(run, out)) {
@@ -115,7 +102,12 @@ void traps_find_exact(coverage_run *run, trap_report *out) {
     self.groups = memory_new(self.states, sizeof *self.groups);
     self.first_edge = memory_new(self.states, sizeof *self.first_edge);
     mark_states_that_can_end(&self);
-    join_traps(&self);
+    for (size_t i = 0; i < run->graph.edges.count; i++) {
+        if (self.groups[i / self.fan] == CAN_END) continue;
+        uint32_t a = group_of(&self, (uint32_t)(i / self.fan)),
+                 b = group_of(&self, run->graph.edges.items[i]);
+        self.groups[a > b ? a : b] = a > b ? b : a;
+    }
     for (unsigned visits = 0; self.group < self.states && out->traps.count < MOST_TRAPS;
          self.group++)
         if (self.groups[self.group] == self.group && (!out->traps.count || visits++ < MOST_VISITS))

@@ -2,10 +2,8 @@
 #include "base/heap.h"
 #include "checks/softlock/escape.h"
 #include "checks/softlock/trap.h"
-#include "checks/softlock/view_key.h"
 #include "search/core/rollout.h"
 #include "search/route/shorten.h"
-#include "search/route/shrink.h"
 
 enum {
     SPARE_DIVISOR = 4, /* the search from a candidate leaves this part of the remaining ticks */
@@ -131,18 +129,6 @@ static void simplify_route(finder *self, const checkpoint *at, trap *found) {
     LIST_FREE(&route);
 }
 
-/* Every state after a trapped one is trapped, so bisection finds the first. */
-static void find_no_return(finder *self, trap *found) {
-    uint32_t free_at = 0, trapped_at = (uint32_t)inputs_ticks(&found->route);
-    while (trapped_at - free_at > 1) {
-        uint32_t middle = free_at + (trapped_at - free_at) / 2;
-        *(seems_trapped_after(self, &found->route, middle) ? &trapped_at : &free_at) = middle;
-    }
-    found->facts.no_return_tick = trapped_at;
-    found->facts.precision =
-        stepper_ticks_left(self->stepper) ? PRECISION_MAY_BE_LATER : PRECISION_ROUGH;
-}
-
 /* Searches from a candidate, and reports it unless there is a way out. True if there is. */
 static bool settle_candidate(finder *self, const checkpoint *at) {
     struct stepper *stepper = self->stepper;
@@ -167,7 +153,16 @@ static bool settle_candidate(finder *self, const checkpoint *at) {
         uint64_t whole = trap_limit_ticks(stepper, UINT64_MAX);
         simplify_route(self, at, &found);
         trap_lift_limit(stepper, whole);
-        find_no_return(self, &found);
+
+        /* Every state after a trapped one is trapped, so bisection finds the first. */
+        uint32_t free_at = 0, trapped_at = (uint32_t)inputs_ticks(&found.route);
+        while (trapped_at - free_at > 1) {
+            uint32_t middle = free_at + (trapped_at - free_at) / 2;
+            *(seems_trapped_after(self, &found.route, middle) ? &trapped_at : &free_at) = middle;
+        }
+        found.facts.no_return_tick = trapped_at;
+        found.facts.precision =
+            stepper_ticks_left(stepper) ? PRECISION_MAY_BE_LATER : PRECISION_ROUGH;
         self->escape.distrusted = NULL;
     }
     LIST_PUSH(&self->out->traps, found);
@@ -207,22 +202,6 @@ static void examine_samples(finder *self, const sample_set *samples) {
     LIST_FREE(&queue);
 }
 
-/* Idles, or plays at random, for wait_seconds. Returns a state from near the end of that. */
-static checkpoint late_state(struct stepper *stepper, const checkpoint *from, bool idle) {
-    checkpoint last = checkpoint_share(from);
-    stepper_restore(stepper, from);
-    uint32_t ticks = stepper->longest_wait;
-    input_run run = {stepper->options.masks[0], idle ? ticks : 0};
-    for (uint32_t tick = 1; tick <= ticks; tick++, run.ticks--) {
-        if (!run.ticks) run = style_next(stepper, rng_next(&stepper->random));
-        if (!stepper_step(stepper, run.held)) break;
-        if (tick % LATE_SAVE_TICKS && tick < ticks) continue;
-        stepper_release(stepper, &last);
-        last = stepper_save(stepper);
-    }
-    return last;
-}
-
 /* A clock or a counter that nothing reports can close a way for good, while every key stays as it
  * was. So some late states must get all the way out, with no help from known-safe ones. */
 static void examine_late_states(finder *self, const sample_set *samples) {
@@ -237,7 +216,18 @@ static void examine_late_states(finder *self, const sample_set *samples) {
             uint32_t count = (uint32_t)samples->all.count;
             if (count) from = &samples->all.items[rng_below(&stepper->random, count)].at;
         }
-        checkpoint late = late_state(stepper, from, i % 2 == 0);
+        /* Idle, or play at random, for wait_seconds, and keep a state from near the end. */
+        checkpoint late = checkpoint_share(from);
+        stepper_restore(stepper, from);
+        uint32_t ticks = stepper->longest_wait;
+        input_run run = {stepper->options.masks[0], i % 2 == 0 ? ticks : 0};
+        for (uint32_t tick = 1; tick <= ticks; tick++, run.ticks--) {
+            if (!run.ticks) run = style_next(stepper, rng_next(&stepper->random));
+            if (!stepper_step(stepper, run.held)) break;
+            if (tick % LATE_SAVE_TICKS && tick < ticks) continue;
+            stepper_release(stepper, &late);
+            late = stepper_save(stepper);
+        }
         self->out->tally.late_cleared += examine(self, &late);
         stepper_release(stepper, &late);
     }

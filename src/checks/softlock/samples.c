@@ -1,8 +1,11 @@
 #include "checks/softlock/samples.h"
 
-#include "checks/softlock/view_key.h"
-
 enum {
+    /* The grain of a view key, in steps to a player size. */
+    STEPS_ACROSS = 2,
+    STEPS_UP = 8,
+    SIZE_STEPS = 8,
+
     MANY_SAMPLES = 30000, /* from then on only rank 0 is kept, up to twice as many */
     MOST_RANK = 32,
     AIR_RANK = 2,
@@ -11,18 +14,47 @@ enum {
     RECHECK_TICKS = 32 /* between readings of the flags, while the view key stays the same */
 };
 
-/* The least resource of all has a band to itself. */
-static uint64_t resource_band(const struct stepper *stepper) {
-    double above = stepper->now.resource - stepper->least_resource,
-           range = stepper->most_resource - stepper->least_resource;
-    return above > 0 ? 1 + (uint64_t)(above / range * RESOURCE_BANDS) : 0;
+static const double stuck_seconds = 0.2;
+
+bool player_is_stuck(const struct stepper *stepper) {
+    return stepper->now.ignored == stepper->buttons &&
+           stepper->now.still >= stuck_seconds * stepper->tick_hz;
+}
+
+uint64_t view_key(const struct explorer *explorer, const struct stepper *stepper) {
+    const struct stepper *scale = &explorer->stepper;
+    const pose *at = &stepper->now;
+    const fh_box *box = &stepper->view->player;
+    /* A step is narrower than the player, so that it never spans a wall. */
+    double narrowing = box->w > 0 && box->w < scale->unit_x ? scale->unit_x / box->w : 1;
+    resolution steps = {
+        .x = STEPS_ACROSS * narrowing, .y = STEPS_UP, .parts = KEY_MODE | KEY_GROUNDED};
+    uint64_t speed = speed_class(scale, at);
+    uint64_t motion = speed << 3 | (speed ? sign_class(at->dx) : 0) << 1 | player_is_stuck(stepper);
+    uint64_t size = (uint64_t)grid_row(box->w / scale->unit_x * SIZE_STEPS) << 8 ^
+                    (uint64_t)grid_row(box->h / scale->unit_y * SIZE_STEPS);
+    return hash_add(state_key(scale, at, steps), size << 8 ^ motion);
+}
+
+uint64_t hidden_key(struct explorer *explorer, struct stepper *stepper) {
+    if (!explorer->flags.in_use) return 0;
+    pose kept = stepper->now;
+    flags_read(&explorer->flags, stepper);
+    const pose *now = &stepper->now;
+    uint64_t key = (uint64_t)now->flag_set << 24 | (uint64_t)now->flags << 8 | now->timers;
+    stepper->now = kept;
+    return key;
 }
 
 void samples_offer(sample_set *self, struct explorer *explorer) {
     struct stepper *stepper = &explorer->stepper;
     const pose *now = &stepper->now;
     if (!player_is_steady(stepper)) return;
-    uint64_t visible = view_key(explorer, stepper), key = hash_add(visible, resource_band(stepper));
+    /* The least resource of all has a band to itself. */
+    double above = now->resource - stepper->least_resource;
+    uint64_t band =
+        above > 0 ? 1 + (uint64_t)(above / stepper_resource_range(stepper) * RESOURCE_BANDS) : 0;
+    uint64_t visible = view_key(explorer, stepper), key = hash_add(visible, band);
     uint32_t depth = target_depth(stepper->target);
     bool same = key == self->last_key && depth == self->last_depth + 1 && depth % RECHECK_TICKS;
     self->last_key = key;

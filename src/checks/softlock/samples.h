@@ -1,9 +1,28 @@
-/* The states of a coverage run that are worth trying to escape from: one for each full key
- * (view_key.h) and band of resource. The archive will not do, because it keeps the best state in
- * each cell, and traps catch the worst. */
+/* How softlock tells states apart where their bytes never repeat, and which it keeps to try.
+ *
+ * A view key holds what the view shows: a position much finer than a tile, a speed, a size, a mode,
+ * and whether the buttons have stopped working. A full key adds the inferred flags and timers.
+ *
+ * A coverage run leaves one sample for each full key and band of resource. Its archive will not do,
+ * because that keeps the best state in each cell, and traps catch the worst. */
 #pragma once
 
 #include "search/core/explorer.h"
+
+/* `explorer` is the coverage run's, and gives the scale. `stepper` may be another stepper in the
+ * same target, and must have just stepped. */
+uint64_t view_key(const struct explorer *explorer, const struct stepper *stepper);
+
+/* The full key is hash_add(view key, hidden key). Slow. */
+uint64_t hidden_key(struct explorer *explorer, struct stepper *stepper);
+
+/* Every button has been tried for a while, and the player has not moved. */
+bool player_is_stuck(const struct stepper *stepper);
+
+/* Only such states are compared. Those in the air differ in too many ways. */
+static inline bool player_is_steady(const struct stepper *stepper) {
+    return stepper->now.grounded || player_is_stuck(stepper);
+}
 
 typedef struct sample {
     checkpoint at;

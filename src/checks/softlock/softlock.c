@@ -92,22 +92,22 @@ static void confirm_job(struct target *target, const void *context) {
 
 static void fail(const confirmation *seen, struct result *result) {
     const trap *found = seen->found;
-    position sealed = seen->no_return;
+    position no_return = seen->no_return;
     uint32_t tick = found->facts.no_return_tick;
     /* An endless fall has no resting place, so it is put where it begins. */
-    if (seen->falling && sealed.known) result->at = sealed;
-    char *where = position_describe(result->at), *sealed_at = position_describe(sealed);
+    if (seen->falling && no_return.known) result->at = no_return;
+    char *where = position_describe(result->at), *no_return_at = position_describe(no_return);
     result_judge(result, OUTCOME_FAIL, "trapped", "the player can neither win nor die %s %s",
                  seen->frozen    ? "and cannot move, at"
                  : seen->falling ? "and falls for ever from"
                                  : "from",
                  where);
     result_note(result, "the point of no return is tick %" PRIu32 " (%s) of the replay, at %s",
-                tick, level_seconds(seen->level, tick).digits, sealed_at);
+                tick, level_seconds(seen->level, tick).digits, no_return_at);
     result_detail(result, "no_return",
                   json_pack("{sI so so sI}", "tick", (json_int_t)tick, "x",
-                            json_of_figure(sealed.x), "y", json_of_figure(sealed.y), "room",
-                            (json_int_t)sealed.room));
+                            json_of_figure(no_return.x), "y", json_of_figure(no_return.y), "room",
+                            (json_int_t)no_return.room));
     result_detail(result, "proved", json_boolean(found->facts.verdict == VERDICT_EXHAUSTED));
     if (found->facts.precision != PRECISION_EXACT)
         result_approximate(result, "the point of no return: %s",
@@ -115,7 +115,7 @@ static void fail(const confirmation *seen, struct result *result) {
                                ? "the budget ended before it was found, so it may be far earlier"
                                : "found by shorter searches, so it may be later");
     free(where);
-    free(sealed_at);
+    free(no_return_at);
 }
 
 static void judge_trap(level_context *level, const trap *found, struct result *result) {
