@@ -1,5 +1,5 @@
 foothold_layer(search
-    SOURCES coverage.c search.c
+    SOURCES search.c
     USES checker_run)
 add_subdirectory(core)
 add_subdirectory(strategy)

@@ -1,12 +1,64 @@
-/* A level's one coverage run (search/coverage.h), for the checks that have an observer. The first
- * of them to run makes it and pays for the exploration; each pays for its own report. Every
- * observer takes part, so what is explored does not depend on which checks were chosen.
+/* A coverage run: a search with no goal, which follows a known route and spreads out from it while
+ * the checks' observers see every tick. Each may then play on from the same archive, so that
+ * several questions about a level cost one exploration.
  *
- * An observer's context is the level context. */
+ * The first such check to run makes it and pays for the exploration; each pays for its own report.
+ * Every observer takes part, so what is explored does not depend on which checks were chosen. */
 #pragma once
 
 #include "checks/check.h"
-#include "search/coverage.h"
+#include "search/core/explorer.h"
+
+typedef struct coverage_summary {
+    bool won;        /* some run did */
+    bool exhaustive; /* every state was visited */
+    bool cut_short;  /* the budget ended before the exploration did */
+    bool reports_ground;
+    uint64_t states; /* if exhaustive */
+    uint64_t cells, ticks;
+} coverage_summary;
+
+typedef struct coverage_run coverage_run;
+
+/* `work` is `size` bytes of the observer's own, zeroed at first. */
+typedef struct coverage_observer {
+    size_t size;
+    void (*open)(coverage_run *run, void *work); /* optional; before the first tick */
+    void (*tick)(coverage_run *run, void *work); /* after each of the explorer's steps */
+
+    /* Optional: play of its own at the end of the exploration, which every observer sees. */
+    void (*explore)(coverage_run *run, void *work);
+
+    /* Follows up what it saw, within the stepper's budget, and writes to `findings` unless that is
+     * NULL. Releases what it holds. `tick` is still called while later observers report. */
+    void (*report)(coverage_run *run, void *work, text *findings);
+} coverage_observer;
+
+typedef enum coverage_stage {
+    COVERAGE_CALIBRATING, /* the stepper does not yet know the game's scale */
+    COVERAGE_EXPLORING,
+    COVERAGE_REPORTING
+} coverage_stage;
+
+struct coverage_run {
+    const level_context *level;
+    check_id payer;
+    search_options search; /* its budget only paces the strategies */
+    uint64_t allowance;    /* ticks: the unit in which the stages are sized */
+
+    coverage_stage stage;
+    struct explorer explorer;
+    state_graph graph;        /* complete if the summary is exhaustive */
+    coverage_summary summary; /* complete once reporting */
+    void *work[CHECK_COUNT];
+};
+
+/* What one check is told. */
+typedef struct coverage_report {
+    coverage_summary summary;
+    string_list approximated;
+    wire findings; /* borrows the level's bytes */
+} coverage_report;
 
 /* Gives a check its report, and makes the run unless that has been done. False if the game did not
  * live through it, and then `result` has been judged. Free `out->approximated` either way. */

@@ -87,7 +87,7 @@ typedef struct monitor {
 } monitor;
 
 static void open_monitor(coverage_run *run, void *work) {
-    ((monitor *)work)->wanted = rules_of(run->options->context);
+    ((monitor *)work)->wanted = rules_of(run->level);
 }
 
 static void keep(monitor *self, rule which, const struct stepper *stepper) {
@@ -142,7 +142,7 @@ static void check_tick(coverage_run *run, void *work) {
 static void stress_the_rules(coverage_run *run, void *work) {
     monitor *self = work;
     struct explorer *explorer = &run->explorer;
-    uint64_t sixth = run->options->allowance / 6;
+    uint64_t sixth = run->allowance / 6;
     if (!run->summary.exhaustive) {
         stress(explorer, STRESS_SPEED, SPEED_SIXTHS * sixth, &self->broken[RULE_BOUNDS]);
         if (self->seen.has_bounds)
@@ -166,9 +166,9 @@ static void report_violations(coverage_run *run, void *work, text *findings) {
     if (findings) WIRE_PUT(findings, self->seen);
     for (size_t i = 0; i < self->violations.count; i++) {
         violation *one = &self->violations.items[i];
-        uint64_t ticks = run->options->allowance, half = stepper_ticks_left(stepper) / 2;
+        uint64_t ticks = run->allowance, half = stepper_ticks_left(stepper) / 2;
         if (findings) {
-            violation_shrink(run->options->context, one, stepper, ticks < half ? ticks : half);
+            violation_shrink(run->level, one, stepper, ticks < half ? ticks : half);
             WIRE_PUT(findings, one->rule);
             WIRE_PUT(findings, one->topic);
             wire_put_inputs(findings, &one->route);

@@ -83,7 +83,7 @@ static void report_group(analysis *self, const coverage_run *run, trap_report *o
     if (!visit(stepper, &route, &found)) {
         out->tally.cut_short = true;
     } else if (trap_is_new(run, out)) {
-        uint64_t whole = trap_limit_ticks(stepper, run->options->allowance);
+        uint64_t whole = trap_limit_ticks(stepper, run->allowance);
         shorten(stepper, (goal_predicate){is_in_the_trap, self}, SHORTEN_ALL, &route);
         trap_lift_limit(stepper, whole);
         visit(stepper, &route, &found);

@@ -107,7 +107,6 @@ static bool ends_in_the_trap(void *context, inputs *trial) {
 /* Replaces the route of a trap at `at` by a simpler one, if a thorough search bears that out:
  * shrinking homes in on whatever fools a probe. */
 static void simplify_route(finder *self, const checkpoint *at, trap *found) {
-    const level_context *level = self->run->options->context;
     struct stepper *stepper = self->stepper;
     stepper_restore(stepper, at);
     stepper->view = target_observe(stepper->target);
@@ -120,7 +119,7 @@ static void simplify_route(finder *self, const checkpoint *at, trap *found) {
         if (!attempt && !shortens(self, 0, &route)) shortens(self, key, &route);
         self->most_resource = attempt ? at->pose.resource : INFINITY;
         uint64_t whole = trap_limit_ticks(stepper, SHRINK_TICKS + self->allowance);
-        shrink_by_edits(&route, level->inputs, ends_in_the_trap, self, SHRINK_TRIES);
+        shrink_by_edits(&route, self->run->level->inputs, ends_in_the_trap, self, SHRINK_TRIES);
         trap_lift_limit(stepper, whole);
         if (!trap_rest_after(stepper, &route) || !seems_trapped(self, true)) continue;
         trap_locate(stepper, found);
@@ -234,12 +233,12 @@ static void examine_late_states(finder *self, const sample_set *samples) {
 }
 
 void traps_find_sampled(coverage_run *run, sample_set *samples, trap_report *out) {
-    const level_context *level = run->options->context;
+    const level_context *level = run->level;
     finder self = {.run = run,
                    .stepper = &run->explorer.stepper,
-                   .allowance = run->options->allowance,
+                   .allowance = run->allowance,
                    .out = out,
-                   .escape = {.explorer = &run->explorer, .options = &run->options->search}};
+                   .escape = {.explorer = &run->explorer, .options = &run->search}};
     samples_add_airborne(samples, &run->explorer);
     if (level->finished) escape_learn(&self.escape, &self.stepper->start, &level->route, false);
     examine_samples(&self, samples);

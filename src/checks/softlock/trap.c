@@ -15,8 +15,7 @@ bool trap_rest_after(struct stepper *stepper, const inputs *route) {
 }
 
 bool trap_is_left_to_rules(const coverage_run *run, const pose *at) {
-    const level_context *level = run->options->context;
-    return at->tainted && level->checks & CHECK_SET(CHECK_RULES);
+    return at->tainted && run->level->checks & CHECK_SET(CHECK_RULES);
 }
 
 bool trap_is_new(const coverage_run *run, trap_report *report) {
