@@ -20,13 +20,5 @@ typedef struct command {
 enum { REFUSED = -1 };
 #define REFUSE(error, ...) (error_set((error), __VA_ARGS__), REFUSED)
 
-/* Reads the arguments that follow the command's name, runs it, and returns the exit status. */
-int command_run(const command *chosen, int count, char **arguments);
-
-void command_print_help(const command *chosen);
-
-/* Prints the message as an error, and returns the status for a wrong call. */
-int command_refuse(const struct error *error);
-
 extern const command check_command, replay_command, sweep_command, mutate_command, margins_command,
     merge_command, play_command, init_command;

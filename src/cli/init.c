@@ -1,5 +1,4 @@
 /* foothold init */
-#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -18,13 +17,9 @@ static const flag language_flag = {"--language", "NAME",
 
 /* The lines hold file names, so control characters are escaped. */
 static void print_lines(const char *indent, const char *lines) {
-    for (const char *end; (end = strchr(lines, '\n')); lines = end + 1) {
-        char *line = string_format("%.*s", (int)(end - lines), lines);
-        char *shown = string_printable(line);
-        printf("%s%s\n", indent, shown);
-        free(shown);
-        free(line);
-    }
+    terminal screen = terminal_open();
+    for (const char *end; (end = strchr(lines, '\n')); lines = end + 1)
+        terminal_say(&screen, "%s%.*s", indent, (int)(end - lines), lines);
 }
 
 static void print_plan(const init_plan *plan, const char *folder) {

@@ -4,17 +4,8 @@
 
 static int run(command_options *options, struct session *session, struct error *error) {
     (void)session;
-    shard_list shards = {0};
-    report merged;
-    bool read = shards_read(&options->operands, &shards, error);
-    if (!shards_include(&options->operands, options->out)) report_withdraw(options->out);
-    int status = REFUSED;
-    if (read && report_open(&merged, "merge", NULL, options->out, error)) {
-        shards_join(&shards, &merged);
-        status = report_close(&merged);
-    }
-    shards_free(&shards);
-    return status;
+    int status;
+    return shards_merge(&options->operands, options->out, &status, error) ? status : REFUSED;
 }
 
 const command merge_command = {

@@ -2,7 +2,10 @@
 
 #include <string.h>
 
-enum { MOST_JOBS = 1024, MOST_SHARDS = 100000 };
+#include "report/shards.h"
+
+enum { MOST_JOBS = 1024 };
+static const uint64_t most_count = 1000000000000000;
 
 bool flag_read_switch(const char *typed, void *field, struct error *error) {
     (void)typed, (void)error;
@@ -23,7 +26,7 @@ bool flag_read_list(const char *typed, void *field, struct error *error) {
 }
 
 bool flag_read_count(const char *typed, void *field, struct error *error) {
-    return number_parse_count(typed, 1, 1000000000000000, field, error);
+    return number_parse_count(typed, 1, most_count, field, error);
 }
 
 static bool read_only(const char *typed, void *field, struct error *error) {

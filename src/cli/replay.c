@@ -5,34 +5,29 @@
 #include "cli/command.h"
 #include "session/rerun.h"
 
-static int rerun_and_say(const char *path, const replay *recorded, const struct session *session,
-                         struct error *error) {
+static int run(command_options *options, struct session *session, struct error *error) {
+    replay recorded;
+    if (!options_open_replay(options, &recorded, session, error)) {
+        replay_free(&recorded);
+        return REFUSED;
+    }
     results list = {0};
-    struct result *result = results_add(&list, "replay", recorded->level);
-    rerun_compare(session, recorded, path, result);
-    tally counted = tally_of(&list);
-    int status = counted.refused ? REFUSED : tally_status(&counted);
-    if (counted.refused) {
-        error_set(error, "%s: %s", recorded->level, result->message);
+    struct result *result = results_add(&list, "replay", recorded.level);
+    rerun_compare(session, &recorded, options->operands.items[0], result);
+    int status = results_status(&list);
+    if (results_find_kind(&list, KIND_REFUSED)) {
+        status = REFUSE(error, "%s: %s", recorded.level, result->message);
     } else {
         terminal screen = terminal_open();
         char *changes = session_describe_changes(session);
-        bool shown = recorded->display.hz != 0;
-        terminal_say(&screen, "%s: seed %" PRIu64 "%s%s%s%s", session->game.name, recorded->seed,
+        bool shown = recorded.display.hz != 0;
+        terminal_say(&screen, "%s: seed %" PRIu64 "%s%s%s%s", session->game.name, recorded.seed,
                      *changes ? ", with " : "", changes, shown ? ", at " : "",
-                     shown ? display_describe(&recorded->display).words : "");
+                     shown ? display_describe(&recorded.display).words : "");
         terminal_result(&screen, result, ".");
         free(changes);
     }
     results_free(&list);
-    return status;
-}
-
-static int run(command_options *options, struct session *session, struct error *error) {
-    replay recorded;
-    int status = options_open_replay(options, &recorded, session, error)
-                     ? rerun_and_say(options->operands.items[0], &recorded, session, error)
-                     : REFUSED;
     replay_free(&recorded);
     return status;
 }

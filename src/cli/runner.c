@@ -3,29 +3,26 @@
 #include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "base/clock.h"
 #include "report/picture/picture.h"
 #include "report/shards.h"
+#include "report/words.h"
+#include "run/budget.h"
+#include "run/pool.h"
 
 /* How many of the first jobs get a picture when they pass; or in a sweep, when they fail. */
 enum { PICTURED_LEVELS = 24, PICTURED_STUDIES = 64, PICTURED_CELLS = 256 };
 
-static void add_option(text *line, const char *name, const char *value) {
-    text_printf(line, " %s%s", name, *name ? " " : "");
-    text_add_shell_word(line, value);
-}
-
 /* The options that decide a result, apart from those that choose it among the others. */
 static char *describe_options(const session_options *given) {
     text line = {0};
-    if (given->target) add_option(&line, "", given->target);
-    if (given->module) add_option(&line, "--module", given->module);
+    text_add_option(&line, NULL, given->target);
+    text_add_option(&line, "--module", given->module);
     for (size_t i = 0; i < given->changes.count; i++) {
         const setting *one = &given->changes.items[i];
         char *change = string_format("%s=%s", one->name, number_exact(one->value).digits);
-        add_option(&line, "--set", change);
+        text_add_option(&line, "--set", change);
         free(change);
     }
     if (given->has_seed) text_printf(&line, " --seed %" PRIu64, given->seed);
@@ -35,59 +32,12 @@ static char *describe_options(const session_options *given) {
     return text_take(&line);
 }
 
-/* By a job's number, so that the page is the same on any number of cores or shards. */
-static job_pictures pictures_for(const runner *self, const job *one) {
-    if (self->tabulated) return one->number < PICTURED_CELLS ? PICTURE_OF_FINDINGS : PICTURE_NEVER;
-    return one->number < (one->study ? PICTURED_STUDIES : PICTURED_LEVELS) ? PICTURE_ALWAYS
-                                                                           : PICTURE_OF_FINDINGS;
-}
-
 bool runner_open(runner *self, const char *command, const command_options *options,
                  const struct session *session, struct error *error) {
     self->options = options;
     if (!report_open(&self->report, command, session, options->out, error)) return false;
     self->report.gallery.options = describe_options(&options->session);
     return true;
-}
-
-static void show_progress(void *context, const job *oldest, size_t done, size_t count) {
-    runner *self = context;
-    terminal_progress(&self->report.screen, "%7s %zu of %zu done, %.0f s: %s", "...", done, count,
-                      clock_seconds() - self->report.began, oldest->label);
-}
-
-bool runner_check_baseline(runner *self, check_set checks) {
-    report *out = &self->report;
-    results others = {0}, findings = {0};
-    job_list jobs = {0};
-    jobs_add(&jobs, out->session, check_set_applicable(checks, out->session, &others));
-    for (size_t i = 0; i < jobs.count; i++) {
-        jobs.items[i].pictures = PICTURE_OF_FINDINGS;
-        jobs.items[i].take_picture = picture_take;
-    }
-    self->stopped_by =
-        jobs_run(&jobs, self->options->jobs, &(job_watcher){self, .waiting = show_progress});
-    for (job *ended = jobs.items; ended < jobs.items + jobs.count; ended++) {
-        results own = {0};
-        for (size_t i = 0; i < ended->results.count; i++) {
-            results *list = result_is_finding(ended->results.items[i]) ? &own : &others;
-            LIST_PUSH(list, ended->results.items[i]);
-        }
-        ended->results.count = 0;
-        gallery_add(&out->gallery, ended->picture, &own);
-        ended->picture = NULL;
-        results_take(&findings, &own);
-    }
-    jobs_free(&jobs);
-    bool passed = !findings.count;
-    (self->stopped_by ? report_keep : report_add)(out, &findings);
-    if (passed)
-        terminal_say(&out->screen, "the game as it is passes: %zu results",
-                     tally_of(&others).count[OUTCOME_PASS]);
-    if (!passed && !self->stopped_by)
-        terminal_say(&out->screen, "the game must pass as it is, before anything is changed");
-    results_free(&others);
-    return passed;
 }
 
 static void save_route(runner *self, const struct result *result) {
@@ -110,38 +60,136 @@ static void add_results(runner *self, results *list, size_t job_number, bool sil
             save_route(self, list->items[i]);
         if (self->options->shard.count) shard_mark(list->items[i], job_number);
     }
-    (silently ? report_keep : report_add)(&self->report, list);
+    report_add(&self->report, list, !silently);
 }
 
-static void job_finished(void *context, job *ended) {
-    runner *self = context;
+static void report_job(runner *self, job *ended) {
     if (ended->level && !ended->interrupted && !self->tabulated)
         report_log(&self->report, ended->level->name, &ended->log, &ended->results);
-    bool trouble = false;
-    for (size_t i = 0; i < ended->results.count; i++)
-        trouble |= !strcmp(ended->results.items[i]->kind, "crash") ||
-                   !strcmp(ended->results.items[i]->kind, "hang");
+    bool trouble =
+        results_find_kind(&ended->results, "crash") || results_find_kind(&ended->results, "hang");
     gallery_add(&self->report.gallery, ended->picture, &ended->results);
     ended->picture = NULL;
     add_results(self, &ended->results, ended->number,
                 ended->interrupted || (self->tabulated && !trouble));
 }
 
-static void job_answered(void *context, const job *ended) {
-    const runner *self = context;
-    if (self->resumable) journal_note(&self->journal, ended);
+/* Jobs while the pool runs them. */
+typedef struct batch {
+    runner *runner;
+    job_list *jobs;
+    bool is_baseline;    /* then the caller reports them */
+    LIST(job *) pending; /* the job behind each task */
+    size_t reported, done;
+} batch;
+
+/* By a job's number, so that the page is the same on any number of cores or shards. */
+static bool wants_picture(const batch *self, const job *ended) {
+    bool finding = results_have_finding(&ended->results);
+    if (self->is_baseline) return finding;
+    if (self->runner->tabulated) return finding && ended->number < PICTURED_CELLS;
+    return finding || ended->number < (ended->study ? PICTURED_STUDIES : PICTURED_LEVELS);
+}
+
+static void run_task(void *context, size_t task, text *answer) {
+    const batch *self = context;
+    job *wanted = self->pending.items[task];
+    warm_instance warm = {0};
+    if (budget_starts_are_dear(&wanted->session->game.traits.costs)) wanted->warm = &warm;
+    double began = clock_seconds();
+    (wanted->work ? wanted->work : job_check_level)(wanted);
+    if (wanted->study) wanted->results.items[0]->seconds = clock_seconds() - began;
+    if (wants_picture(self, wanted))
+        wanted->picture = picture_take(wanted->session, &wanted->results, wanted->warm);
+    warm_close(&warm);
+    job_write_answer(wanted, answer);
+}
+
+/* Jobs end in any order, and are reported in that of the list. */
+static void report_done_jobs(batch *self) {
+    job_list *jobs = self->jobs;
+    while (!self->is_baseline && self->reported < jobs->count && jobs->items[self->reported].done)
+        report_job(self->runner, &jobs->items[self->reported++]);
+}
+
+static void task_finished(void *context, size_t task, const text *answer, const char *failure) {
+    batch *self = context;
+    job *ended = self->pending.items[task];
+    if (failure || !job_read_answer(ended, answer)) {
+        char *cause =
+            string_format("the process that checked it %s", failure ? failure : "gave no answer");
+        job_give_up(ended, "error", cause);
+        free(cause);
+    }
+    ended->done = true;
+    self->done++;
+    if (!failure && self->runner->resumable) journal_note(&self->runner->journal, ended);
+    report_done_jobs(self);
+}
+
+static void show_progress(void *context, size_t task) {
+    const batch *self = context;
+    report *out = &self->runner->report;
+    terminal_progress(&out->screen, "%7s %zu of %zu done, %.0f s: %s", "...", self->done,
+                      self->jobs->count, clock_seconds() - out->began,
+                      self->pending.items[task]->label);
+}
+
+/* Runs the jobs that are not yet done. Afterwards all are, even if a signal stopped the run. */
+static void run_batch(batch self) {
+    job *first = self.jobs->items;
+    for (size_t i = 0; i < self.jobs->count; i++)
+        if (!first[i].done) LIST_PUSH(&self.pending, &first[i]);
+    self.done = self.jobs->count - self.pending.count;
+    self.runner->stopped_by = pool_run(&(pool_plan){self.pending.count, self.runner->options->jobs,
+                                                    &self, run_task, task_finished, show_progress});
+    for (size_t i = 0; i < self.pending.count; i++) {
+        job *each = self.pending.items[i];
+        if (each->done) continue;
+        job_give_up(each, KIND_INTERRUPTED, "the run was stopped before this was settled");
+        each->done = each->interrupted = true;
+    }
+    report_done_jobs(&self);
+    LIST_FREE(&self.pending);
+}
+
+bool runner_check_baseline(runner *self, check_set checks) {
+    report *out = &self->report;
+    results others = {0}, findings = {0};
+    job_list jobs = {0};
+    jobs_add(&jobs, out->session, check_set_applicable(checks, out->session, &others));
+    run_batch((batch){.runner = self, .jobs = &jobs, .is_baseline = true});
+    for (job *ended = jobs.items; ended < jobs.items + jobs.count; ended++) {
+        results own = {0};
+        for (size_t i = 0; i < ended->results.count; i++) {
+            results *list = result_is_finding(ended->results.items[i]) ? &own : &others;
+            LIST_PUSH(list, ended->results.items[i]);
+        }
+        ended->results.count = 0;
+        gallery_add(&out->gallery, ended->picture, &own);
+        ended->picture = NULL;
+        results_take(&findings, &own);
+    }
+    jobs_free(&jobs);
+    bool passed = !findings.count;
+    report_add(out, &findings, !self->stopped_by);
+    if (passed)
+        terminal_say(&out->screen, "the game as it is passes: %zu results",
+                     tally_of(&others).count[OUTCOME_PASS]);
+    if (!passed && !self->stopped_by)
+        terminal_say(&out->screen, "the game must pass as it is, before anything is changed");
+    results_free(&others);
+    return passed;
 }
 
 void runner_run(runner *self, job_list *jobs) {
     shard part = self->options->shard;
     size_t total = jobs->count;
-    for (size_t i = 0; i < total; i++) {
-        jobs->items[i].pictures = pictures_for(self, &jobs->items[i]);
-        jobs->items[i].take_picture = picture_take;
-    }
     uint64_t plan = part.count || self->resumable ? jobs_plan(jobs) : 0;
     if (part.count) {
-        jobs_keep_shard(jobs, part.index, part.count);
+        jobs->count = 0;
+        for (size_t i = part.index - 1; i < total; i += part.count)
+            jobs->items[jobs->count++] = jobs->items[i];
         shard_describe(&self->report, part.index, part.count, plan);
     }
     size_t resumed =
@@ -149,8 +197,7 @@ void runner_run(runner *self, job_list *jobs) {
     if (resumed)
         terminal_say(&self->report.screen, "resuming: %zu of %zu were done already", resumed,
                      jobs->count);
-    self->stopped_by = jobs_run(jobs, self->options->jobs,
-                                &(job_watcher){self, job_finished, show_progress, job_answered});
+    run_batch((batch){.runner = self, .jobs = jobs});
     if (self->resumable) journal_close(&self->journal, jobs, !self->stopped_by);
     if (self->resumable && self->stopped_by)
         terminal_say(&self->report.screen, "stopped; the same command goes on from here");

@@ -1,5 +1,5 @@
-/* What every command that runs jobs does with them: take its shard, show progress, report each job
- * in order, and end as a stopped program should. */
+/* What every command that runs jobs does with them: take its shard, run them on several cores,
+ * report each job in order, and end as a stopped program should. */
 #pragma once
 
 #include "cli/options.h"

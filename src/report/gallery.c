@@ -60,19 +60,6 @@ json_t *gallery_to_json(gallery *self, const results *all) {
                      "results", numbers);
 }
 
-/* The results of one picture are next to each other. */
-static void add_pictures(gallery *self, const json_t *pictures, const json_t *numbers,
-                         const results *all) {
-    for (size_t first = 0, end = 0; first < all->count; first = end) {
-        const json_t *number = json_array_get(numbers, end++);
-        while (end < all->count && json_equal(number, json_array_get(numbers, end))) end++;
-        const json_t *picture = json_array_get(pictures, (size_t)json_integer_value(number));
-        if (json_is_object(picture))
-            gallery_add(self, json_to_text(picture, false),
-                        &(results){all->items + first, end - first, 0});
-    }
-}
-
 void gallery_read(gallery *self, const char *folder, const results *all) {
     char *path = path_join(folder, GALLERY_FILE);
     text content = {0};
@@ -82,8 +69,17 @@ void gallery_read(gallery *self, const char *folder, const results *all) {
                        : NULL;
     const json_t *numbers = json_object_get(file, "results");
     if (!self->options) self->options = string_copy(json_text_at(file, "options"));
-    if (json_array_size(numbers) == all->count)
-        add_pictures(self, json_object_get(file, "pictures"), numbers, all);
+    size_t count = json_array_size(numbers) == all->count ? all->count : 0;
+    /* The results of one picture are next to each other. */
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        const json_t *number = json_array_get(numbers, end++);
+        while (end < count && json_equal(number, json_array_get(numbers, end))) end++;
+        const json_t *picture =
+            json_array_get(json_object_get(file, "pictures"), (size_t)json_integer_value(number));
+        if (json_is_object(picture))
+            gallery_add(self, json_to_text(picture, false),
+                        &(results){all->items + first, end - first, 0});
+    }
     json_decref(file);
     LIST_FREE(&content);
     free(path);

@@ -1,5 +1,4 @@
-#include "report/github.h"
-
+/* Under GitHub Actions, findings also become annotations and a job summary. No result changes. */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -8,13 +7,13 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "report/report.h"
 #include "report/words.h"
 
 /* GitHub shows fewer annotations than this, and refuses a summary of over a megabyte. */
 enum { MOST_ANNOTATIONS = 50, MOST_ROWS = 200 };
 
-/* The level's file, or else the project's, from the top of the checkout. NULL if it lies outside.
- */
+/* The level's file, or else the project's, from the top of the checkout; NULL if outside it. */
 static char *file_of(const report *out, const struct result *result) {
     if (!out->session) return NULL;
     const char *workspace = getenv("GITHUB_WORKSPACE");
@@ -81,8 +80,7 @@ static void add_row(text *page, const struct result *result, const char *folder)
 
 /* The file is GitHub's, and other steps add to it, so this appends. */
 static void summarize(report *out, const char *path) {
-    tally counted = tally_of(&out->results);
-    char *counts = tally_describe(&counted);
+    char *counts = results_describe(&out->results);
     text page = {0};
     text_printf(&page, "\n### Foothold: ");
     add_markdown(&page, report_game_name(out));

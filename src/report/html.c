@@ -1,8 +1,9 @@
-#include "report/html.h"
-
+/* report.html: the page in report/page/, followed by this run's data as JSON. The page builds all
+ * that it shows from that data, as text nodes, so no name can become markup. */
 #include <string.h>
 
 #include "report/picture/picture.h"
+#include "report/report.h"
 #include "report/scores.h"
 #include "report/words.h"
 #include "result/json.h"
@@ -16,42 +17,31 @@ enum {
 /* Made by the build. It ends inside the element that holds the data. */
 extern const unsigned char html_page[];
 
-static void add_option(text *line, const char *name, const char *value) {
-    if (!value) return;
-    text_printf(line, " %s ", name);
-    text_add_shell_word(line, value);
-}
-
-static void add_variant(text *line, json_t *variant) {
-    for (void *each = json_object_iter(variant); each;
-         each = json_object_iter_next(variant, each)) {
-        const json_t *value = json_object_iter_value(each);
-        const char *module = json_string_value(value);
-        if (module && strcmp(module, "default") != 0) add_option(line, "--module", module);
-        if (module) continue;
-        char *number = json_to_text(value, false);
-        char *change = string_format("%s=%s", json_object_iter_key(each), number);
-        add_option(line, "--set", change);
-        free(change);
-        free(number);
-    }
-}
-
 /* The command that comes to this result again, for free(). */
 static char *command_for(const struct result *result, const char *options) {
+    const json_t *details = result->details;
+    const char *param = json_text_at(details, "param");
     text line = {0};
-    text_printf(&line, "foothold %s%s",
-                json_text_at(result->details, "param") ? "margins" : "check", options);
-    if (json_text_at(result->details, "param")) {
-        add_option(&line, "--param", json_text_at(result->details, "param"));
-        return text_take(&line);
+    text_printf(&line, "foothold %s%s", param ? "margins" : "check", options);
+    text_add_option(&line, "--param", param);
+    if (param) return text_take(&line);
+    bool is_mutant = json_text_at(details, "mutant");
+    text_add_option(&line, "--only",
+                    is_mutant ? json_text_at(details, "caught_by") : result->check);
+    text_add_option(&line, "--level", result->level);
+    text_add_option(&line, "--bot", json_text_at(details, "bot"));
+    json_t *variant = json_object_get(details, "variant");
+    for (void *at = json_object_iter(variant); at; at = json_object_iter_next(variant, at)) {
+        char *value = json_to_words(json_object_iter_value(at));
+        char *change = string_format("%s=%s", json_object_iter_key(at), value);
+        if (!json_is_string(json_object_iter_value(at))) {
+            text_add_option(&line, "--set", change);
+        } else if (strcmp(value, "default") != 0) {
+            text_add_option(&line, "--module", value);
+        }
+        free(change);
+        free(value);
     }
-    add_option(&line, "--only",
-               json_text_at(result->details, "mutant") ? json_text_at(result->details, "caught_by")
-                                                       : result->check);
-    add_option(&line, "--level", result->level);
-    add_option(&line, "--bot", json_text_at(result->details, "bot"));
-    add_variant(&line, json_object_get(result->details, "variant"));
     return text_take(&line);
 }
 
@@ -116,18 +106,6 @@ static json_t *json_of_score(score one) {
                      json_of_number(one.unknown));
 }
 
-/* For each cell, the total and then each level. */
-static json_t *json_of_cells(const scoreboard *board, size_t measure, size_t cells, size_t levels) {
-    json_t *rows = json_array();
-    for (size_t cell = 0; cell < cells; cell++) {
-        json_t *row = json_pack("[o]", json_of_score(scoreboard_total(board, measure, cell)));
-        for (size_t level = 0; level < levels; level++)
-            json_array_append_new(row, json_of_score(scoreboard_at(board, measure, cell, level)));
-        json_array_append_new(rows, row);
-    }
-    return rows;
-}
-
 /* The page may not have every result, so it is given the sums. */
 static json_t *json_of_sweep(const report *out, const json_t *factors) {
     scoreboard board;
@@ -136,12 +114,18 @@ static json_t *json_of_sweep(const report *out, const json_t *factors) {
     size_t cells = board.cells < share ? board.cells : share;
     bool by_level = cells * (board.levels.count + 1) <= share;
     json_t *measures = json_array();
-    for (size_t i = 0; i < board.measures.count; i++)
-        json_array_append_new(
-            measures,
-            json_pack("{so sb so}", "name", json_of_text(board.measures.items[i]), "bot",
-                      board.is_bot.items[i], "cells",
-                      json_of_cells(&board, i, cells, by_level ? board.levels.count : 0)));
+    for (size_t i = 0; i < board.measures.count; i++) {
+        json_t *rows = json_array(); /* for each cell, the total and then each level */
+        for (size_t cell = 0; cell < cells; cell++) {
+            json_t *row = json_pack("[o]", json_of_score(scoreboard_total(&board, i, cell)));
+            for (size_t level = 0; by_level && level < board.levels.count; level++)
+                json_array_append_new(row, json_of_score(scoreboard_at(&board, i, cell, level)));
+            json_array_append_new(rows, row);
+        }
+        json_array_append_new(measures,
+                              json_pack("{so sb so}", "name", json_of_text(board.measures.items[i]),
+                                        "bot", board.is_bot.items[i], "cells", rows));
+    }
     json_t *sweep = json_pack("{so so}", "measures", measures, "levels",
                               by_level ? json_of_texts(&board.levels) : json_array());
     scoreboard_free(&board);

@@ -1,7 +1,7 @@
-#include "report/junit.h"
-
+/* JUnit XML, which most CI systems show: a suite for each check, and a case for each result. */
 #include <string.h>
 
+#include "report/report.h"
 #include "report/words.h"
 
 /* XML has no way to hold U+FFFE and U+FFFF, so they become U+FFFD. */
@@ -55,28 +55,24 @@ static void open_counted(text *out, const char *element, const char *name, const
                 counted.count[OUTCOME_SKIPPED], seconds);
 }
 
-static void add_suite(text *file, const report *out, const char *check_name) {
-    results own = {0};
-    for (size_t i = 0; i < out->results.count; i++)
-        if (strcmp(out->results.items[i]->check, check_name) == 0)
-            LIST_PUSH(&own, out->results.items[i]);
-    open_counted(file, "  <testsuite", check_name, &own);
-    for (size_t i = 0; i < own.count; i++)
-        add_case(file, own.items[i], report_game_name(out), out->folder);
-    text_printf(file, "  </testsuite>\n");
-    LIST_FREE(&own);
-}
-
 void junit_report(report *out) {
     text file = {0};
     text_printf(&file, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
     open_counted(&file, "<testsuites", report_game_name(out), &out->results);
+    const results *all = &out->results;
     string_list written = {0};
-    for (size_t i = 0; i < out->results.count; i++) {
-        const char *check_name = out->results.items[i]->check;
+    for (size_t first = 0; first < all->count; first++) {
+        const char *check_name = all->items[first]->check;
         if (string_list_find(&written, check_name) >= 0) continue;
         string_list_add(&written, check_name);
-        add_suite(&file, out, check_name);
+        results own = {0};
+        for (size_t i = first; i < all->count; i++)
+            if (strcmp(all->items[i]->check, check_name) == 0) LIST_PUSH(&own, all->items[i]);
+        open_counted(&file, "  <testsuite", check_name, &own);
+        for (size_t i = 0; i < own.count; i++)
+            add_case(&file, own.items[i], report_game_name(out), out->folder);
+        text_printf(&file, "  </testsuite>\n");
+        LIST_FREE(&own);
     }
     text_printf(&file, "</testsuites>\n");
     report_write(out, JUNIT_FILE, file.items, file.count);

@@ -10,11 +10,33 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
-#include "report/github.h"
-#include "report/html.h"
-#include "report/junit.h"
-#include "report/sweep_table.h"
 #include "result/json.h"
+
+tally tally_of(const results *list) {
+    tally counted = {0};
+    for (size_t i = 0; i < list->count; i++) counted.count[list->items[i]->outcome]++;
+    return counted;
+}
+
+int results_status(const results *list) {
+    tally counted = tally_of(list);
+    if (results_find_kind(list, KIND_REFUSED)) return STATUS_WRONG_CALL;
+    if (counted.count[OUTCOME_FAIL]) return STATUS_FAILED;
+    if (counted.count[OUTCOME_UNKNOWN]) return STATUS_UNKNOWN;
+    return counted.count[OUTCOME_PASS] ? STATUS_PASSED : STATUS_WRONG_CALL;
+}
+
+char *results_describe(const results *list) {
+    tally counted = tally_of(list);
+    text out = {0};
+    text_printf(&out, "%zu passed", counted.count[OUTCOME_PASS]);
+    if (counted.count[OUTCOME_FAIL]) text_printf(&out, ", %zu failed", counted.count[OUTCOME_FAIL]);
+    if (counted.count[OUTCOME_UNKNOWN])
+        text_printf(&out, ", %zu unknown", counted.count[OUTCOME_UNKNOWN]);
+    if (counted.count[OUTCOME_SKIPPED])
+        text_printf(&out, ", %zu skipped", counted.count[OUTCOME_SKIPPED]);
+    return text_take(&out);
+}
 
 static json_t *json_of_game(const struct session *session) {
     char *build = string_format("%016" PRIx64, session->game.build);
@@ -29,16 +51,6 @@ static json_t *json_of_game(const struct session *session) {
     free(seed);
     free(build);
     return game;
-}
-
-static void describe_game(report *out, const struct session *session) {
-    json_object_set_new(out->document, "game", json_of_game(session));
-    for (size_t i = 0; i < session->levels.count; i++)
-        terminal_fit_level(&out->screen, session->levels.items[i].name);
-    char *changes = session_describe_changes(session);
-    terminal_say(&out->screen, "%s: %zu level%s%s%s", session->game.name, session->levels.count,
-                 session->levels.count == 1 ? "" : "s", *changes ? ", with " : "", changes);
-    free(changes);
 }
 
 void report_withdraw(const char *folder) {
@@ -61,7 +73,14 @@ bool report_open(report *out, const char *command, const struct session *session
                                           FOOTHOLD_VERSION, "command", command),
                     .screen = terminal_open(),
                     .began = clock_seconds()};
-    if (session) describe_game(out, session);
+    if (!session) return true;
+    json_object_set_new(out->document, "game", json_of_game(session));
+    for (size_t i = 0; i < session->levels.count; i++)
+        terminal_fit_level(&out->screen, session->levels.items[i].name);
+    char *changes = session_describe_changes(session);
+    terminal_say(&out->screen, "%s: %zu level%s%s%s", session->game.name, session->levels.count,
+                 session->levels.count == 1 ? "" : "s", *changes ? ", with " : "", changes);
+    free(changes);
     return true;
 }
 
@@ -80,27 +99,18 @@ void report_write(report *out, const char *name, const char *bytes, size_t size)
     free(path);
 }
 
-/* replays/CHECK-LEVEL.replay, with a number when a check has several for one level. */
-static char *name_replay(report *out, const struct result *result) {
+/* As replays/CHECK-LEVEL.replay, with a number when a check has several for one level. */
+static void write_replay(report *out, struct result *result) {
     char *level = path_safe_name(result->level ? result->level : "game");
     char *stem = string_format("%s-%s", result->check, level);
     uint32_t *uses = table_put(&out->replay_names, hash_bytes(stem, strlen(stem)), NULL);
-    char *name = ++*uses == 1 ? string_format("replays/%s" REPLAY_SUFFIX, stem)
+    free(result->replay_path);
+    result->replay_path = ++*uses == 1
+                              ? string_format("replays/%s" REPLAY_SUFFIX, stem)
                               : string_format("replays/%s+%" PRIu32 REPLAY_SUFFIX, stem, *uses);
+    report_write(out, result->replay_path, result->replay_text, strlen(result->replay_text));
     free(stem);
     free(level);
-    return name;
-}
-
-void report_keep(report *out, results *added) {
-    for (size_t i = 0; i < added->count; i++) {
-        struct result *one = added->items[i];
-        if (!one->replay_text) continue;
-        free(one->replay_path);
-        one->replay_path = name_replay(out, one);
-        report_write(out, one->replay_path, one->replay_text, strlen(one->replay_text));
-    }
-    results_take(&out->results, added);
 }
 
 /* An earlier failure of the same check with the same `cause`, or NULL. */
@@ -130,10 +140,12 @@ static void print_result(report *out, size_t number) {
     free(brief.message);
 }
 
-void report_add(report *out, results *added) {
+void report_add(report *out, results *added, bool printed) {
+    for (size_t i = 0; i < added->count; i++)
+        if (added->items[i]->replay_text) write_replay(out, added->items[i]);
     size_t first = out->results.count;
-    report_keep(out, added);
-    for (size_t i = first; i < out->results.count; i++) print_result(out, i);
+    results_take(&out->results, added);
+    for (size_t i = first; printed && i < out->results.count; i++) print_result(out, i);
 }
 
 void report_log(report *out, const char *level, const text *log, results *added) {
@@ -160,39 +172,30 @@ static void write_json(report *out, const char *name, json_t *value, bool indent
     json_decref(value);
 }
 
-static void write_results(report *out, double seconds) {
+int report_close(report *out) {
+    double seconds = clock_seconds() - out->began;
+    if (json_object_get(out->document, "factors")) sweep_report(out);
     json_t *list = json_array();
     for (size_t i = 0; i < out->results.count; i++)
         json_array_append_new(list, result_to_json(out->results.items[i]));
     json_object_set_new(out->document, "seconds", json_of_number(round(seconds * 1000) / 1000));
     json_object_set_new(out->document, "results", list);
     write_json(out, RESULTS_FILE, json_incref(out->document), true);
-}
-
-static void explain_wrong_call(report *out) {
-    for (size_t i = 0; i < out->results.count; i++) {
-        const struct result *one = out->results.items[i];
-        if (strcmp(one->kind, KIND_REFUSED) != 0) continue;
-        terminal_complain(&out->screen, "%s: %s", one->level ? one->level : one->check,
-                          one->message);
-        return;
-    }
-    terminal_complain(&out->screen, "nothing was checked");
-}
-
-int report_close(report *out) {
-    double seconds = clock_seconds() - out->began;
-    if (json_object_get(out->document, "factors")) sweep_report(out);
-    write_results(out, seconds);
     junit_report(out);
     html_report(out);
     if (json_object_get(out->document, "shard"))
         write_json(out, GALLERY_FILE, gallery_to_json(&out->gallery, &out->results), false);
     github_report(out);
-    tally counted = tally_of(&out->results);
-    int status = tally_status(&counted);
-    if (status == STATUS_WRONG_CALL) explain_wrong_call(out);
-    char *counts = tally_describe(&counted);
+
+    int status = results_status(&out->results);
+    const struct result *refused = results_find_kind(&out->results, KIND_REFUSED);
+    if (refused) {
+        terminal_complain(&out->screen, "%s: %s", refused->level ? refused->level : refused->check,
+                          refused->message);
+    } else if (status == STATUS_WRONG_CALL) {
+        terminal_complain(&out->screen, "nothing was checked");
+    }
+    char *counts = results_describe(&out->results);
     terminal_say(&out->screen, "%s in %.*f s; see %s", counts, seconds < 1 ? 2 : 1, seconds,
                  out->folder);
     free(counts);

@@ -3,13 +3,28 @@
 
 #include "base/table.h"
 #include "report/gallery.h"
-#include "report/tally.h"
 #include "report/terminal.h"
 #include "session/session.h"
 
 #define RESULTS_FILE "results.json"
+#define HTML_FILE "report.html"
+#define JUNIT_FILE "junit.xml"
+#define SWEEP_FILE "sweep.csv"
 
 enum { RESULTS_SCHEMA = 1 };
+
+typedef struct tally {
+    size_t count[OUTCOMES];
+} tally;
+
+tally tally_of(const results *list);
+
+/* The exit status that follows from them. */
+enum { STATUS_PASSED, STATUS_FAILED, STATUS_WRONG_CALL, STATUS_UNKNOWN };
+int results_status(const results *list);
+
+/* "1 passed, 6 failed". For free(). */
+char *results_describe(const results *list);
 
 typedef struct report {
     const char *folder;            /* as the user typed it */
@@ -28,9 +43,8 @@ typedef struct report {
 bool report_open(report *out, const char *command, const struct session *session,
                  const char *folder, struct error *error);
 
-/* Takes the results and writes their replays. report_add also prints them. */
-void report_keep(report *out, results *added);
-void report_add(report *out, results *added);
+/* Takes the results, writes their replays, and may print them. */
+void report_add(report *out, results *added, bool printed);
 
 /* Writes what the game printed on a level, or removes an earlier run's log if it printed nothing.
  * Names the file in each of `added`, so call it before those are added. */
@@ -47,3 +61,9 @@ void report_write(report *out, const char *name, const char *bytes, size_t size)
 
 /* Writes the reports, prints the tally line, releases everything, and returns the exit status. */
 int report_close(report *out);
+
+/* The formats that report_close writes, each in a file of its own. */
+void sweep_report(report *out); /* if the document has `factors`; adds its `effects` */
+void html_report(report *out);  /* once the document is complete */
+void junit_report(report *out);
+void github_report(report *out);

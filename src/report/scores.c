@@ -85,9 +85,11 @@ void scoreboard_fill(scoreboard *out, const json_t *varied, const results *list)
         out->cells = out->cells * value_count(out, i) <= SWEEP_MOST_JOBS
                          ? out->cells * value_count(out, i)
                          : 0;
-    for (size_t i = 0; i < list->count; i++)
-        if (cell_of(list->items[i]) < out->cells)
-            measure_number(out, list->items[i]), level_number(out, list->items[i]);
+    for (size_t i = 0; i < list->count; i++) {
+        if (cell_of(list->items[i]) >= out->cells) continue;
+        measure_number(out, list->items[i]);
+        level_number(out, list->items[i]);
+    }
     while (out->by_level.count < slot(out, out->measures.count, 0, 0))
         LIST_PUSH(&out->by_level, (score){0});
     for (size_t i = 0; i < list->count; i++) {

@@ -8,7 +8,15 @@
 #include "base/path.h"
 #include "result/json.h"
 
-enum { MOST_BYTES = 1 << 30, MOST_SHARDS = 100000 };
+enum { MOST_BYTES = 1 << 30 };
+
+typedef struct shard_folder {
+    char *folder;
+    json_t *document;
+    results results; /* with their replays read */
+} shard_folder;
+
+typedef LIST(shard_folder) shard_list;
 
 void shard_describe(report *out, size_t index, size_t count, uint64_t plan) {
     char *hash = string_format("%016" PRIx64, plan);
@@ -20,11 +28,6 @@ void shard_describe(report *out, size_t index, size_t count, uint64_t plan) {
 
 void shard_mark(struct result *result, size_t job_number) {
     result_detail(result, "job", json_integer((json_int_t)job_number));
-}
-
-static char *folder_of(const char *path) {
-    return path_ends_with(path, ".json") && !folder_exists(path) ? path_folder(path)
-                                                                 : string_copy(path);
 }
 
 /* A results.json may have come from anywhere, and names only files in its own subfolders. */
@@ -40,23 +43,6 @@ static bool read_beside(const shard_folder *from, const char *subfolder, const c
     return ok;
 }
 
-static bool read_results(shard_folder *from, const char *path, struct error *error) {
-    const json_t *list = json_object_get(from->document, "results");
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        struct result *result = results_add_json(&from->results, json_array_get(list, i));
-        if (!result || !json_is_integer(json_object_get(result->details, "job")))
-            return FAIL(error, "%s: result %zu is damaged", path, i + 1);
-        if (strcmp(result->kind, "interrupted") == 0)
-            return FAIL(error, "%s: this shard was stopped before it finished; run it again", path);
-        text content = {0};
-        bool ok = !result->replay_path ||
-                  read_beside(from, "replays/", result->replay_path, &content, error);
-        result->replay_text = content.items;
-        if (!ok) return false;
-    }
-    return json_is_array(list) || FAIL(error, "%s: has no list of results", path);
-}
-
 static bool parse(shard_folder *from, const char *path, const text *content, struct error *error) {
     json_error_t problem;
     from->document = json_loadb(content->items, content->count, 0, &problem);
@@ -68,12 +54,23 @@ static bool parse(shard_folder *from, const char *path, const text *content, str
     if (!json_is_object(json_object_get(from->document, "shard")))
         return FAIL(
             error, "%s: is not from a run with --shard, or that run stopped at its baseline", path);
-    return read_results(from, path, error);
+    const json_t *list = json_object_get(from->document, "results");
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        struct result *result = results_add_json(&from->results, json_array_get(list, i));
+        if (!result || !json_is_integer(json_object_get(result->details, "job")))
+            return FAIL(error, "%s: result %zu is damaged", path, i + 1);
+        if (strcmp(result->kind, KIND_INTERRUPTED) == 0)
+            return FAIL(error, "%s: this shard was stopped before it finished; run it again", path);
+        text replay_file = {0};
+        bool ok = !result->replay_path ||
+                  read_beside(from, "replays/", result->replay_path, &replay_file, error);
+        result->replay_text = replay_file.items;
+        if (!ok) return false;
+    }
+    return json_is_array(list) || FAIL(error, "%s: has no list of results", path);
 }
 
-static bool read_one(const char *typed, shard_list *out, struct error *error) {
-    LIST_PUSH(out, (shard_folder){.folder = folder_of(typed)});
-    shard_folder *from = &LIST_LAST(out);
+static bool read_shard(shard_folder *from, const char *typed, struct error *error) {
     char *path =
         strcmp(from->folder, typed) == 0 ? path_join(typed, RESULTS_FILE) : string_copy(typed);
     text content = {0};
@@ -133,25 +130,6 @@ static bool check_whole(const shard_list *shards, struct error *error) {
     return ok;
 }
 
-bool shards_read(const string_list *paths, shard_list *out, struct error *error) {
-    for (size_t i = 0; i < paths->count; i++)
-        if (!read_one(paths->items[i], out, error)) return false;
-    return check_whole(out, error);
-}
-
-bool shards_include(const string_list *paths, const char *folder) {
-    char *wanted = path_absolute(folder);
-    bool found = false;
-    for (size_t i = 0; i < paths->count; i++) {
-        char *own = folder_of(paths->items[i]), *absolute = path_absolute(own);
-        found |= strcmp(absolute, wanted) == 0;
-        free(absolute);
-        free(own);
-    }
-    free(wanted);
-    return found;
-}
-
 static void copy_log(const shard_folder *from, const struct result *result, report *out) {
     const char *name = json_text_at(result->details, "log");
     text content = {0};
@@ -161,7 +139,7 @@ static void copy_log(const shard_folder *from, const struct result *result, repo
     LIST_FREE(&content);
 }
 
-void shards_join(shard_list *shards, report *out) {
+static void join(shard_list *shards, report *out) {
     json_object_update(out->document, shards->items[0].document);
     static const char *const own[] = {"shard", "seconds", "results"};
     for (size_t i = 0; i < COUNT_OF(own); i++) json_object_del(out->document, own[i]);
@@ -184,16 +162,38 @@ void shards_join(shard_list *shards, report *out) {
     }
     results ordered = {0};
     while (order.count) LIST_PUSH(&ordered, all.items[heap_pop(&order).value]);
-    (json_object_get(out->document, "factors") ? report_keep : report_add)(out, &ordered);
+    report_add(out, &ordered, !json_object_get(out->document, "factors"));
     LIST_FREE(&order);
     LIST_FREE(&all);
 }
 
-void shards_free(shard_list *shards) {
-    for (size_t i = 0; i < shards->count; i++) {
-        free(shards->items[i].folder);
-        json_decref(shards->items[i].document);
-        results_free(&shards->items[i].results);
+bool shards_merge(const string_list *paths, const char *folder, int *status, struct error *error) {
+    shard_list shards = {0};
+    char *destination = path_absolute(folder);
+    bool ok = true, into_shard = false;
+    for (size_t i = 0; i < paths->count; i++) {
+        const char *typed = paths->items[i];
+        bool is_file = path_ends_with(typed, ".json") && !folder_exists(typed);
+        LIST_PUSH(&shards,
+                  (shard_folder){.folder = is_file ? path_folder(typed) : string_copy(typed)});
+        ok = ok && read_shard(&LIST_LAST(&shards), typed, error);
+        char *absolute = path_absolute(LIST_LAST(&shards).folder);
+        into_shard |= strcmp(absolute, destination) == 0;
+        free(absolute);
     }
-    LIST_FREE(shards);
+    if (!into_shard) report_withdraw(folder);
+    report merged;
+    ok = ok && check_whole(&shards, error) && report_open(&merged, "merge", NULL, folder, error);
+    if (ok) {
+        join(&shards, &merged);
+        *status = report_close(&merged);
+    }
+    for (size_t i = 0; i < shards.count; i++) {
+        free(shards.items[i].folder);
+        json_decref(shards.items[i].document);
+        results_free(&shards.items[i].results);
+    }
+    LIST_FREE(&shards);
+    free(destination);
+    return ok;
 }

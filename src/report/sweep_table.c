@@ -1,12 +1,64 @@
-#include "report/sweep_table.h"
-
+/* What a sweep ends with: its table, its effects and its CSV. A part of one gets the CSV alone. */
 #include <string.h>
 
-#include "report/grid.h"
+#include "base/number.h"
+#include "report/report.h"
 #include "report/scores.h"
+#include "report/words.h"
 #include "result/json.h"
 
 enum { MOST_LEVEL_COLUMNS = 12, MOST_PLACES = 8, MOST_CELLS_WITH_PLACES = 40 };
+
+/* Rows of text, for a table on the terminal. */
+typedef LIST(string_list) grid;
+
+PRINTF_LIKE(2) static void grid_add(grid *rows, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    LIST_PUSH(&LIST_LAST(rows), string_vformat(format, arguments));
+    va_end(arguments);
+}
+
+static size_t shown_width(const char *cell) {
+    char *shown = string_printable(cell);
+    size_t width = string_width(shown);
+    free(shown);
+    return width;
+}
+
+/* Prints the rows and releases them. The first `left_columns` are aligned left, the rest right. */
+static void grid_print(grid *rows, size_t left_columns, terminal *screen) {
+    LIST(size_t) widths = {0};
+    for (const string_list *row = rows->items; row < rows->items + rows->count; row++) {
+        for (size_t i = 0; i < row->count; i++) {
+            if (i == widths.count) LIST_PUSH(&widths, 0);
+            if (shown_width(row->items[i]) > widths.items[i])
+                widths.items[i] = shown_width(row->items[i]);
+        }
+    }
+    for (const string_list *row = rows->items; row < rows->items + rows->count; row++) {
+        text line = {0};
+        for (size_t i = 0; i < row->count && i < widths.count; i++) {
+            int padding = (int)(widths.items[i] - shown_width(row->items[i]));
+            bool left = i < left_columns;
+            text_printf(&line, "  %*s%s%*s", left ? 0 : padding, "", row->items[i],
+                        left && i + 1 < row->count ? padding : 0, "");
+        }
+        terminal_say(screen, "%s", line.count ? line.items : "");
+        LIST_FREE(&line);
+    }
+    LIST_FREE(&widths);
+    for (size_t i = 0; i < rows->count; i++) string_list_free(&rows->items[i]);
+    LIST_FREE(rows);
+}
+
+/* Begins a row with the names of a measure and a cell. */
+static void begin_cell_row(grid *rows, const scoreboard *board, size_t measure, size_t cell) {
+    LIST_PUSH(rows, (string_list){0});
+    grid_add(rows, "%s", board->measures.items[measure]);
+    for (size_t i = 0; i < json_array_size(board->factors); i++)
+        grid_add(rows, "%s", factor_value(board, i, cell));
+}
 
 /* A level's name less the folder and ending that all of them share. For free(). */
 static char *short_name(const scoreboard *board, const char *name) {
@@ -25,14 +77,12 @@ static char *short_name(const scoreboard *board, const char *name) {
 }
 
 static void add_score(grid *rows, score got, bool is_bot) {
-    if (is_bot && got.tried > 0) {
+    if (got.tried == 0) {
+        grid_add(rows, "-");
+    } else if (is_bot) {
         grid_add(rows, "%.0f", got.won);
     } else {
-        grid_add(rows, "%s",
-                 got.tried == 0    ? "-"
-                 : got.unknown > 0 ? "?"
-                 : got.won > 0     ? "ok"
-                                   : "FAIL");
+        grid_add(rows, "%s", got.unknown > 0 ? "?" : got.won > 0 ? "ok" : "FAIL");
     }
 }
 
@@ -40,7 +90,7 @@ static void print_table(const scoreboard *board, terminal *screen) {
     size_t factors = json_array_size(board->factors);
     size_t columns = board->levels.count <= MOST_LEVEL_COLUMNS ? board->levels.count : 0;
     grid rows = {0};
-    grid_begin_row(&rows);
+    LIST_PUSH(&rows, (string_list){0});
     grid_add(&rows, "%s", board->is_bot.items[0] ? "wins of" : "check");
     for (size_t i = 0; i < factors; i++) grid_add(&rows, "%s", factor_name(board, i));
     for (size_t i = 0; i < columns; i++)
@@ -49,10 +99,7 @@ static void print_table(const scoreboard *board, terminal *screen) {
     for (size_t measure = 0; measure < board->measures.count; measure++) {
         for (size_t cell = 0; cell < board->cells; cell++) {
             score total = scoreboard_total(board, measure, cell);
-            grid_begin_row(&rows);
-            grid_add(&rows, "%s", board->measures.items[measure]);
-            for (size_t i = 0; i < factors; i++)
-                grid_add(&rows, "%s", factor_value(board, i, cell));
+            begin_cell_row(&rows, board, measure, cell);
             for (size_t i = 0; i < columns; i++)
                 add_score(&rows, scoreboard_at(board, measure, cell, i),
                           board->is_bot.items[measure]);
@@ -62,7 +109,6 @@ static void print_table(const scoreboard *board, terminal *screen) {
         }
     }
     grid_print(&rows, 1 + factors, screen);
-    grid_free(&rows);
 }
 
 static const char *text_in(const json_t *object, const char *key) {
@@ -86,7 +132,7 @@ static void print_effects(const json_t *effects, terminal *screen) {
     for (size_t i = 0; i < json_array_size(effects); i++) {
         const json_t *effect = json_array_get(effects, i),
                      *others = json_object_get(effect, "with_others");
-        grid_begin_row(&rows);
+        LIST_PUSH(&rows, (string_list){0});
         grid_add(&rows, "%s%s", text_in(effect, "bot"), text_in(effect, "check"));
         grid_add(&rows, "%s=%s", text_in(effect, "factor"), text_in(effect, "value"));
         add_change(&rows, "alone", json_object_get(effect, "alone"), "no effect");
@@ -94,7 +140,6 @@ static void print_effects(const json_t *effects, terminal *screen) {
     }
     if (rows.count) terminal_say(screen, "effects:");
     grid_print(&rows, SIZE_MAX, screen);
-    grid_free(&rows);
 }
 
 /* Where a level that is never won is lost. */
@@ -127,10 +172,7 @@ static void add_places(const scoreboard *board, size_t measure, size_t cell, con
         free(level);
     }
     if (!count) return;
-    grid_begin_row(rows);
-    grid_add(rows, "%s", board->measures.items[measure]);
-    for (size_t i = 0; i < json_array_size(board->factors); i++)
-        grid_add(rows, "%s", factor_value(board, i, cell));
+    begin_cell_row(rows, board, measure, cell);
     grid_add(rows, "%s%s", places.items, count > MOST_PLACES ? " and more" : "");
     LIST_FREE(&places);
 }
@@ -142,54 +184,58 @@ static void print_places(const scoreboard *board, const results *list, terminal 
         add_places(board, i / board->cells, i % board->cells, list, &rows);
     if (rows.count) terminal_say(screen, "where the levels that are never won are lost:");
     grid_print(&rows, SIZE_MAX, screen);
-    grid_free(&rows);
 }
 
-static void add_json(grid *rows, const json_t *value) {
-    if (!value || json_is_null(value) || json_is_string(value)) {
-        grid_add(rows, "%s", json_is_string(value) ? json_string_value(value) : "");
-    } else {
-        LIST_PUSH(&LIST_LAST(rows), json_to_text(value, false));
-    }
+/* As in RFC 4180. Text that a spreadsheet would take for a formula gains a leading apostrophe. */
+static void add_csv_cell(text *out, const char *cell, const char *separator) {
+    char *valid = string_as_utf8(cell);
+    const char *first = valid + strspn(valid, " ");
+    struct error ignored;
+    bool formula =
+        *first && strchr("=+-@\t\r\n", *first) && !number_parse(valid, &(double){0}, &ignored);
+    const char *quote = formula || strpbrk(valid, ",;\"\r\n\t") ? "\"" : "";
+    text_printf(out, "%s%s", quote, formula ? "'" : "");
+    for (const char *c = valid; *c; c++) text_add(out, *c == '"' ? "\"\"" : c, *c == '"' ? 2 : 1);
+    text_printf(out, "%s%s", quote, separator);
+    free(valid);
+}
+
+static void add_csv_member(text *out, const json_t *object, const char *key) {
+    const json_t *value = json_object_get(object, key);
+    char *cell = value && !json_is_null(value) ? json_to_words(value) : string_copy("");
+    add_csv_cell(out, cell, ",");
+    free(cell);
 }
 
 static void write_csv(const scoreboard *board, report *out) {
     static const char *const columns[] = {"check", "bot",  "level", "outcome",
                                           "kind",  "wins", "runs",  "median_seconds"};
     size_t factors = json_array_size(board->factors);
-    grid rows = {0};
-    grid_begin_row(&rows);
-    for (size_t i = 0; i < factors; i++) grid_add(&rows, "%s", factor_name(board, i));
-    for (size_t i = 0; i < COUNT_OF(columns); i++) grid_add(&rows, "%s", columns[i]);
-    grid_add(&rows, "x"), grid_add(&rows, "y"), grid_add(&rows, "message");
-    for (size_t number = 0; number < out->results.count; number++) {
-        json_t *object = result_to_json(out->results.items[number]);
-        const json_t *variant = json_object_get(object, "variant"),
-                     *at = json_object_get(object, "at");
-        grid_begin_row(&rows);
+    text file = {0};
+    for (size_t i = 0; i < factors; i++) add_csv_cell(&file, factor_name(board, i), ",");
+    for (size_t i = 0; i < COUNT_OF(columns); i++) add_csv_cell(&file, columns[i], ",");
+    text_printf(&file, "x,y,message\r\n");
+    for (size_t row = 0; row < out->results.count; row++) {
+        json_t *object = result_to_json(out->results.items[row]);
         for (size_t i = 0; i < factors; i++)
-            add_json(&rows, json_object_get(variant, factor_name(board, i)));
-        for (size_t i = 0; i < COUNT_OF(columns); i++)
-            add_json(&rows, json_object_get(object, columns[i]));
-        add_json(&rows, json_object_get(at, "x")), add_json(&rows, json_object_get(at, "y"));
-        add_json(&rows, json_object_get(object, "message"));
+            add_csv_member(&file, json_object_get(object, "variant"), factor_name(board, i));
+        for (size_t i = 0; i < COUNT_OF(columns); i++) add_csv_member(&file, object, columns[i]);
+        add_csv_member(&file, json_object_get(object, "at"), "x");
+        add_csv_member(&file, json_object_get(object, "at"), "y");
+        add_csv_cell(&file, text_in(object, "message"), "\r\n");
         json_decref(object);
     }
-    text file = {0};
-    grid_to_csv(&rows, &file);
     report_write(out, SWEEP_FILE, file.items, file.count);
     LIST_FREE(&file);
-    grid_free(&rows);
 }
 
 void sweep_report(report *out) {
     scoreboard board;
     scoreboard_fill(&board, json_object_get(out->document, "factors"), &out->results);
     write_csv(&board, out);
-    bool whole = !json_object_get(out->document, "shard") && board.measures.count;
-    for (size_t i = 0; i < out->results.count; i++)
-        whole &= strcmp(out->results.items[i]->kind, "interrupted") != 0;
-    if (whole) {
+    bool whole = !json_object_get(out->document, "shard") &&
+                 !results_find_kind(&out->results, KIND_INTERRUPTED);
+    if (whole && board.measures.count) {
         json_t *effects = scoreboard_effects(&board);
         print_table(&board, &out->screen);
         print_effects(effects, &out->screen);

@@ -10,7 +10,10 @@
 #include "report/words.h"
 #include "result/json.h"
 
-enum { STATUS_WIDTH = 7, CHECK_WIDTH = 8, WIDEST_LEVEL = 40 };
+enum { STATUS_WIDTH = 7, CHECK_WIDTH = 8, WIDEST_LEVEL = 40, USUAL_COLUMNS = 80 };
+
+/* Of the lines under a result. */
+#define INDENT "          "
 
 terminal terminal_open(void) {
     const char *no_color = getenv("NO_COLOR"), *kind = getenv("TERM");
@@ -71,17 +74,13 @@ void terminal_progress(terminal *screen, const char *format, ...) {
     /* A line that wrapped could not be replaced. */
     struct winsize size = {0};
     ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
-    size_t length = strlen(line), most = size.ws_col ? size.ws_col - 1u : 79;
+    size_t length = strlen(line), most = (size.ws_col ? size.ws_col : USUAL_COLUMNS) - 1u;
     if (length > most) length = most;
     while (length && (line[length] & 0xC0) == 0x80) length--;
     printf("\r%.*s\033[K", (int)length, line);
     fflush(stdout);
     screen->progress_shown = true;
     free(line);
-}
-
-static void say_detail(terminal *screen, const char *label, const char *line) {
-    terminal_say(screen, "%*s %s%s", STATUS_WIDTH + 2, "", label, line);
 }
 
 /* A dash stands for a figure that there is none of. */
@@ -94,31 +93,27 @@ static number_text figure_at(const json_t *row, const char *key, int decimals, c
     return shown;
 }
 
-static void say_displays(terminal *screen, const json_t *rows) {
-#define DISPLAY_ROW "%*s %-21s %8s %12s %14s %11s  %s"
-    terminal_say(screen, DISPLAY_ROW, STATUS_WIDTH + 2, "", "display", "ticks/s", "drift/frame",
-                 "leaves bounds", "bytes/tick", "found");
+/* Levels share a loop, so their tables say much the same: one is shown, and one more if a later
+ * level is the first to fail. */
+static void say_displays(terminal *screen, const struct result *result) {
+    const json_t *rows = json_object_get(result->details, "displays");
+    if (!rows || screen->displays_shown[OUTCOME_FAIL] || screen->displays_shown[result->outcome])
+        return;
+    screen->displays_shown[result->outcome] = true;
+#define DISPLAY_ROW INDENT "%-21s %8s %12s %14s %11s  %s"
+    terminal_say(screen, DISPLAY_ROW, "display", "ticks/s", "drift/frame", "leaves bounds",
+                 "bytes/tick", "found");
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const json_t *row = json_array_get(rows, i);
         const char *name = json_text_at(row, "display");
         const char *found = json_text_at(row, "found");
-        terminal_say(screen, DISPLAY_ROW, STATUS_WIDTH + 2, "", name ? name : "",
+        terminal_say(screen, DISPLAY_ROW, name ? name : "",
                      figure_at(row, "ticks_per_second", 1, "").digits,
                      figure_at(row, "drift_per_frame", 2, "").digits,
                      figure_at(row, "seconds_to_leave_bounds", 2, " s").digits,
                      figure_at(row, "bytes_per_tick", 1, "").digits, found ? found : "-");
     }
 #undef DISPLAY_ROW
-}
-
-/* Levels share a loop, so their tables say much the same: one is shown, and one more if a later
- * level is the first to fail. */
-static void say_displays_once(terminal *screen, const struct result *result) {
-    const json_t *rows = json_object_get(result->details, "displays");
-    if (!rows || screen->displays_shown[OUTCOME_FAIL] || screen->displays_shown[result->outcome])
-        return;
-    screen->displays_shown[result->outcome] = true;
-    say_displays(screen, rows);
 }
 
 void terminal_result(terminal *screen, const struct result *result, const char *folder) {
@@ -134,19 +129,20 @@ void terminal_result(terminal *screen, const struct result *result, const char *
     terminal_say(screen, "%-*s %s%*s  %s", CHECK_WIDTH, result->check, level, padding, "",
                  result->message);
     free(level);
-    for (size_t i = 0; i < result->notes.count; i++) say_detail(screen, "", result->notes.items[i]);
-    say_displays_once(screen, result);
+    for (size_t i = 0; i < result->notes.count; i++)
+        terminal_say(screen, INDENT "%s", result->notes.items[i]);
+    say_displays(screen, result);
     if (result->outcome == OUTCOME_PASS) return;
     for (size_t i = 0; i < result->approximated.count; i++)
-        say_detail(screen, "~ ", result->approximated.items[i]);
+        terminal_say(screen, INDENT "~ %s", result->approximated.items[i]);
     const char *log = json_text_at(result->details, "log");
     if (log) {
         char *path = path_join(folder, log);
-        say_detail(screen, "what the game printed is in ", path);
+        terminal_say(screen, INDENT "what the game printed is in %s", path);
         free(path);
     }
     if (!result->replay_path) return;
     char *command = result_replay_command(result, folder);
-    say_detail(screen, "$ ", command);
+    terminal_say(screen, INDENT "$ %s", command);
     free(command);
 }

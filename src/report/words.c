@@ -5,15 +5,9 @@
 #include "base/path.h"
 #include "result/json.h"
 
-static void add_variant(text *out, json_t *variant) {
-    for (void *each = json_object_iter(variant); each;
-         each = json_object_iter_next(variant, each)) {
-        const json_t *value = json_object_iter_value(each);
-        char *shown = json_is_string(value) ? string_copy(json_string_value(value))
-                                            : json_to_text(value, false);
-        text_printf(out, "%s%s=%s", out->count ? ", " : "", json_object_iter_key(each), shown);
-        free(shown);
-    }
+char *json_to_words(const json_t *value) {
+    return json_is_string(value) ? string_copy(json_string_value(value))
+                                 : json_to_text(value, false);
 }
 
 char *result_title(const struct result *result) {
@@ -26,7 +20,12 @@ char *result_title(const struct result *result) {
         const char *value = json_text_at(result->details, keys[i]);
         if (value) text_printf(&out, "%s%s", out.count ? ", " : "", value);
     }
-    if (about_level) add_variant(&out, json_object_get(result->details, "variant"));
+    json_t *variant = about_level ? json_object_get(result->details, "variant") : NULL;
+    for (void *at = json_object_iter(variant); at; at = json_object_iter_next(variant, at)) {
+        char *shown = json_to_words(json_object_iter_value(at));
+        text_printf(&out, "%s%s=%s", out.count ? ", " : "", json_object_iter_key(at), shown);
+        free(shown);
+    }
     return text_take(&out);
 }
 
@@ -51,6 +50,13 @@ char *result_replay_command(const struct result *result, const char *folder) {
     text_add_shell_word(&command, path);
     free(path);
     return text_take(&command);
+}
+
+void text_add_option(text *line, const char *name, const char *value) {
+    if (!value) return;
+    if (name) text_printf(line, " %s", name);
+    text_printf(line, " ");
+    text_add_shell_word(line, value);
 }
 
 void text_add_escaped(text *out, const char *string, const char *special, escape_style style) {

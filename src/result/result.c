@@ -18,21 +18,20 @@ void results_take(results *list, results *from) {
     LIST_FREE(from);
 }
 
-static void result_free(struct result *result) {
-    free(result->check);
-    free(result->level);
-    free(result->kind);
-    free(result->message);
-    string_list_free(&result->notes);
-    string_list_free(&result->approximated);
-    free(result->replay_text);
-    free(result->replay_path);
-    json_decref(result->details);
-    free(result);
-}
-
 void results_free(results *list) {
-    for (size_t i = 0; i < list->count; i++) result_free(list->items[i]);
+    for (size_t i = 0; i < list->count; i++) {
+        struct result *result = list->items[i];
+        free(result->check);
+        free(result->level);
+        free(result->kind);
+        free(result->message);
+        string_list_free(&result->notes);
+        string_list_free(&result->approximated);
+        free(result->replay_text);
+        free(result->replay_path);
+        json_decref(result->details);
+        free(result);
+    }
     LIST_FREE(list);
 }
 
@@ -123,4 +122,10 @@ bool results_have_finding(const results *list) {
 
 bool result_is_finding(const struct result *result) {
     return result->outcome == OUTCOME_FAIL || result->outcome == OUTCOME_UNKNOWN;
+}
+
+const struct result *results_find_kind(const results *list, const char *kind) {
+    for (size_t i = 0; i < list->count; i++)
+        if (strcmp(list->items[i]->kind, kind) == 0) return list->items[i];
+    return NULL;
 }

@@ -15,8 +15,8 @@ typedef enum outcome { OUTCOME_UNKNOWN, OUTCOME_PASS, OUTCOME_FAIL, OUTCOME_SKIP
 
 enum { OUTCOMES = OUTCOME_SKIPPED + 1 };
 
-/* The kind of a result for a level that the game would not start. */
-#define KIND_REFUSED "refused"
+#define KIND_REFUSED "refused"         /* the game would not start the level */
+#define KIND_INTERRUPTED "interrupted" /* a signal stopped the run first */
 
 /* The last position that a replay knows. */
 position position_at_end(const replay *recorded);
@@ -73,6 +73,9 @@ bool results_have_finding(const results *list);
 
 bool result_is(const struct result *result, const char *check, outcome verdict);
 const char *outcome_name(outcome verdict);
+
+/* The first of this kind, or NULL. */
+const struct result *results_find_kind(const results *list, const char *kind);
 
 /* A new reference. */
 json_t *result_to_json(const struct result *result);

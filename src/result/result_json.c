@@ -5,19 +5,16 @@
 #include "result/json.h"
 #include "result/result.h"
 
-static json_t *json_of_position(position at) {
-    json_t *object = json_pack("{so so}", "x", json_of_figure(at.x), "y", json_of_figure(at.y));
-    if (at.room) json_object_set_new(object, "room", json_integer(at.room));
-    return object;
-}
-
 json_t *result_to_json(const struct result *result) {
     json_t *object =
         json_pack("{so so ss so so}", "check", json_of_text(result->check), "level",
                   json_of_text(result->level), "outcome", outcome_name(result->outcome), "kind",
                   json_of_text(result->kind), "message", json_of_text(result->message));
     if (result->at.known && isfinite(result->at.x + result->at.y))
-        json_object_set_new(object, "at", json_of_position(result->at));
+        json_object_set_new(object, "at",
+                            json_pack("{so so so*}", "x", json_of_figure(result->at.x), "y",
+                                      json_of_figure(result->at.y), "room",
+                                      result->at.room ? json_integer(result->at.room) : NULL));
     if (result->replay_path)
         json_object_set_new(object, "replay", json_of_text(result->replay_path));
     json_object_set_new(object, "ticks", json_integer((json_int_t)result->ticks));

@@ -13,26 +13,22 @@ check_set check_set_default(const struct session *session) {
     level_context game = session_context(session);
     check_set set = 0;
     for (size_t i = 0; i < CHECK_COUNT; i++)
-        if (!all_checks[i]->by_default || all_checks[i]->by_default(&game)) set |= 1u << i;
+        if (!all_checks[i]->by_default || all_checks[i]->by_default(&game)) set |= CHECK_SET(i);
     return set;
 }
 
-static bool add_named(const char *name, check_set *set, struct error *error) {
-    const char *names[COUNT_OF(all_checks)];
-    for (size_t i = 0; i < COUNT_OF(all_checks); i++) {
-        names[i] = all_checks[i]->name;
-        if (strcasecmp(name, names[i]) != 0) continue;
-        *set |= 1u << i;
-        return true;
-    }
-    return suggest_unknown(error, "check", name, names, COUNT_OF(names));
-}
-
 bool check_set_parse(const char *typed, check_set *set, struct error *error) {
+    const char *names[CHECK_COUNT];
+    for (size_t i = 0; i < CHECK_COUNT; i++) names[i] = all_checks[i]->name;
     char *words = string_copy(typed), *rest = NULL;
     const char *name = strtok_r(words, ", ", &rest);
     bool ok = name || FAIL(error, "names no check");
-    for (; ok && name; name = strtok_r(NULL, ", ", &rest)) ok = add_named(name, set, error);
+    for (; ok && name; name = strtok_r(NULL, ", ", &rest)) {
+        size_t i = 0;
+        while (i < CHECK_COUNT && strcasecmp(name, names[i]) != 0) i++;
+        ok = i < CHECK_COUNT || suggest_unknown(error, "check", name, names, CHECK_COUNT);
+        if (ok) *set |= CHECK_SET(i);
+    }
     free(words);
     return ok;
 }
@@ -41,11 +37,11 @@ check_set check_set_applicable(check_set set, const struct session *session, res
     level_context game = session_context(session);
     for (size_t i = 0; i < CHECK_COUNT; i++) {
         const check *one = all_checks[i];
-        const char *obstacle = set >> i & 1 && one->obstacle ? one->obstacle(&game) : NULL;
+        const char *obstacle = set & CHECK_SET(i) && one->obstacle ? one->obstacle(&game) : NULL;
         if (!obstacle) continue;
         result_judge(results_add(skipped, one->name, NULL), OUTCOME_SKIPPED, "inapplicable", "%s",
                      obstacle);
-        set &= ~(1u << i);
+        set &= ~CHECK_SET(i);
     }
     return set;
 }

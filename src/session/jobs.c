@@ -3,15 +3,6 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "run/budget.h"
-#include "run/pool.h"
-
-typedef struct batch {
-    job_list *jobs;
-    const job_watcher *watcher;
-    LIST(size_t) pending; /* the job behind each task */
-    size_t announced, done;
-} batch;
 
 void jobs_push(job_list *jobs, job added) {
     added.number = jobs->count;
@@ -27,24 +18,6 @@ void jobs_add(job_list *jobs, const struct session *session, check_set checks) {
     }
 }
 
-void jobs_keep_shard(job_list *jobs, size_t index, size_t count) {
-    size_t kept = 0;
-    for (size_t i = index - 1; i < jobs->count; i += count) jobs->items[kept++] = jobs->items[i];
-    jobs->count = kept;
-}
-
-static void run_check(const check *one, level_context *level, results *out) {
-    if (level->stopped_in) {
-        result_judge(results_add(out, one->name, level->name), OUTCOME_SKIPPED, "stopped",
-                     "the level cannot be run; see %s", level->stopped_in);
-        return;
-    }
-    size_t first = level->first_result = out->count;
-    double began = clock_seconds();
-    one->run(level, out);
-    out->items[first]->seconds = clock_seconds() - began;
-}
-
 void job_check_level(job *wanted) {
     const level_entry *entry = wanted->level;
     level_context level = session_context(wanted->session);
@@ -57,8 +30,19 @@ void job_check_level(job *wanted) {
     level.launch.log = &wanted->log;
     level.launch.warm = wanted->warm;
     for (size_t i = 0; i < CHECK_COUNT; i++) level.observers[i] = all_checks[i]->observer;
-    for (size_t i = 0; i < CHECK_COUNT; i++)
-        if (wanted->checks & CHECK_SET(i)) run_check(all_checks[i], &level, &wanted->results);
+    results *out = &wanted->results;
+    for (size_t i = 0; i < CHECK_COUNT; i++) {
+        if (!(wanted->checks & CHECK_SET(i))) continue;
+        if (level.stopped_in) {
+            result_judge(results_add(out, all_checks[i]->name, level.name), OUTCOME_SKIPPED,
+                         "stopped", "the level cannot be run; see %s", level.stopped_in);
+            continue;
+        }
+        size_t first = level.first_result = out->count;
+        double began = clock_seconds();
+        all_checks[i]->run(&level, out);
+        out->items[first]->seconds = clock_seconds() - began;
+    }
     LIST_FREE(&level.coverage);
     free(level.confirmed);
     LIST_FREE(&level.route);
@@ -84,80 +68,15 @@ bool job_read_answer(job *ended, const text *answer) {
     return !in.cut_short;
 }
 
-static void run_task(void *context, size_t task, text *answer) {
-    const batch *self = context;
-    job *wanted = &self->jobs->items[self->pending.items[task]];
-    warm_instance warm = {0};
-    if (budget_starts_are_dear(&wanted->session->game.traits.costs)) wanted->warm = &warm;
-    double began = clock_seconds();
-    (wanted->work ? wanted->work : job_check_level)(wanted);
-    if (wanted->study) wanted->results.items[0]->seconds = clock_seconds() - began;
-    if (wanted->pictures == PICTURE_ALWAYS ||
-        (wanted->pictures == PICTURE_OF_FINDINGS && results_have_finding(&wanted->results)))
-        wanted->picture = wanted->take_picture(wanted->session, &wanted->results, wanted->warm);
-    warm_close(&warm);
-    job_write_answer(wanted, answer);
-}
-
-static void give_up(job *wanted, const char *kind, const char *cause) {
+void job_give_up(job *wanted, const char *kind, const char *cause) {
     results_free(&wanted->results);
     if (wanted->study)
         result_judge(results_add(&wanted->results, wanted->study, NULL), OUTCOME_UNKNOWN, kind,
                      "%s: %s", wanted->label, cause);
     for (size_t i = 0; i < CHECK_COUNT && !wanted->study; i++)
-        if (wanted->checks >> i & 1)
+        if (wanted->checks & CHECK_SET(i))
             result_judge(results_add(&wanted->results, all_checks[i]->name, wanted->level->name),
                          OUTCOME_UNKNOWN, kind, "%s", cause);
-    wanted->done = true;
-}
-
-static void announce(batch *self) {
-    for (; self->announced < self->jobs->count; self->announced++) {
-        job *next = &self->jobs->items[self->announced];
-        if (!next->done) return;
-        if (self->watcher->finished) self->watcher->finished(self->watcher->context, next);
-    }
-}
-
-static void task_finished(void *context, size_t task, const text *answer, const char *failure) {
-    batch *self = context;
-    job *ended = &self->jobs->items[self->pending.items[task]];
-    if (failure || !job_read_answer(ended, answer)) {
-        char *cause =
-            string_format("the process that checked it %s", failure ? failure : "gave no answer");
-        give_up(ended, "error", cause);
-        free(cause);
-    }
-    ended->done = true;
-    if (!failure && self->watcher->answered) self->watcher->answered(self->watcher->context, ended);
-    self->done++;
-    announce(self);
-}
-
-static void task_waiting(void *context, size_t task) {
-    const batch *self = context;
-    if (self->watcher->waiting)
-        self->watcher->waiting(self->watcher->context,
-                               &self->jobs->items[self->pending.items[task]], self->done,
-                               self->jobs->count);
-}
-
-int jobs_run(job_list *jobs, unsigned cores, const job_watcher *watcher) {
-    static const job_watcher nobody;
-    batch self = {.jobs = jobs, .watcher = watcher ? watcher : &nobody};
-    for (size_t i = 0; i < jobs->count; i++)
-        if (!jobs->items[i].done) LIST_PUSH(&self.pending, i);
-    self.done = jobs->count - self.pending.count;
-    int stopped_by = pool_run(
-        &(pool_plan){self.pending.count, cores, &self, run_task, task_finished, task_waiting});
-    for (size_t i = 0; i < jobs->count; i++) {
-        jobs->items[i].interrupted = !jobs->items[i].done;
-        if (!jobs->items[i].done)
-            give_up(&jobs->items[i], "interrupted", "the run was stopped before this was settled");
-    }
-    announce(&self);
-    LIST_FREE(&self.pending);
-    return stopped_by;
 }
 
 void jobs_free(job_list *jobs) {

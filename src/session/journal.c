@@ -62,30 +62,30 @@ uint64_t jobs_plan(const job_list *jobs) {
     return hash;
 }
 
-static char *entry_path(const journal *book, const job *each) {
-    return string_format("%s/%016" PRIx64 "-%zu", book->folder, book->plan, each->number);
+static char *entry_path(const journal *self, const job *each) {
+    return string_format("%s/%016" PRIx64 "-%zu", self->folder, self->plan, each->number);
 }
 
-static bool read_entry(const journal *book, job *each) {
-    char *path = entry_path(book, each);
-    text content = {0};
-    struct error ignored;
-    each->done = file_read(path, MOST_BYTES, &content, &ignored) && job_read_answer(each, &content);
-    if (!each->done) results_free(&each->results);
-    LIST_FREE(&content);
-    free(path);
-    return each->done;
-}
-
-size_t journal_open(journal *book, const char *out, uint64_t plan, job_list *jobs) {
-    *book = (journal){path_join(out, "unfinished"), plan};
+size_t journal_open(journal *self, const char *out, uint64_t plan, job_list *jobs) {
+    *self = (journal){path_join(out, "unfinished"), plan};
     size_t resumed = 0;
-    for (size_t i = 0; i < jobs->count; i++) resumed += read_entry(book, &jobs->items[i]);
+    for (size_t i = 0; i < jobs->count; i++) {
+        job *each = &jobs->items[i];
+        char *path = entry_path(self, each);
+        text content = {0};
+        struct error ignored;
+        each->done =
+            file_read(path, MOST_BYTES, &content, &ignored) && job_read_answer(each, &content);
+        if (!each->done) results_free(&each->results);
+        resumed += each->done;
+        LIST_FREE(&content);
+        free(path);
+    }
     return resumed;
 }
 
-void journal_note(const journal *book, const job *ended) {
-    char *path = entry_path(book, ended);
+void journal_note(const journal *self, const job *ended) {
+    char *path = entry_path(self, ended);
     text content = {0};
     struct error ignored;
     job_write_answer(ended, &content);
@@ -94,12 +94,12 @@ void journal_note(const journal *book, const job *ended) {
     free(path);
 }
 
-void journal_close(journal *book, const job_list *jobs, bool finished) {
+void journal_close(journal *self, const job_list *jobs, bool finished) {
     for (size_t i = 0; finished && i < jobs->count; i++) {
-        char *path = entry_path(book, &jobs->items[i]);
+        char *path = entry_path(self, &jobs->items[i]);
         unlink(path);
         free(path);
     }
-    rmdir(book->folder);
-    free(book->folder);
+    rmdir(self->folder);
+    free(self->folder);
 }

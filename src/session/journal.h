@@ -14,10 +14,10 @@ typedef struct journal {
 } journal;
 
 /* Fills in the jobs that an earlier run finished, and returns how many. */
-size_t journal_open(journal *book, const char *out, uint64_t plan, job_list *jobs);
+size_t journal_open(journal *self, const char *out, uint64_t plan, job_list *jobs);
 
 /* A failure to write loses only the chance to resume. */
-void journal_note(const journal *book, const job *ended);
+void journal_note(const journal *self, const job *ended);
 
 /* `finished` also removes the entries. */
-void journal_close(journal *book, const job_list *jobs, bool finished);
+void journal_close(journal *self, const job_list *jobs, bool finished);

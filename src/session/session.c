@@ -9,36 +9,28 @@
 #include "base/suggest.h"
 #include "run/describe.h"
 
-static void apply_options(const session_options *options, struct project *project) {
+bool session_open_game(const session_options *options, struct session *out, struct error *error) {
+    *out = (struct session){.runs = options->runs, .shorten = options->shorten};
+    if (!project_open(options->target ? options->target : ".", &out->project, error)) return false;
+    struct project *project = &out->project;
     if (options->has_seed) project->seed = options->seed;
     if (options->budget) project->budget = options->budget;
-    if (!options->module) return;
-    free(project->module);
-    free(project->module_from);
-    project->module = path_absolute(options->module);
-    project->module_from = NULL;
-}
-
-static bool choose_bots(const session_options *options, struct session *session,
-                        struct error *error) {
-    session->runs = options->runs;
+    if (options->module) {
+        free(project->module);
+        free(project->module_from);
+        project->module = path_absolute(options->module);
+        project->module_from = NULL;
+    }
+    if (!describe_game(project, &out->game, error) ||
+        !game_info_settings(&out->game, &options->changes, &out->settings, error) ||
+        !input_set_make(project, &out->game.buttons, &out->inputs, error))
+        return false;
     for (size_t i = 0; i < options->bots.count; i++) {
         const char *name = options->bots.items[i];
-        if (!bots_find(&session->project.bots, name, error)) return false;
-        if (string_list_find(&session->bots, name) < 0) string_list_add(&session->bots, name);
+        if (!bots_find(&project->bots, name, error)) return false;
+        if (string_list_find(&out->bots, name) < 0) string_list_add(&out->bots, name);
     }
-    return bots_check_buttons(&session->project.bots, &session->game.buttons, error);
-}
-
-bool session_open_game(const session_options *options, struct session *out, struct error *error) {
-    *out = (struct session){0};
-    if (!project_open(options->target ? options->target : ".", &out->project, error)) return false;
-    apply_options(options, &out->project);
-    out->shorten = options->shorten;
-    return describe_game(&out->project, &out->game, error) &&
-           game_info_settings(&out->game, &options->changes, &out->settings, error) &&
-           input_set_make(&out->project, &out->game.buttons, &out->inputs, error) &&
-           choose_bots(options, out, error);
+    return bots_check_buttons(&project->bots, &out->game.buttons, error);
 }
 
 /* A level may also be typed as the path of its file, which is what a shell completes. */

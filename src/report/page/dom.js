@@ -8,13 +8,13 @@ let DATA;
 /** @typedef {Node | string | false | null | undefined} Child */
 /** @typedef {Record<string, string | number | boolean | undefined>} Attributes */
 
-/** @type {<T extends Element>(made: T, attributes: Attributes, children: Child[]) => T} */
-function fillElement(made, attributes, children) {
+/** @type {<T extends Element>(element: T, attributes: Attributes, children: Child[]) => T} */
+function fillElement(element, attributes, children) {
     for (const [key, value] of Object.entries(attributes)) {
-        if (value !== undefined && value !== false) made.setAttribute(key, String(value));
+        if (value !== undefined && value !== false) element.setAttribute(key, String(value));
     }
-    for (const child of children) if (child) made.append(child);
-    return made;
+    for (const child of children) if (child) element.append(child);
+    return element;
 }
 
 /**
@@ -27,15 +27,15 @@ function el(tag, attributes = {}, ...children) {
 
 /** @type {(tag: string, attributes?: Attributes, ...children: Child[]) => SVGElement} */
 function svg(tag, attributes = {}, ...children) {
-    const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
-    return fillElement(made, attributes, children);
+    const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+    return fillElement(element, attributes, children);
 }
 
 /** @type {(label: string, act: () => void, attributes?: Attributes) => HTMLButtonElement} */
 function pushButton(label, act, attributes = {}) {
-    const made = el("button", { type: "button", ...attributes }, label);
-    made.addEventListener("click", act);
-    return made;
+    const element = el("button", { type: "button", ...attributes }, label);
+    element.addEventListener("click", act);
+    return element;
 }
 
 /** Worst first. Each has a shape and a word of its own, so that none relies on its colour. */
@@ -121,11 +121,12 @@ function dataTable(label, headings, rows) {
  * @type {(head: Child[], build: () => Child[], attributes?: Attributes) => HTMLDetailsElement}
  */
 function fold(head, build, attributes = {}) {
-    const made = el("details", attributes, el("summary", {}, ...head));
-    const fill = () => made.open && made.children.length === 1 && fillElement(made, {}, build());
-    made.addEventListener("toggle", fill);
+    const element = el("details", attributes, el("summary", {}, ...head));
+    const fill = () =>
+        element.open && element.children.length === 1 && fillElement(element, {}, build());
+    element.addEventListener("toggle", fill);
     fill();
-    return made;
+    return element;
 }
 
 /** @param {Child[]} children */

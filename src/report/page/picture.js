@@ -1,4 +1,4 @@
-// Unpacks what checks/picture/ took, and works out which shapes are the player and which belong to
+// Unpacks what report/picture/ took, and works out which shapes are the player and which belong to
 // the screen rather than the level.
 "use strict";
 
