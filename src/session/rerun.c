@@ -96,18 +96,6 @@ static void note_last_lines(text *log, struct result *result) {
     string_list_free(&lines);
 }
 
-static void rerun_on_display(const launch *wanted, const game_info *game, const display_run *run,
-                             recording *again, struct result *result) {
-    trace seen;
-    display_run_record(wanted, game, run, again, &seen);
-    if (seen.violation.kind) {
-        char *what = violation_describe(&seen.violation);
-        result_note(result, "%s", what);
-        free(what);
-    }
-    LIST_FREE(&seen.samples);
-}
-
 void rerun_compare(const struct session *session, const replay *recorded, const char *path,
                    struct result *result) {
     if (recorded->display.hz != 0 && !session->game.traits.has_frame) {
@@ -124,9 +112,12 @@ void rerun_compare(const struct session *session, const replay *recorded, const 
     wanted.log = &log;
     recording again;
     if (recorded->display.hz != 0) {
-        rerun_on_display(&wanted, &session->game,
-                         &(display_run){.display = recorded->display, .script = &steps}, &again,
-                         result);
+        trace seen;
+        display_run_record(&wanted, &session->game,
+                           &(display_run){.display = recorded->display, .script = &steps}, &again,
+                           &seen);
+        if (seen.violation.kind) LIST_PUSH(&result->notes, violation_describe(&seen.violation));
+        LIST_FREE(&seen.samples);
     } else {
         recorder_play_steps(&wanted, &session->game, &steps, &again);
     }

@@ -1,2 +1,2 @@
 target_sources(checker_checks PRIVATE
-    diagnose.c display.c displays.c envelope.c finding.c judge.c probe.c run.c runner.c soak.c)
+    display.c displays.c envelope.c finding.c judge.c probe.c run.c runner.c soak.c)

@@ -60,17 +60,12 @@ static double noise(frame_clock *clock) {
     return fmax(-most, fmin(most, rng_normal(&clock->random) * clock->display.noise_ms / 1000));
 }
 
-static double next_length(frame_clock *clock) {
+void frame_clock_advance(frame_clock *clock) {
     const replay_display *display = &clock->display;
     double length = 1 / display->hz;
     if (display->down_to != 0) length += rng_unit(&clock->random) * (1 / display->down_to - length);
     if (rng_unit(&clock->random) < pauses_a_second * length) length += display->pause_ms / 1000;
-    return length + noise(clock);
-}
-
-void frame_clock_advance(frame_clock *clock) {
-    const replay_display *display = &clock->display;
-    clock->due += next_length(clock);
+    clock->due += length + noise(clock);
     if (!clock->disrupted && clock->due >= display->at) {
         clock->disrupted = true;
         clock->due = fmax(clock->due, display->at + display->stall_ms / 1000);

@@ -5,7 +5,6 @@
  * all of the game. From the first probe that shows anything, they go on with a worker for each
  * batch, and whatever changes the verdict is played again from cold starts. */
 #include "checks/displays/judge.h"
-#include "checks/displays/soak.h"
 #include "result/json.h"
 #include "run/budget.h"
 
@@ -81,8 +80,7 @@ static void screen_job(struct target *target, const void *context) {
     findings_free(&test.found);
 }
 
-/* Passes as many probes as one worker can. True if the next one showed a fault or killed the game.
- */
+/* Passes as many probes as one worker can. True if the next showed a fault or killed the game. */
 static bool screen(display_test *test) {
     display_runner *runner = &test->runner;
     const level_context *level = runner->level;
@@ -185,11 +183,13 @@ static void judge_level(display_test *test, results *out) {
                                       : "before each button had been tried");
         if (!found->probes) return;
     } else if (!found->leak.fault) {
+        size_t displays = 0;
+        for (size_t row = 0; row < ROWS; row++) displays += found->rows[row].seconds > 0;
         bool in_minutes = found->soaked >= 120;
         result_judge(result, OUTCOME_PASS, "same",
-                     "the same on %zu displays, in %zu probes and a soak of %.0f %s",
-                     findings_displays(found), found->probes,
-                     in_minutes ? found->soaked / 60 : found->soaked, in_minutes ? "min" : "s");
+                     "the same on %zu displays, in %zu probes and a soak of %.0f %s", displays,
+                     found->probes, in_minutes ? found->soaked / 60 : found->soaked,
+                     in_minutes ? "min" : "s");
     }
     if (found->leak.fault)
         finding_report(&found->leak, runner,

@@ -109,12 +109,6 @@ void findings_tabulate(const findings *all, const finding *told, double tick_hz,
     result_detail(result, "displays", rows);
 }
 
-size_t findings_displays(const findings *all) {
-    size_t count = 0;
-    for (size_t row = 0; row < ROWS; row++) count += all->rows[row].seconds > 0;
-    return count;
-}
-
 static void own_copies(finding *found) {
     if (!found->fault) return;
     inputs borrowed = found->script;

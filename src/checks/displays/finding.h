@@ -68,9 +68,6 @@ void finding_report(const finding *found, display_runner *runner, struct result 
 void findings_tabulate(const findings *all, const finding *told, double tick_hz,
                        struct result *result);
 
-/* How many displays the level has run on. */
-size_t findings_displays(const findings *all);
-
 /* `to` is empty, or holds findings of its own. */
 void findings_copy(findings *to, const findings *from);
 void findings_free(findings *all);

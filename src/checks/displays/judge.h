@@ -1,4 +1,4 @@
-/* Plays a probe on the displays that suit it, and judges the runs. */
+/* Plays a probe or a soak on the displays that suit it, and judges the runs. */
 #pragma once
 
 #include "checks/displays/envelope.h"
@@ -13,3 +13,12 @@ void judge_probe(display_runner *runner, const probe_list *probes, const probe *
  * bounds or invariants, and ticks that are counted faster than `rate` for long. */
 void judge_trace(const char *name, const display_run *run, const trace *seen, double rate,
                  row_record *row);
+
+/* A heap that is watched for less long may only be warming up, and is not judged. */
+enum { SOAK_LEAST_SECONDS = 20 };
+
+/* The game time of a long soak, which follows from the cost of a tick. */
+double soak_seconds(const display_runner *runner);
+
+/* A short soak, or one as long as the budget allows, up to soak_seconds. */
+void soak_run(display_runner *runner, bool is_long, findings *found);

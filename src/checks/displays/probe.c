@@ -81,34 +81,18 @@ static probe tap_then_hold(const display_runner *runner, uint32_t tapped, uint32
     return result;
 }
 
-static void add_singles(const display_runner *runner, const mask_list *presses, probe_list *out) {
-    for (size_t i = 0; i < presses->count; i++)
-        LIST_PUSH(out, press(runner, PROBE_HOLD, presses->items[i], first_press,
-                             runner_ticks(runner, hold_seconds)));
-    for (size_t i = 0; i < presses->count; i++) {
-        uint32_t held = presses->items[i];
-        LIST_PUSH(out, press(runner, PROBE_TAP, held, first_press, tap_ticks(runner)));
-        LIST_PUSH(out, press(runner, PROBE_TAP, held, second_press, tap_ticks(runner)));
-        LIST_PUSH(out, press(runner, PROBE_BLIP, held, 2 * first_press,
-                             runner_ticks(runner, blip_seconds)));
-        LIST_PUSH(
-            out, press(runner, PROBE_BLIP, held, second_press, runner_ticks(runner, blip_seconds)));
-    }
-}
-
 static void add_sequences(const display_runner *runner, const mask_list *presses, probe_list *out) {
+    uint32_t hold = runner_ticks(runner, hold_seconds);
     for (size_t held = 0; held < presses->count && held < MOST_FOLLOWERS; held++) {
         for (size_t tapped = 0; tapped < presses->count; tapped++)
             LIST_PUSH(out, tap_then_hold(runner, presses->items[tapped], presses->items[held]));
-        LIST_PUSH(out, press(runner, PROBE_SEQUENCE, presses->items[held], long_wait,
-                             runner_ticks(runner, hold_seconds)));
+        LIST_PUSH(out, press(runner, PROBE_SEQUENCE, presses->items[held], long_wait, hold));
     }
     const input_set *allowed = runner->level->inputs;
     for (size_t i = 0, chords = 0; i < allowed->masks.count && chords < MOST_CHORDS; i++) {
         uint32_t held = allowed->masks.items[i];
         if (__builtin_popcount(held) != 2) continue;
-        LIST_PUSH(out, press(runner, PROBE_SEQUENCE, held, first_press,
-                             runner_ticks(runner, hold_seconds)));
+        LIST_PUSH(out, press(runner, PROBE_SEQUENCE, held, first_press, hold));
         chords++;
     }
 }
@@ -181,7 +165,16 @@ void probes_make(display_runner *runner, probe_list *out) {
     inputs_add(&idle.script, 0, runner_ticks(runner, long_wait));
     LIST_PUSH(out, idle);
     mask_list presses = single_presses(runner);
-    add_singles(runner, &presses, out);
+    uint32_t hold = runner_ticks(runner, hold_seconds), blip = runner_ticks(runner, blip_seconds);
+    for (size_t i = 0; i < presses.count; i++)
+        LIST_PUSH(out, press(runner, PROBE_HOLD, presses.items[i], first_press, hold));
+    for (size_t i = 0; i < presses.count; i++) {
+        uint32_t held = presses.items[i];
+        LIST_PUSH(out, press(runner, PROBE_TAP, held, first_press, tap_ticks(runner)));
+        LIST_PUSH(out, press(runner, PROBE_TAP, held, second_press, tap_ticks(runner)));
+        LIST_PUSH(out, press(runner, PROBE_BLIP, held, 2 * first_press, blip));
+        LIST_PUSH(out, press(runner, PROBE_BLIP, held, second_press, blip));
+    }
     size_t singles = out->count;
     add_sequences(runner, &presses, out);
     size_t sequences = out->count - singles;

@@ -12,7 +12,7 @@ typedef enum probe_kind {
     PROBE_ROUTE,
     PROBE_MASH,     /* too wild to compare: it looks for crashes and broken bounds */
     PROBE_SEQUENCE, /* two buttons, or one after a long wait */
-    PROBE_SOAK,     /* these two have no script of their own; see soak.h */
+    PROBE_SOAK,     /* these two have no script of their own; see soak.c */
     PROBE_LONG_SOAK
 } probe_kind;
 

@@ -105,28 +105,24 @@ static void play_ticks(tracer *self, double tick_hz) {
     }
 }
 
-typedef LIST(fh_event) event_list;
-
-static void add_events(event_list *events, uint32_t was, uint32_t is, double time) {
-    for (uint32_t button = 0; button < PROJECT_MOST_BUTTONS; button++) {
-        bool down = is >> button & 1;
-        if ((was ^ is) >> button & 1) LIST_PUSH(events, (fh_event){time, button, down, down});
-    }
-}
-
 static void play_frames(tracer *self, double tick_hz) {
     const inputs *script = self->run->script;
     double end = (double)inputs_ticks(script) / tick_hz, next_tick = 0;
     frame_clock clock = frame_clock_start(&self->run->display);
-    event_list events = {0};
+    LIST(fh_event) events = {0};
     uint32_t held = 0;
     for (size_t next = 0; clock.time < end && self->now.view.status == FH_PLAYING;) {
         frame_clock_advance(&clock);
         for (events.count = 0; next < script->count; next++) {
             double time = (next_tick + event_phase) / tick_hz;
             if (time > clock.time) break;
-            add_events(&events, held, script->items[next].held, time + clock.offset);
+            uint32_t changed = held ^ script->items[next].held;
             held = script->items[next].held;
+            for (uint32_t button = 0; button < PROJECT_MOST_BUTTONS; button++) {
+                bool down = held >> button & 1;
+                if (changed >> button & 1)
+                    LIST_PUSH(&events, (fh_event){time + clock.offset, button, down, down});
+            }
             next_tick += script->items[next].ticks;
         }
         self->now.time = clock.time;

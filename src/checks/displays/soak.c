@@ -1,5 +1,5 @@
-#include "checks/displays/soak.h"
-
+/* Leaves a level running for a long time at 60 and 144 Hz, for faults that build up: a heap that
+ * keeps growing, a creep out of bounds, a loop that gathers speed. */
 #include <math.h>
 
 #include "checks/displays/judge.h"

@@ -49,18 +49,6 @@ static void append_shape(stream *out, const fh_shape *shape) {
     out->items[first] = (uint32_t)shape->kind | (uint32_t)(out->count - first) << 8;
 }
 
-static void list_in_frame(capture *self, uint32_t number) {
-    stream *frames = &self->frames;
-    if (frames->items[self->ranges_at] &&
-        frames->items[frames->count - 2] + LIST_LAST(frames) == number) {
-        LIST_LAST(frames)++;
-        return;
-    }
-    frames->items[self->ranges_at]++;
-    LIST_PUSH(frames, number);
-    LIST_PUSH(frames, 1);
-}
-
 static bool is_full(const capture *self) {
     return self->shapes.count > FRAMES_MOST_WORDS || self->frames.count > FRAMES_MOST_WORDS;
 }
@@ -74,8 +62,18 @@ static void add(fh_canvas *canvas, const fh_shape *shape) {
     size_t first = self->shapes.count;
     append_shape(&self->shapes, shape);
     bool added;
-    list_in_frame(self, number_shape(self, self->shapes.items + first, &added));
+    uint32_t number = number_shape(self, self->shapes.items + first, &added);
     if (!added) self->shapes.count = first;
+
+    stream *frames = &self->frames;
+    if (frames->items[self->ranges_at] &&
+        frames->items[frames->count - 2] + LIST_LAST(frames) == number) {
+        LIST_LAST(frames)++; /* it extends the last range */
+        return;
+    }
+    frames->items[self->ranges_at]++;
+    LIST_PUSH(frames, number);
+    LIST_PUSH(frames, 1);
 }
 
 /* Some games move things as they draw, so the state is put back. */

@@ -62,20 +62,6 @@ static bool on_tick(void *context, const fh_view *view) {
     return false;
 }
 
-static void explore(ground_map *self, struct target *target, stepper_options options,
-                    const inputs *route) {
-    struct explorer *explorer = &self->explorer;
-    uint64_t ticks = options.budget;
-    options.budget = UINT64_MAX;
-    options.goal = (goal_predicate){on_tick, self};
-    explorer_open(explorer, target, &options);
-    self->calibrated = true;
-    if (target_observe(target)->status == FH_PLAYING) explorer_play(explorer, route);
-    explorer->stepper.last_tick = target_ticks(target) + ticks;
-    explore_alone(explorer);
-    explorer_close(explorer);
-}
-
 static void send(stream_kind kind, const patch_grid *grid) {
     stream words = {0};
     for (size_t i = 0; i < grid->patches.count; i++) {
@@ -90,7 +76,17 @@ static void send(stream_kind kind, const patch_grid *grid) {
 
 void ground_explore(struct target *target, stepper_options options, const inputs *route) {
     ground_map self = {0};
-    explore(&self, target, options, route ? route : &(inputs){0});
+    uint64_t ticks = options.budget;
+    options.budget = UINT64_MAX;
+    options.goal = (goal_predicate){on_tick, &self};
+    explorer_open(&self.explorer, target, &options);
+    self.calibrated = true;
+    if (target_observe(target)->status == FH_PLAYING)
+        explorer_play(&self.explorer, route ? route : &(inputs){0});
+    self.explorer.stepper.last_tick = target_ticks(target) + ticks;
+    explore_alone(&self.explorer);
+    explorer_close(&self.explorer);
+
     send(route ? STREAM_AIR : STREAM_TRAP, &self.air);
     if (route) send(STREAM_GROUND, &self.ground);
     if (route) send(STREAM_DEATHS, &self.deaths);

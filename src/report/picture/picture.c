@@ -165,16 +165,10 @@ static void take_any_run(picture *self) {
     take_run(self, "", "playing");
 }
 
-static bool has_kind(const results *list, const char *kind) {
-    for (size_t i = 0; i < list->count; i++)
-        if (strcmp(list->items[i]->kind, kind) == 0) return true;
-    return false;
-}
-
 /* The ground matters most near a finding, above all in a game that draws nothing. There, exploring
  * takes a small share of what the checks did. */
 static uint64_t ticks_to_explore(const struct session *session, const results *shown) {
-    if (has_kind(shown, "crash") || has_kind(shown, "hang")) return 0;
+    if (results_find_kind(shown, "crash") || results_find_kind(shown, "hang")) return 0;
     double usual = (double)budget_default(&session->game.traits.costs), spent = 0;
     for (size_t i = 0; i < shown->count; i++)
         if (shown->items[i]->at.known) spent += (double)shown->items[i]->ticks;
@@ -190,7 +184,8 @@ static uint32_t frames_in(double seconds, const target_costs *costs, uint32_t mo
 }
 
 char *picture_take(const struct session *session, const results *shown, warm_instance *warm) {
-    if (!shown->count || !shown->items[0]->level || has_kind(shown, KIND_REFUSED)) return NULL;
+    if (!shown->count || !shown->items[0]->level || results_find_kind(shown, KIND_REFUSED))
+        return NULL;
     const game_traits *traits = &session->game.traits;
     level_context level = session_context(session);
     double motion = results_have_finding(shown) ? finding_motion_seconds : motion_seconds;
