@@ -15,7 +15,7 @@ jobs:
         run: |
           sudo apt-get update
           sudo apt-get install -y --no-install-recommends pkg-config libjansson-dev \
-            libxxhash-dev libexpat1-dev libzstd-dev zlib1g-dev
+            libxxhash-dev libdw-dev libexpat1-dev libzstd-dev zlib1g-dev
       - name: Build
         run: |
           cmake -S . -B build -DCMAKE_BUILD_TYPE=Release

@@ -12,6 +12,7 @@ build   ninja-build                program  ninja
 build   pkg-config                 program  pkg-config
 build   libxxhash-dev              library  libxxhash
 build   libjansson-dev             library  jansson
+build   libdw-dev                  library  libdw
 build   libexpat1-dev              library  expat
 build   zlib1g-dev                 library  zlib
 build   libzstd-dev                library  libzstd
