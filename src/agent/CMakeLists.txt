@@ -1,22 +1,39 @@
 if(FOOTHOLD_SANITIZE MATCHES "address")
-    set(interposers absent.c)
-else()
-    set(interposers agent.c allocator.c chance.c clocks.c escapes.c)
+    foothold_layer(agent SOURCES absent.c stop.c USES checker_snapshot)
+    return()
 endif()
+
+set(interposers allocator.c chance.c clocks.c untrapped.c)
 # These define functions that a fortified or optimizing compiler would take for the C library's.
 set_source_files_properties(${interposers} PROPERTIES COMPILE_OPTIONS "-U_FORTIFY_SOURCE;-fno-builtin")
+foothold_layer(agent
+    SOURCES agent.c libraries.c signals.c stop.c threads.c trap.c ${interposers}
+    USES checker_snapshot ${CMAKE_DL_LIBS})
 
-foothold_layer(agent SOURCES stop.c ${interposers} USES checker_snapshot ${CMAKE_DL_LIBS})
-# The agent's definitions must be seen from the game's module.
-target_link_options(checker_agent INTERFACE -rdynamic)
-
-# The same code, for LD_PRELOAD.
-if(NOT FOOTHOLD_SANITIZE MATCHES "address")
-    add_library(foothold-agent MODULE preload.c $<TARGET_OBJECTS:checker_agent>)
-    set_target_properties(foothold-agent PROPERTIES
-        PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-    target_link_libraries(foothold-agent PRIVATE checker_snapshot ${CMAKE_DL_LIBS})
-    target_link_options(foothold-agent PRIVATE LINKER:--as-needed,-z,defs,-z,now)
+# Only x86-64 has the trap, and so the calls to answer.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+    target_sources(checker_agent PRIVATE mappings.c syscalls.c
+        files/descriptors.c files/layer.c files/paths.c files/readiness.c)
+    execute_process(COMMAND ${CMAKE_C_COMPILER} -E -dM -include sys/syscall.h -x c /dev/null
+        OUTPUT_VARIABLE macros COMMAND_ERROR_IS_FATAL ANY)
+    string(REGEX MATCHALL "__NR_[a-z0-9_]+ [0-9]+" calls "${macros}")
+    # Later calls may reach files in ways that syscalls.c does not know, so they stay unnamed.
+    list(FILTER calls EXCLUDE REGEX " (45[1-9]|4[6-9][0-9]|[5-9][0-9][0-9])$")
+    list(TRANSFORM calls REPLACE "__NR_(.*) (.*)" "[\\2] = \"\\1\",\n")
+    list(JOIN calls "" calls)
+    file(CONFIGURE OUTPUT syscall_names.inc CONTENT "${calls}")
+    target_include_directories(checker_agent PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 endif()
+
 # Another model of thread-local storage would allocate on first use, from inside malloc.
 target_compile_options(checker_agent PRIVATE -ftls-model=initial-exec)
+# The agent's definitions must be seen from the game's module. Binding a function on its first call
+# would need room on the game's stack, and write to memory that snapshots hold.
+target_link_options(checker_agent INTERFACE -rdynamic LINKER:-z,now,-u,malloc,-u,pthread_create)
+
+# The same code, for LD_PRELOAD.
+add_library(foothold-agent MODULE preload.c $<TARGET_OBJECTS:checker_agent>)
+set_target_properties(foothold-agent PROPERTIES
+    PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(foothold-agent PRIVATE checker_snapshot ${CMAKE_DL_LIBS})
+target_link_options(foothold-agent PRIVATE LINKER:--as-needed,-z,defs,-z,now)

@@ -1,15 +1,37 @@
 #include <dlfcn.h>
+#include <malloc.h>
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 
+#include "agent/files/files.h"
 #include "agent/inner.h"
+#include "agent/libraries.h"
+#include "agent/signals.h"
 #include "agent/stop.h"
-#include "snapshot/arena.h"
+#include "agent/threads.h"
+
+/* The arenas lie where the system maps nothing of its own accord. */
+#define GB ((size_t)1 << 30)
+static const uintptr_t heap_address = 64 * GB, moved_heap_address = 76 * GB + 0x5A7000,
+                       system_address = 96 * GB, own_address = 128 * GB;
+static const size_t heap_bytes = 4 * GB, system_bytes = 1 * GB, own_bytes = 128 * GB;
 
 _Thread_local bool agent_inside;
 unsigned agent_clock_reads;
 const bool agent_exists = true;
 agent_state agent;
+
+static size_t own_libraries;
+static region libc_globals;
+static atomic_flag locked = ATOMIC_FLAG_INIT;
+
+/* The game's stdout, and its bytes at the level's start. No snapshot holds it, or a restore would
+ * print things twice. */
+static FILE *output, *output_at_start;
 
 void agent_find_real(const char *name, void *pointer) {
     bool inside = agent_inside;
@@ -24,6 +46,24 @@ void agent_refuse(const char *what, const char *advice) {
     stop_refused("the game %s, which a snapshot cannot hold; %s", what, advice);
 }
 
+void agent_lock(void) {
+    while (agent.has_real_threads && atomic_flag_test_and_set(&locked)) sched_yield();
+}
+
+void agent_unlock(void) {
+    if (agent.has_real_threads) atomic_flag_clear(&locked);
+}
+
+void *system_allocate(size_t size) {
+    void *block = arena_allocate_zeroed(&agent.system, size, 0);
+    if (!block) agent_refuse("writes more files than memory has room for", "the limit is 1 GB");
+    return block;
+}
+
+void system_free(void *block) {
+    if (block) arena_free(&agent.system, block);
+}
+
 /* Takes the addresses that the system would give out next. */
 static void displace_mappings(void) {
     for (int i = 0; i < 64; i++)
@@ -36,49 +76,98 @@ static void report_damage(const char *how) {
     stop_crashed("%s", how);
 }
 
-void agent_open(const agent_options *options) {
-    if (options->conditions.moved) displace_mappings();
-    arena_open(
-        &(arena_options){options->conditions.moved, options->conditions.junk, report_damage});
-    allocator_open();
-    agent = (agent_state){.options = *options,
-                          .phase = PHASE_LOADING,
-                          .automatic = true,
-                          .tick_hz = 60,
-                          .saved = arena_allocate(sizeof(virtual_state), 0)};
-    memset(agent.saved, 0, sizeof *agent.saved);
-    chance_open(options->seed);
+static void report_own_damage(const char *how) {
+    fprintf(stderr, "foothold: the checker %s\n", how);
+    abort();
 }
 
-void agent_loaded(bool declares_state, double tick_hz) {
-    agent.automatic = !declares_state || agent.options.conditions.hold_all;
-    if (declares_state) chance_open(1); /* as the real generator stands */
+/* A fork inherits neither the trap nor a timer. */
+static void resume_after_fork(void) {
+    if (agent_inside) return; /* the game's own fork, which agent/syscalls.c has seen to */
+    trap_arm();
+    threads_resume();
+}
+
+void agent_open(const agent_options *options) {
+    conditions changed = options->conditions;
+    if (changed.moved) displace_mappings();
+    agent = (agent_state){
+        .options = *options, .phase = PHASE_LOADING, .holds_all = true, .tick_hz = 60};
+    arena_open(&agent.heap,
+               &(arena_options){.address = changed.moved ? moved_heap_address : heap_address,
+                                .most_bytes = heap_bytes,
+                                .shuffled = changed.moved,
+                                .junk = changed.junk,
+                                .damaged = report_damage});
+    arena_open(&agent.system, &(arena_options){.address = system_address,
+                                               .most_bytes = system_bytes,
+                                               .damaged = report_damage});
+    own_libraries = libraries_count();
+    output = stdout;
+    clocks_open();
+    chance_open(options->seed);
+    threads_open();
+    signals_open();
+    agent.traps_calls = trap_open();
+    files_open();
+    pthread_atfork(NULL, NULL, resume_after_fork);
+}
+
+bool agent_traps_calls(void) {
+    return agent.traps_calls;
+}
+
+bool agent_loaded(bool declares_state, double tick_hz) {
+    /* A thread that began while the game loaded is a coroutine, and must stay one. */
+    agent.holds_all = !declares_state || agent.options.conditions.hold_all || threads_exist();
+    if (declares_state) chance_open(1); /* as the real generators stand */
     agent.tick_hz = tick_hz;
     agent.phase = PHASE_STARTING;
-    agent_check_escapes();
+    return agent.holds_all;
 }
 
 void agent_started(region_list *state) {
     agent.phase = PHASE_PLAYING;
     agent.clock_was_read = false;
-    if (!agent.automatic) return;
-    escapes_started();
-    LIST_PUSH(state, arena_region());
+    if (agent.holds_all) {
+        arena_open(&agent.own, &(arena_options){.address = own_address,
+                                                .most_bytes = own_bytes,
+                                                .not_state = true,
+                                                .damaged = report_own_damage});
+        libraries_add_globals(own_libraries, state);
+        LIST_PUSH(state, arena_watch(&agent.heap));
+        libc_globals = libraries_add_libc(state);
+        fflush(output);
+        if (!region_holds(libc_globals, output))
+            output_at_start = memory_copy(output, malloc_usable_size(output));
+    }
+    LIST_PUSH(state, arena_watch(&agent.system));
+}
+
+void agent_before_snapshot(void) {
+    /* A stream's buffer and place are the C library's, so they must be held along with the file. */
+    if (!agent.holds_all && files_are_kept_open()) stop_for_hold_all();
+
+    /* Printing wide characters, or setvbuf, gives stdout a buffer in the game's heap. */
+    if (output_at_start &&
+        (output->_mode > 0 || output->_IO_buf_base != output_at_start->_IO_buf_base)) {
+        fflush(output);
+        memcpy((void *)output, (const void *)output_at_start, malloc_usable_size(output));
+    }
 }
 
 bool agent_clock_was_read(void) {
     return agent.clock_was_read;
 }
 
-region agent_chance_region(void) {
-    return (region){(char *)&agent.saved->random,
-                    offsetof(virtual_state, strtok_rest) - offsetof(virtual_state, random), false};
-}
-
-region agent_heap_region(void) {
-    return arena_region();
+agent_memory agent_memory_at(const void *address, region *extent) {
+    if (arena_holds(&agent.heap, address)) return MEMORY_HEAP;
+    if (arena_holds(&agent.system, address)) return MEMORY_SYSTEM;
+    if (!region_holds(libc_globals, address)) return MEMORY_OTHER;
+    *extent = libc_globals;
+    return MEMORY_LIBC;
 }
 
 heap_use agent_heap(void) {
-    return arena_use();
+    return arena_use(&agent.heap);
 }

@@ -1,13 +1,16 @@
-/* What a game's code meets in place of the C library's hidden state.
+/* What a game's code meets in place of the system, so that a snapshot can hold all that it does and
+ * nothing that it does reaches the user's files.
  *
- * The agent defines malloc, rand, the clocks and some more, so those calls come here from every
- * library in the process. It is linked into the checker, for modules, and is also a library that
- * can be preloaded into another program (agent/preload.c). Outside the game's entries they pass
- * straight on. Inside them the heap is an arena at a fixed address, and for a game with automatic
- * snapshots, time and chance are virtual. All of that is plain memory, which a snapshot can hold.
- * What cannot be held stops the worker with a message, so that it never becomes a wrong verdict.
+ * The agent works at the two narrow places that everything in the C library goes through. It
+ * defines malloc, so all of the game's heap is an arena at a fixed address. And it traps every
+ * system call (agent/syscalls.c): files are a layer in memory, and for a game whose snapshots hold
+ * everything, time and chance are virtual and threads are coroutines. The C library's own globals
+ * are then in the snapshot too, so none of its functions needs to be known here. A system call that
+ * cannot be held stops the process with its name, so that it never becomes a wrong verdict.
  *
- * AddressSanitizer needs the same calls for itself, so a build with it has no agent. */
+ * Outside the game's entries, all of this stands aside. The agent is linked into the checker, for
+ * modules, and is also a library that can be preloaded into another program (agent/preload.c).
+ * AddressSanitizer needs the same places for itself, so a build with it has no agent. */
 #pragma once
 
 #include <stdint.h>
@@ -19,8 +22,7 @@
 typedef struct conditions {
     bool moved;    /* its code, state and heap have other addresses, and its blocks another order */
     bool junk;     /* new blocks are full of junk, instead of zeros */
-    bool hold_all; /* it gets automatic snapshots, virtual time and chance, although it has a state
-                    */
+    bool hold_all; /* snapshots hold everything, although it declares a state */
 } conditions;
 
 typedef struct agent_options {
@@ -30,7 +32,7 @@ typedef struct agent_options {
 } agent_options;
 
 /* Whether this thread is running the game's code, and how often that has read a clock in this
- * entry. The target sets both. */
+ * entry. The driver sets both. */
 extern _Thread_local bool agent_inside;
 extern unsigned agent_clock_reads;
 
@@ -39,11 +41,23 @@ extern const bool agent_exists;
 /* Before the game is loaded. */
 void agent_open(const agent_options *options);
 
-/* Once it is. If it declares a state, the clocks and chance are the real ones from here on. */
-void agent_loaded(bool declares_state, double tick_hz);
+/* Whether this system lets the agent trap system calls. If not, the game's files are the real ones.
+ */
+bool agent_traps_calls(void);
 
-/* Once the level has started. Appends the memory that an automatic snapshot must hold. */
+/* Once the game is loaded. Returns whether snapshots are to hold everything. If not, its clocks,
+ * chance and threads are the real ones from here on. */
+bool agent_loaded(bool declares_state, double tick_hz);
+
+/* Once the level has started. Appends the memory that a snapshot must hold besides a declared
+ * state. The caller gives that to snapshot/pages.h at once. */
 void agent_started(region_list *state);
+
+/* Lets the game's other threads run, up to the present time, until they all wait. */
+void agent_run_threads(void);
+
+/* Before a save or a restore. May end the process, with STOP_NEEDS_HOLD_ALL. */
+void agent_before_snapshot(void);
 
 /* Moves the clocks to the time of a frame. */
 void agent_set_frame_time(double now);
@@ -51,11 +65,14 @@ void agent_set_frame_time(double now);
 /* Whether the game has read a clock since its start, so that time is part of its state. */
 bool agent_clock_was_read(void);
 
-/* The memory of the virtual generators, and of the heap. Empty in a build with no agent. */
-region agent_chance_region(void);
-region agent_heap_region(void);
+typedef enum agent_memory {
+    MEMORY_OTHER,
+    MEMORY_HEAP,
+    MEMORY_LIBC,  /* the C library's globals */
+    MEMORY_SYSTEM /* files and the rest that the system would keep; every snapshot holds them */
+} agent_memory;
 
-/* Stops the worker if the game now holds something that a snapshot would miss. */
-void agent_check_escapes(void);
+/* Says what lies at an address. For MEMORY_LIBC, sets `*extent` to all of it. */
+agent_memory agent_memory_at(const void *address, region *extent);
 
 heap_use agent_heap(void);

@@ -1,90 +1,39 @@
-/* The C library's generators, with their state where a snapshot holds it. They give the sequences
- * that the game gets outside the checker. The system's entropy follows the seed. */
+/* Chance that follows the seed. The C library's generators are its own globals, and need only be
+ * seeded; the system's entropy is replaced. */
 #include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/random.h>
 #include <unistd.h>
 
 #include "agent/inner.h"
 #include "base/random.h"
 
+static rng *entropy; /* in every snapshot */
+
 void chance_open(uint64_t seed) {
-    virtual_state *saved = agent.saved;
-    initstate_r((unsigned)seed, (char *)saved->random_table, sizeof saved->random_table,
-                &saved->random);
-    saved->entropy = seed;
+    srandom((unsigned)seed);
+    if (!entropy) entropy = system_allocate(sizeof *entropy);
+    entropy->state = seed;
 }
 
-/* NOLINTBEGIN(cert-msc30-c, cert-msc50-cpp, cert-msc32-c, cert-msc51-cpp) */
-
-REPLACES long random(void) {
-    FIND_REAL(random);
-    if (!agent_is_virtual()) return real();
-    int32_t value;
-    random_r(&agent.saved->random, &value);
-    return value;
-}
-
-REPLACES void srandom(unsigned seed) {
-    FIND_REAL(srandom);
-    if (agent_is_virtual()) {
-        srandom_r(seed, &agent.saved->random);
-    } else {
-        real(seed);
-    }
-}
-
-REPLACES int rand(void) {
-    return (int)random();
-}
-
-REPLACES void srand(unsigned seed) {
-    srandom(seed);
-}
-
-/* NOLINTEND(cert-msc30-c, cert-msc50-cpp, cert-msc32-c, cert-msc51-cpp) */
-
-#define RAND48(type, name)                                                                         \
-    REPLACES type name(void) {                                                                     \
-        FIND_REAL(name);                                                                           \
-        if (!agent_is_virtual()) return real();                                                    \
-        type value;                                                                                \
-        name##_r(&agent.saved->rand48, &value);                                                    \
-        return value;                                                                              \
-    }
-
-RAND48(double, drand48)
-RAND48(long, lrand48)
-RAND48(long, mrand48)
-
-REPLACES void srand48(long seed) {
-    FIND_REAL(srand48);
-    if (agent_is_virtual()) {
-        srand48_r(seed, &agent.saved->rand48);
-    } else {
-        real(seed);
-    }
-}
-
-static void fill(void *bytes, size_t size) {
-    rng source = {agent.saved->entropy};
+void chance_fill(void *bytes, size_t size) {
     for (size_t i = 0; i < size; i++)
-        ((unsigned char *)bytes)[i] = (unsigned char)rng_next(&source);
-    agent.saved->entropy = source.state;
+        ((unsigned char *)bytes)[i] = (unsigned char)rng_next(entropy);
 }
+
+/* These may not make a system call, so the trap would miss them. */
 
 REPLACES ssize_t getrandom(void *bytes, size_t size, unsigned flags) {
     FIND_REAL(getrandom);
     if (!agent_is_virtual()) return real(bytes, size, flags);
-    fill(bytes, size);
+    chance_fill(bytes, size);
     return (ssize_t)size;
 }
 
 REPLACES int getentropy(void *bytes, size_t size) {
     FIND_REAL(getentropy);
     if (!agent_is_virtual()) return real(bytes, size);
-    fill(bytes, size);
+    chance_fill(bytes, size);
     return 0;
 }
 
@@ -121,11 +70,4 @@ unsigned device_value(void *device) {
     (void)device;
     unsigned value = 0;
     return getentropy(&value, sizeof value) == 0 ? value : 0;
-}
-
-/* Not chance, but the one other thing that games leave with the C library between calls. */
-REPLACES char *strtok(char *restrict string, const char *restrict separators) {
-    FIND_REAL(strtok);
-    if (!agent_is_virtual()) return real(string, separators);
-    return strtok_r(string, separators, &agent.saved->strtok_rest);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdlib.h>
+#include <time.h>
 
 #include "agent/agent.h"
 
@@ -17,37 +18,62 @@ void agent_find_real(const char *name, void *pointer);
 
 typedef enum agent_phase { PHASE_CLOSED, PHASE_LOADING, PHASE_STARTING, PHASE_PLAYING } agent_phase;
 
-/* This part is in every automatic snapshot. */
-typedef struct virtual_state {
-    int64_t busy_until; /* nanoseconds; a sleep or a frame puts the clocks ahead of the ticks */
-    double first_frame;
-    bool has_frames;
-    struct random_data random;
-    int32_t random_table[32];
-    struct drand48_data rand48;
-    uint64_t entropy;
-    char *strtok_rest;
-} virtual_state;
-
+/* No snapshot holds this. */
 typedef struct agent_state {
     agent_options options;
     agent_phase phase;
-    bool automatic; /* also while loading, when that is not yet known */
+    bool holds_all; /* also while loading, when that is not yet known */
+    bool traps_calls;
     bool clock_was_read;
-    bool made_thread;
+    bool has_real_threads;
     double tick_hz;
-    virtual_state *saved;
+
+    arena heap;   /* the game's */
+    arena system; /* what the system would keep for it: files, threads, clocks, signal handlers */
+    arena own;    /* the checker's heap, once the C library's is part of the game's state */
 } agent_state;
 
 extern agent_state agent;
 
 static inline bool agent_is_virtual(void) {
-    return agent_inside && agent.automatic;
+    return agent_inside && agent.holds_all;
 }
 
-/* Ends the worker: the game does `what`, which a snapshot cannot hold. */
+/* Zeroed memory in every snapshot. Running out of it stops the process. */
+__attribute__((returns_nonnull)) void *system_allocate(size_t size);
+void system_free(void *block); /* NULL is allowed */
+
+/* Guards the arenas and the files against the game's real threads, if it has any. */
+void agent_lock(void);
+void agent_unlock(void);
+
+/* Ends the process: the game does `what`, which cannot be checked. */
 _Noreturn void agent_refuse(const char *what, const char *advice);
 
-void allocator_open(void);
+/* agent/clocks.c. Times are nanoseconds since the level's start. */
+
+#define NEVER INT64_MAX
+
+void clocks_open(void);
+int64_t clocks_now(void);
+
+/* What a clock shows at time 0. */
+int64_t clocks_origin(clockid_t which);
+
+/* A reading by the game. */
+struct timespec clocks_read(clockid_t which);
+
+/* Moves the clocks on to `time`. */
+void clocks_advance(int64_t time);
+
+/* Shows an earlier time, to a thread that is catching up with the ticks. NEVER ends that. */
+void clocks_hold(int64_t time);
+
+/* The time at which a wait ends. NULL is NEVER. */
+int64_t clocks_after(const struct timespec *span);
+int64_t clocks_at(clockid_t which, const struct timespec *moment);
+
+/* agent/chance.c */
+
 void chance_open(uint64_t seed);
-void escapes_started(void);
+void chance_fill(void *bytes, size_t size);

@@ -2,11 +2,13 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "agent/agent.h"
 
-static game_status *reports_to;
+static game_status *reports_to, *childs_status;
 
 void stop_reports_to(game_status *status) {
     reports_to = status;
@@ -37,4 +39,40 @@ void stop_crashed(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     stop(STOP_CRASHED, format, arguments);
+}
+
+void stop_for_hold_all(void) {
+    reports_to->stop = STOP_NEEDS_HOLD_ALL;
+    _exit(1);
+}
+
+void status_note_file(const char *path) {
+    static const char *const passed_over[] = {"/proc/", "/sys/", "/dev/"};
+    game_status *status = reports_to;
+    if (!status || !*path) return;
+    for (size_t i = 0; i < COUNT_OF(passed_over); i++)
+        if (strncmp(path, passed_over[i], strlen(passed_over[i])) == 0) return;
+    size_t size = strlen(path) + 1, used = status->files_bytes;
+    for (const char *each = status->files; each < status->files + used; each += strlen(each) + 1)
+        if (strcmp(each, path) == 0) return;
+    status->files_overflowed |= used + size > sizeof status->files;
+    if (status->files_overflowed) return;
+    memcpy(status->files + used, path, size);
+    status->files_bytes = (uint32_t)(used + size);
+}
+
+void stop_before_game_forks(void) {
+    if (childs_status) return;
+    childs_status = mmap(NULL, sizeof *childs_status, PROT_READ | PROT_WRITE,
+                         MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (childs_status == MAP_FAILED) memory_exhausted();
+}
+
+void stop_in_games_child(void) {
+    reports_to = childs_status;
+}
+
+void stop_if_games_child_did(void) {
+    if (childs_status && childs_status != reports_to && childs_status->stop == STOP_REFUSED)
+        stop_refused("%s", childs_status->cause);
 }

@@ -17,7 +17,12 @@ typedef enum game_call {
     CALL_DRAW
 } game_call;
 
-typedef enum stop_reason { STOP_NONE, STOP_REFUSED, STOP_CRASHED } stop_reason;
+typedef enum stop_reason {
+    STOP_NONE,
+    STOP_REFUSED,
+    STOP_CRASHED,
+    STOP_NEEDS_HOLD_ALL /* it should be run again, under conditions.hold_all */
+} stop_reason;
 
 /* A crashing game may have written anywhere, so a reader trusts none of it. */
 typedef struct game_status {
@@ -25,6 +30,11 @@ typedef struct game_status {
     volatile uint64_t calls; /* all that were made; it stands still in a hang */
     stop_reason stop;
     char cause[4000];
+
+    /* The real paths whose content, or absence, the game has depended on, each ended by a NUL. */
+    uint32_t files_bytes;
+    bool files_overflowed;
+    char files[256 * 1024];
 } game_status;
 
 /* Where the functions below write. Until this is called, that is stderr. */
@@ -36,3 +46,14 @@ PRINTF_LIKE(1) _Noreturn void stop_refused(const char *format, ...);
 /* Ends the process. The game is at fault. The message goes between "the game" and "in tick".
  * Further lines, such as a stack, follow that. */
 PRINTF_LIKE(1) _Noreturn void stop_crashed(const char *format, ...);
+
+_Noreturn void stop_for_hold_all(void);
+
+/* Adds an absolute path to `files`. An empty one is passed over, as are those of the system's own
+ * /proc, /sys and /dev. */
+void status_note_file(const char *path);
+
+/* A child of the game cannot reach the status, so it leaves a refusal for its parent to pass on. */
+void stop_before_game_forks(void);
+void stop_in_games_child(void);
+void stop_if_games_child_did(void);

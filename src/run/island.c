@@ -57,7 +57,6 @@ static _Noreturn void serve_requests(island_server *serve, void *context) {
                island.own) == MAP_FAILED)
         memory_exhausted();
     madvise(island.own, island.tree_bytes, MADV_DONTFORK);
-    process_part_files();
     int nothing = open("/dev/null", O_WRONLY | O_CLOEXEC);
     if (nothing >= 0) dup2(nothing, STDOUT_FILENO);
     for (text request = {0}, answer = {0};;) {

@@ -1,6 +1,5 @@
 #include "run/process.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <sched.h>
@@ -24,7 +23,7 @@ void process_give_up(const char *action) {
 
 pid_t process_fork(int *pipe_end) {
     signal(SIGCHLD, SIG_DFL); /* if our own parent ignored it, no child would leave a status */
-    fflush(NULL);
+    fflush(stdout); /* and not all streams: a game's have descriptors that are not the system's */
     pid_t child = fork_with_pipe(pipe_end);
     if (child < 0) process_give_up("start a worker");
     if (child) {
@@ -53,6 +52,9 @@ void process_prepare_for_game(int output, bool by_line) {
     if (nothing >= 0) dup2(nothing, STDIN_FILENO);
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
+    /* On the heap, where no snapshot of the C library's globals takes back what was printed. */
+    FILE *own = fdopen(STDOUT_FILENO, "w");
+    if (own) stdout = own;
     static char buffer[BUFSIZ];
     setvbuf(stdout, buffer, by_line ? _IOLBF : _IOFBF, sizeof buffer);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
@@ -103,28 +105,6 @@ size_t process_memory(pid_t child) {
 bool process_has_threads(void) {
     struct stat tasks; /* a folder has two links, and one for each folder in it */
     return stat("/proc/self/task", &tasks) != 0 || tasks.st_nlink > 3;
-}
-
-static void reopen_if_read(int descriptor) {
-    struct stat file;
-    if (fstat(descriptor, &file) != 0 || !S_ISREG(file.st_mode)) return;
-    int access_mode = fcntl(descriptor, F_GETFL) & O_ACCMODE;
-    if (access_mode == O_WRONLY) return;
-    char *path = string_format("/proc/self/fd/%d", descriptor);
-    int own = open(path, access_mode);
-    free(path);
-    if (own < 0) return;
-    lseek(own, lseek(descriptor, 0, SEEK_CUR), SEEK_SET);
-    dup2(own, descriptor);
-    close(own);
-}
-
-void process_part_files(void) {
-    DIR *folder = opendir("/proc/self/fd");
-    if (!folder) return;
-    for (const struct dirent *entry; (entry = readdir(folder));)
-        if (entry->d_name[0] != '.') reopen_if_read((int)strtol(entry->d_name, NULL, 10));
-    closedir(folder);
 }
 
 int process_shelter(int descriptor) {

@@ -38,10 +38,6 @@ size_t process_memory(pid_t child);
 /* Whether this process has more than one thread, or that cannot be told. */
 bool process_has_threads(void);
 
-/* A fork shares its place in each open file with its parent. This gives it a place of its own in
- * those that are open for reading. */
-void process_part_files(void);
-
 /* Moves a descriptor out of the way of a game that closes or reuses low ones, and returns it. */
 int process_shelter(int descriptor);
 

@@ -103,7 +103,7 @@ static _Noreturn void work(const worker *self, worker_job *job, const void *cont
                        ? remote_connect(self->game.channel)
                        : target_kind_of(options.project)->open(&options, &self->tree->status);
     job(target_open(game, options.level != NULL, self->tree, self->tree_bytes), context);
-    fflush(NULL);
+    fflush(stdout);
     self->tree->status.call = CALL_NONE;
     _exit(EXIT_FINISHED);
 }
@@ -173,6 +173,21 @@ static void watch(worker *self) {
     }
 }
 
+static void add_files_read(const worker *self) {
+    const game_status *all[] = {&self->tree->status, &self->island_tree->status, self->game.status};
+    string_list *out = self->wanted->files_read;
+    for (size_t i = 0; out && i < COUNT_OF(all) && all[i]; i++) {
+        size_t size = all[i]->files_bytes < sizeof all[i]->files ? all[i]->files_bytes : 0;
+        if (all[i]->files_overflowed) string_list_add(out, FILES_UNKNOWN);
+        for (size_t at = 0, length; at < size; at += length + 1) {
+            length = strnlen(all[i]->files + at, size - at);
+            char *path = string_format("%.*s", (int)length, all[i]->files + at);
+            if (string_list_find(out, path) < 0) string_list_add(out, path);
+            free(path);
+        }
+    }
+}
+
 static bool exited_with(int wait_status, int code) {
     return WIFEXITED(wait_status) && WEXITSTATUS(wait_status) == code;
 }
@@ -198,7 +213,9 @@ static void finish(worker *self, worker_report *out) {
     input_tree_inputs(last, self->tree_bytes, last->tip, &out->inputs);
 }
 
-void worker_run(const launch *wanted, worker_job *job, const void *context, worker_report *out) {
+/* False if the game turned out to need conditions.hold_all. */
+static bool run_once(const launch *wanted, worker_job *job, const void *context,
+                     worker_report *out) {
     *out = (worker_report){0};
     worker self = {.wanted = wanted,
                    .tree_bytes = (size_t)(wanted->project->memory_mb + TREE_SPARE_MB) << 20};
@@ -221,6 +238,8 @@ void worker_run(const launch *wanted, worker_job *job, const void *context, work
     /* How far an island had come that was not awaited is a matter of timing, so it does not count.
      */
     out->ticks = self.tree->ticks + (self.island->awaited ? self.island_tree->ticks : 0);
+    bool settled = active_status(&self)->stop != STOP_NEEDS_HOLD_ALL;
+    add_files_read(&self);
     return_instance(&self);
     if (self.island->has_core) pool_return_core();
     munmap(self.island, sizeof *self.island);
@@ -228,6 +247,15 @@ void worker_run(const launch *wanted, worker_job *job, const void *context, work
     input_tree_free(self.tree, self.tree_bytes);
     close(replies);
     close(self.output);
+    return settled;
+}
+
+void worker_run(const launch *wanted, worker_job *job, const void *context, worker_report *out) {
+    if (run_once(wanted, job, context, out)) return;
+    worker_report_free(out);
+    launch wider = *wanted;
+    wider.conditions.hold_all = true;
+    run_once(&wider, job, context, out);
 }
 
 void worker_report_free(worker_report *report) {

@@ -37,7 +37,13 @@ typedef struct launch {
     warm_instance *warm; /* NULL: every start is cold */
     text *log;           /* gains what the game prints, up to a cap; may be NULL */
     bool keep_last_line; /* print line by line, which is slow, so that a crash loses nothing */
+
+    /* Optional: gains the real path of each file that the game read or looked for, and of each
+     * folder that it listed; and FILES_UNKNOWN if there were too many to keep. */
+    string_list *files_read;
 } launch;
+
+#define FILES_UNKNOWN "*"
 
 /* Lets START_WARM reset this level, with these settings. */
 void warm_vouch(const launch *wanted);

@@ -4,14 +4,18 @@
 
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "base/random.h"
 
 enum { GRAIN = 16, FINE_CLASSES = 32, CLASSES = FINE_CLASSES + 4 * 24, SHUFFLED_BATCH = 8 };
 enum { IN_USE = 0xB10C, FREE = 0xDEAD, INSET = 0x1257 };
 
-static const uintptr_t wanted_address = (uintptr_t)1 << 36;
-static const size_t arena_bytes = (size_t)4 << 30;
+enum {
+    LEAST_GROWTH = 64 * 1024, /* bytes that are mapped at a time; or an eighth of what is there */
+    LARGE_BLOCK = 64 * 1024,
+    JUNK_BYTE = 0xA5
+};
 
 /* Just before each block. An aligned block is an inset within a larger one. */
 typedef struct header {
@@ -27,18 +31,24 @@ typedef struct arena_head {
     bool carved[CLASSES];
 } arena_head;
 
-static arena_head *arena;
-static arena_options changed;
-static uint64_t allocated; /* a figure, and not state */
+/* Maps memory up to `end`. */
+static void grow(arena *self, size_t end) {
+    if (end <= self->mapped) return;
+    size_t wanted = end + self->mapped / 8 + LEAST_GROWTH;
+    wanted -= wanted % LEAST_GROWTH;
+    if (wanted > self->options.most_bytes) wanted = self->options.most_bytes;
+    char *start = (char *)self->head + self->mapped;
+    if (mmap(start, wanted - self->mapped, self->watched ? PROT_READ : PROT_READ | PROT_WRITE,
+             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1, 0) != start)
+        memory_exhausted(); /* the system's limit is not the game's fault, so it gets no NULL */
+    self->mapped = wanted;
+}
 
-void arena_open(const arena_options *options) {
-    uintptr_t address = wanted_address + (options->moved ? 3 * arena_bytes + 0x5A7000 : 0);
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): a hint, which the system may pass over. */
-    arena = mmap((void *)address, arena_bytes, PROT_READ | PROT_WRITE,
-                 MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (arena == MAP_FAILED) memory_exhausted();
-    changed = *options;
-    arena->top = (sizeof *arena / GRAIN + 2) * GRAIN - sizeof(header);
+void arena_open(arena *self, const arena_options *options) {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the address is the point. */
+    *self = (arena){.options = *options, .head = (arena_head *)options->address};
+    grow(self, sizeof(arena_head));
+    self->head->top = (sizeof(arena_head) / GRAIN + 2) * GRAIN - sizeof(header);
 }
 
 /* With the header. Steps of GRAIN at first, and then four to each doubling. */
@@ -60,78 +70,98 @@ static header *header_of(const void *block) {
     return (header *)block - 1;
 }
 
-static void *carve(unsigned class) {
-    if (class_bytes(class) > arena_bytes - arena->top) return NULL;
-    header *made = (header *)((char *)arena + arena->top);
-    arena->top += class_bytes(class);
+static void *carve(arena *self, unsigned class) {
+    if (class_bytes(class) > self->options.most_bytes - self->head->top) return NULL;
+    grow(self, self->head->top + class_bytes(class));
+    header *made = (header *)((char *)self->head + self->head->top);
+    self->head->top += class_bytes(class);
     *made = (header){FREE, (uint16_t) class, 0};
     return made + 1;
 }
 
-static void push_free(void *block) {
-    void **list = &arena->free_lists[header_of(block)->class];
+static void push_free(arena *self, void *block) {
+    void **list = &self->head->free_lists[header_of(block)->class];
     header_of(block)->mark = FREE;
     *(void **)block = *list;
     *list = block;
 }
 
 /* The first batch of a size comes out backward, so that any two neighbours swap. */
-static void carve_shuffled(unsigned class) {
+static void carve_shuffled(arena *self, unsigned class) {
     void *blocks[SHUFFLED_BATCH];
     uint32_t count = 0;
     while (count < (class < 2 * FINE_CLASSES ? SHUFFLED_BATCH : 1) &&
-           (blocks[count] = carve(class)))
+           (blocks[count] = carve(self, class)))
         count++;
     for (; count; count--) {
-        uint32_t chosen = arena->carved[class] ? rng_below(&arena->random, count) : 0;
-        push_free(blocks[chosen]);
+        uint32_t chosen = self->head->carved[class] ? rng_below(&self->head->random, count) : 0;
+        push_free(self, blocks[chosen]);
         memmove(blocks + chosen, blocks + chosen + 1, (count - 1 - chosen) * sizeof *blocks);
     }
-    arena->carved[class] = true;
+    self->head->carved[class] = true;
 }
 
 /* `*fresh` says whether the block has never been written, and so is still zero. */
-static void *take(size_t size, bool *fresh) {
-    if (size > arena_bytes / 2) return NULL;
+static void *take(arena *self, size_t size, bool *fresh) {
+    if (size > self->options.most_bytes / 2 || size > class_bytes(CLASSES - 2)) return NULL;
     unsigned class = class_for(size);
-    if (changed.moved && !arena->free_lists[class]) carve_shuffled(class);
-    void *block = arena->free_lists[class];
+    if (self->options.shuffled && size < LARGE_BLOCK && !self->head->free_lists[class])
+        carve_shuffled(self, class);
+    void *block = self->head->free_lists[class];
     *fresh = !block;
     if (block) {
-        if (!arena_holds(block) || header_of(block)->mark != FREE)
-            changed.damaged("wrote to memory after freeing it, or past the end of a block");
-        arena->free_lists[class] = *(void **)block;
-    } else if (!(block = carve(class))) {
+        if (!arena_holds(self, block) || header_of(block)->mark != FREE)
+            self->options.damaged("wrote to memory after freeing it, or past the end of a block");
+        self->head->free_lists[class] = *(void **)block;
+    } else if (!(block = carve(self, class))) {
         return NULL;
     }
     header_of(block)->mark = IN_USE;
-    arena->live += (int64_t)class_bytes(class);
-    allocated += size;
+    self->head->live += (int64_t)class_bytes(class);
+    self->allocated += size;
     return block;
 }
 
-static void *take_aligned(size_t size, size_t alignment, bool *fresh) {
-    if (alignment <= GRAIN) return take(size, fresh);
-    char *outer =
-        size < arena_bytes && alignment < arena_bytes ? take(size + alignment, fresh) : NULL;
+static void *take_aligned(arena *self, size_t size, size_t alignment, bool *fresh) {
+    if (alignment <= GRAIN) return take(self, size, fresh);
+    char *outer = size < self->options.most_bytes && alignment < self->options.most_bytes
+                      ? take(self, size + alignment, fresh)
+                      : NULL;
     if (!outer) return NULL;
     size_t inset = alignment - (uintptr_t)outer % alignment;
     *header_of(outer + inset) = (header){INSET, 0, (uint32_t)inset};
     return outer + inset;
 }
 
-void *arena_allocate(size_t size, size_t alignment) {
+void arena_clear(void *address, size_t size) {
+    enum { STEP = 4096 };
+    static const char zeros[STEP];
+    if (size < LARGE_BLOCK) {
+        memset(address, 0, size);
+        return;
+    }
+    for (char *next = address, *end = next + size; next < end; next += STEP) {
+        size_t part = end - next < STEP ? (size_t)(end - next) : STEP;
+        if (memcmp(next, zeros, part) != 0) memset(next, 0, part);
+    }
+}
+
+void *arena_allocate(arena *self, size_t size, size_t alignment) {
     bool fresh;
-    void *block = take_aligned(size, alignment, &fresh);
+    void *block = take_aligned(self, size, alignment, &fresh);
     /* Even a used block is filled, so that its content never depends on where it lies. */
-    if (block && (changed.junk || !fresh)) memset(block, changed.junk ? 0xA5 : 0, size);
+    if (block && self->options.junk) {
+        memset(block, JUNK_BYTE, size);
+    } else if (block && !fresh && !self->options.not_state) {
+        arena_clear(block, size);
+    }
     return block;
 }
 
-void *arena_allocate_zeroed(size_t size, size_t alignment) {
+void *arena_allocate_zeroed(arena *self, size_t size, size_t alignment) {
     bool fresh;
-    void *block = take_aligned(size, alignment, &fresh);
-    if (block && !fresh) memset(block, 0, size);
+    void *block = take_aligned(self, size, alignment, &fresh);
+    if (block && !fresh) arena_clear(block, size);
     return block;
 }
 
@@ -139,23 +169,25 @@ static size_t inset_of(const void *block) {
     return header_of(block)->mark == INSET ? header_of(block)->inset : 0;
 }
 
-void arena_free(void *block) {
+void arena_free(arena *self, void *block) {
     block = (char *)block - inset_of(block);
     if (header_of(block)->mark != IN_USE || header_of(block)->class >= CLASSES)
-        changed.damaged(header_of(block)->mark == FREE
-                            ? "freed a block twice"
-                            : "freed something that is not a whole block");
-    arena->live -= (int64_t)class_bytes(header_of(block)->class);
-    push_free(block);
+        self->options.damaged(header_of(block)->mark == FREE
+                                  ? "freed a block twice"
+                                  : "freed something that is not a whole block");
+    size_t bytes = class_bytes(header_of(block)->class);
+    self->head->live -= (int64_t)bytes;
+    if (self->options.not_state && bytes > 4 * (size_t)LARGE_BLOCK) {
+        size_t page = (size_t)getpagesize();
+        madvise((char *)block + 2 * page - (uintptr_t)block % page, bytes - 4 * page,
+                MADV_DONTNEED);
+    }
+    push_free(self, block);
 }
 
-void arena_unmap(void *address, size_t size) {
+void arena_unmap(arena *self, void *address, size_t size) {
     if (header_of(address)->mark == INSET && size > arena_block_size(address) / 2)
-        arena_free(address);
-}
-
-bool arena_holds(const void *address) {
-    return arena && (uintptr_t)address - (uintptr_t)arena < arena_bytes;
+        arena_free(self, address);
 }
 
 size_t arena_block_size(const void *block) {
@@ -163,10 +195,11 @@ size_t arena_block_size(const void *block) {
     return class_bytes(header_of((const char *)block - inset)->class) - sizeof(header) - inset;
 }
 
-region arena_region(void) {
-    return (region){(char *)arena, arena_bytes, true};
+region arena_watch(arena *self) {
+    self->watched = true;
+    return (region){(char *)self->head, self->mapped, true, self->options.most_bytes};
 }
 
-heap_use arena_use(void) {
-    return (heap_use){arena->live, allocated};
+heap_use arena_use(const arena *self) {
+    return (heap_use){self->head->live, self->allocated};
 }

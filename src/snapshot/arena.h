@@ -1,5 +1,6 @@
-/* The game's heap. All of the allocator's own state lies in the arena too, so copying the arena
- * copies the heap, and the same calls always give the same addresses. */
+/* A heap at a fixed address. All of the allocator's own state lies in the arena too, so copying the
+ * arena copies the heap, and the same calls always give the same addresses. It maps memory as it
+ * grows, and reserves none ahead. */
 #pragma once
 
 #include "snapshot/region.h"
@@ -10,28 +11,49 @@ typedef struct heap_use {
 } heap_use;
 
 typedef struct arena_options {
-    bool moved; /* it lies at another address, and gives out its blocks in another order */
-    bool junk;  /* new blocks are full of junk, instead of zeros */
+    uintptr_t address;
+    size_t most_bytes;
+    bool shuffled; /* it gives out its blocks in another order */
+    bool junk;     /* new blocks are full of junk, instead of zeros */
+    bool
+        not_state; /* no snapshot holds it: blocks are not cleared, and large ones are given back */
 
     /* Called with what the arena's user did to it, such as "freed a block twice". Must not return.
      */
     void (*damaged)(const char *how);
 } arena_options;
 
-void arena_open(const arena_options *options);
+/* Closed when zeroed. */
+typedef struct arena {
+    arena_options options;
+    struct arena_head *head;
+    size_t mapped;
+    bool watched;       /* by snapshot/pages.h, so new pages begin read-only */
+    uint64_t allocated; /* a figure, and not state */
+} arena;
+
+void arena_open(arena *self, const arena_options *options);
 
 /* `alignment` is a power of two, or 0 for that of malloc. NULL if there is no room. */
-void *arena_allocate(size_t size, size_t alignment);
-void *arena_allocate_zeroed(size_t size, size_t alignment);
+void *arena_allocate(arena *self, size_t size, size_t alignment);
+void *arena_allocate_zeroed(arena *self, size_t size, size_t alignment);
 
 /* Calls `damaged` if `block` is not in use. */
-void arena_free(void *block);
+void arena_free(arena *self, void *block);
 
-/* Frees what mmap gave, if this is the whole of it. A part just stays. */
-void arena_unmap(void *address, size_t size);
+/* Frees a page-aligned block, if this is the whole of one. A part just stays. */
+void arena_unmap(arena *self, void *address, size_t size);
 
-bool arena_holds(const void *address);
+/* Zeroes memory, without writing to the pages that are zero already. */
+void arena_clear(void *address, size_t size);
+
+static inline bool arena_holds(const arena *self, const void *address) {
+    return (uintptr_t)address - (uintptr_t)self->head < self->mapped;
+}
+
 size_t arena_block_size(const void *block);
 
-region arena_region(void);
-heap_use arena_use(void);
+/* Returns the arena's memory, for pages_watch. */
+region arena_watch(arena *self);
+
+heap_use arena_use(const arena *self);

@@ -19,20 +19,26 @@ region image_allocate(size_t state_size) {
     char *pages = mmap(NULL, open + page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (pages == MAP_FAILED || mprotect(pages, open, PROT_READ | PROT_WRITE) != 0)
         memory_exhausted();
-    return (region){pages + open - size, size, true};
+    return (region){.start = pages + open - size, .size = size, .owns_pages = true};
 }
 
 void image_open(image *memory, const region_list *state) {
-    *memory = (image){.hot = pages_watch(state),
-                      .small = state->count == 1 &&
-                               state->items[0].size <= SMALL_WORDS * sizeof(uint64_t)};
+    *memory = (image){.hot = pages_watch(state)};
+    size_t first_size = state->items[0].size;
+    memory->small = first_size <= SMALL_WORDS * sizeof(uint64_t) &&
+                    memory->hot->items[0].words * sizeof(uint64_t) == first_size;
     LIST_RESERVE(&memory->scratch, 1);
 }
 
 packed image_pack(image *memory) {
     const hot_page *page = memory->hot->items, *end = page + memory->hot->count;
-    if (memory->small) return (packed){page->live, page->words};
     memory->scratch.count = 0;
+    if (memory->small) {
+        if (page + 1 == end) return (packed){page->live, page->words};
+        LIST_RESERVE(&memory->scratch, SMALL_WORDS);
+        memcpy(memory->scratch.items, page->live, page->words * sizeof(uint64_t));
+        memory->scratch.count = page++->words;
+    }
     for (; page < end; page++)
         delta_encode(page->live, page->base, page->words, page->first_block, &memory->scratch);
     return (packed){memory->scratch.items, memory->scratch.count};
@@ -40,11 +46,11 @@ packed image_pack(image *memory) {
 
 void image_unpack(image *memory, packed state) {
     const hot_page *page = memory->hot->items, *end = page + memory->hot->count;
-    if (memory->small) {
-        memcpy(page->live, state.words, state.count * sizeof(uint64_t));
-        return;
-    }
     const uint64_t *entry = state.words, *last = state.words + state.count;
+    if (memory->small) {
+        memcpy(page->live, entry, page->words * sizeof(uint64_t));
+        entry += page++->words;
+    }
     for (; page < end; page++) {
         memcpy(page->live, page->base, page->words * sizeof(uint64_t));
         while (entry < last && (entry[0] - page->first_block) * DELTA_BLOCK_WORDS < page->words)
@@ -82,10 +88,6 @@ void image_changes(const image *memory, state_changes *out) {
 }
 
 void *image_word_address(const image *memory, uint32_t word) {
-    for (size_t number = 0; number < memory->hot->count; number++) {
-        const hot_page *page = &memory->hot->items[number];
-        uint32_t within = word - page->first_block * DELTA_BLOCK_WORDS;
-        if (within < page->words) return page->live + within;
-    }
-    return NULL;
+    size_t page_words = (size_t)getpagesize() / sizeof(uint64_t);
+    return memory->hot->items[word / page_words].live + word % page_words;
 }

@@ -6,7 +6,7 @@
 
 typedef struct image {
     const hot_pages *hot;
-    bool small; /* one page that is packed by a plain copy */
+    bool small; /* the first region is so small that it is packed by a plain copy */
     word_list scratch;
 } image;
 

@@ -10,6 +10,7 @@ typedef struct region {
     char *start; /* a multiple of 8, as is the size */
     size_t size;
     bool owns_pages; /* nothing else lies in the pages that it touches */
+    size_t grows_to; /* not 0: pages may be mapped after it, read-only, up to this size */
 } region;
 
 typedef LIST(region) region_list;

@@ -24,6 +24,7 @@ typedef struct game_traits {
     bool has_words;    /* it can list the words of its state that have changed */
     bool in_worker;    /* it lives in the worker's process, so a fork of the worker clones it */
     bool can_vary;     /* conditions.moved and conditions.junk have an effect on the heap */
+    bool guards_files; /* what it writes never reaches the real files */
     bool holds_all;    /* snapshots hold all of its memory, and its clocks and chance are virtual */
     bool can_hold_all; /* they do not, but they do under conditions.hold_all */
 } game_traits;

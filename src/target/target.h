@@ -82,7 +82,7 @@ void target_write_word(struct target *target, uint32_t word, uint64_t value);
 
 typedef struct state_variable {
     uint32_t id;    /* from 1; the same for all of its bytes */
-    bool declared;  /* it lies in the state that the game declares */
+    bool declared;  /* it is the state that the game declares, or its files */
     char name[240]; /* "`dash_used`", "byte 24 of the state" or "the heap behind `level`" */
 } state_variable;
 

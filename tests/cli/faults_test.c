@@ -1,7 +1,9 @@
 /* Whatever a game does, the checker reports it, goes on, and leaves no process behind. */
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -106,11 +108,11 @@ static void prints_go_to_a_capped_log(void **state) {
 /* With one job, "flat" is done by the time that the game hangs, and "gap" has not begun. */
 static cli_run *start_and_let_hang(void) {
     const char *project = hop_project("flat, hang-tick, gap", "hang_seconds = 200");
+    const char *mark = FORMAT("%s/hanging", project);
+    assert_int_equal(mkfifo(mark, 0600), 0);
     cli_run *run = cli_start(WORDS("check", "--only", "reach", "--jobs", "1"),
                              (cli_options){.folder = project});
-    const char *mark = FORMAT("%s/hanging", project);
-    for (int looks = 0; looks < 30000 && !file_exists(mark); looks++) usleep(2000);
-    assert_true(file_exists(mark));
+    close(open(mark, O_RDONLY));
     return run;
 }
 

@@ -35,7 +35,7 @@ static int overflow(int depth) { /* NOLINT(misc-no-recursion) */
     return depth < 0 ? 0 : overflow(depth + 1) + frame[0];
 }
 
-/* Leaves a file behind, so that a test knows when the hang has begun. */
+/* Opens a named pipe, if the test has made one, so that it knows when the hang has begun. */
 static void hang(void) {
     FILE *mark = fopen("hanging", "w");
     if (mark) fclose(mark);

@@ -50,7 +50,7 @@ static void *rest(void *unused) {
     return unused;
 }
 
-/* Leaves a file behind, so that a test knows when the hang has begun. */
+/* Opens a named pipe, if the test has made one, so that it knows when the hang has begun. */
 static void hang(void) {
     FILE *mark = fopen("hanging", "w");
     if (mark) fclose(mark);
@@ -62,14 +62,15 @@ static const char *start(void *state, const char *level, uint64_t seed) {
     strncpy(level_name, level, sizeof level_name - 1);
     if (is("plain")) return NULL;
     pthread_atfork(NULL, become_first, become_second);
-    second_has_run = mmap(NULL, 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (is("meet"))
+        second_has_run = mmap(NULL, 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (is("reader")) file = open("foothold.ini", O_RDONLY);
     pthread_t thread;
     return is("threaded") && pthread_create(&thread, NULL, rest, NULL) ? "no thread" : NULL;
 }
 
 static void misbehave(const runner *hero) {
-    if (is_second) *second_has_run = true;
+    if (is_second && is("meet")) *second_has_run = true;
     while (is("meet") && !*second_has_run) usleep(100);
     if (hero->x < MIDDLE) return;
     if (is("reader") && is_first && lseek(file, 0, SEEK_CUR) != 0) abort();

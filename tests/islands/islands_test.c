@@ -1,7 +1,9 @@
 /* A hard level is searched in two processes, and nothing but the time taken shows on how many
  * cores. */
+#include <fcntl.h>
 #include <signal.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -105,9 +107,10 @@ static void a_stop_leaves_no_island(void **state) {
     (void)state;
     const char *marker = scratch_path("hanging");
     unlink(marker);
+    assert_int_equal(mkfifo(marker, 0600), 0);
     const char *project = cliff(TEST_GAME("cliff"), "hang", "hang_seconds = 200");
     cli_run *run = cli_start(WORDS("check", project, "--only", "reach"), (cli_options){0});
-    while (access(marker, F_OK) != 0) usleep(2000);
+    close(open(marker, O_RDONLY));
     kill(-run->pid, SIGINT);
     assert_status(cli_wait(run), 128 + SIGINT);
     assert_int_equal(waitpid(-1, NULL, WNOHANG), -1);

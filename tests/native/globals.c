@@ -1,14 +1,25 @@
 /* Each level keeps its state in another of the places that C games use. */
 #define _GNU_SOURCE
+#include <fcntl.h>
+#include <malloc.h>
+#include <poll.h>
 #include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/random.h>
+#include <sys/stat.h>
 #include <sys/time.h>
+#include <sys/utsname.h>
+#include <sys/wait.h>
+#include <threads.h>
 #include <time.h>
+#include <ucontext.h>
 #include <unistd.h>
+#include <wchar.h>
 
 #include "runner.h"
 
@@ -101,13 +112,189 @@ static void read_stream(uint32_t held) {
     mix((uint64_t)fgetc(stream) + held);
 }
 
-static void *do_nothing(void *unused) {
+/* Memory that the C library allocates for its caller, or that becomes writable later. */
+static void use_library_blocks(uint32_t held) {
+    static char *line, *paged, *reserved, *resolved;
+    static size_t room;
+    if (!line) {
+        FILE *file = fopen("data", "r");
+        if (!file || getline(&line, &room, file) < 0) abort();
+        fclose(file);
+        paged = memset(valloc(64), 0, 64);
+        resolved = realpath(".", NULL);
+        reserved = mmap(NULL, 64 << 20, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        mprotect(reserved, 4096, PROT_READ | PROT_WRITE);
+    }
+    char *counts[] = {line, paged, reserved, resolved};
+    for (size_t i = 0; i < 4; i++) mix((uint64_t)(*counts[i] = (char)(*counts[i] + held + i)));
+}
+
+/* The kernel writes to pages that the game has not. */
+static void read_by_other_calls(uint32_t held) {
+    unsigned char *at = big + (extra + held) % 40 * (BIG / 40) / 64 * 64;
+    int file = open("data", O_RDONLY);
+    if (pread(file, at, 20000, held) != 20000 || stat("data", (void *)(at + 40960)) != 0 ||
+        uname((void *)(at + 81920)) != 0)
+        abort();
+    close(file);
+    mix(at[12345] + (uint64_t)((struct stat *)(void *)(at + 40960))->st_size);
+}
+
+static void use_library_state(uint32_t held) {
+    static char table[256];
+    if (held == 1) initstate((unsigned)extra, table, sizeof table);
+    if (held == 2) seed48((unsigned short[]){1, 2, (unsigned short)extra});
+    if (held == 3) setenv("STEP", extra % 2 ? "odd" : "even", 1);
+    const char *step = getenv("STEP");
+    mix((uint64_t)random() + (uint64_t)mrand48() + (step ? (uint64_t)*step : 0));
+    if (held == 3) wprintf(L"wide %d\n", (int)held);
+}
+
+static void use_other_sleeps(uint32_t held) {
+    struct timespec before, after;
+    clock_gettime(CLOCK_MONOTONIC, &before);
+    if (held == 0) thrd_sleep(&(struct timespec){20, 0}, NULL);
+    if (held == 1) poll(NULL, 0, 20000);
+    if (held == 2) select(0, NULL, NULL, NULL, &(struct timeval){20, 0});
+    if (held == 3) sleep(20);
+    clock_gettime(CLOCK_MONOTONIC, &after);
+    if (after.tv_sec != before.tv_sec + 20 || after.tv_nsec != before.tv_nsec) abort();
+    mix(held);
+}
+
+/* Writes a save as careful games do, and reads it back on a later tick. */
+static void save_and_load(uint32_t held) {
+    unsigned long saved = 0;
+    FILE *file = fopen("save", "r");
+    if (file && fread(&saved, sizeof saved, 1, file) != 1) abort();
+    if (file) fclose(file);
+    mix(saved + held);
+    if (held == 3) remove("save");
+    if (held != 1) return;
+    file = fopen("save.new", "w");
+    fwrite(&extra, sizeof saved, 1, file);
+    if (fclose(file) != 0 || rename("save.new", "save") != 0) abort();
+}
+
+static ucontext_t caller, script;
+
+static void run_script(void) {
+    for (volatile uint64_t counts[2000] = {0};; counts[extra % 2000]++) {
+        mix(counts[extra % 2000] + (uint64_t)runner_x);
+        swapcontext(&script, &caller);
+    }
+}
+
+static void use_own_stack(uint32_t held) {
+    if (!script.uc_stack.ss_sp) {
+        getcontext(&script);
+        script.uc_stack = (stack_t){.ss_sp = big, .ss_size = 1 << 16};
+        makecontext(&script, run_script, 0);
+    }
+    mix(held);
+    swapcontext(&caller, &script);
+}
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
+static uint32_t request;
+static atomic_uint beats;
+
+static void *serve_requests(void *unused) {
+    static _Thread_local uint64_t total;
+    for (pthread_mutex_lock(&lock);; request = 0, pthread_cond_broadcast(&changed)) {
+        while (!request) pthread_cond_wait(&changed, &lock);
+        mix(total += request);
+    }
     return unused;
 }
 
-static void make_thread(uint32_t held) {
-    pthread_t thread;
-    if (held && pthread_create(&thread, NULL, do_nothing, NULL) == 0) pthread_join(thread, NULL);
+static void *beat(void *unused) {
+    for (;; beats++) usleep(5000);
+    return unused;
+}
+
+static void *load_in_background(void *pipe_end) {
+    usleep(1000);
+    if (write(*(int *)pipe_end, &extra, sizeof extra) < 0) abort();
+    pthread_exit(NULL);
+}
+
+/* A worker, a timer, and threads that come and go. */
+static void use_threads(uint32_t held) {
+    static pthread_t worker, timer;
+    if (!worker) {
+        pthread_create(&worker, NULL, serve_requests, NULL);
+        pthread_create(&timer, NULL, beat, NULL);
+    }
+    pthread_mutex_lock(&lock);
+    request = held + 1;
+    pthread_cond_broadcast(&changed);
+    while (held == 1 && request) pthread_cond_wait(&changed, &lock);
+    pthread_mutex_unlock(&lock);
+    mix(beats);
+    int ends[2];
+    pthread_t loader;
+    uint64_t loaded;
+    if (held != 2 || pipe(ends) != 0) return;
+    pthread_create(&loader, NULL, load_in_background, &ends[1]);
+    if (read(ends[0], &loaded, sizeof loaded) < 0 || pthread_join(loader, NULL) != 0) abort();
+    close(ends[0]), close(ends[1]);
+    mix(loaded);
+}
+
+/* The door is opened by a thread that sleeps. */
+static void *open_door_later(void *unused) {
+    sleep(5);
+    wall = 1000;
+    return unused;
+}
+
+static void wait_for_timer(uint32_t held) {
+    static pthread_t timer;
+    (void)held;
+    if (timer) return;
+    wall = 92;
+    pthread_create(&timer, NULL, open_door_later, NULL);
+}
+
+static void spin_for_thread(uint32_t held) {
+    static pthread_t timer;
+    if (!timer) pthread_create(&timer, NULL, beat, NULL);
+    while (beats < 2) continue;
+    mix(held);
+}
+
+static void on_signal(int number) {
+    FILE *log = fopen("save", "w");
+    if (log) fclose(log);
+    mix((uint64_t)number);
+}
+
+static void use_signals(uint32_t held) {
+    if (!extra) signal(SIGUSR1, SIG_IGN), signal(SIGSEGV, on_signal);
+    if (held == 1) signal(SIGUSR1, on_signal);
+    if (held == 2) signal(SIGUSR1, SIG_IGN);
+    raise(SIGUSR1);
+    use_big(held);
+}
+
+static void run_program(uint32_t held) {
+    if (held) mix((uint64_t)system("touch save")); /* NOLINT(cert-env33-c) */
+}
+
+static void fork_and_run_program(uint32_t held) {
+    if (!held) return;
+    if (fork() == 0) _exit(execlp("touch", "touch", "save", NULL));
+    wait(NULL);
+}
+
+static void map_save(uint32_t held) {
+    if (held) mapped = mmap(NULL, 1, PROT_WRITE, MAP_SHARED, open("data", O_RDWR), 0);
+}
+
+static void set_alarm(uint32_t held) {
+    alarm(held);
 }
 
 static void free_twice(uint32_t held) {
@@ -123,12 +310,24 @@ static void write_nowhere(uint32_t held) {
 
 /* NOLINTEND(cert-msc30-c, cert-msc50-cpp, clang-analyzer-unix.Malloc) */
 
-static const char *const levels[] = {"plain",  "heap",       "big",  "tls",  "chance",
-                                     "rand",   "clocks",     "door", "file", "stream",
-                                     "thread", "free-twice", "segv", NULL};
-static void (*const habits[])(uint32_t) = {
-    use_nothing,   use_heap,  use_big,     use_thread_local, use_chance, first_rand,   use_clocks,
-    wait_for_door, read_file, read_stream, make_thread,      free_twice, write_nowhere};
+#define HABITS(X)                                                                                  \
+    X("plain", use_nothing)                                                                        \
+    X("heap", use_heap) X("big", use_big) X("tls", use_thread_local) X("chance", use_chance)       \
+        X("rand", first_rand) X("clocks", use_clocks) X("door", wait_for_door)                     \
+            X("file", read_file) X("stream", read_stream) X("blocks", use_library_blocks)          \
+                X("calls", read_by_other_calls) X("library", use_library_state)                    \
+                    X("sleeps", use_other_sleeps) X("save", save_and_load)                         \
+                        X("stack", use_own_stack) X("threads", use_threads)                        \
+                            X("timer", wait_for_timer) X("spin", spin_for_thread)                  \
+                                X("signals", use_signals) X("system", run_program)                 \
+                                    X("exec", fork_and_run_program) X("shared", map_save)          \
+                                        X("alarm", set_alarm) X("free-twice", free_twice)          \
+                                            X("segv", write_nowhere)
+#define NAME_OF(name, habit) name,
+#define HABIT_OF(name, habit) habit,
+
+static const char *const levels[] = {HABITS(NAME_OF) NULL};
+static void (*const habits[])(uint32_t) = {HABITS(HABIT_OF)};
 static void (*habit)(uint32_t);
 
 static const char *start(void *state, const char *level, uint64_t seed) {

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/random.h"
 #include "session/session.h"
 #include "support/cli.h"
@@ -92,9 +93,12 @@ static void expect_exact_restores(const char *game, const char *level) {
 
 static void a_restored_game_goes_on_as_a_fresh_one_would(void **state) {
     (void)state;
-    static const char *const levels[] = {"heap", "big", "tls", "chance", "clocks", "file"};
+    static const char *const levels[] = {"heap",   "big",     "tls",   "chance",  "clocks", "file",
+                                         "stream", "blocks",  "calls", "library", "sleeps", "save",
+                                         "stack",  "threads", "spin",  "signals"};
     for (size_t i = 0; i < COUNT_OF(levels); i++) expect_exact_restores(globals, levels[i]);
     expect_exact_restores(containers, "containers");
+    assert_false(file_exists("save"));
 }
 
 static void rand_gives_the_c_librarys_own_sequence(void **state) {
@@ -121,17 +125,31 @@ static void levels_are_finished_or_proved_impossible(void **state) {
 
 static void a_door_on_the_system_clock_opens_in_game_time(void **state) {
     (void)state;
-    const cli_run *run = FOOTHOLD("check", globals, "--only", "reach", "--level", "door");
-    const json_t *door = assert_result(run, "reach", "door", "pass", "finished");
-    assert_in_range(json_number(door, "route_ticks"), 300, 400);
+    static const char *const levels[] = {"door", "timer"};
+    for (size_t i = 0; i < COUNT_OF(levels); i++) {
+        const cli_run *run = FOOTHOLD("check", globals, "--only", "reach", "--level", levels[i]);
+        const json_t *door = assert_result(run, "reach", levels[i], "pass", "finished");
+        assert_in_range(json_number(door, "route_ticks"), 300, 400);
+    }
 }
 
 static void what_cannot_be_held_is_refused_by_name(void **state) {
     (void)state;
-    assert_refused(FOOTHOLD("check", globals, "--level", "thread"), "starts a thread");
-    assert_refused(FOOTHOLD("check", globals, "--level", "stream"),
-                   "/data from one tick to the next");
+    assert_refused(FOOTHOLD("check", globals, "--level", "system"), "another program (system");
+    assert_refused(FOOTHOLD("check", globals, "--level", "exec"), "another program (execve)");
+    assert_refused(FOOTHOLD("check", globals, "--level", "shared"), "mmap with MAP_SHARED");
+    assert_refused(FOOTHOLD("check", globals, "--level", "alarm"), "the system call alarm");
+    assert_false(file_exists("save"));
 }
+
+#ifdef HAS_SDL
+static void real_sdl_runs_with_its_audio_and_timers(void **state) {
+    (void)state;
+    const cli_run *run = FOOTHOLD("check", TEST_GAME("sdl"), "--only", "reach,doctor");
+    assert_status(run, 0);
+    assert_in_range(json_number(cli_result(run, "reach", "1"), "route_ticks"), 60, 120);
+}
+#endif
 
 static void faults_in_memory_are_still_findings(void **state) {
     (void)state;
@@ -164,6 +182,9 @@ int main(void) {
         cmocka_unit_test(levels_are_finished_or_proved_impossible),
         cmocka_unit_test(a_door_on_the_system_clock_opens_in_game_time),
         cmocka_unit_test(what_cannot_be_held_is_refused_by_name),
+#ifdef HAS_SDL
+        cmocka_unit_test(real_sdl_runs_with_its_audio_and_timers),
+#endif
         cmocka_unit_test(faults_in_memory_are_still_findings),
         cmocka_unit_test(the_example_passes_and_a_weak_jump_fails_it),
     };

@@ -9,7 +9,6 @@
 #include "base/hash.h"
 #include "snapshot/image.h"
 #include "target/module/contract.h"
-#include "target/module/libraries.h"
 #include "target/module/symbols.h"
 
 enum { FILLED_STACK_BYTES = 2048, JUNK_BYTE = 0xA5 };
@@ -46,6 +45,10 @@ static void leave(module *self) {
     self->status->call = CALL_NONE;
 }
 
+static void run_threads(const module *self) {
+    if (self->driver.traits.holds_all) agent_run_threads();
+}
+
 static void describe(driver *base, game_info *out) {
     const module *self = (module *)base;
     struct error error;
@@ -76,7 +79,9 @@ static const fh_view *step(driver *base, uint32_t held) {
     self->depth++;
     if (self->probes.fill_stack) fill_stack(self->junk ? JUNK_BYTE : 0);
     enter(self, CALL_TICK);
+    run_threads(self);
     self->game.tick(self->state, held);
+    run_threads(self);
     return observe(base);
 }
 
@@ -84,7 +89,9 @@ static const fh_view *run_frame(driver *base, const fh_frame *frame) {
     module *self = (module *)base;
     agent_set_frame_time(frame->now);
     enter(self, CALL_FRAME);
+    run_threads(self);
     self->game.frame(self->state, frame);
+    run_threads(self);
     return observe(base);
 }
 
@@ -141,13 +148,13 @@ static uint64_t identity(driver *base) {
 }
 
 static saved_state save(driver *base) {
-    if (base->traits.holds_all) agent_check_escapes();
+    agent_before_snapshot();
     return (saved_state){image_pack(&((module *)base)->memory), 0};
 }
 
 static void restore(driver *base, packed words, uint32_t depth) {
     module *self = (module *)base;
-    if (base->traits.holds_all) agent_check_escapes();
+    agent_before_snapshot();
     self->depth = depth;
     if (!self->probes.unrestored) {
         image_unpack(&self->memory, words);
@@ -189,9 +196,8 @@ static heap_use heap(driver *base) {
     return agent_heap();
 }
 
-static game_traits traits_of(const fh_game *game, const module_loader *loader, bool hold_all) {
+static game_traits traits_of(const fh_game *game, const module_loader *loader, bool holds_all) {
     const target_costs *native = game->state_size ? &declared_costs : &automatic_costs;
-    bool holds_all = !game->state_size || (hold_all && agent_exists);
     return (game_traits){.costs = loader->costs ? *loader->costs : *native,
                          .tick_hz = game->tick_hz,
                          .y_up = game->y_up,
@@ -202,11 +208,12 @@ static game_traits traits_of(const fh_game *game, const module_loader *loader, b
                          .has_words = true,
                          .in_worker = true,
                          .can_vary = agent_exists,
+                         .guards_files = agent_traps_calls(),
                          .holds_all = holds_all,
                          .can_hold_all = !holds_all && agent_exists};
 }
 
-static void start_level(module *self, const target_options *options, size_t own_libraries) {
+static void start_level(module *self, const target_options *options) {
     const fh_game *game = &self->game;
     contract_apply(game, options->settings);
     region_list state = {0};
@@ -214,14 +221,14 @@ static void start_level(module *self, const target_options *options, size_t own_
         LIST_PUSH(&state, image_allocate(game->state_size));
         self->state = state.items[0].start;
     }
-    self->names.declared = (region){self->state, game->state_size, true};
+    self->names.declared = (region){.start = self->state, .size = game->state_size};
     memcpy((void *)&self->names.code, (const void *)&game->tick, sizeof self->names.code);
     enter(self, CALL_START);
     const char *refusal =
         game->start ? game->start(self->state, options->level, options->seed) : NULL;
     if (refusal) stop_refused("the game would not start this level: %s", refusal);
+    run_threads(self);
     leave(self);
-    if (self->driver.traits.holds_all) libraries_add_globals(own_libraries, &state);
     agent_started(&state);
     image_open(&self->memory, &state);
     LIST_FREE(&state);
@@ -251,14 +258,13 @@ driver *module_open(const module_loader *loader, const target_options *options,
     const char *folder = options->project->folder;
     if (chdir(folder) != 0) stop_refused("%s: %s", folder, strerror(errno));
     agent_open(&(agent_options){options->seed, options->conditions, &only.depth});
-    size_t own_libraries = libraries_count();
     status->call = CALL_LOAD;
     struct error error;
     if (!contract_adopt(loader->load(options->project), &only.game, &error))
         stop_refused("%s: %s", loader->source, error.message);
-    only.driver.traits = traits_of(&only.game, loader, options->conditions.hold_all);
-    agent_loaded(only.game.state_size != 0, only.game.tick_hz);
-    if (options->level) start_level(&only, options, own_libraries);
+    bool holds_all = agent_loaded(only.game.state_size != 0, only.game.tick_hz);
+    only.driver.traits = traits_of(&only.game, loader, holds_all);
+    if (options->level) start_level(&only, options);
     /* Describing reads the game's lists, and a list that does not end is the game's fault. */
     if (options->level) leave(&only);
     return &only.driver;

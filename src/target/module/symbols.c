@@ -40,7 +40,7 @@ static void read_table(symbols *self, const text *file, const ElfW(Shdr) * table
             entry.st_name >= names->sh_size)
             continue;
         symbol found = {
-            {(char *)library->dli_fbase + entry.st_value, entry.st_size, false},
+            {(char *)library->dli_fbase + entry.st_value, entry.st_size, false, 0},
             plain_name(file->items + names->sh_offset + entry.st_name, library->dli_fname)};
         LIST_PUSH(&self->variables, found);
     }
@@ -103,11 +103,11 @@ static char *name_of(symbols *self, const char *address, region *extent) {
         *extent = self->declared;
         return string_format("byte %zu of the state", (size_t)(address - self->declared.start));
     }
-    if (region_holds(agent_chance_region(), address)) {
-        *extent = agent_chance_region();
-        return string_copy("the generator behind rand()");
-    }
-    if (region_holds(agent_heap_region(), address)) {
+    agent_memory memory = agent_memory_at(address, extent);
+    if (memory == MEMORY_LIBC)
+        return string_copy("the generator behind rand(), or other state of the C library,");
+    if (memory == MEMORY_SYSTEM) return string_copy("the game's files");
+    if (memory == MEMORY_HEAP) {
         const symbol *pointer = pointer_to(self, address);
         return pointer ? string_format("the heap behind `%s`", pointer->name)
                        : string_copy("the heap");
@@ -125,9 +125,11 @@ static char *name_of(symbols *self, const char *address, region *extent) {
 }
 
 state_variable symbols_find(symbols *self, const char *address) {
-    region extent = {(char *)address - (uintptr_t)address % 8, 8, false};
+    region extent = {(char *)address - (uintptr_t)address % 8, 8, false, 0};
     char *name = name_of(self, address, &extent);
-    state_variable variable = {.id = 1, .declared = region_holds(self->declared, address)};
+    state_variable variable = {.id = 1,
+                               .declared = region_holds(self->declared, address) ||
+                                           agent_memory_at(address, &extent) == MEMORY_SYSTEM};
     snprintf(variable.name, sizeof variable.name, "%s", name);
     free(name);
     while (variable.id <= self->found.count &&

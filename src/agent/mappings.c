@@ -1,0 +1,99 @@
+#include "agent/mappings.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "agent/files/files.h"
+#include "agent/inner.h"
+
+/* How far above the memory that it gives back an exiting thread's stack pointer may be. */
+enum { STACK_IN_USE = 64 * 1024 };
+
+static size_t whole_pages(size_t size) {
+    size_t page = (size_t)getpagesize();
+    return size > SIZE_MAX - page ? SIZE_MAX : (size + page - 1) / page * page;
+}
+
+static long new_block(size_t size) {
+    void *block = arena_allocate_zeroed(&agent.heap, whole_pages(size), (size_t)getpagesize());
+    return block ? (long)block : -ENOMEM;
+}
+
+static _Noreturn void refuse_executable(const char *call) {
+    agent_refuse(call, "turn off any just-in-time compiler");
+}
+
+static long map_in_heap(const system_call *call) {
+    void *address = call->argument[0].pointer;
+    size_t size = call->argument[1].size;
+    if (call->argument[2].number & PROT_EXEC) refuse_executable("maps executable memory (mmap)");
+    if (!size) return -EINVAL;
+    if (!(call->argument[3].number & (MAP_FIXED | MAP_FIXED_NOREPLACE))) return new_block(size);
+    if (!arena_holds(&agent.heap, address) || !arena_holds(&agent.heap, (char *)address + size - 1))
+        agent_refuse("maps memory at a fixed address (mmap)", "let the system choose the address");
+    arena_clear(address, whole_pages(size));
+    return (long)address;
+}
+
+long mappings_map(const system_call *call) {
+    long protection = call->argument[2].number, flags = call->argument[3].number;
+    if (flags & MAP_ANONYMOUS) return agent.holds_all ? map_in_heap(call) : trap_pass(call);
+    if (flags & MAP_SHARED && protection & PROT_WRITE)
+        agent_refuse("maps a file to write to it (mmap with MAP_SHARED)", "use read and write");
+
+    /* A real file that is only read costs nothing, if it can stay mapped for good. */
+    int descriptor = (int)call->argument[4].number;
+    system_call made = *call;
+    made.argument[3].number = (flags & ~MAP_TYPE) | MAP_PRIVATE;
+    made.argument[4].number = files_real_descriptor(descriptor);
+    bool stays = agent.phase != PHASE_PLAYING && protection == PROT_READ && !(flags & MAP_FIXED);
+    if (made.argument[4].number >= 0 && (stays || !agent.holds_all)) return trap_pass(&made);
+
+    made.argument[2].number |= PROT_WRITE;
+    made.argument[3].number |= MAP_ANONYMOUS;
+    made.argument[4].number = -1;
+    made.argument[5].number = 0;
+    call_argument copy = {mappings_map(&made)};
+    if (copy.number < 0) return copy.number;
+    long read =
+        files_read_at(descriptor, copy.pointer, call->argument[1].size, call->argument[5].number);
+    return read < 0 ? read : copy.number;
+}
+
+static long remap(char *address, size_t size, size_t new_size, long flags) {
+    if (new_size <= size) return (long)address;
+    if (flags != MREMAP_MAYMOVE) return -ENOMEM;
+    call_argument moved = {new_block(new_size)};
+    if (moved.number < 0) return moved.number;
+    memcpy(moved.pointer, address, size);
+    arena_unmap(&agent.heap, address, size);
+    return moved.number;
+}
+
+long mappings_change(const system_call *call) {
+    char *address = call->argument[0].pointer;
+    size_t size = whole_pages(call->argument[1].size);
+    long how = call->argument[2].number;
+    bool in_heap = arena_holds(&agent.heap, address);
+    if (!in_heap && (!agent.holds_all || agent.phase != PHASE_PLAYING)) return trap_pass(call);
+    switch (call->number) {
+    case SYS_munmap: /* a real mapping stays, since a snapshot may need it again */
+        if (in_heap) arena_unmap(&agent.heap, address, size);
+        return 0;
+    case SYS_mprotect:
+        if (how & PROT_EXEC) refuse_executable("makes memory executable (mprotect)");
+        if (in_heap) return 0;
+        agent_refuse("changes the protection of its code or data (mprotect)", "do that in start");
+    case SYS_madvise: {
+        bool own_stack = (uintptr_t)&address - (uintptr_t)address < size + STACK_IN_USE;
+        if (in_heap && how == MADV_DONTNEED && !own_stack) arena_clear(address, size);
+        return 0;
+    }
+    default:
+        if (!in_heap) agent_refuse("resizes a mapped file (mremap)", "map it again");
+        return remap(address, size, whole_pages(call->argument[2].size), call->argument[3].number);
+    }
+}

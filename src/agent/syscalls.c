@@ -1,0 +1,311 @@
+/* What becomes of each system call that a game makes: it is answered from memory that a snapshot
+ * holds, or passed on because it leaves nothing behind, or refused by name. */
+#include <errno.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <sys/times.h>
+#include <unistd.h>
+
+#include "agent/files/descriptors.h"
+#include "agent/files/files.h"
+#include "agent/inner.h"
+#include "agent/libraries.h"
+#include "agent/mappings.h"
+#include "agent/signals.h"
+#include "agent/stop.h"
+#include "agent/threads.h"
+#include "snapshot/pages.h"
+
+/* The most that a call which is passed on writes through one of its pointers, as a rule. */
+enum { USUAL_OUTPUT_BYTES = 4096, NANO = 1000 * 1000 * 1000 };
+
+static const char *const names[] = {
+#include "syscall_names.inc"
+};
+
+static bool is_known(long number) {
+    return (size_t)number < COUNT_OF(names) && names[number];
+}
+
+static _Noreturn void refuse_call(long number, const char *reason) {
+    char unknown[32];
+    snprintf(unknown, sizeof unknown, "number %ld", number);
+    stop_refused("the game makes the system call %s, %s; leave it out of the build that is checked",
+                 is_known(number) ? names[number] : unknown, reason);
+}
+
+/* The kernel cannot write to a page that a snapshot is watching, so those are made hot for it. */
+static long pass_on(const system_call *call) {
+    long result = trap_pass(call);
+    if (result != -EFAULT) return result;
+    bool touched = false;
+    for (size_t i = 0; i < COUNT_OF(call->argument); i++)
+        touched |= pages_touch(call->argument[i].pointer, USUAL_OUTPUT_BYTES);
+    return touched ? trap_pass(call) : result;
+}
+
+static _Noreturn void refuse_program(const char *call) {
+    stop_refused("the game runs another program (%s), which could change your files; leave that "
+                 "out of the build that is checked",
+                 call);
+}
+
+static long start_thread_or_process(const system_call *call) {
+    long flags = call->number == SYS_clone ? call->argument[0].number : 0;
+    if (flags & CLONE_THREAD) {
+        if (agent.holds_all) return threads_clone(call);
+        agent.has_real_threads = true;
+        return trap_clone_thread(call);
+    }
+    if (flags & CLONE_VM) refuse_program("system, popen or posix_spawn");
+    stop_before_game_forks();
+    long child = pass_on(call);
+    if (child == 0) {
+        trap_arm();
+        stop_in_games_child();
+    }
+    return child;
+}
+
+/* The loader maps libraries, and only reads them. */
+static long answer_loader(const system_call *call) {
+    if (call->number != SYS_openat) return pass_on(call);
+    const char *path = call->argument[1].pointer;
+    if (agent.holds_all && agent.phase == PHASE_PLAYING)
+        stop_refused("the game loads a library during play (dlopen of %s), which a snapshot cannot "
+                     "hold; load it in start",
+                     path);
+    long descriptor = pass_on(call);
+    if (descriptor >= 0 && *path == '/') status_note_file(path);
+    return descriptor;
+}
+
+static long signal_thread(const system_call *call) {
+    int self = threads_self() ? threads_self() : gettid();
+    if (!call->argument[2].number) return 0;
+    if (call->argument[1].number != self)
+        agent_refuse("signals or cancels another thread (tgkill)", "have the thread end itself");
+    return tgkill(getpid(), gettid(), (int)call->argument[2].number) == 0 ? 0 : -errno;
+}
+
+static long sleep_until(int64_t deadline) {
+    threads_wait(NULL, deadline);
+    return 0;
+}
+
+static struct timeval read_rough_clock(clockid_t which) {
+    struct timespec now = clocks_read(which);
+    return (struct timeval){now.tv_sec, now.tv_nsec / 1000};
+}
+
+/* For a game whose snapshots hold everything. */
+static long answer_virtually(const system_call *call) {
+    const call_argument *a = call->argument;
+    switch (call->number) {
+    case SYS_futex:
+        return threads_futex(call);
+    case SYS_gettid:
+        return threads_self() ? threads_self() : gettid();
+    case SYS_tgkill:
+        return signal_thread(call);
+    case SYS_exit:
+        if (threads_self()) threads_exit();
+        return pass_on(call);
+    case SYS_sched_yield:
+        threads_yield();
+        return 0;
+
+    case SYS_pause:
+        return sleep_until(NEVER);
+    case SYS_nanosleep:
+        return sleep_until(clocks_after(a[0].pointer));
+    case SYS_clock_nanosleep:
+        return sleep_until(a[1].number & TIMER_ABSTIME
+                               ? clocks_at((clockid_t)a[0].number, a[2].pointer)
+                               : clocks_after(a[2].pointer));
+    case SYS_clock_gettime:
+        *(struct timespec *)a[1].pointer = clocks_read((clockid_t)a[0].number);
+        return 0;
+    case SYS_gettimeofday:
+        if (a[0].pointer) *(struct timeval *)a[0].pointer = read_rough_clock(CLOCK_REALTIME);
+        return 0;
+    case SYS_time: {
+        time_t now = clocks_read(CLOCK_REALTIME).tv_sec;
+        if (a[0].pointer) *(time_t *)a[0].pointer = now;
+        return now;
+    }
+    case SYS_getrusage:
+        *(struct rusage *)a[1].pointer =
+            (struct rusage){.ru_utime = read_rough_clock(CLOCK_PROCESS_CPUTIME_ID)};
+        return 0;
+    case SYS_times: {
+        struct timespec now = clocks_read(CLOCK_PROCESS_CPUTIME_ID);
+        clock_t ticks = (now.tv_sec * NANO + now.tv_nsec) / (NANO / sysconf(_SC_CLK_TCK));
+        if (a[0].pointer) *(struct tms *)a[0].pointer = (struct tms){.tms_utime = ticks};
+        return ticks;
+    }
+    case SYS_getrandom:
+        chance_fill(a[0].pointer, a[1].size);
+        return a[1].number;
+    case SYS_getcpu:
+        for (int i = 0; i < 2; i++)
+            if (a[i].pointer) *(unsigned *)a[i].pointer = 0;
+        return 0;
+
+    /* These tune a thread or its memory, and change nothing that the game computes. */
+    case SYS_rseq:
+    case SYS_set_robust_list:
+    case SYS_membarrier:
+    case SYS_prctl:
+    case SYS_setpriority:
+    case SYS_sched_setaffinity:
+    case SYS_sched_setparam:
+    case SYS_sched_setscheduler:
+    case SYS_mlock:
+    case SYS_munlock:
+    case SYS_msync:
+        return 0;
+
+    /* These ask about the thread that they name, and all coroutines are this one. */
+    case SYS_sched_getaffinity:
+    case SYS_sched_getparam:
+    case SYS_sched_getscheduler: {
+        system_call made = *call;
+        made.argument[0].number = 0;
+        return pass_on(&made);
+    }
+
+    /* These only ask, or end the process. */
+    case SYS_getpid:
+    case SYS_getppid:
+    case SYS_getpgrp:
+    case SYS_getuid:
+    case SYS_geteuid:
+    case SYS_getgid:
+    case SYS_getegid:
+    case SYS_getresuid:
+    case SYS_getresgid:
+    case SYS_getgroups:
+    case SYS_getpriority:
+    case SYS_capget:
+    case SYS_uname:
+    case SYS_sysinfo:
+    case SYS_getrlimit:
+    case SYS_prlimit64:
+    case SYS_clock_getres:
+    case SYS_sched_get_priority_max:
+    case SYS_sched_get_priority_min:
+    case SYS_rt_sigpending:
+    case SYS_kill:
+    case SYS_exit_group:
+        return pass_on(call);
+
+    /* Libraries look for servers and devices as they start. They find none, and go on without. */
+    case SYS_socket:
+    case SYS_inotify_init:
+    case SYS_inotify_init1:
+        return descriptors_add(OPEN_SILENT, O_RDWR | O_NONBLOCK, node_new(S_IFSOCK, NULL), NULL);
+    case SYS_bind:
+    case SYS_setsockopt:
+    case SYS_getsockname:
+    case SYS_inotify_rm_watch:
+        return 0;
+    case SYS_getsockopt:
+        return -ENOPROTOOPT;
+    case SYS_inotify_add_watch:
+        return 1;
+    case SYS_recvfrom:
+    case SYS_recvmsg:
+        return -EAGAIN;
+    case SYS_connect:
+        if (agent.phase != PHASE_PLAYING) return -ECONNREFUSED;
+        break;
+    }
+    refuse_call(call->number, "whose effect a snapshot cannot hold");
+}
+
+/* For a game that declares its state, and so answers for the rest itself. */
+static long answer_really(const system_call *call) {
+    const struct sockaddr *address = call->argument[1].pointer;
+    bool makes_file =
+        call->number == SYS_bind && address && address->sa_family == AF_UNIX && *address->sa_data;
+    if (makes_file || !is_known(call->number))
+        refuse_call(call->number, "which could change your files");
+    return pass_on(call);
+}
+
+long syscalls_answer(const system_call *call) {
+    if (call->number != SYS_futex && libraries_is_loader(call->from)) return answer_loader(call);
+    long result;
+    if (files_answer(call, &result)) return result;
+    switch (call->number) {
+    case SYS_mmap:
+        return mappings_map(call);
+    case SYS_munmap:
+    case SYS_mprotect:
+    case SYS_madvise:
+    case SYS_mremap:
+        return mappings_change(call);
+
+    case SYS_rt_sigaction:
+        return signals_set_action(call);
+    case SYS_rt_sigprocmask:
+        return signals_set_mask(call);
+    case SYS_sigaltstack: /* the game's handlers run on ours */
+        if (call->argument[1].pointer)
+            *(stack_t *)call->argument[1].pointer = (stack_t){.ss_flags = SS_DISABLE};
+        return 0;
+
+    case SYS_clone:
+    case SYS_fork:
+        return start_thread_or_process(call);
+    case SYS_wait4:
+    case SYS_waitid:
+        result = pass_on(call);
+        stop_if_games_child_did();
+        return result;
+    case SYS_vfork:
+    case SYS_execve:
+    case SYS_execveat:
+        refuse_program(names[call->number]);
+
+    /* Their callers go back to older calls, which are answered here. */
+    case SYS_clone3:
+    case SYS_openat2:
+    case SYS_sendfile:
+    case SYS_copy_file_range:
+    case SYS_io_uring_setup:
+        return -ENOSYS;
+    case SYS_name_to_handle_at:
+    case SYS_getxattr:
+    case SYS_lgetxattr:
+    case SYS_fgetxattr:
+    case SYS_setxattr:
+    case SYS_lsetxattr:
+    case SYS_fsetxattr:
+    case SYS_removexattr:
+    case SYS_lremovexattr:
+    case SYS_fremovexattr:
+        return -EOPNOTSUPP;
+
+    case SYS_mknod:
+    case SYS_mknodat:
+    case SYS_open_by_handle_at:
+    case SYS_splice:
+    case SYS_io_setup:
+    case SYS_mount:
+    case SYS_umount2:
+    case SYS_chroot:
+    case SYS_acct:
+    case SYS_ptrace:
+        refuse_call(call->number, "which could change your files");
+    default:
+        return agent.holds_all ? answer_virtually(call) : answer_really(call);
+    }
+}
