@@ -91,7 +91,7 @@ typedef struct fh_game {
      * and must hold everything that `tick` changes.
      *
      * With 0, `state` is NULL and the checker snapshots the module's globals and heap instead. The
-     * clocks and rand() are then virtual, and the game must not start threads. */
+     * clocks and rand() are then virtual, and threads take turns in a fixed order. */
     size_t state_size;
 
     /* Begins `level`, and returns NULL or why it could not. It runs once in a process, so it may

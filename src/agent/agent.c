@@ -29,9 +29,7 @@ static size_t own_libraries;
 static region libc_globals;
 static atomic_flag locked = ATOMIC_FLAG_INIT;
 
-/* The game's stdout, and its bytes at the level's start. No snapshot holds it, or a restore would
- * print things twice. */
-static FILE *output, *output_at_start;
+static FILE *output_at_start; /* a copy of agent.output's bytes */
 
 void agent_find_real(const char *name, void *pointer) {
     bool inside = agent_inside;
@@ -103,7 +101,7 @@ void agent_open(const agent_options *options) {
                                                .most_bytes = system_bytes,
                                                .damaged = report_damage});
     own_libraries = libraries_count();
-    output = stdout;
+    agent.output = stdout;
     clocks_open();
     chance_open(options->seed);
     threads_open();
@@ -137,6 +135,7 @@ void agent_started(region_list *state) {
         libraries_add_globals(own_libraries, state);
         LIST_PUSH(state, arena_watch(&agent.heap));
         libc_globals = libraries_add_libc(state);
+        FILE *output = agent.output;
         fflush(output);
         if (!region_holds(libc_globals, output))
             output_at_start = memory_copy(output, malloc_usable_size(output));
@@ -146,9 +145,15 @@ void agent_started(region_list *state) {
 
 void agent_before_snapshot(void) {
     /* A stream's buffer and place are the C library's, so they must be held along with the file. */
-    if (!agent.holds_all && files_are_kept_open()) stop_for_hold_all();
+    if (!agent.holds_all) {
+        if (files_are_kept_open()) stop_for_hold_all();
+        return;
+    }
+    if (files_lead_to_a_child())
+        agent_refuse("keeps a pipe to a child process open (fork)", "close it within the tick");
 
     /* Printing wide characters, or setvbuf, gives stdout a buffer in the game's heap. */
+    FILE *output = agent.output;
     if (output_at_start &&
         (output->_mode > 0 || output->_IO_buf_base != output_at_start->_IO_buf_base)) {
         fflush(output);

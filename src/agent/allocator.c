@@ -43,6 +43,7 @@ REPLACES void *calloc(size_t count, size_t size) {
 
 /* A block that is freed from the other side just stays: a restore may bring its pointer back. */
 REPLACES void free(void *block) {
+    if (block == (void *)agent.output) return; /* the checker flushes it, even after fclose */
     bool inside = agent_inside;
     agent_inside = false;
     if (arena_holds(&agent.heap, block)) {

@@ -1,6 +1,7 @@
 /* What the parts of the agent share. */
 #pragma once
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -27,6 +28,8 @@ typedef struct agent_state {
     bool clock_was_read;
     bool has_real_threads;
     double tick_hz;
+    FILE *output; /* the game's stdout. No snapshot holds it, or a restore would print things twice.
+                   */
 
     arena heap;   /* the game's */
     arena system; /* what the system would keep for it: files, threads, clocks, signal handlers */

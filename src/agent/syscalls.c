@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
@@ -65,6 +66,7 @@ static long start_thread_or_process(const system_call *call) {
     }
     if (flags & CLONE_VM) refuse_program("system, popen or posix_spawn");
     stop_before_game_forks();
+    files_before_fork();
     long child = pass_on(call);
     if (child == 0) {
         trap_arm();
@@ -162,7 +164,6 @@ static long answer_virtually(const system_call *call) {
     case SYS_rseq:
     case SYS_set_robust_list:
     case SYS_membarrier:
-    case SYS_prctl:
     case SYS_setpriority:
     case SYS_sched_setaffinity:
     case SYS_sched_setparam:
@@ -171,6 +172,12 @@ static long answer_virtually(const system_call *call) {
     case SYS_munlock:
     case SYS_msync:
         return 0;
+
+    case SYS_prctl:
+        return a[0].number == PR_SET_PDEATHSIG ? pass_on(call) : 0;
+    case SYS_prlimit64: /* asking, or setting before any snapshot */
+        if (!a[2].pointer || agent.phase != PHASE_PLAYING) return pass_on(call);
+        break;
 
     /* These ask about the thread that they name, and all coroutines are this one. */
     case SYS_sched_getaffinity:
@@ -197,7 +204,6 @@ static long answer_virtually(const system_call *call) {
     case SYS_uname:
     case SYS_sysinfo:
     case SYS_getrlimit:
-    case SYS_prlimit64:
     case SYS_clock_getres:
     case SYS_sched_get_priority_max:
     case SYS_sched_get_priority_min:

@@ -147,6 +147,9 @@ static void on_system_call(int number, siginfo_t *info, void *context) {
 }
 
 bool trap_open(void) {
+    const char *preloaded = getenv("LD_PRELOAD");
+    if (preloaded && strstr(preloaded, "vgpreload"))
+        return false; /* Valgrind's own calls would trap */
     struct sigaction action = {.sa_sigaction = on_system_call, .sa_flags = SA_SIGINFO | SA_ONSTACK};
     sigaction(SIGSYS, &action, NULL);
     sigaction(SIGSYS, NULL, &action);
@@ -219,6 +222,10 @@ void trap_switch(thread_context *from, const thread_context *to) {
 /* Nor are there calls to answer from a layer of files. */
 
 void files_open(void) {
+}
+
+bool files_lead_to_a_child(void) {
+    return false;
 }
 
 bool files_are_kept_open(void) {

@@ -1,9 +1,9 @@
 /* A runner with a double jump. Each level has one fault that breaks replays, and most act only deep
  * in the level, past two pits. With SOUND=1 it does the same job properly. */
 #define _GNU_SOURCE
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -66,16 +66,24 @@ static double seconds_now(void) {
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-/* Stands for a save file: the umask is a number that no snapshot holds. */
-static unsigned saved_count(void) {
-    mode_t count = umask(0);
-    umask(count);
+/* Progress that no snapshot holds: a count of blocked signals. */
+enum { MOST_SAVED = 20 };
+
+static int saved_count(void) {
+    sigset_t blocked;
+    sigprocmask(SIG_BLOCK, NULL, &blocked);
+    int count = 0;
+    while (sigismember(&blocked, SIGRTMIN + count)) count++;
     return count;
 }
 
 static void save_progress(const hero *h) {
     bool counts = fault == TROPHY ? h->x > 500 + LAST_PIT : fault == ASSIST && h->y < -20;
-    if (counts && saved_count() < 0777) umask(saved_count() + 1);
+    if (!counts || saved_count() == MOST_SAVED) return;
+    sigset_t next;
+    sigemptyset(&next);
+    sigaddset(&next, SIGRTMIN + saved_count());
+    sigprocmask(SIG_BLOCK, &next, NULL);
 }
 
 static int by_address(const void *a, const void *b) {
@@ -197,7 +205,6 @@ static uint64_t key(const void *state) {
 static const char *start(void *state, const char *level, uint64_t seed) {
     ((hero *)HERO(state))->random = (uint32_t)seed;
     while (strcmp(levels[fault], level) != 0) fault++;
-    if (fault >= TROPHY) umask(0);
     gate_open = calloc(1, sizeof *gate_open);
     for (int i = 0; i < ENEMIES; i++) {
         enemies[i] = malloc(sizeof(enemy));

@@ -24,7 +24,7 @@ enum {
 };
 
 static struct descriptors {
-    uint32_t kept;
+    uint32_t kept, real_pipe_ends;
     open_file *files[DESCRIPTORS];
 } * table;
 
@@ -61,6 +61,10 @@ static void close_descriptor(unsigned descriptor) {
     table->files[descriptor] = NULL;
     if (!file || --file->users) return;
     table->kept -= file->is_kept;
+    if (file->kind == OPEN_STREAM && file->offset > STDERR_FILENO) {
+        close((int)file->offset);
+        table->real_pipe_ends--;
+    }
     node_release(file->node);
     node_release(file->listing);
     system_free(file->path);
@@ -139,8 +143,11 @@ static long read_from(int descriptor, void *buffer, size_t size, long offset) {
     switch (file->kind) {
     case OPEN_FOLDER:
         return -EISDIR;
-    case OPEN_STREAM: /* a game's stdin is empty */
-        return 0;
+    case OPEN_STREAM: {
+        pages_touch(buffer, size);
+        long got = read((int)file->offset, buffer, size);
+        return got < 0 ? -errno : got;
+    }
     case OPEN_ENTROPY:
         chance_fill(buffer, size);
         return (long)size;
@@ -324,6 +331,12 @@ static long answer_for_real(const system_call *call) {
     unsigned descriptor = (unsigned)a[0].number;
     bool is_dup = call->number == SYS_dup2 || call->number == SYS_dup3;
     if (descriptor >= (agent.holds_all ? STDERR_FILENO + 1 : LEAST_CHECKERS)) return -EBADF;
+    if (agent.holds_all && call->number == SYS_close) { /* it stays open for the checker */
+        long dead_end = descriptors_add(OPEN_DEVICE, O_RDWR, node_new(S_IFCHR, NULL), NULL);
+        install(table->files[dead_end], descriptor);
+        close_descriptor((unsigned)dead_end);
+        return 0;
+    }
     if (agent.holds_all) { /* as one of ours, for this call alone */
         system_call made = *call;
         long own = made.argument[0].number = descriptors_add_stream((int)descriptor);
@@ -340,6 +353,31 @@ static long answer_for_real(const system_call *call) {
     long result = trap_pass(call);
     agent_lock();
     return result;
+}
+
+void files_before_fork(void) {
+    for (int first = 0; first < DESCRIPTORS; first++) {
+        if (!table->files[first] || table->files[first]->kind != OPEN_PIPE) continue;
+        const node *queue = table->files[first]->node;
+        int ends[2];
+        if (pipe2(ends, O_CLOEXEC) != 0 || write(ends[1], queue->bytes, queue->size) < 0)
+            agent_refuse("forks with more pipes than the system has", "close some");
+        bool used[2] = {false, false};
+        for (int i = first; i < DESCRIPTORS; i++) {
+            open_file *end = table->files[i];
+            if (!end || end->kind != OPEN_PIPE || end->node != queue) continue;
+            end->kind = OPEN_STREAM;
+            end->offset = (size_t)ends[can_write(end)];
+            used[can_write(end)] = true;
+            table->real_pipe_ends++;
+        }
+        for (int i = 0; i < 2; i++)
+            if (!used[i]) close(ends[i]);
+    }
+}
+
+bool files_lead_to_a_child(void) {
+    return table->real_pipe_ends > 0;
 }
 
 static long make_pipe(int *ends, int flags) {

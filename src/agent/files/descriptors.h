@@ -7,7 +7,7 @@
 typedef enum open_kind {
     OPEN_FILE,
     OPEN_FOLDER,  /* `listing` is made at the first read */
-    OPEN_STREAM,  /* the real stdin, stdout or stderr, whose number is `offset` */
+    OPEN_STREAM,  /* a standard stream or a pipe to a child; `offset` is the real descriptor */
     OPEN_DEVICE,  /* reads the real one, and drops what is written */
     OPEN_ENTROPY, /* /dev/urandom, following the seed */
     OPEN_SILENT,  /* a socket or a watch that nothing ever reaches */

@@ -16,6 +16,11 @@ bool files_answer(const system_call *call, long *result);
 /* Whether a file is open whose stream, if it has one, a restore would put out of step. */
 bool files_are_kept_open(void);
 
+/* A fork would copy the pipes that are in memory, so they become real ones. No snapshot can be
+ * taken until those are closed. */
+void files_before_fork(void);
+bool files_lead_to_a_child(void);
+
 /* For mmap: a real descriptor with the same content, valid until the next call here; or -1. */
 int files_real_descriptor(int descriptor);
 long files_read_at(int descriptor, void *buffer, size_t size, long offset);

@@ -11,8 +11,9 @@
 #include "agent/files/descriptors.h"
 #include "agent/files/files.h"
 #include "agent/inner.h"
+#include "agent/stop.h"
 
-enum { UMASK = 022, PERMISSIONS = 07777 };
+enum { FIRST_UMASK = 022, PERMISSIONS = 07777 };
 
 /* A path, and the descriptor of the folder that it leads from. */
 typedef struct path_at {
@@ -20,7 +21,9 @@ typedef struct path_at {
     const char *path;
 } path_at;
 
-static char *working_folder; /* in every snapshot */
+/* In every snapshot. */
+static char *working_folder;
+static mode_t *mask;
 
 /* Not on the game's stack, which may be small. */
 static location here, there;
@@ -28,6 +31,8 @@ static location here, there;
 void files_open(void) {
     layer_open();
     descriptors_open();
+    mask = system_allocate(sizeof *mask);
+    *mask = FIRST_UMASK;
     working_folder = system_allocate(PATH_MAX);
     if (!getcwd(working_folder, PATH_MAX)) working_folder[0] = '/';
 }
@@ -88,7 +93,7 @@ static long open_path(path_at at, int flags, mode_t mode) {
     bool exclusive = flags & O_CREAT && flags & O_EXCL, writes = (flags & O_ACCMODE) != O_RDONLY;
     long result = find(at, !exclusive && !(flags & O_NOFOLLOW), &here);
     if (result < 0) return result;
-    mode = S_IFREG | (mode & PERMISSIONS & ~UMASK);
+    mode = S_IFREG | (mode & PERMISSIONS & ~*mask);
     if (!here.mode) {
         if (!(flags & O_CREAT)) return -ENOENT;
         node *created = node_new(mode, NULL);
@@ -174,7 +179,7 @@ static long make(path_at at, mode_t mode, const char *target) {
 }
 
 static long make_folder(path_at at, call_argument mode) {
-    return make(at, S_IFDIR | ((mode_t)mode.number & PERMISSIONS & ~UMASK), NULL);
+    return make(at, S_IFDIR | ((mode_t)mode.number & PERMISSIONS & ~*mask), NULL);
 }
 
 static long make_hard_link(path_at from, path_at to) {
@@ -329,8 +334,11 @@ static long answer(const system_call *call, bool *answered) {
         return change_folder((path_at){a[0].number, "."});
     case SYS_getcwd:
         return name_folder(a[0].pointer, a[1].size);
-    case SYS_umask:
-        return UMASK;
+    case SYS_umask: {
+        mode_t before = *mask;
+        *mask = (mode_t)a[0].number & PERMISSIONS;
+        return before;
+    }
     case SYS_sync:
         return 0;
 
@@ -354,6 +362,9 @@ bool files_answer(const system_call *call, long *result) {
     bool answered = true;
     agent_lock();
     *result = answer(call, &answered);
+    /* A real thread would be using the layer while it is being restored. */
+    if (answered && agent.has_real_threads && agent.phase == PHASE_PLAYING && gettid() != getpid())
+        stop_for_hold_all();
     answered = answered || descriptors_answer(call, result) || readiness_answer(call, result);
     agent_unlock();
     return answered;
