@@ -24,8 +24,8 @@ static const char *last_line(text *printed) {
 
 bool describe_game(const struct project *project, game_info *out, struct error *error) {
     *out = (game_info){0};
-    uint64_t build = 0;
-    if (!target_kind_of(project)->inspect(project, &build, error)) return false;
+    if (!target_kind_of(project)->inspect(project, out, error)) return false;
+    uint64_t build = out->build;
     worker_report report;
     text printed = {0};
     worker_run(&(launch){.project = project, .log = &printed, .keep_last_line = true}, describe_job,

@@ -52,6 +52,11 @@ static bool choose_levels(const string_list *wanted, struct session *session, st
                     "%s: there are no levels to check; list them in fh_game.levels, or as "
                     "\"levels = ...\" under [game] in " PROJECT_FILE,
                     project->target);
+    if (all->count > 1 && session->game.traits.ignores_level)
+        return FAIL(error,
+                    "%s: there are %zu levels, but fh_game.start is NULL, so each would be the "
+                    "same level; begin the level in `start`, or list only one",
+                    project->target, all->count);
     if (!rulebook_verify(&project->rules, &session->game.buttons, all, error)) return false;
     bool *chosen = memory_new(all->count, sizeof *chosen), ok = true;
     for (size_t i = 0; ok && i < wanted->count; i++) {

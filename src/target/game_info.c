@@ -79,6 +79,7 @@ void game_info_free(game_info *game) {
     free(game->name);
     string_list_free(&game->buttons);
     string_list_free(&game->levels);
+    string_list_free(&game->warnings);
     settings_free(&game->defaults);
     LIST_FREE(&game->param_types);
 }

@@ -20,11 +20,12 @@ typedef struct game_traits {
     double tick_hz;
     bool y_up;
     bool has_key, has_frame, has_draw;
-    bool draw_is_pure; /* it cannot change the game, whatever the game's code does */
-    bool has_words;    /* it can list the words of its state that have changed */
-    bool in_worker;    /* it lives in the worker's process, so a fork of the worker clones it */
-    bool can_vary;     /* conditions.moved and conditions.junk have an effect on the heap */
-    bool guards_files; /* what it writes never reaches the real files */
+    bool ignores_level; /* it is known never to be told which level to start */
+    bool draw_is_pure;  /* it cannot change the game, whatever the game's code does */
+    bool has_words;     /* it can list the words of its state that have changed */
+    bool in_worker;     /* it lives in the worker's process, so a fork of the worker clones it */
+    bool can_vary;      /* conditions.moved and conditions.junk have an effect on the heap */
+    bool guards_files;  /* what it writes never reaches the real files */
     bool holds_all;    /* snapshots hold all of its memory, and its clocks and chance are virtual */
     bool can_hold_all; /* they do not, but they do under conditions.hold_all */
 } game_traits;
@@ -37,6 +38,7 @@ typedef struct game_info {
     string_list levels;
     settings defaults;               /* every parameter, with the game's own value */
     LIST(fh_param_type) param_types; /* in the same order */
+    string_list warnings; /* about the whole run, a line each; they are not sent on the wire */
 } game_info;
 
 /* Puts every parameter in `out`: the value in `changes` if there is one, else the default. Fails

@@ -55,9 +55,9 @@ struct driver {
 typedef struct target_kind {
     bool (*claims)(const struct project *project);
 
-    /* Looks at the game's files without running any of it, so any process may. It may set `*build`
-     * to a hash of the code; otherwise `describe` does. */
-    bool (*inspect)(const struct project *project, uint64_t *build, struct error *error);
+    /* Looks at the game's files without running any of it, so any process may. It may add to
+     * `out->warnings`, and set `out->build`; otherwise `describe` sets that. */
+    bool (*inspect)(const struct project *project, game_info *out, struct error *error);
 
     /* Loads the game into this process, sets its parameters and starts the level. */
     driver *(*open)(const target_options *options, game_status *status);

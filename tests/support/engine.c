@@ -30,8 +30,8 @@ static bool claims(const struct project *project) {
     return module_kind.claims(project);
 }
 
-static bool inspect(const struct project *project, uint64_t *build, struct error *error) {
-    return module_kind.inspect(project, build, error);
+static bool inspect(const struct project *project, game_info *out, struct error *error) {
+    return module_kind.inspect(project, out, error);
 }
 
 const target_kind engine_kind = {.claims = claims, .inspect = inspect, .serve = serve};

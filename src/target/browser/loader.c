@@ -86,8 +86,8 @@ static bool claims(const struct project *project) {
 }
 
 /* The game's files are known only once it loads. */
-static bool inspect(const struct project *project, uint64_t *build, struct error *error) {
-    *build = 0;
+static bool inspect(const struct project *project, game_info *out, struct error *error) {
+    (void)out;
     char *engine = find_engine(project, error);
     bool found = engine != NULL;
     free(engine);

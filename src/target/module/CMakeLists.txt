@@ -1,2 +1,2 @@
 target_sources(checker_target PRIVATE
-    contract.c module.c symbols.c)
+    contract.c module.c sources.c symbols.c)

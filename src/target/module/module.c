@@ -9,6 +9,7 @@
 #include "base/hash.h"
 #include "snapshot/image.h"
 #include "target/module/contract.h"
+#include "target/module/sources.h"
 #include "target/module/symbols.h"
 
 enum { FILLED_STACK_BYTES = 2048, JUNK_BYTE = 0xA5 };
@@ -201,6 +202,7 @@ static game_traits traits_of(const fh_game *game, const module_loader *loader, b
     return (game_traits){.costs = loader->costs ? *loader->costs : *native,
                          .tick_hz = game->tick_hz,
                          .y_up = game->y_up,
+                         .ignores_level = !game->start,
                          .has_key = game->key != NULL,
                          .has_frame = game->frame != NULL,
                          .has_draw = game->draw != NULL,
@@ -294,7 +296,7 @@ static bool claims(const struct project *project) {
     return project->module != NULL;
 }
 
-static bool inspect(const struct project *project, uint64_t *build, struct error *error) {
+static bool inspect(const struct project *project, game_info *out, struct error *error) {
     static const char asan_mark[] = "\0__asan_init";
     const char *named_at = project->module_from;
     if (!file_exists(project->module))
@@ -302,7 +304,8 @@ static bool inspect(const struct project *project, uint64_t *build, struct error
                     named_at ? named_at : "", named_at ? ": " : "", project->module);
     text content = {0};
     bool ok = file_read(project->module, (size_t)4 << 30, &content, error);
-    if (ok) *build = hash_bytes(content.items, content.count);
+    if (ok) out->build = hash_bytes(content.items, content.count);
+    if (ok) sources_warn_if_newer(project->module, &out->warnings);
     if (ok && agent_exists && memmem(content.items, content.count, asan_mark, sizeof asan_mark))
         ok = FAIL(error,
                   "%s: it was built with AddressSanitizer, which needs the heap that the "
