@@ -229,8 +229,9 @@ static long answer_virtually(const system_call *call) {
     case SYS_recvfrom:
     case SYS_recvmsg:
         return -EAGAIN;
-    case SYS_connect:
-        if (agent.phase != PHASE_PLAYING) return -ECONNREFUSED;
+    case SYS_connect: /* getpwuid, for one, tries a local server first */
+        if (agent.phase != PHASE_PLAYING || ((struct sockaddr *)a[1].pointer)->sa_family == AF_UNIX)
+            return -ECONNREFUSED;
         break;
     }
     refuse_call(call->number, "whose effect a snapshot cannot hold");
