@@ -131,5 +131,5 @@ int tiled_get_count(tiled_loader *loader, const tiled_node *node, const char *na
 }
 
 const char *tiled_get_class(const tiled_node *node) {
-    return tiled_get(node, tiled_has(node, "class") ? "class" : "type");
+    return tiled_get(node, *tiled_get(node, "class") ? "class" : "type");
 }

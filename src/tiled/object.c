@@ -69,7 +69,8 @@ static fh_tiled_object read_draft(tiled_loader *loader, const tiled_node *node,
     if (base) draft = *base;
     loader->site = node->site;
 
-    if (tiled_has(node, "name")) draft.name = tiled_keep_text(loader, tiled_get(node, "name"));
+    /* As in Tiled, an empty name or class is no override. */
+    if (*tiled_get(node, "name")) draft.name = tiled_keep_text(loader, tiled_get(node, "name"));
     if (*tiled_get_class(node)) draft.class_name = tiled_keep_text(loader, tiled_get_class(node));
     /* In Tiled, an instance replaces both of its template's sides or neither. */
     fh_tiled_point size = tiled_get_point(loader, node, "width", "height", 0);

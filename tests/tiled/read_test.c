@@ -265,6 +265,38 @@ static void a_decimal_comma_in_the_locale_changes_nothing(void **state) {
     setlocale(LC_NUMERIC, "C");
 }
 
+static void empty_fields_leave_the_templates_alone(void **state) {
+    (void)state;
+    scratch_write("door.tx", "<template><object name='exit' type='door' width='8' height='16' "
+                             "rotation='90' visible='0'/></template>");
+    const char *paths[] = {
+        scratch_write("empty.tmx",
+                      "<map orientation='orthogonal' width='1' height='1' tilewidth='8' "
+                      "tileheight='8'><objectgroup>"
+                      "<object id='1' template='door.tx' name='' type='' width='0' height='0'/>"
+                      "<object id='2' template='door.tx' class='' type='gate' rotation='0' "
+                      "visible='1'/></objectgroup></map>"),
+        scratch_write("empty.tmj",
+                      "{\"orientation\": \"orthogonal\", \"width\": 1, \"height\": 1, "
+                      "\"tilewidth\": 8, \"tileheight\": 8, \"layers\": [{\"type\": "
+                      "\"objectgroup\", \"objects\": [{\"id\": 1, \"template\": \"door.tx\", "
+                      "\"name\": \"\", \"type\": \"\", \"width\": 0, \"height\": 0}, "
+                      "{\"id\": 2, \"template\": \"door.tx\", \"class\": \"\", "
+                      "\"type\": \"gate\", \"rotation\": 0, \"visible\": true}]}]}")};
+    for (size_t i = 0; i < 2; i++) {
+        const fh_tiled_map *map = load(paths[i]);
+        const fh_tiled_object *same = fh_tiled_find_object(map, 1),
+                              *changed = fh_tiled_find_object(map, 2);
+        assert_string_equal(same->name, "exit");
+        assert_string_equal(same->class_name, "door");
+        assert_true(same->width == 8 && same->height == 16 && same->rotation == 90);
+        assert_false(same->visible);
+        assert_string_equal(changed->class_name, "gate");
+        assert_true(changed->rotation == 0 && changed->visible);
+        fh_tiled_free(map);
+    }
+}
+
 #define ON(file, test)                                                                             \
     { #test " (" file ")", test, open_map, close_map, MAPS file }
 #define ON_BOTH(name, test) ON(name ".tmx", test), ON(name ".tmj", test)
@@ -283,6 +315,7 @@ int main(void) {
         ON_BOTH("encodings", chunks_may_lie_far_apart),
         ON("old.json", old_json_is_read),
         cmocka_unit_test(tilesets_decide_the_size_that_tiles_are_drawn_at),
+        cmocka_unit_test(empty_fields_leave_the_templates_alone),
         cmocka_unit_test(a_decimal_comma_in_the_locale_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
