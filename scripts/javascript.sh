@@ -20,8 +20,8 @@ repeat_warnings() {
 system_quickjs_suits() {
     local output status=0
     output=$(mktemp)
-    cc -shared -fPIC -o "$output" -Wl,--exclude-libs,ALL -x c - \
-        -x none "$(cc -print-file-name=quickjs/libquickjs.a)" 2>/dev/null <<'C' || status=1
+    cc -shared -fPIC -o "$output" -Wl,--exclude-libs,ALL,--no-undefined -x c - \
+        -x none "$(cc -print-file-name=quickjs/libquickjs.a)" -lm 2>/dev/null <<'C' || status=1
 #include <quickjs/quickjs.h>
 void *needed[] = {JS_PromiseState};
 C

@@ -33,7 +33,7 @@ seeds_test(tiled ../tiled/fuzz.c Foothold::tiled)
 
 # These compile and install as a user would, which sanitizers add nothing to.
 if(NOT FOOTHOLD_SANITIZE)
-    foreach(script starters debian fetch portable)
+    foreach(script starters debian fetch portable quickjs)
         add_test(NAME ship_${script} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh
             ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
         set_tests_properties(ship_${script} PROPERTIES TIMEOUT 400 SKIP_RETURN_CODE 77)
