@@ -6,7 +6,7 @@ export PARALLEL_HOME=$work/parallel
 
 compile "$source_folder/tests/study/stride.c" -o game.so
 printf '[game]\nmodule = game.so\n' >foothold.ini
-recipe shards.md '# On one machine, or on several with --sshlogin and a shared folder.' |
+recipe shards.md '# For several machines, add --sshlogin HOST1,HOST2.' |
     sed 's/JUMP_V=[^ ]*/AIR=4..12:2/' >run.sh
 status=0
 bash run.sh || status=$?
