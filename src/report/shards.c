@@ -4,9 +4,13 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/hash.h"
 #include "base/heap.h"
 #include "base/path.h"
+#include "base/table.h"
+#include "report/words.h"
 #include "result/json.h"
+#include "session/stamp.h"
 
 enum { MOST_BYTES = 1 << 30 };
 
@@ -18,12 +22,70 @@ typedef struct shard_folder {
 
 typedef LIST(shard_folder) shard_list;
 
+static json_t *json_of_hash(uint64_t hash) {
+    return json_sprintf("%016" PRIx64, hash);
+}
+
+/* As text, since a count may be too large for JSON. */
+static json_t *json_of_count(uint64_t count) {
+    return count ? json_sprintf("%" PRIu64, count) : json_string("not given");
+}
+
+/* The plan alone tells whether shards belong together. The rest is there to say why not. */
 void shard_describe(report *out, size_t index, size_t count, uint64_t plan) {
-    char *hash = string_format("%016" PRIx64, plan);
-    json_object_set_new(out->document, "shard",
-                        json_pack("{sI sI ss}", "index", (json_int_t)index, "count",
-                                  (json_int_t)count, "plan", hash));
-    free(hash);
+    const struct session *session = out->session;
+    text bots = {0};
+    for (size_t i = 0; i < session->bots.count; i++)
+        text_printf(&bots, "%s%s", i ? "," : "", session->bots.items[i]);
+    json_t *options =
+        json_pack("{so so so so}", "--budget", json_of_count(session->project.budget), "--shorten",
+                  json_of_count(session->shorten), "--runs", json_of_count(session->runs), "--bot",
+                  json_of_text(bots.count ? bots.items : "not given"));
+    LIST_FREE(&bots);
+    project_stamps stamps = stamp_project(session);
+    json_object_set_new(
+        out->document, "shard",
+        json_pack("{sI sI so so so so so so}", "index", (json_int_t)index, "count",
+                  (json_int_t)count, "plan", json_of_hash(plan), "options", options, "config",
+                  json_of_hash(stamps.config), "levels", json_of_hash(stamps.levels), "level_files",
+                  json_of_hash(stamps.level_files), "routes", json_of_hash(stamps.routes)));
+}
+
+static bool is_within(const char *folder, const char *path) {
+    size_t length = strlen(folder);
+    return strncmp(path, folder, length) == 0 && (path[length] == '/' || !path[length]);
+}
+
+/* Machines may differ in their own files, and a folder that holds output changes as shards run. */
+static bool must_be_alike(const char *path, const char *project, const char *output) {
+    static const char *const systems[] = {"/etc", "/lib", "/lib64", "/nix",
+                                          "/opt", "/run", "/usr",   "/var"};
+    if (*path != '/' || is_within(path, output) || is_within(path, project)) return false;
+    for (size_t i = 0; i < COUNT_OF(systems); i++)
+        if (is_within(systems[i], path)) return is_within(project, path);
+    return true;
+}
+
+void shard_note_files(report *out, const job_list *jobs) {
+    const char *project = out->session->project.folder;
+    char *output = path_absolute(out->folder);
+    json_t *files = json_object();
+    table seen = {0};
+    for (const job *each = jobs->items; each < jobs->items + jobs->count; each++) {
+        for (size_t i = 0; i < each->files_read.count; i++) {
+            const char *path = each->files_read.items[i];
+            bool added;
+            table_put(&seen, hash_bytes(path, strlen(path)), &added);
+            if (!added || !must_be_alike(path, project, output)) continue;
+            char *relative = path_relative(project, path), *name = string_as_utf8(relative);
+            json_object_set_new(files, name, json_of_hash(stamp_file(path)));
+            free(name);
+            free(relative);
+        }
+    }
+    json_object_set_new(json_object_get(out->document, "shard"), "files", files);
+    table_free(&seen);
+    free(output);
 }
 
 void shard_mark(struct result *result, size_t job_number) {
@@ -84,22 +146,91 @@ static const json_t *member(const shard_folder *from, const char *object, const 
     return json_object_get(object ? json_object_get(from->document, object) : from->document, key);
 }
 
+/* The first key that two objects both have, with different values; or NULL. */
+static const char *first_difference(const json_t *one, const json_t *other) {
+    const char *key;
+    json_t *value;
+    json_object_foreach((json_t *)one, key, value) {
+        const json_t *twin = json_object_get(other, key);
+        if (twin && !json_equal(value, twin)) return key;
+    }
+    return NULL;
+}
+
+/* Compares an object of named values, and gives the two that differ. */
+static bool check_values(const shard_folder *first, const shard_folder *other, const char *object,
+                         const char *key, const char *difference, struct error *error) {
+    const json_t *ours = member(first, object, key), *theirs = member(other, object, key);
+    const char *name = first_difference(ours, theirs);
+    if (!name) return true;
+    char *one = json_to_words(json_object_get(ours, name)),
+         *two = json_to_words(json_object_get(theirs, name));
+    error_set(error, "%s is from %s than %s: %s is %s in %s, and %s in %s", other->folder,
+              difference, first->folder, name, two, other->folder, one, first->folder);
+    free(one);
+    free(two);
+    return false;
+}
+
+/* What is left to make two plans differ, when all that shards spell out is alike. */
+static const char *rest_of_plan(const shard_folder *first) {
+    const char *command = json_text_at(first->document, "command");
+    if (!command || !member(first, "shard", "options"))
+        return "other options, levels, saved routes, builds or config";
+    if (strcmp(command, "margins") == 0) return "other options (--param)";
+    if (strcmp(command, "mutate") == 0) return "other options (--only or --named)";
+    if (strcmp(command, "sweep") == 0) return "other options (--only), or other builds in --vary,";
+    return "other options (--only)";
+}
+
 static bool check_alike(const shard_folder *first, const shard_folder *other, struct error *error) {
     static const struct {
         const char *object, *key, *difference;
-    } parts[] = {{NULL, "command", "another command"},
-                 {NULL, "foothold", "another version of foothold"},
-                 {"game", "build", "another build of the game"},
-                 {"game", "params", "other parameter values"},
-                 {"game", "seed", "another seed"},
-                 {"shard", "count", "another number of shards"},
-                 {"shard", "plan", "other options, levels, saved routes, builds or config"}};
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        if (!json_equal(member(first, parts[i].object, parts[i].key),
-                        member(other, parts[i].object, parts[i].key)))
-            return FAIL(error, "%s is from %s than %s", other->folder, parts[i].difference,
-                        first->folder);
-    return true;
+        bool named_values;
+    } parts[] = {{NULL, "command", "another command", false},
+                 {NULL, "foothold", "another version of foothold", false},
+                 {"game", "build", "another build of the game", false},
+                 {"game", "params", "other parameter values", true},
+                 {"shard", "count", "another number of shards", false},
+                 {"shard", "config", "another " PROJECT_FILE, false},
+                 {"game", "seed", "another seed", false},
+                 {"shard", "options", "other options", true},
+                 {NULL, "factors", "other options (--vary)", false},
+                 {"shard", "levels", "other options (--level), or other levels,", false},
+                 {"shard", "level_files", "other level files", false},
+                 {"shard", "routes", "other options (--fresh), or other saved routes,", false}};
+    const char *difference = NULL;
+    for (size_t i = 0; !difference && i < COUNT_OF(parts); i++) {
+        const char *object = parts[i].object, *key = parts[i].key;
+        const json_t *ours = member(first, object, key), *theirs = member(other, object, key);
+        if (parts[i].named_values &&
+            !check_values(first, other, object, key, parts[i].difference, error))
+            return false;
+        if ((ours || theirs) && !json_equal(ours, theirs))
+            difference = ours && theirs ? parts[i].difference : "another version of foothold";
+    }
+    if (!difference && !json_equal(member(first, "shard", "plan"), member(other, "shard", "plan")))
+        difference = rest_of_plan(first);
+    return !difference ||
+           FAIL(error, "%s is from %s than %s", other->folder, difference, first->folder);
+}
+
+/* Each shard knows only the files that its own jobs read, so any two may disagree. */
+static bool check_files(const shard_list *shards, struct error *error) {
+    json_t *known = json_object();
+    const char *name = NULL;
+    for (size_t i = 0; !name && i < shards->count; i++) {
+        const json_t *files = member(&shards->items[i], "shard", "files");
+        name = first_difference(files, known);
+        json_object_update(known, (json_t *)files);
+        if (!name) continue;
+        const shard_folder *earlier = shards->items;
+        while (!json_object_get(member(earlier, "shard", "files"), name)) earlier++;
+        error_set(error, "%s, which the game reads, was not the same for %s as for %s", name,
+                  shards->items[i].folder, earlier->folder);
+    }
+    json_decref(known);
+    return !name;
 }
 
 static bool check_whole(const shard_list *shards, struct error *error) {
@@ -183,7 +314,8 @@ bool shards_merge(const string_list *paths, const char *folder, int *status, str
     }
     if (!into_shard) report_withdraw(folder);
     report merged;
-    ok = ok && check_whole(&shards, error) && report_open(&merged, "merge", NULL, folder, error);
+    ok = ok && check_whole(&shards, error) && check_files(&shards, error) &&
+         report_open(&merged, "merge", NULL, folder, error);
     if (ok) {
         join(&shards, &merged);
         *status = report_close(&merged);

@@ -29,6 +29,8 @@ void job_check_level(job *wanted) {
     level.launch = session_launch(wanted->session, entry->name);
     level.launch.log = &wanted->log;
     level.launch.warm = wanted->warm;
+    level.launch.files_read = &wanted->files_read;
+    clock_gettime(CLOCK_REALTIME, &wanted->began);
     for (size_t i = 0; i < CHECK_COUNT; i++) level.observers[i] = all_checks[i]->observer;
     results *out = &wanted->results;
     for (size_t i = 0; i < CHECK_COUNT; i++) {
@@ -51,6 +53,8 @@ void job_check_level(job *wanted) {
 
 void job_write_answer(const job *ended, text *out) {
     wire_put_results(out, &ended->results);
+    wire_put_strings(out, &ended->files_read);
+    WIRE_PUT(out, ended->began);
     size_t size = ended->picture ? strlen(ended->picture) : 0;
     WIRE_PUT(out, size);
     if (size) text_add(out, ended->picture, size);
@@ -60,6 +64,8 @@ void job_write_answer(const job *ended, text *out) {
 bool job_read_answer(job *ended, const text *answer) {
     wire in = wire_open(answer);
     wire_get_results(&in, &ended->results);
+    wire_get_strings(&in, &ended->files_read);
+    WIRE_GET(&in, ended->began);
     size_t size;
     WIRE_GET(&in, size);
     if (size > in.left) return false;
@@ -79,11 +85,15 @@ void job_give_up(job *wanted, const char *kind, const char *cause) {
                          OUTCOME_UNKNOWN, kind, "%s", cause);
 }
 
+void job_clear(job *ended) {
+    results_free(&ended->results);
+    string_list_free(&ended->files_read);
+    LIST_FREE(&ended->log);
+    free(ended->picture);
+    ended->picture = NULL;
+}
+
 void jobs_free(job_list *jobs) {
-    for (size_t i = 0; i < jobs->count; i++) {
-        results_free(&jobs->items[i].results);
-        LIST_FREE(&jobs->items[i].log);
-        free(jobs->items[i].picture);
-    }
+    for (size_t i = 0; i < jobs->count; i++) job_clear(&jobs->items[i]);
     LIST_FREE(jobs);
 }

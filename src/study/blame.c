@@ -1,5 +1,6 @@
 #include "study/blame.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -17,32 +18,52 @@ enum {
 typedef uint64_t change_set;
 
 typedef struct blamer {
-    const job *failed;
+    job *failed;
     struct result *result;
-    check_set check;
-    settings changed; /* with the values that were saved */
+    check_set checks;    /* the one that failed, and reach if that passed before it */
+    settings changed;    /* with the values that were saved, or else the game's own */
+    string_list untried; /* parameters whose earlier value is unknown, or cannot be put back */
+    outcome undone;      /* of the checks, with all of `changed` put back */
 } blamer;
 
-/* Whether the check passes with these changes undone. Only a thorough no can be relied on. */
-static bool passes_without(const blamer *self, change_set reverted, bool thorough) {
+/* Runs the checks with these changes undone. Only a thorough failure can be relied on. */
+static outcome try_without(const blamer *self, change_set reverted, bool thorough) {
     settings values = {0};
     for (size_t i = 0; i < self->changed.count; i++)
         if (reverted >> i & 1)
             settings_put(&values, self->changed.items[i].name, self->changed.items[i].value);
-    bool quick = !thorough && self->check == CHECK_SET(CHECK_REACH);
+    bool quick = !thorough && self->checks == CHECK_SET(CHECK_REACH);
     results again = {0};
-    self->result->ticks += variant_check(self->failed, &values, self->failed->level, self->check,
+    self->result->ticks += variant_check(self->failed, &values, self->failed->level, self->checks,
                                          quick ? QUICK_DIVISOR : 1, &again);
-    bool passed = !results_worst(&again);
+    const struct result *worst = results_worst(&again);
+    outcome got = !worst                                                ? OUTCOME_PASS
+                  : result_is(worst, self->result->check, OUTCOME_FAIL) ? OUTCOME_FAIL
+                                                                        : OUTCOME_UNKNOWN;
     results_free(&again);
     settings_free(&values);
-    return passed;
+    return got;
+}
+
+static bool passes_without(const blamer *self, change_set reverted, bool thorough) {
+    return try_without(self, reverted, thorough) == OUTCOME_PASS;
+}
+
+/* With every change undone, and the seed that the route was saved with. */
+static outcome try_saved_seed(const blamer *self) {
+    const struct session *today = self->failed->session;
+    struct session then = *today;
+    then.project.seed = self->failed->level->saved->seed;
+    self->failed->session = &then;
+    outcome got = try_without(self, UINT64_MAX, true);
+    self->failed->session = today;
+    return got;
 }
 
 typedef LIST(change_set) change_sets;
 
 /* Every smallest set that fixes it, of those that there is time to try. */
-static change_sets find_fixes(const blamer *self) {
+static change_sets find_fixes(blamer *self) {
     change_set all = UINT64_MAX >> (MOST_CHANGES - self->changed.count);
     change_sets found = {0};
     size_t tried = 0;
@@ -50,7 +71,8 @@ static change_sets find_fixes(const blamer *self) {
         for (change_set set = ((change_set)1 << size) - 1; set && set <= all && tried++ < MOST_SETS;
              set = next_of_size(set))
             if (passes_without(self, set, false)) LIST_PUSH(&found, set);
-    if (!found.count && passes_without(self, all, true)) LIST_PUSH(&found, all);
+    self->undone = found.count ? OUTCOME_PASS : try_without(self, all, true);
+    if (!found.count && self->undone == OUTCOME_PASS) LIST_PUSH(&found, all);
 
     /* A thorough search may show that the first set has changes that are not needed. */
     for (change_set left = found.count ? found.items[0] : 0; left; left &= left - 1) {
@@ -62,39 +84,41 @@ static change_sets find_fixes(const blamer *self) {
     return found;
 }
 
+static bool is_newer(const blamer *self, const char *name) {
+    return !settings_find(&self->failed->level->saved->params, name);
+}
+
 static char *describe(const blamer *self, change_set set, bool with_values) {
     string_list names = {0};
     for (size_t i = 0; i < self->changed.count; i++) {
         const setting *then = &self->changed.items[i];
         double now = settings_find(&self->failed->session->settings, then->name)->value;
         if (!(set >> i & 1)) continue;
-        LIST_PUSH(&names, with_values ? string_format("%s (%s, was %s)", then->name,
-                                                      number_exact(now).digits,
+        const char *was =
+            is_newer(self, then->name) ? "newer than the saved route, by default" : "was";
+        LIST_PUSH(&names, with_values ? string_format("%s (%s, %s %s)", then->name,
+                                                      number_exact(now).digits, was,
                                                       number_exact(then->value).digits)
                                       : string_copy(then->name));
     }
     return names_join(&names);
 }
 
-static void report_fixes(const blamer *self, const change_sets *fixes) {
+/* Fills in the "params" and "saved" of `detail`. */
+static void report_fixes(const blamer *self, const change_sets *fixes, json_t *detail) {
     change_set blamed = 0;
     for (size_t i = 0; i < fixes->count; i++) blamed |= fixes->items[i];
-    json_t *names = json_array(), *saved = json_object();
     for (size_t i = 0; i < self->changed.count; i++) {
         if (!(blamed >> i & 1)) continue;
-        json_t *name = json_of_text(self->changed.items[i].name);
-        json_object_set_new(saved, json_string_value(name),
-                            json_of_number(self->changed.items[i].value));
-        json_array_append_new(names, name);
+        const setting *then = &self->changed.items[i];
+        json_t *name = json_of_text(then->name);
+        if (!is_newer(self, then->name))
+            json_object_set_new(json_object_get(detail, "saved"), json_string_value(name),
+                                json_of_number(then->value));
+        json_array_append_new(json_object_get(detail, "params"), name);
     }
-    result_detail(self->result, "blame", json_pack("{so so}", "params", names, "saved", saved));
-    char *all = describe(self, blamed, true),
-         *first = fixes->count ? describe(self, fixes->items[0], false) : NULL;
-    if (!fixes->count) {
-        result_note(self->result, "blame: %s, so the code or the level changed",
-                    self->changed.count ? "it fails with the saved route's parameter values too"
-                                        : "no parameter differs from the saved route's");
-    } else if (fixes->count > 1) {
+    char *all = describe(self, blamed, true), *first = describe(self, fixes->items[0], false);
+    if (fixes->count > 1) {
         result_note(self->result, "blame: %s broke it together; putting back %s is enough", all,
                     first);
     } else {
@@ -105,21 +129,87 @@ static void report_fixes(const blamer *self, const change_sets *fixes) {
     free(all);
 }
 
-static void blame(const job *failed, struct result *result) {
-    blamer self = {.failed = failed, .result = result};
-    struct error ignored;
-    if (!check_set_parse(result->check, &self.check, &ignored)) return;
-    const settings *saved = &failed->level->saved->params, *today = &failed->session->settings;
-    for (size_t i = 0; i < saved->count && self.changed.count < MOST_CHANGES; i++) {
-        const setting *then = &saved->items[i], *now = settings_find(today, then->name);
-        if (now && now->value != then->value && !(isnan(now->value) && isnan(then->value)) &&
-            variant_allows(failed->session, then->name, then->value))
-            settings_put(&self.changed, then->name, then->value);
+/* No set of parameters fixes it. The code is blamed only once all else is ruled out. Returns
+ * whether there was anything to say. */
+static bool report_no_fix(const blamer *self, json_t *detail) {
+    uint64_t seed = self->failed->session->project.seed, saved = self->failed->level->saved->seed;
+    outcome undone =
+        seed != saved && self->undone == OUTCOME_FAIL ? try_saved_seed(self) : self->undone;
+    if (undone == OUTCOME_PASS) {
+        result_note(self->result,
+                    "blame: the seed (%" PRIu64 ", was %" PRIu64
+                    "); with the saved route's seed and parameter values, it passes",
+                    seed, saved);
+        json_object_set_new(detail, "seed", json_true());
+        return true;
     }
+    if (undone == OUTCOME_UNKNOWN) {
+        result_note(
+            self->result,
+            "blame: not settled; with the saved route's values, %s neither passes nor fails",
+            self->result->check);
+    } else if (!self->untried.count) {
+        /* A saved route shows that reach once passed. It says nothing of the other checks. */
+        if (self->checks != CHECK_SET(CHECK_REACH)) return false;
+        result_note(self->result, "blame: %s, so the code or the level changed",
+                    self->changed.count ? "it fails with the saved route's parameter values too"
+                                        : "no parameter differs from the saved route's");
+        return true;
+    }
+    json_object_set_new(detail, "unsettled", json_true());
+    if (!self->untried.count) return true;
+    json_object_set_new(detail, "untried", json_of_texts(&self->untried));
+    string_list names = {0};
+    for (size_t i = 0; i < self->untried.count; i++) {
+        const char *name = self->untried.items[i];
+        LIST_PUSH(&names,
+                  string_format("%s (%s)", name,
+                                is_newer(self, name) ? "newer than the saved route"
+                                                     : "its saved value could not be tried"));
+    }
+    char *suspects = names_join(&names);
+    result_note(self->result,
+                "blame: not settled; the cause may be %s, or else the code or the level", suspects);
+    free(suspects);
+    return true;
+}
+
+static void find_changes(blamer *self) {
+    const struct session *today = self->failed->session;
+    for (size_t i = 0; i < today->settings.count; i++) {
+        const setting *now = &today->settings.items[i],
+                      *then = settings_find(&self->failed->level->saved->params, now->name);
+        /* The best guess for a newer parameter is the game's own value, but it clears nothing. */
+        bool untried = !then;
+        if (!then) then = settings_find(&today->game.defaults, now->name);
+        if (now->value != then->value && !(isnan(now->value) && isnan(then->value))) {
+            if (self->changed.count < MOST_CHANGES &&
+                variant_allows(today, now->name, then->value)) {
+                settings_put(&self->changed, now->name, then->value);
+            } else {
+                untried = true;
+            }
+        }
+        if (untried) string_list_add(&self->untried, now->name);
+    }
+}
+
+static void blame(job *failed, struct result *result) {
+    blamer self = {.failed = failed, .result = result, .undone = OUTCOME_FAIL};
+    struct error ignored;
+    if (!check_set_parse(result->check, &self.checks, &ignored)) return;
+    /* Values with which the level cannot be finished fix nothing, though they may hide a fault. */
+    if (result_is(failed->results.items[0], reach_check.name, OUTCOME_PASS))
+        self.checks |= CHECK_SET(CHECK_REACH);
+    find_changes(&self);
     change_sets fixes = self.changed.count ? find_fixes(&self) : (change_sets){0};
-    /* A saved route shows that reach once passed. It says nothing of the other checks. */
-    if (fixes.count || self.check == CHECK_SET(CHECK_REACH)) report_fixes(&self, &fixes);
+    json_t *detail = json_pack("{s[] s{}}", "params", "saved");
+    if (fixes.count) report_fixes(&self, &fixes, detail);
+    if (fixes.count || report_no_fix(&self, detail))
+        result_detail(result, "blame", json_incref(detail));
+    json_decref(detail);
     LIST_FREE(&fixes);
+    string_list_free(&self.untried);
     settings_free(&self.changed);
 }
 

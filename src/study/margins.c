@@ -19,7 +19,7 @@ enum {
 static const double strides[] = {0.1, 0.25, 0.5, 0.8, 1, 2, 4, 10}, precision = 0.01;
 
 typedef struct margin {
-    const job *job;
+    job *job;
     const struct session *base;
     const setting *param;
     fh_param_type type;
@@ -135,8 +135,11 @@ static void judge(const margin *self, double limit, struct result *result) {
     const char *name = self->param->name, *way = self->direction < 0 ? "down" : "up";
     double own = self->param->value, held = value_at(self, least_hold(self));
     text line = {0};
+    const struct result *worst = limit != 0 ? results_worst(&self->last) : NULL;
+    bool settled = worst && result_is_final(worst);
     if (held == own) {
-        text_printf(&line, "%s cannot go %s from %s", name, way, number_exact(own).digits);
+        text_printf(&line, "%s %s go %s from %s", name, settled ? "cannot" : "is not known to", way,
+                    number_exact(own).digits);
     } else {
         text_printf(&line, "%s holds from %s %s to %s", name, number_exact(own).digits, way,
                     number_exact(held).digits);
@@ -146,12 +149,10 @@ static void judge(const margin *self, double limit, struct result *result) {
     result_detail(result, "direction", json_string(way));
     result_detail(result, "value", json_of_number(own));
     result_detail(result, "holds", json_of_number(held));
-    const struct result *worst = limit != 0 ? results_worst(&self->last) : NULL;
     if (!worst) {
         result_judge(result, OUTCOME_PASS, "unlimited", "%s, which is as far as was tried",
                      line.items);
     } else {
-        bool settled = result_is_final(worst);
         result_judge(result, settled ? OUTCOME_PASS : OUTCOME_UNKNOWN,
                      settled ? "limit" : "unsettled", "%s; at %s this level %s", line.items,
                      number_exact(value_at(self, limit)).digits,
@@ -199,9 +200,13 @@ static void work_up(job *wanted) {
 
 bool margins_add_jobs(const struct session *session, const string_list *chosen, job_list *jobs,
                       struct error *error) {
-    for (size_t i = 0; i < chosen->count; i++)
-        if (!settings_find(&session->settings, chosen->items[i]))
-            return game_info_refuse_param(&session->game, chosen->items[i], error);
+    for (size_t i = 0; i < chosen->count; i++) {
+        const setting *param = settings_find(&session->settings, chosen->items[i]);
+        if (!param) return game_info_refuse_param(&session->game, chosen->items[i], error);
+        if (!isfinite(param->value))
+            return FAIL(error, "%s is %s, which cannot be moved; give it a value with --set",
+                        param->name, number_exact(param->value).digits);
+    }
     for (size_t i = 0; i < session->settings.count; i++) {
         const setting *param = &session->settings.items[i];
         if ((chosen->count && string_list_find(chosen, param->name) < 0) || !isfinite(param->value))

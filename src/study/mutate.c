@@ -57,11 +57,9 @@ bool mutations_make(const struct session *session, check_set checks, bool automa
 
 /* Runs one check on every level before the next, and stops at the first failure, which then lies in
  * `seen` as its worst. */
-static void run_checks(const job *wanted, const mutation *one, results *seen, uint64_t *ticks) {
+static void run_checks(job *wanted, const mutation *one, check_set checks, results *seen,
+                       uint64_t *ticks) {
     const struct session *session = wanted->session;
-    results skipped = {0};
-    check_set checks = check_set_applicable(one->checks, session, &skipped);
-    results_free(&skipped);
     for (; checks; checks &= checks - 1) {
         for (size_t i = 0; i < session->levels.count; i++) {
             *ticks += variant_check(wanted, &one->changes, &session->levels.items[i],
@@ -72,11 +70,12 @@ static void run_checks(const job *wanted, const mutation *one, results *seen, ui
     }
 }
 
-static void judge(const mutation *one, const struct result *worst, struct result *result) {
+static void judge(const mutation *one, check_set ran, const struct result *worst,
+                  struct result *result) {
     if (!worst) {
         string_list names = {0};
         for (size_t i = 0; i < CHECK_COUNT; i++)
-            if (one->checks >> i & 1) string_list_add(&names, all_checks[i]->name);
+            if (ran >> i & 1) string_list_add(&names, all_checks[i]->name);
         char *checks = names_join(&names);
         result_judge(result, one->named ? OUTCOME_FAIL : OUTCOME_PASS, "survived", "%s survived %s",
                      one->name, checks);
@@ -90,8 +89,9 @@ static void judge(const mutation *one, const struct result *worst, struct result
     } else if (result_is_final(worst)) {
         result_judge(result, undecided, "unstartable", "%s could not be tried", one->name);
     } else {
-        result_judge(result, undecided, "unsettled", "%s was not caught, but %s did not settle",
-                     one->name, worst->check);
+        result_judge(result, undecided, "unsettled", "%s was not caught, but %s %s", one->name,
+                     worst->check,
+                     worst->outcome == OUTCOME_SKIPPED ? "was skipped" : "did not settle");
     }
     result_cite(result, worst);
 }
@@ -100,8 +100,11 @@ static void work(job *wanted) {
     const mutation *one = wanted->context;
     struct result *result = results_add(&wanted->results, wanted->study, NULL);
     results seen = {0};
-    run_checks(wanted, one, &seen, &result->ticks);
-    judge(one, results_worst(&seen), result);
+    check_set checks = check_set_applicable(one->checks, wanted->session, &seen);
+    /* A check that cannot apply to this game matters only when no other is left. */
+    if (checks) results_free(&seen);
+    run_checks(wanted, one, checks, &seen, &result->ticks);
+    judge(one, checks, results_worst(&seen), result);
     result_detail(result, "mutant", json_of_text(one->name));
     result_detail(result, "named", json_boolean(one->named));
     result_detail(result, "variant", json_of_settings(&one->changes));

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/hash.h"
 #include "result/json.h"
 #include "study/variant.h"
 
@@ -153,6 +154,10 @@ bool sweep_open(const session_options *options, const factors *varied, sweep *ou
 static void work(job *wanted) {
     const sweep *plan = wanted->context;
     const sweep_cell *cell = (const sweep_cell *)wanted->session;
+    /* A check that suits the first build may not suit this one. */
+    wanted->checks = check_set_applicable(wanted->checks, wanted->session, &wanted->results);
+    for (size_t i = 0; i < wanted->results.count; i++)
+        wanted->results.items[i]->level = string_copy(wanted->level->name);
     job_check_level(wanted);
     char *build = string_format("%016" PRIx64, wanted->session->game.build);
     for (size_t i = 0; i < wanted->results.count; i++) {
@@ -171,6 +176,9 @@ void sweep_add_jobs(const sweep *plan, check_set checks, job_list *jobs) {
     for (size_t i = first; i < jobs->count; i++) {
         jobs->items[i].work = work;
         jobs->items[i].context = plan;
+        char *values = json_to_text(((const sweep_cell *)jobs->items[i].session)->values, false);
+        jobs->items[i].identity = hash_bytes(values, strlen(values));
+        free(values);
     }
 }
 

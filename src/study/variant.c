@@ -33,12 +33,14 @@ fh_param_type variant_param_type(const struct session *base, const char *name) {
     return base->game.param_types.items[settings_find(all, name) - all->items];
 }
 
-uint64_t variant_check(const job *within, const settings *changes, const level_entry *level,
+uint64_t variant_check(job *within, const settings *changes, const level_entry *level,
                        check_set checks, unsigned divisor, results *out) {
     struct session variant = variant_of(within->session, changes);
     if (divisor > 1) variant.project.budget = session_budget(within->session) / divisor + 1;
     job once = {.session = &variant, .level = level, .checks = checks, .warm = within->warm};
+    once.files_read = within->files_read;
     job_check_level(&once);
+    within->files_read = once.files_read;
     uint64_t ticks = 0;
     for (size_t i = 0; i < once.results.count; i++) ticks += once.results.items[i]->ticks;
     results_take(out, &once.results);
@@ -48,12 +50,13 @@ uint64_t variant_check(const job *within, const settings *changes, const level_e
 }
 
 struct result *results_worst(const results *list) {
-    struct result *unknown = NULL;
+    struct result *unknown = NULL, *skipped = NULL;
     for (size_t i = 0; i < list->count; i++) {
         if (list->items[i]->outcome == OUTCOME_FAIL) return list->items[i];
         if (list->items[i]->outcome == OUTCOME_UNKNOWN && !unknown) unknown = list->items[i];
+        if (list->items[i]->outcome == OUTCOME_SKIPPED && !skipped) skipped = list->items[i];
     }
-    return unknown;
+    return unknown ? unknown : skipped;
 }
 
 bool result_is_final(const struct result *result) {

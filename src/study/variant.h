@@ -17,10 +17,11 @@ fh_param_type variant_param_type(const struct session *base, const char *name);
 /* Runs checks on one level of a variant of the game, as a part of the job `within`. The budget is
  * the session's over `divisor`: finding a route takes far less than showing that there is none.
  * Appends the results, and returns their ticks. */
-uint64_t variant_check(const job *within, const settings *changes, const level_entry *level,
+uint64_t variant_check(job *within, const settings *changes, const level_entry *level,
                        check_set checks, unsigned divisor, results *out);
 
-/* The first result that failed, else the first that is unknown, else NULL. */
+/* The first result that failed, else the first that is unknown, else the first that was skipped.
+ * NULL only if all passed. */
 struct result *results_worst(const results *list);
 
 /* Whether a result failed, or the game would not start: no more ticks would change either. */

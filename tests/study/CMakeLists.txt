@@ -1,6 +1,8 @@
 foothold_test_game(stride SOURCES stride.c)
 foothold_test_game(stride_weak SOURCES stride.c DEFINES HANDICAP=3)
-foothold_cli_test(study SOURCES study_test.c GAMES stride stride_weak)
+foothold_test_game(stride_later SOURCES stride.c DEFINES LATER=1)
+foothold_test_game(stride_later_weak SOURCES stride.c DEFINES LATER=1 HANDICAP=3)
+foothold_cli_test(study SOURCES study_test.c GAMES stride stride_weak stride_later stride_later_weak)
 
 foreach(recipe bisect parallel)
     if(NOT FOOTHOLD_SANITIZE)

@@ -7,7 +7,8 @@
 #include "base/file.h"
 #include "support/cli.h"
 
-static const char *const weak = TEST_GAME("stride_weak");
+static const char *const weak = TEST_GAME("stride_weak"), *const later = TEST_GAME("stride_later"),
+                         *const later_weak = TEST_GAME("stride_later_weak");
 
 static const char *project(const char *more) {
     return scratch_write("foothold.ini", scratch_keep(string_format("[game]\nmodule = %s\n%s",
@@ -56,6 +57,46 @@ static void blame_turns_to_the_code_when_no_value_fixes_it(void **state) {
     assert_contains(run->out, "values too, so the code or the level changed");
     assert_null(
         json_object_get(cli_result(REACH("--set", "AIR=7", "--fresh"), "reach", "7"), "blame"));
+}
+
+static void blame_knows_a_parameter_that_is_newer_than_the_route(void **state) {
+    (void)state;
+    const cli_run *run = REACH("--module", later, "--set", "WIND=5", "--set", "HAT=1");
+    assert_string_equal(blamed(run), "[\"WIND\"]");
+    assert_contains(run->out, "WIND (5, newer than the saved route, by default 1) broke it");
+
+    run = REACH("--module", later_weak);
+    assert_string_equal(as_text(json_object_get(cli_result(run, "reach", "7"), "blame")),
+                        "{\"params\":[],\"saved\":{},\"unsettled\":true,\"untried\":[\"WIND\"]}");
+    assert_contains(run->out, "the cause may be WIND (newer than the saved route)");
+    assert_null(strstr(run->out, "so the code"));
+}
+
+static void blame_knows_the_seed(void **state) {
+    (void)state;
+    assert_contains(REACH("--seed", "99")->out, "blame: the seed (99, was ");
+    assert_contains(REACH("--seed", "98", "--module", weak)->out, "so the code or the level");
+}
+
+static void only_a_pass_is_a_fix(void **state) {
+    (void)state;
+    /* With AIR put back the level cannot be finished, so softlock has nothing to look at. */
+    for (const char *const *only = WORDS("softlock", "reach,softlock"); *only; only++) {
+        const cli_run *run = FOOTHOLD("check", project(""), "--only", *only, "--level", "7",
+                                      "--module", later_weak, "--set", "AIR=14");
+        assert_result(run, "softlock", "7", "fail", NULL);
+        assert_null(strstr(run->out, "broke it"));
+        assert_contains(run->out, "softlock neither passes nor fails");
+    }
+    /* The game refuses to start with the saved value, which says nothing of the code. */
+    const char *path = scratch_path("routes/7.replay"), *route = scratch_read(path);
+    char *edited = string_copy(route);
+    strstr(edited, "AIR 10")[4] = '7';
+    scratch_write("routes/7.replay", scratch_keep(edited));
+    const cli_run *run = REACH("--set", "AIR=7");
+    scratch_write("routes/7.replay", route);
+    assert_string_equal(blamed(run), "[]");
+    assert_contains(run->out, "reach neither passes nor fails");
 }
 
 static const json_t *result_at(const cli_run *run, size_t number) {
@@ -182,6 +223,35 @@ static void merge_refuses_what_is_not_one_whole_run(void **state) {
     assert_refused(SHARD("0/3", "c", "--fresh"), "from 1 to N");
 }
 
+static void merge_names_what_differs(void **state) {
+    (void)state;
+    project("");
+    static const char *const cases[][3] = {
+        {"--shorten", "2k", "--shorten is 2000 in b, and not given in a"},
+        {"--runs", "5", "--runs is 5 in b"},
+        {"--bot", "default", "--bot is default in b"},
+        {"--set", "AIR=11", "AIR is 11 in b, and 10 in a"},
+        {"--seed", "5", "another seed"},
+        {"--level", "7", "(--level)"},
+        {"--only", "doctor", "(--only)"},
+        {"--fresh", "--fresh", "(--fresh)"}};
+    SHARD("1/2", "a", "--jobs", "1");
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        SHARD("2/2", "b", cases[i][0], cases[i][1]);
+        assert_refused(FOOTHOLD("merge", "a", "b"), cases[i][2]);
+    }
+    project("[check]\nwait_seconds = 1\n");
+    SHARD("2/2", "b", "--jobs", "2");
+    assert_refused(FOOTHOLD("merge", "a", "b"), "another foothold.ini");
+    project("");
+    SHARD("2/2", "b", "--jobs", "2");
+    assert_status(FOOTHOLD("merge", "a", "b"), 0);
+
+    FOOTHOLD("sweep", "--vary", "HAT=0", "--shard", "1/2", "--out", "a");
+    FOOTHOLD("sweep", "--vary", "LIFT=0", "--shard", "2/2", "--out", "b");
+    assert_refused(FOOTHOLD("merge", "a", "b"), "(--vary)");
+}
+
 static const char *fate(const cli_run *run, const char *mutant) {
     for (size_t i = 0; result_at(run, i); i++)
         if (strcmp(json_text(result_at(run, i), "mutant"), mutant) == 0)
@@ -215,6 +285,17 @@ static void a_named_mutant_must_be_caught_by_its_own_check(void **state) {
                    "foothold.ini:4: unknown parameter");
     assert_refused(FOOTHOLD("mutate", project("[mutant short]\n")),
                    "foothold.ini:3: mutant short changes nothing");
+}
+
+static void a_mutant_does_not_survive_a_check_that_was_skipped(void **state) {
+    (void)state;
+    const cli_run *run = FOOTHOLD("mutate",
+                                  project("[mutant short]\nset = AIR=5\ncaught_by = softlock\n"
+                                          "[mutant hat]\nset = HAT=1\ncaught_by = displays\n"),
+                                  "--named");
+    assert_status(run, 3);
+    assert_string_equal(fate(run, "short"), "unsettled");
+    assert_string_equal(fate(run, "hat"), "unsettled");
 }
 
 static void a_red_baseline_stops_a_study(void **state) {
@@ -262,14 +343,19 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(blame_names_the_smallest_set),
         cmocka_unit_test(blame_turns_to_the_code_when_no_value_fixes_it),
+        cmocka_unit_test(blame_knows_a_parameter_that_is_newer_than_the_route),
+        cmocka_unit_test(blame_knows_the_seed),
+        cmocka_unit_test(only_a_pass_is_a_fix),
         cmocka_unit_test(a_sweep_is_a_full_factorial_with_effects),
         cmocka_unit_test(a_sweep_takes_ranges_and_modules),
         cmocka_unit_test(a_wrong_sweep_is_refused),
         cmocka_unit_test(a_stopped_sweep_resumes),
         cmocka_unit_test(merged_shards_are_the_whole_run),
         cmocka_unit_test(merge_refuses_what_is_not_one_whole_run),
+        cmocka_unit_test(merge_names_what_differs),
         cmocka_unit_test(mutants_are_caught_or_listed),
         cmocka_unit_test(a_named_mutant_must_be_caught_by_its_own_check),
+        cmocka_unit_test(a_mutant_does_not_survive_a_check_that_was_skipped),
         cmocka_unit_test(a_red_baseline_stops_a_study),
         cmocka_unit_test(margins_are_the_true_limits),
         cmocka_unit_test(what_version_1_stored_still_opens),
