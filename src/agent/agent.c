@@ -53,7 +53,11 @@ void agent_unlock(void) {
 }
 
 void *system_allocate(size_t size) {
-    void *block = arena_allocate_zeroed(&agent.system, size, 0);
+    return system_allocate_aligned(size, 0);
+}
+
+void *system_allocate_aligned(size_t size, size_t alignment) {
+    void *block = arena_allocate_zeroed(&agent.system, size, alignment);
     if (!block) agent_refuse("writes more files than memory has room for", "the limit is 1 GB");
     return block;
 }

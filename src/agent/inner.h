@@ -44,6 +44,7 @@ static inline bool agent_is_virtual(void) {
 
 /* Zeroed memory in every snapshot. Running out of it stops the process. */
 __attribute__((returns_nonnull)) void *system_allocate(size_t size);
+__attribute__((returns_nonnull)) void *system_allocate_aligned(size_t size, size_t alignment);
 void system_free(void *block); /* NULL is allowed */
 
 /* Guards the arenas and the files against the game's real threads, if it has any. */

@@ -1,12 +1,13 @@
 #include "agent/mappings.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "agent/files/files.h"
+#include "agent/files/descriptors.h"
 #include "agent/inner.h"
 
 /* How far above the memory that it gives back an exiting thread's stack pointer may be. */
@@ -38,29 +39,48 @@ static long map_in_heap(const system_call *call) {
     return (long)address;
 }
 
-long mappings_map(const system_call *call) {
+static long map_anonymous(const system_call *call) {
+    return agent.holds_all ? map_in_heap(call) : trap_pass(call);
+}
+
+static long map_file(const system_call *call, node *file) {
     long protection = call->argument[2].number, flags = call->argument[3].number;
-    if (flags & MAP_ANONYMOUS) return agent.holds_all ? map_in_heap(call) : trap_pass(call);
-    if (flags & MAP_SHARED && protection & PROT_WRITE)
-        agent_refuse("maps a file to write to it (mmap with MAP_SHARED)", "use read and write");
+    size_t size = call->argument[1].size, offset = call->argument[5].size;
+    if (flags & MAP_SHARED && S_ISREG(file->mode) && (protection & PROT_WRITE || !file->backing)) {
+        if (flags & MAP_FIXED || protection & PROT_EXEC)
+            agent_refuse("maps a file that it writes as fixed or executable (mmap)",
+                         "use read and write");
+        return node_map(file, whole_pages(size), offset);
+    }
 
     /* A real file that is only read costs nothing, if it can stay mapped for good. */
-    int descriptor = (int)call->argument[4].number;
     system_call made = *call;
     made.argument[3].number = (flags & ~MAP_TYPE) | MAP_PRIVATE;
-    made.argument[4].number = files_real_descriptor(descriptor);
     bool stays = agent.phase != PHASE_PLAYING && protection == PROT_READ && !(flags & MAP_FIXED);
-    if (made.argument[4].number >= 0 && (stays || !agent.holds_all)) return trap_pass(&made);
-
+    if (file->backing && (stays || !agent.holds_all)) {
+        made.argument[4].number = real_descriptor(file->backing);
+        return trap_pass(&made);
+    }
     made.argument[2].number |= PROT_WRITE;
     made.argument[3].number |= MAP_ANONYMOUS;
     made.argument[4].number = -1;
     made.argument[5].number = 0;
-    call_argument copy = {mappings_map(&made)};
-    if (copy.number < 0) return copy.number;
-    long read =
-        files_read_at(descriptor, copy.pointer, call->argument[1].size, call->argument[5].number);
+    call_argument copy = {map_anonymous(&made)};
+    long read = copy.number < 0 ? 0 : node_read(file, copy.pointer, size, offset);
     return read < 0 ? read : copy.number;
+}
+
+long mappings_map(const system_call *call) {
+    if (call->argument[3].number & MAP_ANONYMOUS) return map_anonymous(call);
+    const open_file *file = descriptors_find(call->argument[4].number);
+    if (!file) return agent.holds_all ? -EBADF : trap_pass(call); /* a device, then */
+    if (call->argument[3].number & MAP_SHARED && call->argument[2].number & PROT_WRITE &&
+        (file->flags & O_ACCMODE) != O_RDWR)
+        return -EACCES;
+    agent_lock();
+    long result = map_file(call, file->node);
+    agent_unlock();
+    return result;
 }
 
 static long remap(char *address, size_t size, size_t new_size, long flags) {
@@ -77,6 +97,13 @@ long mappings_change(const system_call *call) {
     char *address = call->argument[0].pointer;
     size_t size = whole_pages(call->argument[1].size);
     long how = call->argument[2].number;
+    if (arena_holds(&agent.system, address)) { /* a shared mapping of a file */
+        agent_lock();
+        if (call->number == SYS_munmap) node_unmap(address);
+        agent_unlock();
+        if (call->number != SYS_mremap) return 0;
+        agent_refuse("resizes a mapped file (mremap)", "map it again");
+    }
     bool in_heap = arena_holds(&agent.heap, address);
     if (!in_heap && (!agent.holds_all || agent.phase != PHASE_PLAYING)) return trap_pass(call);
     switch (call->number) {

@@ -1,5 +1,6 @@
 /* mmap and its kin. For a game whose snapshots hold everything, a mapping is a block of its heap,
- * whatever its protection. For any game, a mapping never writes to a file. */
+ * whatever its protection. For any game, a shared mapping of a file is that file's content in
+ * the layer. */
 #pragma once
 
 #include "agent/trap.h"

@@ -203,6 +203,9 @@ long threads_futex(const system_call *call) {
     case FUTEX_REQUEUE:
     case FUTEX_CMP_REQUEUE: /* a waiter must allow for being woken early */
         return threads_wake(word, LONG_MAX);
+    case FUTEX_UNLOCK_PI: /* the C library's test for such mutexes, which it then declines to make
+                           */
+        return -ENOSYS;
     default:
         agent_refuse("uses a futex with priority inheritance", "use an ordinary mutex");
     }

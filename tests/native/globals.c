@@ -289,8 +289,18 @@ static void fork_and_run_program(uint32_t held) {
     wait(NULL);
 }
 
+/* What goes in through the mapping must come out of the file, and the other way round. */
 static void map_save(uint32_t held) {
-    if (held) mapped = mmap(NULL, 1, PROT_WRITE, MAP_SHARED, open("data", O_RDWR), 0);
+    int file = open("save", O_RDWR | O_CREAT, 0644);
+    if (ftruncate(file, 8192 + (off_t)runner_x) != 0) abort();
+    uint64_t *saved = mmap(NULL, 8192, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0), copy = 0;
+    saved[600] += held;
+    if (pread(file, &copy, 8, 4800) != 8 || pwrite(file, &copy, 8, 0) != 8 ||
+        saved[0] != saved[600])
+        abort();
+    mix(copy);
+    munmap(saved, 8192);
+    close(file);
 }
 
 static void set_alarm(uint32_t held) {
@@ -312,9 +322,10 @@ static void write_nowhere(uint32_t held) {
 
 #define HABITS(X)                                                                                  \
     X("plain", use_nothing)                                                                        \
-    X("heap", use_heap) X("big", use_big) X("tls", use_thread_local) X("chance", use_chance)       \
-        X("rand", first_rand) X("clocks", use_clocks) X("door", wait_for_door)                     \
-            X("file", read_file) X("stream", read_stream) X("blocks", use_library_blocks)          \
+    X("heap", use_heap)                                                                            \
+    X("big", use_big) X("tls", use_thread_local) X("chance", use_chance) X("rand", first_rand)     \
+        X("clocks", use_clocks) X("door", wait_for_door) X("file", read_file)                      \
+            X("stream", read_stream) X("blocks", use_library_blocks)                               \
                 X("calls", read_by_other_calls) X("library", use_library_state)                    \
                     X("sleeps", use_other_sleeps) X("save", save_and_load)                         \
                         X("stack", use_own_stack) X("threads", use_threads)                        \

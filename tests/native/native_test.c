@@ -95,7 +95,7 @@ static void a_restored_game_goes_on_as_a_fresh_one_would(void **state) {
     (void)state;
     static const char *const levels[] = {"heap",   "big",     "tls",   "chance",  "clocks", "file",
                                          "stream", "blocks",  "calls", "library", "sleeps", "save",
-                                         "stack",  "threads", "spin",  "signals"};
+                                         "stack",  "threads", "spin",  "signals", "shared"};
     for (size_t i = 0; i < COUNT_OF(levels); i++) expect_exact_restores(globals, levels[i]);
     expect_exact_restores(containers, "containers");
     assert_false(file_exists("save"));
@@ -137,7 +137,6 @@ static void what_cannot_be_held_is_refused_by_name(void **state) {
     (void)state;
     assert_refused(FOOTHOLD("check", globals, "--level", "system"), "another program (system");
     assert_refused(FOOTHOLD("check", globals, "--level", "exec"), "another program (execve)");
-    assert_refused(FOOTHOLD("check", globals, "--level", "shared"), "mmap with MAP_SHARED");
     assert_refused(FOOTHOLD("check", globals, "--level", "alarm"), "the system call alarm");
     assert_false(file_exists("save"));
 }

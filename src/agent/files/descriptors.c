@@ -457,14 +457,3 @@ bool descriptors_answer(const system_call *call, long *result) {
     *result = file ? answer_for(file, call) : answer_for_real(call);
     return true;
 }
-
-int files_real_descriptor(int descriptor) {
-    const open_file *file = descriptors_find(descriptor);
-    if (!file) return agent.holds_all ? -1 : descriptor;
-    return file->node->backing ? (int)real_descriptor(file->node->backing) : -1;
-}
-
-long files_read_at(int descriptor, void *buffer, size_t size, long offset) {
-    const open_file *file = descriptors_find(descriptor);
-    return file ? node_read(file->node, buffer, size, (size_t)offset) : -EBADF;
-}

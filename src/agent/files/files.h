@@ -20,7 +20,3 @@ bool files_are_kept_open(void);
  * taken until those are closed. */
 void files_before_fork(void);
 bool files_lead_to_a_child(void);
-
-/* For mmap: a real descriptor with the same content, valid until the next call here; or -1. */
-int files_real_descriptor(int descriptor);
-long files_read_at(int descriptor, void *buffer, size_t size, long offset);

@@ -26,8 +26,15 @@ typedef struct entry {
     node *node; /* NULL: deleted */
 } entry;
 
+typedef struct mapping {
+    struct mapping *next;
+    const void *address;
+    node *node;
+} mapping;
+
 static struct layer {
     entry *first;
+    mapping *mappings;
     uint64_t nodes_numbered;
 } * layer;
 
@@ -78,25 +85,68 @@ long node_read(const node *file, void *buffer, size_t size, size_t offset) {
     return got < 0 ? -errno : got;
 }
 
-long node_resize(node *file, size_t size) {
-    if (size > MOST_FILE_BYTES)
+static bool is_mapped(const node *file) {
+    const mapping *each = layer->mappings;
+    while (each && each->node != file) each = each->next;
+    return each != NULL;
+}
+
+/* Moves the content to a new block, of at least `room` bytes. */
+static long move_content(node *file, size_t room, size_t alignment) {
+    if (room > MOST_FILE_BYTES)
         agent_refuse("writes a file of more than 256 MB", "turn off its logging");
+    if (is_mapped(file))
+        agent_refuse("enlarges a file that it has mapped (mmap with MAP_SHARED)", "unmap it first");
+    char *bytes = system_allocate_aligned(room, alignment);
+    long copied = node_read(file, bytes, room, 0);
+    if (copied < 0) return copied;
+    system_free(file->bytes);
+    system_free(file->backing);
+    file->backing = NULL;
+    file->bytes = bytes;
+    file->size = (size_t)copied;
+    file->capacity = arena_block_size(bytes);
+    memset(bytes + room, 0, file->capacity - room);
+    return 0;
+}
+
+long node_resize(node *file, size_t size) {
     if (file->backing || size > file->capacity) {
-        char *bytes = system_allocate(size);
-        long copied = node_read(file, bytes, size, 0);
-        if (copied < 0) return copied;
-        system_free(file->bytes);
-        system_free(file->backing);
-        file->backing = NULL;
-        file->bytes = bytes;
-        file->capacity = arena_block_size(bytes);
-        memset(bytes + size, 0, file->capacity - size);
+        long result = move_content(file, size, 0);
+        if (result < 0) return result;
     } else if (size < file->size) {
         memset(file->bytes + size, 0, file->size - size);
     }
     file->size = size;
     if (S_ISREG(file->mode)) file->modified = clocks_now();
     return 0;
+}
+
+long node_map(node *file, size_t size, size_t offset) {
+    size_t page = (size_t)getpagesize(), end = offset + size < offset ? SIZE_MAX : offset + size;
+    if (file->backing || end > file->capacity || (uintptr_t)file->bytes % page) {
+        struct stat now;
+        long result = node_stat(file, &now);
+        if (result == 0)
+            result =
+                move_content(file, end > (size_t)now.st_size ? end : (size_t)now.st_size, page);
+        if (result < 0) return result;
+    }
+    mapping *added = system_allocate(sizeof *added);
+    *added = (mapping){layer->mappings, file->bytes + offset, file};
+    layer->mappings = added;
+    file->users++;
+    return (long)added->address;
+}
+
+void node_unmap(const void *address) {
+    mapping **link = &layer->mappings;
+    while (*link && (*link)->address != address) link = &(*link)->next;
+    mapping *ended = *link;
+    if (!ended) return;
+    *link = ended->next;
+    node_release(ended->node);
+    system_free(ended);
 }
 
 long node_write(node *file, const void *buffer, size_t size, size_t offset) {

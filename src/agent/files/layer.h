@@ -51,6 +51,10 @@ void node_release(node *old);
 /* Gives it content of its own, of this size. New bytes are zeros. */
 long node_resize(node *file, size_t size);
 
+/* A shared mapping is the content itself. Returns its address. */
+long node_map(node *file, size_t size, size_t offset);
+void node_unmap(const void *address);
+
 long node_read(const node *file, void *buffer, size_t size, size_t offset);
 long node_write(node *file, const void *buffer, size_t size, size_t offset);
 long node_stat(const node *file, struct stat *out);
