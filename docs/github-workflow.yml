@@ -10,7 +10,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - name: Get the libraries
         run: |
           sudo apt-get update
@@ -24,7 +24,7 @@ jobs:
         run: ctest --test-dir build --label-regex foothold --no-tests=error --output-on-failure
       - name: Keep the report and the replays
         if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: foothold-out
           path: build/**/foothold-out

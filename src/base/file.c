@@ -2,12 +2,16 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/path.h"
+
+#define TEMPORARY_PREFIX ".foothold-"
+#define TEMPORARY_SUFFIX ".tmp"
 
 static bool read_open(int descriptor, const char *path, size_t limit, text *content,
                       struct error *error) {
@@ -55,7 +59,8 @@ static bool write_new(const char *path, const void *bytes, size_t size) {
 
 bool file_write(const char *path, const void *bytes, size_t size, struct error *error) {
     char *folder = path_folder(path);
-    char *temporary = string_format("%s/.foothold-%d.tmp", folder, (int)getpid());
+    char *temporary =
+        string_format("%s/" TEMPORARY_PREFIX "%d" TEMPORARY_SUFFIX, folder, (int)getpid());
     bool ok = folder_make(folder, error);
     if (ok && !(write_new(temporary, bytes, size) && rename(temporary, path) == 0)) {
         ok = FAIL(error, "%s: cannot write: %s", path, strerror(errno));
@@ -63,6 +68,30 @@ bool file_write(const char *path, const void *bytes, size_t size, struct error *
     }
     free(temporary);
     free(folder);
+    return ok;
+}
+
+int file_temporary_writer(const char *name) {
+    if (strncmp(name, TEMPORARY_PREFIX, strlen(TEMPORARY_PREFIX)) != 0) return 0;
+    char *end;
+    long writer = strtol(name + strlen(TEMPORARY_PREFIX), &end, 10);
+    return writer > 0 && writer <= INT_MAX && strcmp(end, TEMPORARY_SUFFIX) == 0 ? (int)writer : 0;
+}
+
+bool file_append(const char *path, const void *bytes, size_t size, struct error *error) {
+    bool existed = file_exists(path);
+    int descriptor = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
+    if (descriptor < 0) return FAIL(error, "%s: cannot write: %s", path, strerror(errno));
+    off_t before = lseek(descriptor, 0, SEEK_END);
+    bool ok = file_write_all(descriptor, bytes, size);
+    int cause = errno;
+    if (!ok) {
+        bool undone = (existed ? ftruncate(descriptor, before) : unlink(path)) == 0;
+        error_set(error, "%s: cannot write%s: %s", path, undone ? "" : " all of it",
+                  strerror(cause));
+    }
+    close(descriptor);
+    errno = cause;
     return ok;
 }
 

@@ -11,6 +11,12 @@ bool file_read(const char *path, size_t limit, text *content, struct error *erro
 /* Replaces the file in one step, making its folder if need be. A failure leaves the old file. */
 bool file_write(const char *path, const void *bytes, size_t size, struct error *error);
 
+/* The process whose file_write made a temporary file of this name, or 0 if it is not one. */
+int file_temporary_writer(const char *name);
+
+/* Adds to the end of a file, making it if need be. A failure adds nothing, and leaves errno set. */
+bool file_append(const char *path, const void *bytes, size_t size, struct error *error);
+
 /* Writes all the bytes to a descriptor, or returns false with errno set. */
 bool file_write_all(int descriptor, const void *bytes, size_t size);
 

@@ -5,7 +5,7 @@
 static int run(command_options *options, struct session *session, struct error *error) {
     (void)session;
     int status;
-    return shards_merge(&options->operands, options->out, &status, error) ? status : REFUSED;
+    return shards_merge(&options->operands, options->folder, &status, error) ? status : REFUSED;
 }
 
 const command merge_command = {

@@ -91,7 +91,6 @@ const flag runs_flag = {"--runs", "N", "Play each level this often with each bot
 
 void options_begin_run(command_options *options) {
     if (options->operands.count) options->session.target = options->operands.items[0];
-    report_withdraw(options->out);
 }
 
 bool options_open_session(command_options *options, struct session *out, struct error *error) {

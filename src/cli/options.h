@@ -37,6 +37,7 @@ typedef struct command_options {
     shard shard;
     unsigned jobs;
     const char *out;
+    output_folder *folder; /* `out`, claimed; NULL for a command without --out */
 
     bool save;              /* check */
     factors varied;         /* sweep */
@@ -49,7 +50,7 @@ typedef struct command_options {
 extern const flag only_flag, level_flag, set_flag, seed_flag, jobs_flag, budget_flag, fresh_flag,
     module_flag, target_flag, out_flag, shard_flag, bot_flag, runs_flag;
 
-/* Takes the first operand for the target, and withdraws the output folder's old verdicts. */
+/* Takes the first operand for the target. */
 void options_begin_run(command_options *options);
 
 /* The same, and opens that game. */

@@ -68,10 +68,8 @@ static int watch(command_options *options, struct session *session, struct error
 static int run(command_options *options, struct session *session, struct error *error) {
     const string_list *operands = &options->operands;
     if (operands->count && names_replay(operands->items[0])) return watch(options, session, error);
-    /* Not options_open_session: playing leaves the last check's verdicts alone. */
-    if (operands->count) options->session.target = operands->items[0];
     options->session.fresh = true;
-    if (!session_open(&options->session, session, error)) return REFUSED;
+    if (!options_open_session(options, session, error)) return REFUSED;
     return play_from(session->levels.items[0].name, options, (play_options){.session = session},
                      error);
 }

@@ -35,7 +35,7 @@ static char *describe_options(const session_options *given) {
 bool runner_open(runner *self, const char *command, const command_options *options,
                  const struct session *session, struct error *error) {
     self->options = options;
-    if (!report_open(&self->report, command, session, options->out, error)) return false;
+    if (!report_open(&self->report, command, session, options->folder, error)) return false;
     self->report.gallery.options = describe_options(&options->session);
     return true;
 }
@@ -48,8 +48,7 @@ static void save_route(runner *self, const struct result *result) {
         replay_save_route(&session->project, &route, &error)) {
         self->routes_saved++;
     } else {
-        terminal_complain(&self->report.screen, "%s", error.message);
-        self->report.write_failed = true;
+        report_fail(&self->report, &error);
     }
     replay_free(&route);
 }
@@ -123,7 +122,9 @@ static void task_finished(void *context, size_t task, const text *answer, const 
     }
     ended->done = true;
     self->done++;
-    if (!failure && self->runner->resumable) journal_note(&self->runner->journal, ended);
+    /* An error is our own trouble, so a run that resumes tries the job again. */
+    if (self->runner->resumable && !results_find_kind(&ended->results, "error"))
+        journal_note(&self->runner->journal, ended);
     report_done_jobs(self);
 }
 

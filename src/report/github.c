@@ -1,17 +1,16 @@
 /* Under GitHub Actions, findings also become annotations and a job summary. No result changes. */
-#include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/file.h"
+#include "base/hash.h"
 #include "base/path.h"
 #include "report/report.h"
 #include "report/words.h"
+#include "result/json.h"
 
-/* GitHub shows fewer annotations than this, and refuses a summary of over a megabyte. */
-enum { MOST_ANNOTATIONS = 50, MOST_ROWS = 200 };
+/* Of a step, GitHub keeps 10 annotations of each type, and no summary of over 1 MiB. Half of that
+ * is left for the step's other commands. */
+enum { MOST_ANNOTATIONS = 10, MOST_ROWS = 200, MOST_SUMMARY_BYTES = 512 * 1024 };
 
 /* The level's file, or else the project's, from the top of the checkout; NULL if outside it. */
 static char *file_of(const report *out, const struct result *result) {
@@ -33,7 +32,7 @@ static char *file_of(const report *out, const struct result *result) {
 static void annotate(report *out, const struct result *result) {
     char *file = file_of(out, result), *title = result_title(result);
     text line = {0};
-    text_printf(&line, "::%s ", result->outcome == OUTCOME_FAIL ? "error" : "warning");
+    text_printf(&line, "%s ", result->outcome == OUTCOME_FAIL ? "error" : "warning");
     if (file) {
         text_printf(&line, "file=");
         text_add_escaped(&line, file, "%:,", ESCAPE_PERCENT);
@@ -49,11 +48,65 @@ static void annotate(report *out, const struct result *result) {
         if (i) text_printf(&line, "%%0A");
         text_add_escaped(&line, lines.items[i], "%", ESCAPE_PERCENT);
     }
-    puts(line.items);
+    terminal_command(&out->screen, line.items);
     string_list_free(&lines);
     LIST_FREE(&line);
     free(title);
     free(file);
+}
+
+static uint64_t hash_string(uint64_t hash, const char *string) {
+    return hash_add(hash, string ? hash_bytes(string, strlen(string)) : 0);
+}
+
+/* Annotates up to `room` results with this outcome, and returns how many are left out. So that one
+ * fault on many levels hides no other, the first of each kind goes first, then the first of each
+ * other level, and then the rest. */
+static size_t annotate_some(report *out, outcome wanted, size_t room) {
+    enum { NEW_KIND, NEW_LEVEL, ANY };
+    const results *all = &out->results;
+    bool *done = memory_new(all->count + 1, sizeof *done);
+    table kinds = {0}, levels = {0};
+    size_t left_out = tally_of(all).count[wanted];
+    for (int round = NEW_KIND; round <= ANY; round++) {
+        for (size_t i = 0; i < all->count && room; i++) {
+            const struct result *one = all->items[i];
+            if (one->outcome != wanted || done[i]) continue;
+            bool new_kind = table_add(&kinds, hash_string(hash_string(0, one->check), one->kind));
+            if (round == NEW_KIND && !new_kind) continue;
+            bool new_level = table_add(&levels, hash_string(0, one->level));
+            if (round == NEW_LEVEL && !new_level) continue;
+            annotate(out, one);
+            done[i] = true;
+            room--;
+            left_out--;
+        }
+    }
+    table_free(&levels);
+    table_free(&kinds);
+    free(done);
+    return left_out;
+}
+
+static void annotate_all(report *out) {
+    const json_t *warnings = json_object_get(out->document, "warnings");
+    text line = {0};
+    for (size_t i = 0; i < json_array_size(warnings); i++) {
+        const char *warning = json_string_value(json_array_get(warnings, i));
+        text_printf(&line, "%s", i ? "%0A" : "warning title=Foothold::");
+        text_add_escaped(&line, warning ? warning : "", "%", ESCAPE_PERCENT);
+    }
+    if (line.count) terminal_command(&out->screen, line.items);
+    size_t failures = annotate_some(out, OUTCOME_FAIL, MOST_ANNOTATIONS);
+    size_t unknowns = annotate_some(out, OUTCOME_UNKNOWN, MOST_ANNOTATIONS - (line.count ? 1 : 0));
+    LIST_FREE(&line);
+    if (!failures && !unknowns) return;
+    text_printf(&line,
+                "notice title=Foothold::Left out, as GitHub keeps %d annotations of each type: "
+                "%zu more failed and %zu more unknown. See the job's summary or " RESULTS_FILE ".",
+                MOST_ANNOTATIONS, failures, unknowns);
+    terminal_command(&out->screen, line.items);
+    LIST_FREE(&line);
 }
 
 /* Entities stay text in Markdown, whatever surrounds them. */
@@ -85,30 +138,33 @@ static void summarize(report *out, const char *path) {
     text_printf(&page, "\n### Foothold: ");
     add_markdown(&page, report_game_name(out));
     text_printf(&page, "\n\n%s\n\n", counts);
-    size_t rows = 0;
+    const json_t *warnings = json_object_get(out->document, "warnings");
+    for (size_t i = 0; i < json_array_size(warnings); i++) {
+        const char *warning = json_string_value(json_array_get(warnings, i));
+        text_printf(&page, "Warning: ");
+        add_markdown(&page, warning ? warning : "");
+        text_printf(&page, "\n\n");
+    }
+    size_t rows = 0, left_out = 0;
     for (size_t i = 0; i < out->results.count; i++) {
-        if (!result_is_finding(out->results.items[i]) || ++rows > MOST_ROWS) continue;
-        if (rows == 1)
+        if (!result_is_finding(out->results.items[i])) continue;
+        if (rows == MOST_ROWS || page.count > MOST_SUMMARY_BYTES) {
+            left_out++;
+            continue;
+        }
+        if (!rows++)
             text_printf(&page, "| Outcome | Check | Where | Finding |\n|---|---|---|---|\n");
         add_row(&page, out->results.items[i], out->folder);
     }
-    if (rows > MOST_ROWS)
-        text_printf(&page, "\nThere are %zu more in " RESULTS_FILE ".\n", rows - MOST_ROWS);
-    int file = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
-    if (file < 0 || !file_write_all(file, page.items, page.count))
-        terminal_complain(&out->screen, "%s: %s", path, strerror(errno));
-    if (file >= 0) close(file);
+    if (left_out) text_printf(&page, "\nThere are %zu more in " RESULTS_FILE ".\n", left_out);
+    struct error error;
+    if (!file_append(path, page.items, page.count, &error)) report_fail(out, &error);
     LIST_FREE(&page);
     free(counts);
 }
 
 void github_report(report *out) {
     const char *actions = getenv("GITHUB_ACTIONS"), *summary = getenv("GITHUB_STEP_SUMMARY");
-    size_t left = actions && strcmp(actions, "true") == 0 ? MOST_ANNOTATIONS : 0;
-    for (size_t i = 0; i < out->results.count && left; i++) {
-        if (!result_is_finding(out->results.items[i])) continue;
-        annotate(out, out->results.items[i]);
-        left--;
-    }
+    if (actions && strcmp(actions, "true") == 0) annotate_all(out);
     if (summary && *summary) summarize(out, summary);
 }

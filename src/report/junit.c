@@ -1,6 +1,8 @@
 /* JUnit XML, which most CI systems show: a suite for each check, and a case for each result. */
+#include <inttypes.h>
 #include <string.h>
 
+#include "base/hash.h"
 #include "report/report.h"
 #include "report/words.h"
 
@@ -18,13 +20,66 @@ static void add_attribute(text *out, const char *name, const char *value) {
     text_printf(out, "\"");
 }
 
+/* Names that a reader of the XML cannot tell apart have the same key. */
+static uint64_t key_of(const char *name) {
+    text escaped = {0};
+    text_add(&escaped, "", 0);
+    add_escaped(&escaped, name);
+    uint64_t key = hash_bytes(escaped.items, escaped.count);
+    LIST_FREE(&escaped);
+    return key;
+}
+
+/* A different name for each result of one check: GitLab keeps only the first case of a name. CI
+ * systems also follow a case from run to run by its name, so none holds a message or a place. The
+ * first result about something has its plain title, whether it passes or not, and each further one
+ * adds its kind. */
+static string_list name_cases(const results *suite) {
+    string_list names = {0};
+    table titles = {0}, spellings = {0}, taken = {0};
+    for (size_t i = 0; i < suite->count; i++) {
+        char *title = result_title(suite->items[i]);
+        LIST_PUSH(&names, title);
+        if (table_add(&titles, hash_bytes(title, strlen(title))))
+            ++*table_put(&spellings, key_of(title), NULL);
+    }
+    for (size_t i = 0; i < suite->count; i++) {
+        char *title = names.items[i];
+        /* Titles that differ only in what XML cannot hold are told apart by a hash. */
+        if (*table_find(&spellings, key_of(title)) > 1) {
+            names.items[i] =
+                string_format("%s +%06" PRIx64, title, hash_bytes(title, strlen(title)) >> 40);
+            free(title);
+        }
+    }
+    LIST(size_t) repeated = {0};
+    for (size_t i = 0; i < suite->count; i++)
+        if (!table_add(&taken, key_of(names.items[i]))) LIST_PUSH(&repeated, i);
+    for (size_t i = 0; i < repeated.count; i++) {
+        char **name = &names.items[repeated.items[i]], *title = *name;
+        const char *kind = suite->items[repeated.items[i]]->kind;
+        *name = string_format("%s (%s)", title, kind);
+        for (unsigned number = 2; !table_add(&taken, key_of(*name)); number++) {
+            free(*name);
+            *name = string_format("%s (%s %u)", title, kind, number);
+        }
+        free(title);
+    }
+    LIST_FREE(&repeated);
+    table_free(&taken);
+    table_free(&spellings);
+    table_free(&titles);
+    return names;
+}
+
 /* An unknown is an error, so that no dashboard shows it as green. */
-static void add_case(text *out, const struct result *result, const char *game, const char *folder) {
+static void add_case(text *out, const struct result *result, const char *name, const char *game,
+                     const char *folder) {
     static const char *const elements[OUTCOMES] = {[OUTCOME_UNKNOWN] = "error",
                                                    [OUTCOME_PASS] = "system-out",
                                                    [OUTCOME_FAIL] = "failure",
                                                    [OUTCOME_SKIPPED] = "skipped"};
-    char *name = result_title(result), *class = string_format("%s.%s", game, result->check);
+    char *class = string_format("%s.%s", game, result->check);
     text_printf(out, "    <testcase");
     add_attribute(out, "classname", class);
     add_attribute(out, "name", name);
@@ -40,7 +95,6 @@ static void add_case(text *out, const struct result *result, const char *game, c
     text_printf(out, "</%s>\n    </testcase>\n", elements[result->outcome]);
     string_list_free(&lines);
     free(class);
-    free(name);
 }
 
 static void open_counted(text *out, const char *element, const char *name, const results *list) {
@@ -69,9 +123,11 @@ void junit_report(report *out) {
         for (size_t i = first; i < all->count; i++)
             if (strcmp(all->items[i]->check, check_name) == 0) LIST_PUSH(&own, all->items[i]);
         open_counted(&file, "  <testsuite", check_name, &own);
+        string_list names = name_cases(&own);
         for (size_t i = 0; i < own.count; i++)
-            add_case(&file, own.items[i], report_game_name(out), out->folder);
+            add_case(&file, own.items[i], names.items[i], report_game_name(out), out->folder);
         text_printf(&file, "  </testsuite>\n");
+        string_list_free(&names);
         LIST_FREE(&own);
     }
     text_printf(&file, "</testsuites>\n");

@@ -1,13 +1,10 @@
 #include "report/report.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/clock.h"
-#include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
 #include "result/json.h"
@@ -53,21 +50,21 @@ static json_t *json_of_game(const struct session *session) {
     return game;
 }
 
-void report_withdraw(const char *folder) {
-    static const char *const verdicts[] = {RESULTS_FILE, JUNIT_FILE, HTML_FILE, GALLERY_FILE,
-                                           SWEEP_FILE};
-    for (size_t i = 0; i < COUNT_OF(verdicts); i++) {
-        char *path = path_join(folder, verdicts[i]);
-        unlink(path);
-        free(path);
+void report_say_warnings(report *out) {
+    const json_t *warnings = json_object_get(out->document, "warnings");
+    for (size_t i = 0; i < json_array_size(warnings); i++) {
+        const char *warning = json_string_value(json_array_get(warnings, i));
+        if (warning) terminal_say(&out->screen, "warning: %s", warning);
     }
 }
 
 bool report_open(report *out, const char *command, const struct session *session,
-                 const char *folder, struct error *error) {
-    if (!folder_make(folder, error)) return false;
-    if (access(folder, W_OK | X_OK) != 0) return FAIL(error, "%s: %s", folder, strerror(errno));
-    *out = (report){.folder = folder,
+                 output_folder *files, struct error *error) {
+    if (!output_is_free(files, RESULTS_FILE, error) || !output_is_free(files, JUNIT_FILE, error) ||
+        !output_is_free(files, HTML_FILE, error))
+        return false;
+    *out = (report){.files = files,
+                    .folder = files->path,
                     .session = session,
                     .document = json_pack("{si ss ss}", "schema", RESULTS_SCHEMA, "foothold",
                                           FOOTHOLD_VERSION, "command", command),
@@ -81,6 +78,9 @@ bool report_open(report *out, const char *command, const struct session *session
     terminal_say(&out->screen, "%s: %zu level%s%s%s", session->game.name, session->levels.count,
                  session->levels.count == 1 ? "" : "s", *changes ? ", with " : "", changes);
     free(changes);
+    const string_list *warnings = &session->game.warnings;
+    if (warnings->count) json_object_set_new(out->document, "warnings", json_of_texts(warnings));
+    report_say_warnings(out);
     return true;
 }
 
@@ -89,28 +89,38 @@ const char *report_game_name(const report *out) {
     return name ? name : "game";
 }
 
-void report_write(report *out, const char *name, const char *bytes, size_t size) {
-    char *path = path_join(out->folder, name);
-    struct error error;
-    if (!file_write(path, bytes, size, &error)) {
-        terminal_complain(&out->screen, "%s", error.message);
-        out->write_failed = true;
-    }
-    free(path);
+void report_fail(report *out, const struct error *error) {
+    terminal_complain(&out->screen, "%s", error->message);
+    out->write_failed = true;
 }
 
-/* As replays/CHECK-LEVEL.replay, with a number when a check has several for one level. */
-static void write_replay(report *out, struct result *result) {
-    char *level = path_safe_name(result->level ? result->level : "game");
-    char *stem = string_format("%s-%s", result->check, level);
-    uint32_t *uses = table_put(&out->replay_names, hash_bytes(stem, strlen(stem)), NULL);
-    free(result->replay_path);
-    result->replay_path = ++*uses == 1
-                              ? string_format("replays/%s" REPLAY_SUFFIX, stem)
-                              : string_format("replays/%s+%" PRIu32 REPLAY_SUFFIX, stem, *uses);
-    report_write(out, result->replay_path, result->replay_text, strlen(result->replay_text));
+void report_write(report *out, const char *name, const char *bytes, size_t size) {
+    struct error error;
+    if (!output_write(out->files, name, bytes, size, &error)) report_fail(out, &error);
+}
+
+/* PREFIX, the level and SUFFIX, with a number if this run or the user has that name already. */
+static char *choose_name(report *out, const char *prefix, const char *level, const char *suffix) {
+    char *safe = path_safe_name(level), *stem = string_format("%s%s", prefix, safe), *name = NULL;
+    uint32_t *uses = table_put(&out->names, hash_bytes(stem, strlen(stem)), NULL);
+    struct error taken;
+    do {
+        free(name);
+        name = ++*uses == 1 ? string_format("%s%s", stem, suffix)
+                            : string_format("%s+%" PRIu32 "%s", stem, *uses, suffix);
+    } while (!output_is_free(out->files, name, &taken));
     free(stem);
-    free(level);
+    free(safe);
+    return name;
+}
+
+static void write_replay(report *out, struct result *result) {
+    char *prefix = string_format("replays/%s-", result->check);
+    free(result->replay_path);
+    result->replay_path =
+        choose_name(out, prefix, result->level ? result->level : "game", REPLAY_SUFFIX);
+    report_write(out, result->replay_path, result->replay_text, strlen(result->replay_text));
+    free(prefix);
 }
 
 /* An earlier failure of the same check with the same `cause`, or NULL. */
@@ -149,18 +159,12 @@ void report_add(report *out, results *added, bool printed) {
 }
 
 void report_log(report *out, const char *level, const text *log, results *added) {
-    char *stem = path_safe_name(level), *name = string_format("logs/%s.log", stem);
-    char *path = path_join(out->folder, name);
-    if (log->count) {
-        report_write(out, name, log->items, log->count);
-        for (size_t i = 0; i < added->count; i++)
-            result_detail(added->items[i], "log", json_of_text(name));
-    } else {
-        unlink(path);
-    }
-    free(path);
+    if (!log->count) return;
+    char *name = choose_name(out, "logs/", level, ".log");
+    report_write(out, name, log->items, log->count);
+    for (size_t i = 0; i < added->count; i++)
+        result_detail(added->items[i], "log", json_of_text(name));
     free(name);
-    free(stem);
 }
 
 /* Takes `value`. */
@@ -185,6 +189,8 @@ int report_close(report *out) {
     html_report(out);
     if (json_object_get(out->document, "shard"))
         write_json(out, GALLERY_FILE, gallery_to_json(&out->gallery, &out->results), false);
+    struct error error;
+    if (!out->write_failed && !output_remove_stale(out->files, &error)) report_fail(out, &error);
     github_report(out);
 
     int status = results_status(&out->results);
@@ -202,6 +208,6 @@ int report_close(report *out) {
     json_decref(out->document);
     results_free(&out->results);
     gallery_free(&out->gallery);
-    table_free(&out->replay_names);
+    table_free(&out->names);
     return out->write_failed ? STATUS_WRONG_CALL : status;
 }

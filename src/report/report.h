@@ -2,14 +2,10 @@
 #pragma once
 
 #include "base/table.h"
+#include "report/folder.h"
 #include "report/gallery.h"
 #include "report/terminal.h"
 #include "session/session.h"
-
-#define RESULTS_FILE "results.json"
-#define HTML_FILE "report.html"
-#define JUNIT_FILE "junit.xml"
-#define SWEEP_FILE "sweep.csv"
 
 enum { RESULTS_SCHEMA = 1 };
 
@@ -27,36 +23,40 @@ int results_status(const results *list);
 char *results_describe(const results *list);
 
 typedef struct report {
+    output_folder *files;
     const char *folder;            /* as the user typed it */
     const struct session *session; /* NULL when the game is not at hand */
     json_t *document;              /* results.json, less its results; a command may add members */
     results results;
     gallery gallery;
     terminal screen;
-    table replay_names; /* those taken */
+    table names; /* of replays and logs: how many each stem has had */
     double began;
     bool write_failed;
 } report;
 
-/* Makes the output folder, so that a bad one is known before any work is done, and prints the
- * heading. `command` is its name. Unless this fails, end with report_close. */
+/* Prints the heading. Fails if a file of the user's is where a report will go, so that this is
+ * known before any work is done. `command` is its name. Unless this fails, end with report_close.
+ */
 bool report_open(report *out, const char *command, const struct session *session,
-                 const char *folder, struct error *error);
+                 output_folder *files, struct error *error);
+
+/* Prints the document's `warnings`. report_open does, if it has a session. */
+void report_say_warnings(report *out);
 
 /* Takes the results, writes their replays, and may print them. */
 void report_add(report *out, results *added, bool printed);
 
-/* Writes what the game printed on a level, or removes an earlier run's log if it printed nothing.
- * Names the file in each of `added`, so call it before those are added. */
+/* Writes what the game printed on a level, if anything. Names the file in each of `added`, so call
+ * it before those are added. */
 void report_log(report *out, const char *level, const text *log, results *added);
-
-/* Removes an earlier run's verdicts from `folder`. Call it before loading the game, so that a run
- * that is refused or killed does not leave an old pass for a script to read. */
-void report_withdraw(const char *folder);
 
 const char *report_game_name(const report *out);
 
-/* Writes a file of the output folder. A failure is printed, and decides the exit status. */
+/* Prints why a file could not be written, which decides the exit status. */
+void report_fail(report *out, const struct error *error);
+
+/* Writes a file of the output folder, or calls report_fail. */
 void report_write(report *out, const char *name, const char *bytes, size_t size);
 
 /* Writes the reports, prints the tally line, releases everything, and returns the exit status. */

@@ -274,6 +274,7 @@ static void join(shard_list *shards, report *out) {
     json_object_update(out->document, shards->items[0].document);
     static const char *const own[] = {"shard", "seconds", "results"};
     for (size_t i = 0; i < COUNT_OF(own); i++) json_object_del(out->document, own[i]);
+    report_say_warnings(out);
     results all = {0};
     heap order = {0};
     for (shard_folder *each = shards->items; each < shards->items + shards->count; each++) {
@@ -298,21 +299,17 @@ static void join(shard_list *shards, report *out) {
     LIST_FREE(&all);
 }
 
-bool shards_merge(const string_list *paths, const char *folder, int *status, struct error *error) {
+bool shards_merge(const string_list *paths, output_folder *folder, int *status,
+                  struct error *error) {
     shard_list shards = {0};
-    char *destination = path_absolute(folder);
-    bool ok = true, into_shard = false;
+    bool ok = true;
     for (size_t i = 0; i < paths->count; i++) {
         const char *typed = paths->items[i];
         bool is_file = path_ends_with(typed, ".json") && !folder_exists(typed);
         LIST_PUSH(&shards,
                   (shard_folder){.folder = is_file ? path_folder(typed) : string_copy(typed)});
         ok = ok && read_shard(&LIST_LAST(&shards), typed, error);
-        char *absolute = path_absolute(LIST_LAST(&shards).folder);
-        into_shard |= strcmp(absolute, destination) == 0;
-        free(absolute);
     }
-    if (!into_shard) report_withdraw(folder);
     report merged;
     ok = ok && check_whole(&shards, error) && check_files(&shards, error) &&
          report_open(&merged, "merge", NULL, folder, error);
@@ -326,6 +323,5 @@ bool shards_merge(const string_list *paths, const char *folder, int *status, str
         results_free(&shards.items[i].results);
     }
     LIST_FREE(&shards);
-    free(destination);
     return ok;
 }

@@ -1,5 +1,7 @@
 #include "report/terminal.h"
 
+#include <ctype.h>
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -33,18 +35,85 @@ static void clear_progress(terminal *screen) {
     screen->progress_shown = false;
 }
 
+/* GitHub's runner passes over Unicode's spaces and invisible characters when it looks for a
+ * command. Rather than list those, this passes over all that is not ASCII. */
+static const char *next_ascii(const char *at) {
+    while (*at & 0x80) at++;
+    return at;
+}
+
+/* Whether the character at `at` is what makes a CI command of `line`, whose text begins at `first`.
+ */
+static bool makes_command(const char *line, const char *first, const char *at) {
+    /* GitHub's "::error::" */
+    if (at == first && *at == ':' && *next_ascii(at + 1) == ':') return true;
+    /* "##[error]" for GitHub, "##vso[" for Azure and "##teamcity[", all anywhere in a line */
+    if (*at == '#' && *next_ascii(at + 1) == '#') {
+        const char *end = next_ascii(at + 1) + 1;
+        while (isalpha((unsigned char)*end) || (*end & 0x80)) end++;
+        return *end == '[';
+    }
+    /* Buildkite's groups, and the sections of GitLab and Travis */
+    static const char *const groups[] = {"--- ", "+++ ", "~~~ ", "^^^ "};
+    static const char *const sections[] = {"section_start", "section_end", "travis_fold"};
+    for (size_t i = 0; at == line && i < COUNT_OF(groups); i++)
+        if (strncmp(at, groups[i], strlen(groups[i])) == 0) return true;
+    for (size_t i = 0; *at == ':' && i < COUNT_OF(sections); i++) {
+        size_t length = strlen(sections[i]);
+        if ((size_t)(at - line) >= length && strncmp(at - length, sections[i], length) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* One line that commands neither a terminal nor a CI system. For free(). */
+static char *inert(const char *raw) {
+    char *line = string_printable(raw);
+    const char *first = line;
+    while (*first == ' ' || (*first & 0x80)) first++;
+    text shown = {0};
+    for (const char *at = line; *at; at++) {
+        if (makes_command(line, first, at)) {
+            text_printf(&shown, "\\x%02X", *at);
+        } else if (strncmp(at, "\u2028", 3) == 0 || strncmp(at, "\u2029", 3) == 0) {
+            /* Some readers of logs end a line at these. */
+            text_printf(&shown, at[2] == '\xA8' ? "\\u2028" : "\\u2029");
+            at += 2;
+        } else {
+            text_add(&shown, at, 1);
+        }
+    }
+    free(line);
+    return text_take(&shown);
+}
+
 __attribute__((format(printf, 1, 0))) static char *printable(const char *format,
                                                              va_list arguments) {
-    char *raw = string_vformat(format, arguments), *shown = string_printable(raw);
+    char *raw = string_vformat(format, arguments), *shown = inert(raw);
     free(raw);
     return shown;
 }
 
+/* Why standard output first failed, as an errno; or 0. */
+static int output_failure;
+
 /* Takes `line`. */
 static void put_line(FILE *stream, char *line) {
-    fprintf(stream, "%s\n", line);
-    fflush(stream);
+    bool written = fprintf(stream, "%s\n", line) >= 0 && fflush(stream) == 0;
+    if (!written && stream == stdout && !output_failure) output_failure = errno;
     free(line);
+}
+
+bool terminal_finish(struct error *error) {
+    if (fflush(stdout) != 0 && !output_failure) output_failure = errno;
+    if (!output_failure || output_failure == EPIPE) return true;
+    return FAIL(error, "standard output: cannot write: %s", strerror(output_failure));
+}
+
+void terminal_command(terminal *screen, const char *command) {
+    clear_progress(screen);
+    fputs("::", stdout);
+    put_line(stdout, inert(command));
 }
 
 void terminal_say(terminal *screen, const char *format, ...) {
@@ -59,6 +128,13 @@ void terminal_complain(terminal *screen, const char *format, ...) {
     clear_progress(screen);
     fflush(stdout);
     fputs("foothold: ", stderr);
+    va_list arguments;
+    va_start(arguments, format);
+    put_line(stderr, printable(format, arguments));
+    va_end(arguments);
+}
+
+void terminal_complain_more(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     put_line(stderr, printable(format, arguments));

@@ -1,5 +1,6 @@
 /* Results as text on standard output, for someone who is reading a red CI log. Everything printed
- * here has its control characters spelled out, so no name can command the terminal. */
+ * here has its control characters spelled out, so no name can command the terminal, and so has
+ * whatever a CI system would take for a command. */
 #pragma once
 
 #include "result/result.h"
@@ -22,6 +23,15 @@ PRINTF_LIKE(2) void terminal_say(terminal *screen, const char *format, ...);
 
 /* "foothold: ..." on standard error. */
 PRINTF_LIKE(2) void terminal_complain(terminal *screen, const char *format, ...);
+
+/* A further line of a complaint. */
+PRINTF_LIKE(1) void terminal_complain_more(const char *format, ...);
+
+/* "::" and then `command`: the only way to print a line that GitHub obeys. */
+void terminal_command(terminal *screen, const char *command);
+
+/* Fails if any standard output was lost, unless its reader had gone, as `head` does. */
+bool terminal_finish(struct error *error);
 
 /* A line that the next output replaces. Nothing, unless the terminal is live. */
 PRINTF_LIKE(2) void terminal_progress(terminal *screen, const char *format, ...);

@@ -27,8 +27,10 @@ void edit_file(const char *path, const char *old, const char *replacement);
 
 size_t count_of(const char *whole, const char *part);
 
+int run_ci_tests(void);
 int run_errors_tests(void);
 int run_faults_tests(void);
+int run_folder_tests(void);
 int run_output_tests(void);
 int run_routes_tests(void);
 

@@ -84,6 +84,7 @@ interface RunFacts {
         unit: string;
     };
     tally: Record<Outcome, number>;
+    warnings?: string[];
     shard?: { index: number; count: number };
     factors?: Factor[];
     effects?: Effect[];

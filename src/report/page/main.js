@@ -46,7 +46,7 @@ function themeSwitch() {
 
 /** @param {Entry[]} entries */
 function masthead(entries) {
-    const { game, command, options, tally, shard } = DATA.run;
+    const { game, command, options, tally, shard, warnings = [] } = DATA.run;
     const present = WORST_FIRST.filter((outcome) => tally[outcome]);
     return el("header", { class: "masthead" },
         el("div", { class: "brand" }, el("strong", {}, game.name),
@@ -54,7 +54,9 @@ function masthead(entries) {
         el("h1", {}, badge(present[0] ?? "skipped"), headline(entries)),
         el("p", { class: "tally" }, ...present.map((outcome) => el("span", { class: "said" },
             badge(outcome), `${counted(tally[outcome], "check")} ${OUTCOMES[outcome].word}`)),
-        shard && el("span", {}, `in shard ${shard.index} of ${shard.count}`)));
+        shard && el("span", {}, `in shard ${shard.index} of ${shard.count}`)),
+        ...warnings.map((warning) => el("p", { class: "warning" },
+            el("strong", {}, "Warning: "), warning)));
 }
 
 /** @param {Entry} entry */
