@@ -26,8 +26,7 @@ static region loader_code;
 static region words_of(uintptr_t start, uintptr_t end, bool owns_pages) {
     start = start / 8 * 8;
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as integers. */
-    return (region){
-        .start = (char *)start, .size = (end + 7) / 8 * 8 - start, .owns_pages = owns_pages};
+    return (region){(char *)start, (end + 7) / 8 * 8 - start, owns_pages, 0};
 }
 
 static void add_words(region_list *out, uintptr_t start, uintptr_t end, bool owns_pages) {

@@ -106,23 +106,9 @@ static struct timeval read_rough_clock(clockid_t which) {
     return (struct timeval){now.tv_sec, now.tv_nsec / 1000};
 }
 
-/* For a game whose snapshots hold everything. */
-static long answer_virtually(const system_call *call) {
+static long answer_clock(const system_call *call) {
     const call_argument *a = call->argument;
     switch (call->number) {
-    case SYS_futex:
-        return threads_futex(call);
-    case SYS_gettid:
-        return threads_self() ? threads_self() : gettid();
-    case SYS_tgkill:
-        return signal_thread(call);
-    case SYS_exit:
-        if (threads_self()) threads_exit();
-        return pass_on(call);
-    case SYS_sched_yield:
-        threads_yield();
-        return 0;
-
     case SYS_pause:
         return sleep_until(NEVER);
     case SYS_nanosleep:
@@ -146,12 +132,41 @@ static long answer_virtually(const system_call *call) {
         *(struct rusage *)a[1].pointer =
             (struct rusage){.ru_utime = read_rough_clock(CLOCK_PROCESS_CPUTIME_ID)};
         return 0;
-    case SYS_times: {
+    default: { /* times */
         struct timespec now = clocks_read(CLOCK_PROCESS_CPUTIME_ID);
         clock_t ticks = (now.tv_sec * NANO + now.tv_nsec) / (NANO / sysconf(_SC_CLK_TCK));
         if (a[0].pointer) *(struct tms *)a[0].pointer = (struct tms){.tms_utime = ticks};
         return ticks;
     }
+    }
+}
+
+/* For a game whose snapshots hold everything. */
+static long answer_virtually(const system_call *call) {
+    const call_argument *a = call->argument;
+    switch (call->number) {
+    case SYS_futex:
+        return threads_futex(call);
+    case SYS_gettid:
+        return threads_self() ? threads_self() : gettid();
+    case SYS_tgkill:
+        return signal_thread(call);
+    case SYS_exit:
+        if (threads_self()) threads_exit();
+        return pass_on(call);
+    case SYS_sched_yield:
+        threads_yield();
+        return 0;
+
+    case SYS_pause:
+    case SYS_nanosleep:
+    case SYS_clock_nanosleep:
+    case SYS_clock_gettime:
+    case SYS_gettimeofday:
+    case SYS_time:
+    case SYS_getrusage:
+    case SYS_times:
+        return answer_clock(call);
     case SYS_getrandom:
         chance_fill(a[0].pointer, a[1].size);
         return a[1].number;

@@ -266,8 +266,7 @@ static void spin_for_thread(uint32_t held) {
 }
 
 static void on_signal(int number) {
-    FILE *log = fopen("save", "w");
-    if (log) fclose(log);
+    close(open("save", O_WRONLY | O_CREAT, 0644));
     mix((uint64_t)number);
 }
 
@@ -320,31 +319,44 @@ static void write_nowhere(uint32_t held) {
 
 /* NOLINTEND(cert-msc30-c, cert-msc50-cpp, clang-analyzer-unix.Malloc) */
 
-#define HABITS(X)                                                                                  \
-    X("plain", use_nothing)                                                                        \
-    X("heap", use_heap)                                                                            \
-    X("big", use_big) X("tls", use_thread_local) X("chance", use_chance) X("rand", first_rand)     \
-        X("clocks", use_clocks) X("door", wait_for_door) X("file", read_file)                      \
-            X("stream", read_stream) X("blocks", use_library_blocks)                               \
-                X("calls", read_by_other_calls) X("library", use_library_state)                    \
-                    X("sleeps", use_other_sleeps) X("save", save_and_load)                         \
-                        X("stack", use_own_stack) X("threads", use_threads)                        \
-                            X("timer", wait_for_timer) X("spin", spin_for_thread)                  \
-                                X("signals", use_signals) X("system", run_program)                 \
-                                    X("exec", fork_and_run_program) X("shared", map_save)          \
-                                        X("alarm", set_alarm) X("free-twice", free_twice)          \
-                                            X("segv", write_nowhere)
-#define NAME_OF(name, habit) name,
-#define HABIT_OF(name, habit) habit,
+static const struct {
+    const char *level;
+    void (*habit)(uint32_t);
+} habits[] = {{"plain", use_nothing},
+              {"heap", use_heap},
+              {"big", use_big},
+              {"tls", use_thread_local},
+              {"chance", use_chance},
+              {"rand", first_rand},
+              {"clocks", use_clocks},
+              {"door", wait_for_door},
+              {"file", read_file},
+              {"stream", read_stream},
+              {"blocks", use_library_blocks},
+              {"calls", read_by_other_calls},
+              {"library", use_library_state},
+              {"sleeps", use_other_sleeps},
+              {"save", save_and_load},
+              {"stack", use_own_stack},
+              {"threads", use_threads},
+              {"timer", wait_for_timer},
+              {"spin", spin_for_thread},
+              {"signals", use_signals},
+              {"system", run_program},
+              {"exec", fork_and_run_program},
+              {"shared", map_save},
+              {"alarm", set_alarm},
+              {"free-twice", free_twice},
+              {"segv", write_nowhere}};
 
-static const char *const levels[] = {HABITS(NAME_OF) NULL};
-static void (*const habits[])(uint32_t) = {HABITS(HABIT_OF)};
+enum { HABITS = sizeof habits / sizeof *habits };
+
 static void (*habit)(uint32_t);
 
 static const char *start(void *state, const char *level, uint64_t seed) {
     (void)seed;
-    for (size_t i = 0; levels[i]; i++)
-        if (strcmp(level, levels[i]) == 0) habit = habits[i];
+    for (size_t i = 0; i < HABITS; i++)
+        if (strcmp(level, habits[i].level) == 0) habit = habits[i].habit;
     big_heap = calloc(BIG, 1);
     mapped = mmap(NULL, BIG, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     stream = fopen("data", "r");
@@ -364,6 +376,8 @@ static void observe(const void *state, fh_view *view) {
 }
 
 const fh_game *foothold_game(void) {
+    static const char *levels[HABITS + 1];
+    for (size_t i = 0; i < HABITS; i++) levels[i] = habits[i].level;
     static const fh_game game = {.version = FH_GAME_VERSION,
                                  .buttons = runner_buttons,
                                  .levels = levels,

@@ -89,6 +89,8 @@ static void begin(server *self, text *out) {
 static void answer(server *self, remote_request request, wire *in, text *out) {
     driver *game = self->game;
     uint32_t first = (uint32_t)request.first;
+    bool names_a_save = request.call == REMOTE_RESTORE || request.call == REMOTE_RELEASE;
+    if (names_a_save && (!self->saves.items || first >= self->saves.count)) abort();
     switch ((remote_call)request.call) {
     case REMOTE_BEGIN:
         begin(self, out);
