@@ -35,6 +35,8 @@ static char *describe_options(const session_options *given) {
 bool runner_open(runner *self, const char *command, const command_options *options,
                  const struct session *session, struct error *error) {
     self->options = options;
+    if (self->tabulated && !output_is_free(options->folder, SWEEP_FILE, error)) return false;
+    if (options->shard.count && !output_is_free(options->folder, GALLERY_FILE, error)) return false;
     if (!report_open(&self->report, command, session, options->folder, error)) return false;
     self->report.gallery.options = describe_options(&options->session);
     return true;

@@ -56,8 +56,17 @@ static bool read_inside(const output_folder *self, const char *name, text *conte
     return ok;
 }
 
-/* A replay or log that was changed has become the user's. A report has not: CI tools rewrite them,
- * and it would still be an old pass. */
+/* A file that was changed has become the user's. But CI tools rewrite reports, and one that still
+ * speaks of Foothold would still be an old pass. */
+static bool is_still_ours(const output_folder *self, const char *name, uint64_t hash) {
+    text content = {0};
+    bool ours = (is_report(name) || is_replay_or_log(name)) && read_inside(self, name, &content) &&
+                (hash_bytes(content.items, content.count) == hash ||
+                 (is_report(name) && strcasestr(content.items, "foothold")));
+    LIST_FREE(&content);
+    return ours;
+}
+
 static bool find_in_manifest(output_folder *self) {
     text manifest = {0};
     bool found = read_inside(self, MANIFEST_FILE, &manifest);
@@ -65,12 +74,8 @@ static bool find_in_manifest(output_folder *self) {
         *end = '\0';
         if (end - line <= HASH_DIGITS) continue;
         const char *name = line + HASH_DIGITS + 1;
-        text content = {0};
-        if (is_report(name) ||
-            (is_replay_or_log(name) && read_inside(self, name, &content) &&
-             hash_bytes(content.items, content.count) == strtoull(line, NULL, 16)))
+        if (is_still_ours(self, name, strtoull(line, NULL, 16)))
             string_list_add(&self->stale, name);
-        LIST_FREE(&content);
     }
     LIST_FREE(&manifest);
     return found;

@@ -42,6 +42,24 @@ static void ten_annotations_cover_every_kind(void **state) {
     assert_null(strstr(rogue("1", "rules", true)->out, "::notice"));
 }
 
+static void a_warning_about_the_run_is_shown_everywhere(void **state) {
+    (void)state;
+    const char *project = hop_project("flat", "");
+    edit_file(cli_file(REACH(project, "--shard", "1/1", "--out", "one"), "results.json"),
+              "\"schema\"", "\"warnings\": [\"100% stale\"], \"schema\"");
+    const char *summary = FORMAT("%s/summary.md", project);
+    cli_options github = {
+        .folder = project,
+        .environment = WORDS("GITHUB_ACTIONS=true", FORMAT("GITHUB_STEP_SUMMARY=%s", summary))};
+    const cli_run *run = cli_wait(cli_start(WORDS("merge", "one"), github));
+    assert_status(run, 0);
+    assert_contains(run->out, "warning: 100% stale\n");
+    assert_contains(run->out, "\n::warning title=Foothold::100%25 stale\n");
+    assert_int_equal(json_array_size(json_object_get(run->json, "warnings")), 1);
+    assert_contains(scratch_read(summary), "Warning: 100% stale");
+    assert_contains(scratch_read(cli_file(run, "report.html")), "100% stale");
+}
+
 /* The names of the cases, each on a line. Fails the test if two are the same. */
 static const char *case_names(const cli_run *run) {
     const char *names = "\n", *at = scratch_read(cli_file(run, "junit.xml"));
@@ -72,6 +90,7 @@ int run_ci_tests(void) {
     const struct CMUnitTest ci[] = {
         cmocka_unit_test(no_text_becomes_a_command),
         cmocka_unit_test(ten_annotations_cover_every_kind),
+        cmocka_unit_test(a_warning_about_the_run_is_shown_everywhere),
         cmocka_unit_test(each_junit_case_has_a_name_of_its_own),
     };
     return cmocka_run_group_tests(ci, NULL, NULL);

@@ -62,6 +62,9 @@ static void only_our_own_files_are_removed(void **state) {
                         "sweep.csv\n");
     assert_string_equal(scratch_read(log), "mine");
 
+    assert_refused(RUN(project, "sweep", "--vary", "JUMP_V=6,7", "--out", "."),
+                   "sweep.csv: is not");
+    assert_status(REACH(project, "--out", ".", "--level", "flat"), 0);
     const char *page = scratch_write(inside(project, "report.html"), "mine");
     assert_refused(REACH(project, "--out", "."), "report.html: is not from a run of foothold");
     assert_string_equal(scratch_read(page), "mine");
