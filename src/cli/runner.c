@@ -201,16 +201,20 @@ void runner_run(runner *self, job_list *jobs) {
         terminal_say(&self->report.screen, "resuming: %zu of %zu were done already", resumed,
                      jobs->count);
     run_batch((batch){.runner = self, .jobs = jobs});
-    if (self->resumable) journal_close(&self->journal, jobs, !self->stopped_by);
     if (self->resumable && self->stopped_by)
         terminal_say(&self->report.screen, "stopped; the same command goes on from here");
-    jobs_free(jobs);
+    self->jobs = *jobs;
+    *jobs = (job_list){0};
     if (part.index <= 1) add_results(self, &self->skipped, total, false);
 }
 
 int runner_close(runner *self) {
     results_free(&self->skipped);
     int status = report_close(&self->report);
+    /* The journal outlasts reports that could not be written, so a full disk loses no work. */
+    if (self->resumable)
+        journal_close(&self->journal, &self->jobs, !self->stopped_by && !self->report.write_failed);
+    jobs_free(&self->jobs);
     if (!self->stopped_by) return status;
     fflush(NULL);
     signal(self->stopped_by, SIG_DFL);

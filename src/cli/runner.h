@@ -13,6 +13,7 @@ typedef struct runner {
     report report;
     results skipped; /* those of the game as a whole, which come last */
     const command_options *options;
+    job_list jobs; /* once they have run */
     journal journal;
     int stopped_by; /* a signal, or 0 */
     size_t routes_saved;

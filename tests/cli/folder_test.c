@@ -97,12 +97,12 @@ static void merge_may_write_over_a_shard(void **state) {
                         "report.html\nresults.json\n");
 }
 
-static const cli_run *save_within(rlim_t bytes, cli_options options) {
+static const cli_run *run_within(rlim_t bytes, const char *const *arguments, cli_options options) {
     /* The run inherits the limit, and this program writes nothing but empty files under it. */
     struct rlimit usual;
     assert_int_equal(getrlimit(RLIMIT_FSIZE, &usual), 0);
     assert_int_equal(setrlimit(RLIMIT_FSIZE, &(struct rlimit){bytes, usual.rlim_max}), 0);
-    cli_run *run = cli_start(WORDS("check", "--only", "reach", "--fresh", "--save"), options);
+    cli_run *run = cli_start(arguments, options);
     assert_int_equal(setrlimit(RLIMIT_FSIZE, &usual), 0);
     return cli_wait(run);
 }
@@ -110,16 +110,30 @@ static const cli_run *save_within(rlim_t bytes, cli_options options) {
 static void a_limit_on_files_leaves_none_half_written(void **state) {
     (void)state;
     const char *project = hop_project("flat", "");
-    const cli_run *run = save_within(8192, (cli_options){.folder = project});
+    const char *const *save = WORDS("check", "--only", "reach", "--fresh", "--save");
+    const cli_run *run = run_within(8192, save, (cli_options){.folder = project});
     assert_refused(run, "foothold-out/report.html: cannot write: File too large");
     assert_result(run, "reach", "flat", "pass", "finished");
     assert_string_equal(files_in(run->folder),
                         ".foothold-files\njunit.xml\nreplays/reach-flat.replay\nresults.json\n");
 
     const char *path = inside(project, "routes/flat.replay"), *route = scratch_read(path);
-    assert_status(save_within(16, (cli_options){.folder = project, .terminal = "/dev/null"}), 2);
+    assert_status(run_within(16, save, (cli_options){.folder = project, .terminal = "/dev/null"}),
+                  2);
     assert_string_equal(files_in(project), "foothold.ini\nroutes/flat.replay\n");
     assert_string_equal(scratch_read(path), route);
+}
+
+static void a_sweep_that_cannot_report_loses_no_work(void **state) {
+    (void)state;
+    const char *project = hop_project("flat", "");
+    const char *const *sweep = WORDS("sweep", "--vary", "JUMP_V=6,7");
+    assert_refused(run_within(8192, sweep, (cli_options){.folder = project}), "report.html");
+    assert_refused(RUN(project, "sweep", "--wrong"), "--wrong");
+    const cli_run *run = cli_wait(cli_start(sweep, (cli_options){.folder = project}));
+    assert_status(run, 0);
+    assert_contains(run->out, "resuming: 2 of 2");
+    assert_false(folder_exists(cli_file(run, "unfinished")));
 }
 
 static void lost_output_is_an_error(void **state) {
@@ -139,6 +153,7 @@ int run_folder_tests(void) {
         cmocka_unit_test(results_stand_in_for_a_lost_manifest),
         cmocka_unit_test(merge_may_write_over_a_shard),
         cmocka_unit_test(a_limit_on_files_leaves_none_half_written),
+        cmocka_unit_test(a_sweep_that_cannot_report_loses_no_work),
         cmocka_unit_test(lost_output_is_an_error),
     };
     return cmocka_run_group_tests(folder, NULL, NULL);
