@@ -1,5 +1,5 @@
 if(FOOTHOLD_SANITIZE MATCHES "address")
-    foothold_layer(agent SOURCES absent.c stop.c USES checker_snapshot)
+    foothold_layer(agent SOURCES absent.c crash.c stop.c USES checker_snapshot)
     return()
 endif()
 
@@ -7,7 +7,7 @@ set(interposers allocator.c chance.c clocks.c untrapped.c)
 # These define functions that a fortified or optimizing compiler would take for the C library's.
 set_source_files_properties(${interposers} PROPERTIES COMPILE_OPTIONS "-U_FORTIFY_SOURCE;-fno-builtin")
 foothold_layer(agent
-    SOURCES agent.c libraries.c signals.c stop.c threads.c trap.c ${interposers}
+    SOURCES agent.c crash.c libraries.c signals.c stop.c threads.c trap.c ${interposers}
     USES checker_snapshot ${CMAKE_DL_LIBS})
 
 # Only x86-64 has the trap, and so the calls to answer.

@@ -3,6 +3,7 @@
 #include <signal.h>
 
 #include "agent/agent.h"
+#include "agent/crash.h"
 #include "snapshot/pages.h"
 
 /* gcc ships no header for these. */
@@ -59,6 +60,15 @@ bool agent_loaded(bool declares_state, double tick_hz) {
 
 void agent_started(region_list *state) {
     (void)state;
+}
+
+bool agent_can_resume(const void *thread) {
+    (void)thread;
+    return false;
+}
+
+void agent_resume(const void *thread) {
+    (void)thread;
 }
 
 void agent_run_threads(void) {

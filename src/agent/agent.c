@@ -75,6 +75,7 @@ static void displace_mappings(void) {
 }
 
 static void report_damage(const char *how) {
+    agent.heap_is_damaged = true;
     stop_crashed("%s", how);
 }
 

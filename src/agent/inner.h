@@ -27,6 +27,7 @@ typedef struct agent_state {
     bool traps_calls;
     bool clock_was_read;
     bool has_real_threads;
+    bool heap_is_damaged;
     double tick_hz;
     FILE *output; /* the game's stdout. No snapshot holds it, or a restore would print things twice.
                    */

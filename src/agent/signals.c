@@ -2,8 +2,15 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+#ifdef __x86_64__
+#include <asm/prctl.h>
+#endif
 
+#include "agent/crash.h"
 #include "agent/inner.h"
 #include "agent/threads.h"
 #include "snapshot/pages.h"
@@ -41,7 +48,45 @@ static bool is_first_write(const siginfo_t *fault) {
     return again;
 }
 
-static void die_by(int number) {
+/* A real thread would run on through the restore, and might hold a lock. Only a snapshot that holds
+ * the heap can mend it. */
+bool agent_can_resume(const void *thread) {
+    if (agent.has_real_threads || (agent.heap_is_damaged && !agent.holds_all)) return false;
+    return agent.traps_calls || thread == __builtin_thread_pointer();
+}
+
+/* The crash may have been a coroutine's. */
+void agent_resume(const void *thread) {
+    if (thread == __builtin_thread_pointer()) return;
+#ifdef __x86_64__
+    syscall(SYS_arch_prctl, ARCH_SET_FS, thread);
+#endif
+    trap_arm();
+}
+
+/* Before the handlers of atexit, after which the game could not go on. */
+REPLACES void exit(int status) {
+    FIND_REAL(exit);
+    if (agent_inside) {
+        agent_inside = false;
+        crash_note(NULL, NULL, "exit");
+        agent_inside = true;
+    }
+    real(status);
+    abort();
+}
+
+/* Under a limit on memory, a stack that cannot grow faults like one that has overflowed. */
+static void stop_if_memory_is_full(void) {
+    void *room =
+        mmap(NULL, STACK_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (room == MAP_FAILED) memory_exhausted();
+    munmap(room, STACK_BYTES);
+}
+
+static void die_by(int number, const void *fault_address, void *context) {
+    if (number == SIGSEGV) stop_if_memory_is_full();
+    crash_note(context, fault_address, sigabbrev_np(number));
     signal(number, SIG_DFL);
     raise(number);
 }
@@ -54,9 +99,10 @@ static void on_signal(int number, siginfo_t *info, void *context) {
         signal_action action = actions[number];
         bool is_fault = info->si_code > 0 && (number == SIGSEGV || number == SIGBUS ||
                                               number == SIGFPE || number == SIGILL);
+        if (is_fault) crash_abandon_unwinding();
         if (action.handler.plain == SIG_DFL || action.handler.plain == SIG_IGN) {
             if (is_fault || (action.handler.plain == SIG_DFL && !is_ignored_by_default(number)))
-                die_by(number);
+                die_by(number, is_fault ? info->si_addr : NULL, context);
         } else {
             if (action.flags & SA_RESETHAND) actions[number].handler.plain = SIG_DFL;
             agent_inside = true;
@@ -80,7 +126,8 @@ void signals_open(void) {
         mmap(NULL, STACK_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (stack == MAP_FAILED) memory_exhausted();
     sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = STACK_BYTES}, NULL);
-    take_signal(SIGSEGV, true);
+    static const int fatal[] = {SIGSEGV, SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGTRAP};
+    for (size_t i = 0; i < COUNT_OF(fatal); i++) take_signal(fatal[i], true);
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);

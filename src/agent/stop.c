@@ -14,6 +14,10 @@ void stop_reports_to(game_status *status) {
     reports_to = status;
 }
 
+game_status *stop_status(void) {
+    return reports_to;
+}
+
 __attribute__((format(printf, 2, 0))) static _Noreturn void
 stop(stop_reason kind, const char *format, va_list arguments) {
     agent_inside = false;
@@ -24,6 +28,7 @@ stop(stop_reason kind, const char *format, va_list arguments) {
         _exit(2);
     }
     vsnprintf(reports_to->cause, sizeof reports_to->cause, format, arguments);
+    if (kind == STOP_CRASHED) crash_note(NULL, NULL, reports_to->cause);
     reports_to->stop = kind;
     fflush(stdout);
     _exit(1);

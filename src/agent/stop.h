@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 
+#include "agent/crash.h"
 #include "base/error.h"
 
 typedef enum game_call {
@@ -28,6 +29,8 @@ typedef enum stop_reason {
 typedef struct game_status {
     volatile game_call call;
     volatile uint64_t calls; /* all that were made; it stands still in a hang */
+    crash_set known_crashes; /* from the watcher: those to survive */
+    crash_record crash;
     stop_reason stop;
     char cause[4000];
 
@@ -39,12 +42,13 @@ typedef struct game_status {
 
 /* Where the functions below write. Until this is called, that is stderr. */
 void stop_reports_to(game_status *status);
+game_status *stop_status(void); /* or NULL */
 
 /* Ends the process. The game cannot be checked, and the message says why in a whole clause. */
 PRINTF_LIKE(1) _Noreturn void stop_refused(const char *format, ...);
 
-/* Ends the process. The game is at fault. The message goes between "the game" and "in tick".
- * Further lines, such as a stack, follow that. */
+/* Ends the process, or only the run if the crash is known (agent/crash.h). The message goes between
+ * "the game" and "in tick". Further lines, such as a stack, follow that. */
 PRINTF_LIKE(1) _Noreturn void stop_crashed(const char *format, ...);
 
 _Noreturn void stop_for_hold_all(void);

@@ -30,9 +30,31 @@ launch level_launch(const level_context *level, start_mode start) {
     return wanted;
 }
 
+bool level_resume(level_context *level) {
+    crash_set *known = &level->launch.known_crashes;
+    uint64_t signature = level->stopped_by;
+    level->stopped_by = 0;
+    if (!level->stopped_in || !signature || crash_set_holds(known, signature)) return false;
+    known->signatures[known->count++] = signature;
+    /* An examination that a crash cut short says nothing about the game's determinism. */
+    if (level->distrust && strcmp(level->stopped_in, doctor_check.name) == 0) {
+        level->examined = false;
+        free(level->distrust);
+        level->distrust = NULL;
+    }
+    level->stopped_in = NULL;
+    return true;
+}
+
+static bool is_known_crash(const level_context *level, uint64_t signature) {
+    return crash_set_holds(&level->launch.known_crashes, signature);
+}
+
+/* `survivable` is the signature of a crash that is, or else 0. */
 static void judge_trouble(level_context *level, worker_end end, const char *cause,
-                          struct result *result) {
+                          uint64_t survivable, struct result *result) {
     result_judge_ending(result, end, cause);
+    level->stopped_by = survivable;
     if (end == WORKER_REFUSED || worker_end_is_games_fault(end)) level->stopped_in = result->check;
 }
 
@@ -103,7 +125,7 @@ void level_shrink(const level_context *level, start_mode start, inputs *route, s
 
 typedef struct crash_test {
     const level_context *level;
-    const char *cause;
+    const worker_report *crash;
     struct result *result;
 } crash_test;
 
@@ -111,10 +133,12 @@ static bool still_crashes(void *context, inputs *trial) {
     const crash_test *self = context;
     launch wanted = self->level->launch;
     wanted.log = NULL;
+    wanted.brief = true;
     recording run;
     recorder_play_steps(&wanted, self->level->game, trial, &run);
     self->result->ticks += run.ticks;
-    bool same = run.worker == WORKER_CRASHED && strcmp(run.cause, self->cause) == 0;
+    bool same = run.worker == WORKER_CRASHED && run.signature == self->crash->signature &&
+                (run.signature || strncmp(run.cause, self->crash->cause, strlen(run.cause)) == 0);
     if (same) inputs_truncate(trial, run.ticks);
     recording_free(&run);
     return same;
@@ -132,6 +156,10 @@ static void record_fatal_inputs(level_context *level, const worker_report *repor
     recording again;
     recorder_play(&level->launch, level->game, &played, &again);
     result->ticks += again.ticks;
+    /* The words are those of the replay, whose values and callers may differ after shrinking. */
+    bool same = again.worker == report->end && again.signature == report->signature;
+    judge_trouble(level, report->end, same ? again.cause : report->cause,
+                  report->survivable ? report->signature : 0, result);
     result->at = position_at_end(&again.replay);
     result_set_replay(result, &again.replay);
     if (ticks) {
@@ -157,16 +185,21 @@ bool level_work(level_context *level, start_mode start, worker_job *job, const v
     if (done) {
         *reply = report.reply;
         report.reply = (text){0};
+    } else if (!worker_end_is_games_fault(report.end)) {
+        judge_trouble(level, report.end, report.cause, 0, result);
+    } else if (report.survivable && is_known_crash(level, report.signature)) {
+        result_judge(result, OUTCOME_UNKNOWN, "stopped",
+                     "not settled, because the crash above came again outside a tick");
+        level->stopped_in = result->check;
     } else {
-        judge_trouble(level, report.end, report.cause, result);
         /* Each try that crashes loses its instance, so all are cold. A hang is left as it is, since
          * each try would take hang_seconds. */
-        crash_test asked = {level, report.cause, result};
+        crash_test asked = {level, &report, result};
         if (report.end == WORKER_CRASHED && report.inputs.count &&
             inputs_ticks(&report.inputs) <= level_ticks_left(level) &&
             still_crashes(&asked, &report.inputs))
             level_shrink(level, START_COLD, &report.inputs, still_crashes, &asked, result);
-        if (result->outcome == OUTCOME_FAIL) record_fatal_inputs(level, &report, result);
+        record_fatal_inputs(level, &report, result);
     }
     worker_report_free(&report);
     return done;
@@ -197,8 +230,9 @@ bool level_record(level_context *level, start_mode start, const inputs *played, 
     launch wanted = level_launch(level, start);
     recorder_play(&wanted, level->game, played, &run);
     result->ticks += run.ticks;
-    bool done = run.worker == WORKER_DONE;
-    if (!done) judge_trouble(level, run.worker, run.cause, result);
+    bool done = run.worker == WORKER_DONE || is_known_crash(level, run.signature);
+    if (!done)
+        judge_trouble(level, run.worker, run.cause, run.survivable ? run.signature : 0, result);
     if (done || result->outcome == OUTCOME_FAIL) result_set_replay(result, &run.replay);
     if (!done) result->at = position_at_end(&run.replay);
     if (done && run.replay.end == REPLAY_WON && !warm_serves(&wanted)) {

@@ -50,6 +50,7 @@ typedef struct level_context {
 
     /* What one check leaves for the next. */
     const char *stopped_in; /* the check that found that the level cannot be run, or NULL */
+    uint64_t stopped_by;    /* the signature of the crash that did so, if it can be survived */
     bool finished;          /* `route` has won from a cold start */
     inputs route;           /* else the best attempt, or nothing */
     char *confirmed;        /* the text of the last replay that won from a cold start, or NULL */
@@ -78,6 +79,10 @@ extern const check reach_check, doctor_check, rules_check, softlock_check, displ
 /* If reach has not run, makes the saved route the level's `route`, to explore from. */
 void level_recall_route(level_context *level);
 
+/* If a crash has stopped the level and can be survived, lets checks go on, and returns true. From
+ * then on, that crash is a death to every job, and is not reported again. */
+bool level_resume(level_context *level);
+
 /* The level's launch, with another way to start. */
 launch level_launch(const level_context *level, start_mode start);
 
@@ -86,9 +91,9 @@ launch level_launch(const level_context *level, start_mode start);
 bool level_work(level_context *level, start_mode start, worker_job *job, const void *context,
                 text *reply, struct result *result);
 
-/* Plays `played`, and makes that the replay of `result`. True if the game lived through it, and
- * otherwise `result` has been judged. Release `*out` with replay_free either way. A route that has
- * just won from a cold start is not played again. */
+/* Plays `played`, and makes that the replay of `result`. True if the game lived through it or
+ * met a known crash, and otherwise `result` has been judged. Release `*out` with replay_free either
+ * way. A route that has just won from a cold start is not played again. */
 bool level_record(level_context *level, start_mode start, const inputs *played, replay *out,
                   struct result *result);
 

@@ -1,3 +1,3 @@
 foothold_layer(run
-    SOURCES budget.c describe.c ending.c instance.c island.c pool.c process.c recorder.c worker.c
+    SOURCES backtrace.c budget.c describe.c ending.c instance.c island.c pool.c process.c recorder.c worker.c
     USES checker_target)

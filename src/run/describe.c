@@ -39,8 +39,13 @@ bool describe_game(const struct project *project, game_info *out, struct error *
         error_set(error, "%s", report.cause);
     } else {
         const char *said = last_line(&printed);
-        error_set(error, "%s: %s%s%.300s", project->module ? project->module : project->target,
-                  report.cause, *said ? ", after printing: " : "", said);
+        /* An error is one line, so the backtrace joins it. */
+        size_t first = strcspn(report.cause, "\n");
+        for (char *end = report.cause; (end = strchr(end, '\n'));) *end = ' ';
+        error_set(error, "%s: %.*s%s%.300s%s%s",
+                  project->module ? project->module : project->target, (int)first, report.cause,
+                  *said ? ", after printing: " : "", said, report.cause[first] ? ";" : "",
+                  report.cause + first);
     }
     LIST_FREE(&printed);
     worker_report_free(&report);

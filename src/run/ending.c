@@ -1,11 +1,15 @@
 #include "run/ending.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/wait.h>
 
 #include "base/number.h"
+#include "run/backtrace.h"
 #include "run/process.h"
+
+enum { LAST_WORDS_LINES = 8, LAST_WORDS_WIDTH = 400 };
 
 static const char *call_name(game_call call) {
     static const char *const names[] = {"",        "loading", "start", "tick",
@@ -29,10 +33,10 @@ static worker_end judge_stop(const game_status *game, char **cause) {
 /* The signals with which a user, a terminal or a CI runner ends a process. */
 static bool is_from_outside(int signal_number) {
     return signal_number == SIGTERM || signal_number == SIGINT || signal_number == SIGHUP ||
-           signal_number == SIGQUIT || signal_number == SIGXCPU;
+           signal_number == SIGQUIT || signal_number == SIGXCPU || signal_number == SIGXFSZ;
 }
 
-worker_end ending_judge(const process_death *death, char **cause) {
+static worker_end judge(const process_death *death, char **cause) {
     int status = death->wait_status, signal_number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     game_call call = death->game->call;
     if (death->game->stop) return judge_stop(death->game, cause);
@@ -54,4 +58,46 @@ worker_end ending_judge(const process_death *death, char **cause) {
                                  : string_format("the worker %s from outside", fate);
     free(fate);
     return ours ? WORKER_FAULT : WORKER_CRASHED;
+}
+
+/* Whether a runtime begins so when it says why it aborts: assert, a fortified function, the stack
+ * protector, or C++'s terminate. */
+static bool opens_last_words(const char *line) {
+    static const char *const marks[] = {"Assertion ",       "assertion ",  "***: terminated",
+                                        "terminate called", "terminating", "panicked at"};
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        if (memmem(line, strcspn(line, "\n"), marks[i], strlen(marks[i]))) return true;
+    return false;
+}
+
+static void add_last_words(const char *said, text *out) {
+    const char *line = said + strlen(said);
+    for (int back = 0; line > said && !opens_last_words(line); back++) {
+        if (back == LAST_WORDS_LINES) return;
+        for (line--; line > said && line[-1] != '\n';) line--;
+    }
+    if (!opens_last_words(line)) return;
+    /* assert names the program, which is the checker. */
+    char *program = string_format("%s: ", program_invocation_short_name);
+    const char *named = memmem(line, strcspn(line, "\n"), program, strlen(program));
+    if (named) line = named + strlen(program);
+    free(program);
+    for (size_t length; *(line += strspn(line, " \n")); line += length) {
+        length = strcspn(line, "\n");
+        text_printf(out, "\n%.*s", length < LAST_WORDS_WIDTH ? (int)length : LAST_WORDS_WIDTH,
+                    line);
+    }
+}
+
+worker_end ending_judge(const process_death *death, char **cause) {
+    worker_end end = judge(death, cause);
+    if (end != WORKER_CRASHED || death->brief) return end;
+    text whole = {0};
+    text_printf(&whole, "%s", *cause);
+    free(*cause);
+    if (death->said && WIFSIGNALED(death->wait_status) && WTERMSIG(death->wait_status) == SIGABRT)
+        add_last_words(death->said, &whole);
+    backtrace_describe(&death->game->crash, &whole);
+    *cause = text_take(&whole);
+    return end;
 }

@@ -22,8 +22,10 @@ typedef struct process_death {
     int wait_status;
     const game_status *game;
     double hung_seconds; /* not 0: we killed it, when one call had lasted this long */
+    const char *said;    /* the end of what it printed, or NULL */
+    bool brief;          /* leave out the backtrace, which is slow to make */
     bool too_large;      /* we killed it for its memory */
 } process_death;
 
-/* `*cause` is for free(). */
+/* `*cause` is for free(). After its first line come a failed assertion and the backtrace. */
 worker_end ending_judge(const process_death *death, char **cause);

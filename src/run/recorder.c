@@ -100,9 +100,13 @@ static void fill_steps(const worker_report *report, const inputs *played, replay
 static void record(const launch *wanted, const game_info *game, script what, recording *out) {
     launch careful = *wanted;
     careful.keep_last_line = true;
+    careful.known_crashes.count = 0;
     worker_report report;
     worker_run(&careful, play, &what, &report);
-    *out = (recording){.worker = report.end, .ticks = report.ticks};
+    *out = (recording){.worker = report.end,
+                       .signature = report.signature,
+                       .survivable = report.survivable,
+                       .ticks = report.ticks};
     out->cause = string_copy(report.cause);
     fill_header(wanted, game, &out->replay);
     fill_steps(&report, what.played, &out->replay);

@@ -1,5 +1,6 @@
 /* Plays inputs in a worker and writes down what happens, as a replay. From a cold start, this is
- * what confirms a route: nothing that a search did can have reached that run. */
+ * what confirms a route: nothing that a search did can have reached that run. No crash is survived
+ * here, known or not. */
 #pragma once
 
 #include "project/replay.h"
@@ -7,9 +8,11 @@
 #include "target/game_info.h"
 
 typedef struct recording {
-    replay replay;     /* stops where the run did, which may be before the inputs end */
-    worker_end worker; /* `replay.end` means something only if done, crashed or hung */
-    char *cause;       /* unless the worker was done */
+    replay replay;      /* stops where the run did, which may be before the inputs end */
+    worker_end worker;  /* `replay.end` means something only if done, crashed or hung */
+    char *cause;        /* unless the worker was done */
+    uint64_t signature; /* these two as in worker_report */
+    bool survivable;
     uint64_t ticks;
 } recording;
 

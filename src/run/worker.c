@@ -31,6 +31,7 @@ typedef struct worker {
     size_t tree_bytes;
     pid_t process;
     int output;
+    text said; /* what it printed, capped like the log */
     process_death death;
 } worker;
 
@@ -120,7 +121,7 @@ static void add_to_log(text *log, const text *printed) {
 }
 
 /* Waits a moment for output and logs it. False once the worker can send no more. */
-static bool collect_output(const worker *self) {
+static bool collect_output(worker *self) {
     struct pollfd pipes[] = {{self->output, POLLIN, 0},
                              {self->game.status ? self->game.output : -1, POLLIN, 0}};
     poll(pipes, COUNT_OF(pipes), WATCH_MS);
@@ -128,6 +129,9 @@ static bool collect_output(const worker *self) {
     bool open = process_read(self->output, &printed);
     if (self->game.status) process_read(self->game.output, &printed);
     add_to_log(self->wanted->log, &printed);
+    for (size_t i = 0; i < printed.count; i++)
+        if (!printed.items[i]) printed.items[i] = ' ';
+    add_to_log(&self->said, &printed);
     LIST_FREE(&printed);
     return open;
 }
@@ -208,7 +212,14 @@ static void finish(worker *self, worker_report *out) {
         death->game = self->game.status;
         death->wait_status = game_wait_status;
     }
+    collect_output(self);
+    death->said = self->said.items;
+    death->brief = self->wanted->brief;
     out->end = ending_judge(death, &out->cause);
+    if (out->end == WORKER_CRASHED) {
+        out->signature = death->game->crash.signature;
+        out->survivable = death->game->crash.survivable;
+    }
     const input_tree *last = active_tree(self);
     input_tree_inputs(last, self->tree_bytes, last->tip, &out->inputs);
 }
@@ -225,6 +236,8 @@ static bool run_once(const launch *wanted, worker_job *job, const void *context,
     self.island = process_share(sizeof *self.island);
     int replies = memfd_create("foothold-reply", MFD_CLOEXEC);
     if (replies < 0) process_give_up("make a file in memory");
+    self.tree->status.known_crashes = wanted->known_crashes;
+    if (self.game.status) self.game.status->known_crashes = wanted->known_crashes;
     self.process = process_fork(&self.output);
     if (self.process == 0) {
         reply_file = process_shelter(replies);
@@ -247,6 +260,7 @@ static bool run_once(const launch *wanted, worker_job *job, const void *context,
     input_tree_free(self.tree, self.tree_bytes);
     close(replies);
     close(self.output);
+    LIST_FREE(&self.said);
     return settled;
 }
 

@@ -34,9 +34,11 @@ typedef struct launch {
     const settings *settings;
     conditions conditions;
     start_mode start;
-    warm_instance *warm; /* NULL: every start is cold */
-    text *log;           /* gains what the game prints, up to a cap; may be NULL */
-    bool keep_last_line; /* print line by line, which is slow, so that a crash loses nothing */
+    warm_instance *warm;     /* NULL: every start is cold */
+    text *log;               /* gains what the game prints, up to a cap; may be NULL */
+    crash_set known_crashes; /* each ends only its run, like a death */
+    bool brief;              /* a crash's cause needs no backtrace */
+    bool keep_last_line;     /* print line by line, which is slow, so that a crash loses nothing */
 
     /* Optional: gains the real path of each file that the game read or looked for, and of each
      * folder that it listed; and FILES_UNKNOWN if there were too many to keep. */
@@ -55,8 +57,10 @@ void warm_close(warm_instance *warm);
 
 typedef struct worker_report {
     worker_end end;
-    char *cause;   /* unless done: "the game was killed by SIGSEGV (...) in tick" */
-    inputs inputs; /* unless done: those that led there, the fatal tick included */
+    char *cause;        /* unless done: "the game was killed by SIGSEGV (...) in tick" */
+    inputs inputs;      /* unless done: those that led there, the fatal tick included */
+    uint64_t signature; /* of a crash (agent/crash.h), or 0 */
+    bool survivable;    /* that crash can be among a launch's known ones */
     uint64_t ticks;
     text reply; /* all that the job sent, even if it did not finish */
 } worker_report;

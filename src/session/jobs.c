@@ -35,7 +35,7 @@ void job_check_level(job *wanted) {
     results *out = &wanted->results;
     for (size_t i = 0; i < CHECK_COUNT; i++) {
         if (!(wanted->checks & CHECK_SET(i))) continue;
-        if (level.stopped_in) {
+        if (!level_resume(&level) && level.stopped_in) {
             result_judge(results_add(out, all_checks[i]->name, level.name), OUTCOME_SKIPPED,
                          "stopped", "the level cannot be run; see %s", level.stopped_in);
             continue;

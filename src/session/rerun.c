@@ -126,7 +126,10 @@ void rerun_compare(const struct session *session, const replay *recorded, const 
         result_judge_ending(result, again.worker, again.cause);
     } else {
         compare(recorded, &again.replay, path, result);
-        if (again.cause) result_note(result, "%s", again.cause);
+        for (const char *line = again.cause; line && *line; line += *line == '\n') {
+            result_note(result, "%.*s", (int)strcspn(line, "\n"), line);
+            line += strcspn(line, "\n");
+        }
         if (again.cause) note_last_lines(&log, result);
     }
     if (strcmp(recorded->game, session->game.name) != 0)

@@ -11,16 +11,23 @@ static void save_route(const char *project, const char *level) {
                          level));
 }
 
+/* A backtrace depends on the compiler and the C library. */
+static const char *without_backtrace(const char *out) {
+    for (const char *call; (call = strstr(out, "\n          at "));)
+        out = FORMAT("%.*s%s", (int)(call - out), out, strchr(call + 1, '\n'));
+    return out;
+}
+
 /* Saved routes settle these levels, so the search has no say in the text. */
 static void the_output_is_as_pinned(void **state) {
     (void)state;
     const char *project = hop_project("flat, segv-start, refused", "");
     save_route(project, "flat");
     const cli_run *run = REACH(project, "--set", "PIT_X=64");
-    const char *time = strstr(run->out, " unknown in ");
+    const char *out = without_backtrace(run->out), *time = strstr(out, " unknown in ");
     assert_non_null(time);
     assert_string_equal(
-        FORMAT("%.*s unknown in _%s", (int)(time - run->out), run->out, strstr(time, " s;")),
+        FORMAT("%.*s unknown in _%s", (int)(time - out), out, strstr(time, " s;")),
         "hop: 3 levels, with PIT_X=64\n"
         "   PASS reach    flat        finished in 0.67 s with 2 presses, by the saved route\n"
         "   FAIL reach    segv-start  the game was killed by SIGSEGV (Segmentation fault) in "

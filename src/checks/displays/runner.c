@@ -57,6 +57,11 @@ worker_end runner_record(const display_runner *runner, const display_run *run, d
 static void judge_ending(display_runner *runner, display_run run, const worker_report *report) {
     struct result *result = runner->result;
     runner->state = RUNNER_JUDGED;
+    if (crash_set_holds(&runner->level->launch.known_crashes, report->signature)) {
+        result_judge(result, OUTCOME_SKIPPED, "stopped",
+                     "a run meets the crash that is told above");
+        return;
+    }
     result_judge_ending(result, report->end == WORKER_DONE ? WORKER_FAULT : report->end,
                         report->cause ? report->cause : "the worker's answer was cut short");
     if (report->end == WORKER_REFUSED) runner->level->stopped_in = result->check;
@@ -72,7 +77,7 @@ static void judge_ending(display_runner *runner, display_run run, const worker_r
     } else if (again) {
         const sample *last = &LIST_LAST(&seen.samples);
         result_judge(result, OUTCOME_FAIL, report->end == WORKER_HUNG ? "hang" : "crash",
-                     "at %s, after %.2f s, %s", display.words, last->time, report->cause);
+                     "at %s, after %.2f s, %s", display.words, last->time, result->message);
         result->at = position_of_observation(&last->view);
     } else {
         result_note(result, "the same inputs did not do that at %s in a fresh process",

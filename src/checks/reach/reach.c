@@ -1,4 +1,5 @@
-/* Can the level be finished? It passes only on a route that has won from a cold start. */
+/* Can the level be finished? It passes only on a route that has won from a cold start.
+ * Each crash on the way is a result of its own, and the verdict comes last. */
 #include <inttypes.h>
 
 #include "checks/check.h"
@@ -42,10 +43,12 @@ static bool try_saved_route(level_context *level, struct result *result) {
 static void judge_unfinished(const level_context *level, const search_result *found,
                              struct result *result) {
     const struct project *project = level->project;
+    const char *proviso =
+        level->launch.known_crashes.count ? ", with a crash taken as a death" : "";
     if (found->verdict == VERDICT_EXHAUSTED) {
-        result_judge(result, OUTCOME_FAIL, "impossible", "impossible");
+        result_judge(result, OUTCOME_FAIL, "impossible", "impossible%s", proviso);
     } else if (found->verdict == VERDICT_STALLED) {
-        result_judge(result, OUTCOME_FAIL, "blocked", "blocked");
+        result_judge(result, OUTCOME_FAIL, "blocked", "blocked%s", proviso);
     } else if (found->verdict == VERDICT_MEMORY) {
         result_judge(result, OUTCOME_UNKNOWN, "memory",
                      "not settled in %" PRIu64 " MB (raise memory_mb); so far", project->memory_mb);
@@ -139,9 +142,15 @@ static void shorten_further(level_context *level, struct result *result) {
 }
 
 static void run(level_context *level, results *out) {
-    struct result *result = results_add(out, "reach", level->name);
-    settle(level, result);
-    if (level->finished && level->shorten) shorten_further(level, result);
+    /* A check that runs this one for a route takes a single result. */
+    bool chosen = level->checks & CHECK_SET(CHECK_REACH);
+    struct result *result;
+    do {
+        result = results_add(out, "reach", level->name);
+        level->finished = false;
+        settle(level, result);
+        if (level->finished && level->shorten) shorten_further(level, result);
+    } while (chosen && level_resume(level));
 }
 
 const check reach_check = {.name = "reach", .run = run};

@@ -32,6 +32,8 @@ typedef struct module {
     symbols names;
     target_probes probes;
     bool junk;
+    bool view_is_current; /* no restore has come since */
+    bool crashed;         /* the state is half changed, so no entry may run until a restore */
 } module;
 
 static void enter(module *self, game_call call) {
@@ -61,6 +63,8 @@ static void describe(driver *base, game_info *out) {
 static const fh_view *observe(driver *base) {
     static const fh_view blank;
     module *self = (module *)base;
+    if (self->crashed) return &self->view;
+    self->view_is_current = true;
     self->view = blank;
     enter(self, CALL_OBSERVE);
     self->game.observe(self->state, &self->view);
@@ -75,7 +79,7 @@ __attribute__((noinline)) static void fill_stack(int byte) {
     __asm__ volatile("" : : "r"(junk) : "memory");
 }
 
-static const fh_view *step(driver *base, uint32_t held) {
+static const fh_view *run_tick(driver *base, uint32_t held) {
     module *self = (module *)base;
     self->depth++;
     if (self->probes.fill_stack) fill_stack(self->junk ? JUNK_BYTE : 0);
@@ -84,6 +88,30 @@ static const fh_view *step(driver *base, uint32_t held) {
     self->game.tick(self->state, held);
     run_threads(self);
     return observe(base);
+}
+
+/* A known crash is a death, at the place where the player was last seen. */
+static const fh_view *run_tick_or_die(module *self, uint32_t held) {
+    if (self->crashed) return &self->view;
+    fh_view before = self->view_is_current ? self->view : *observe(&self->driver);
+    sigjmp_buf landing;
+    if (sigsetjmp(landing, 0)) {
+        leave(self);
+        self->crashed = true;
+        self->view = before;
+        self->view.status = FH_DEAD;
+        self->view.broken = NULL;
+    } else {
+        crash_lands_at(&landing);
+        run_tick(&self->driver, held);
+    }
+    crash_lands_at(NULL);
+    return &self->view;
+}
+
+static const fh_view *step(driver *base, uint32_t held) {
+    module *self = (module *)base;
+    return self->status->known_crashes.count ? run_tick_or_die(self, held) : run_tick(base, held);
 }
 
 static const fh_view *run_frame(driver *base, const fh_frame *frame) {
@@ -125,6 +153,7 @@ static const fh_view *draw(driver *base, fh_canvas *canvas) {
     module *self = (module *)base;
     through =
         (relay){{canvas ? pass_shape_on : drop_shape, canvas && canvas->whole_level}, canvas, self};
+    if (self->crashed) return &self->view;
     enter(self, CALL_DRAW);
     if (self->game.draw && (canvas || !base->traits.draw_is_pure))
         self->game.draw(self->state, &through.canvas);
@@ -137,6 +166,7 @@ static bool counts_time(driver *base) {
 
 static uint64_t identity(driver *base) {
     module *self = (module *)base;
+    if (self->crashed) return hash_add(0, UINT64_MAX);
     if (!self->game.key) {
         packed state = image_pack(&self->memory);
         uint64_t bytes = hash_bytes(state.words, state.count * sizeof *state.words);
@@ -157,6 +187,7 @@ static void restore(driver *base, packed words, uint32_t depth) {
     module *self = (module *)base;
     agent_before_snapshot();
     self->depth = depth;
+    self->crashed = self->view_is_current = false;
     if (!self->probes.unrestored) {
         image_unpack(&self->memory, words);
         return;
