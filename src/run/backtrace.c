@@ -31,9 +31,13 @@ static int find_debug_file(Dwfl_Module *module, void **user, const char *name, D
     (void)user, (void)name, (void)base, (void)crc;
     errno = 0; /* otherwise libdw takes -1 for an error, and reads no symbols either */
     if (!path || !link) return -1;
-    *found = string_format("%.*s%s", (int)(basename(path) - path), path, link);
-    int descriptor = open(*found, O_RDONLY | O_CLOEXEC);
-    if (descriptor >= 0 && has_build_id_of(module, descriptor)) return descriptor;
+    char *beside = string_format("%.*s%s", (int)(basename(path) - path), path, link);
+    int descriptor = open(beside, O_RDONLY | O_CLOEXEC);
+    if (descriptor >= 0 && has_build_id_of(module, descriptor)) {
+        *found = beside;
+        return descriptor;
+    }
+    free(beside);
     if (descriptor >= 0) close(descriptor);
     errno = 0;
     return -1;
