@@ -200,7 +200,9 @@ void runner_run(runner *self, job_list *jobs) {
     if (resumed)
         terminal_say(&self->report.screen, "resuming: %zu of %zu were done already", resumed,
                      jobs->count);
+    if (self->journal.remark) terminal_say(&self->report.screen, "%s", self->journal.remark);
     run_batch((batch){.runner = self, .jobs = jobs});
+    if (part.count) shard_note_files(&self->report, jobs);
     if (self->resumable && self->stopped_by)
         terminal_say(&self->report.screen, "stopped; the same command goes on from here");
     self->jobs = *jobs;

@@ -224,10 +224,10 @@ static bool check_files(const shard_list *shards, struct error *error) {
         name = first_difference(files, known);
         json_object_update(known, (json_t *)files);
         if (!name) continue;
-        const shard_folder *earlier = shards->items;
-        while (!json_object_get(member(earlier, "shard", "files"), name)) earlier++;
+        size_t earlier = 0;
+        while (!json_object_get(member(&shards->items[earlier], "shard", "files"), name)) earlier++;
         error_set(error, "%s, which the game reads, was not the same for %s as for %s", name,
-                  shards->items[i].folder, earlier->folder);
+                  shards->items[i].folder, shards->items[earlier].folder);
     }
     json_decref(known);
     return !name;
