@@ -26,6 +26,14 @@ typedef struct blamer {
     outcome undone;      /* of the checks, with all of `changed` put back */
 } blamer;
 
+/* Where reach's verdict is among a level's results: after the crashes that its search met. 0 if
+ * reach did not run. */
+static size_t find_verdict(const results *list) {
+    size_t at = 0;
+    while (at + 1 < list->count && strcmp(list->items[at + 1]->check, reach_check.name) == 0) at++;
+    return at;
+}
+
 /* Runs the checks with these changes undone. Only a thorough failure can be relied on. */
 static outcome try_without(const blamer *self, change_set reverted, bool thorough) {
     settings values = {0};
@@ -36,7 +44,10 @@ static outcome try_without(const blamer *self, change_set reverted, bool thoroug
     results again = {0};
     self->result->ticks += variant_check(self->failed, &values, self->failed->level, self->checks,
                                          quick ? QUICK_DIVISOR : 1, &again);
-    const struct result *worst = results_worst(&again);
+    /* Those crashes are faults of their own, which a fix for another need not cure. */
+    size_t first = strcmp(self->result->kind, "crash") == 0 ? 0 : find_verdict(&again);
+    const struct result *worst =
+        results_worst(&(results){.items = again.items + first, .count = again.count - first});
     outcome got = !worst                                                ? OUTCOME_PASS
                   : result_is(worst, self->result->check, OUTCOME_FAIL) ? OUTCOME_FAIL
                                                                         : OUTCOME_UNKNOWN;
@@ -199,7 +210,8 @@ static void blame(job *failed, struct result *result) {
     struct error ignored;
     if (!check_set_parse(result->check, &self.checks, &ignored)) return;
     /* Values with which the level cannot be finished fix nothing, though they may hide a fault. */
-    if (result_is(failed->results.items[0], reach_check.name, OUTCOME_PASS))
+    if (result_is(failed->results.items[find_verdict(&failed->results)], reach_check.name,
+                  OUTCOME_PASS))
         self.checks |= CHECK_SET(CHECK_REACH);
     find_changes(&self);
     change_sets fixes = self.changed.count ? find_fixes(&self) : (change_sets){0};
@@ -218,7 +230,9 @@ void blame_work(job *wanted) {
     const char *last_check = "";
     for (size_t i = 0; wanted->level->saved && i < wanted->results.count; i++) {
         struct result *result = wanted->results.items[i];
-        if (result->outcome != OUTCOME_FAIL || strcmp(result->check, last_check) == 0) continue;
+        bool repeated =
+            strcmp(result->check, last_check) == 0 && i != find_verdict(&wanted->results);
+        if (result->outcome != OUTCOME_FAIL || repeated) continue;
         blame(wanted, result);
         last_check = result->check;
     }

@@ -56,6 +56,9 @@ static const char *start(void *state, const char *level, uint64_t seed) {
 static void tick(void *state, uint32_t held) {
     runner *self = state;
     if (has_fallen(self)) return;
+#ifdef BRITTLE
+    if (self->x == 2 && held == JUMP) abort();
+#endif
     if (!self->air && held & JUMP && GRIP > 0.3) self->air = AIR + LIFT - HANDICAP + 1;
     self->air = self->air > 0 ? self->air - 1 : 0;
     if (held & RIGHT) self->x++;

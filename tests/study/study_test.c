@@ -103,6 +103,13 @@ static const json_t *result_at(const cli_run *run, size_t number) {
     return json_array_get(json_object_get(run->json, "results"), number);
 }
 
+static void a_crash_on_the_way_is_blamed_apart_from_the_verdict(void **state) {
+    (void)state;
+    const cli_run *run = REACH("--module", TEST_GAME("stride_brittle"), "--set", "AIR=7");
+    assert_string_equal(json_text(result_at(run, 0), "kind"), "crash");
+    assert_contains(as_text(result_at(run, 1)), "AIR (7, was 10) broke it");
+}
+
 static void a_sweep_is_a_full_factorial_with_effects(void **state) {
     (void)state;
     const cli_run *run =
@@ -346,6 +353,7 @@ int main(void) {
         cmocka_unit_test(blame_knows_a_parameter_that_is_newer_than_the_route),
         cmocka_unit_test(blame_knows_the_seed),
         cmocka_unit_test(only_a_pass_is_a_fix),
+        cmocka_unit_test(a_crash_on_the_way_is_blamed_apart_from_the_verdict),
         cmocka_unit_test(a_sweep_is_a_full_factorial_with_effects),
         cmocka_unit_test(a_sweep_takes_ranges_and_modules),
         cmocka_unit_test(a_wrong_sweep_is_refused),
