@@ -73,9 +73,10 @@ static void add_result(score *sum, const struct result *result) {
         sum->won += json_number_at(result->details, "wins");
         sum->tried += json_number_at(result->details, "runs");
     } else if (result->outcome != OUTCOME_SKIPPED) {
-        sum->won = result->outcome == OUTCOME_PASS && (sum->won == sum->tried);
+        bool failed = result->outcome == OUTCOME_FAIL || sum->won + sum->unknown < sum->tried;
+        sum->unknown = !failed && (result->outcome == OUTCOME_UNKNOWN || sum->unknown > 0);
+        sum->won = !failed && sum->unknown == 0;
         sum->tried = 1;
-        sum->unknown = result->outcome == OUTCOME_UNKNOWN;
     }
 }
 
@@ -145,28 +146,32 @@ static size_t cell_with(const scoreboard *board, size_t which, size_t value, boo
     return cell;
 }
 
-/* For a bot, the change must be more than chance would give. Each level has its own rate. */
-static bool is_clear(const scoreboard *board, size_t measure, size_t before, size_t after) {
-    double change = 0, variance = 0;
-    for (size_t level = 0; level < board->levels.count; level++) {
-        score from = scoreboard_at(board, measure, before, level),
-              to = scoreboard_at(board, measure, after, level);
-        double tried = from.tried + to.tried, rate = tried > 0 ? (from.won + to.won) / tried : 0;
-        change += to.won - from.won;
-        variance += board->is_bot.items[measure] ? tried * rate * (1 - rate) : 0;
-    }
-    return fabs(change) > z_95 * sqrt(variance);
-}
-
+/* A level that is unknown or skipped in either cell is not lost there, so it is left out. */
 static json_t *change_of(const scoreboard *board, size_t measure, size_t which, size_t value,
                          bool others_on) {
     size_t before = cell_with(board, which, off_value(board, which), others_on),
            after = cell_with(board, which, value, others_on);
-    score from = scoreboard_total(board, measure, before),
-          to = scoreboard_total(board, measure, after);
-    return json_pack("{so so so sb}", "from", json_of_number(from.won), "to",
-                     json_of_number(to.won), "of", json_of_number(fmax(from.tried, to.tried)),
-                     "clear", is_clear(board, measure, before, after));
+    double won_before = 0, won_after = 0, most = 0, variance = 0, unsettled = 0;
+    for (size_t level = 0; level < board->levels.count; level++) {
+        score from = scoreboard_at(board, measure, before, level),
+              to = scoreboard_at(board, measure, after, level);
+        if (from.tried == from.unknown || to.tried == to.unknown) {
+            unsettled++;
+            continue;
+        }
+        won_before += from.won;
+        won_after += to.won;
+        most += fmax(from.tried, to.tried);
+        /* For a bot, the change must be more than chance would give. Each level has its own rate.
+         */
+        double tried = from.tried + to.tried, rate = (from.won + to.won) / tried;
+        variance += board->is_bot.items[measure] ? tried * rate * (1 - rate) : 0;
+    }
+    json_t *change = json_pack("{so so so sb}", "from", json_of_number(won_before), "to",
+                               json_of_number(won_after), "of", json_of_number(most), "clear",
+                               fabs(won_after - won_before) > z_95 * sqrt(variance));
+    if (unsettled > 0) json_object_set_new(change, "unsettled", json_of_number(unsettled));
+    return change;
 }
 
 json_t *scoreboard_effects(const scoreboard *board) {

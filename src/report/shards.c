@@ -234,6 +234,7 @@ static bool check_files(const shard_list *shards, struct error *error) {
 }
 
 static bool check_whole(const shard_list *shards, struct error *error) {
+    if (!shards->count) return FAIL(error, "there are no shards to merge");
     json_int_t count = json_integer_value(member(shards->items, "shard", "count"));
     if (count < 1 || count > MOST_SHARDS)
         return FAIL(error, "%s: its shard.count is damaged", shards->items[0].folder);

@@ -118,8 +118,14 @@ static const char *text_in(const json_t *object, const char *key) {
 
 static void add_change(grid *rows, const char *lead, const json_t *change, const char *nothing) {
     double from = json_number_at(change, "from"), to = json_number_at(change, "to");
-    if (json_is_true(json_object_get(change, "clear"))) {
-        grid_add(rows, "%s: %.0f to %.0f of %.0f", lead, from, to, json_number_at(change, "of"));
+    double of = json_number_at(change, "of"), unsettled = json_number_at(change, "unsettled");
+    if (of == 0) {
+        grid_add(rows, "%s: %.0f not settled", lead, unsettled);
+    } else if (unsettled > 0) {
+        grid_add(rows, "%s: %.0f to %.0f of %.0f, and %.0f not settled", lead, from, to, of,
+                 unsettled);
+    } else if (json_is_true(json_object_get(change, "clear"))) {
+        grid_add(rows, "%s: %.0f to %.0f of %.0f", lead, from, to, of);
     } else if (from == to) {
         grid_add(rows, "%s: %s", lead, nothing);
     } else {

@@ -128,6 +128,16 @@ static void a_sweep_is_a_full_factorial_with_effects(void **state) {
     assert_contains(csv, ",\"'=5, \"\"odd\"\"\",pass,");
 }
 
+static void a_level_that_is_not_settled_is_no_effect(void **state) {
+    (void)state;
+    const cli_run *run = FOOTHOLD("sweep", project(""), "--vary", "AIR=default,70");
+    assert_contains(run->out, "3 passed, 3 unknown");
+    const json_t *effect = json_array_get(json_object_get(run->json, "effects"), 0);
+    assert_string_equal(as_text(json_object_get(effect, "alone")),
+                        "{\"from\":0,\"to\":0,\"of\":0,\"clear\":false,\"unsettled\":3}");
+    assert_contains(run->out, "alone: 3 not settled");
+}
+
 static void a_sweep_takes_ranges_and_modules(void **state) {
     (void)state;
     const char *modules = scratch_keep(string_format("module=default,%s", weak));
@@ -355,6 +365,7 @@ int main(void) {
         cmocka_unit_test(only_a_pass_is_a_fix),
         cmocka_unit_test(a_crash_on_the_way_is_blamed_apart_from_the_verdict),
         cmocka_unit_test(a_sweep_is_a_full_factorial_with_effects),
+        cmocka_unit_test(a_level_that_is_not_settled_is_no_effect),
         cmocka_unit_test(a_sweep_takes_ranges_and_modules),
         cmocka_unit_test(a_wrong_sweep_is_refused),
         cmocka_unit_test(a_stopped_sweep_resumes),

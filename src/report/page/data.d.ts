@@ -58,7 +58,7 @@ type Score = [number, number, number];
 /** For each cell, the total and then each level. */
 interface Measure { name: string; bot: boolean; cells: Score[][] }
 interface Factor { name: string; values: string[] }
-interface Change { from: number; to: number; of: number; clear: boolean }
+interface Change { from: number; to: number; of: number; clear: boolean; unsettled?: number }
 
 interface Effect {
     bot?: string;

@@ -92,7 +92,10 @@ function sweepTable(factors, measure, levels, entries) {
 /** @param {Effect[]} effects */
 function effectsTable(effects) {
     /** @param {Change} [change] */
-    const words = (change) => !change ? "–" : change.from === change.to ? "no change" :
+    const words = (change) => !change ? "–" :
+        change.unsettled ?
+            `${change.from} → ${change.to} of ${change.of}, and ${change.unsettled} not settled` :
+        change.from === change.to ? "no change" :
         el(change.clear ? "strong" : "span", {},
             `${change.from} → ${change.to} of ${change.of}${change.clear ? "" : ", maybe chance"}`);
     return dataTable("Effects", ["Value", "For", "Alone", "With the others on"],
