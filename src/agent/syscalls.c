@@ -141,6 +141,46 @@ static long answer_clock(const system_call *call) {
     }
 }
 
+/* These tune a thread or its memory, and change nothing that the game computes. */
+static const long ignored_calls[] = {SYS_rseq,
+                                     SYS_set_robust_list,
+                                     SYS_membarrier,
+                                     SYS_setpriority,
+                                     SYS_sched_setaffinity,
+                                     SYS_sched_setparam,
+                                     SYS_sched_setscheduler,
+                                     SYS_mlock,
+                                     SYS_munlock,
+                                     SYS_msync};
+
+/* These only ask, or end the process. */
+static const long harmless_calls[] = {SYS_getpid,
+                                      SYS_getppid,
+                                      SYS_getpgrp,
+                                      SYS_getuid,
+                                      SYS_geteuid,
+                                      SYS_getgid,
+                                      SYS_getegid,
+                                      SYS_getresuid,
+                                      SYS_getresgid,
+                                      SYS_getgroups,
+                                      SYS_getpriority,
+                                      SYS_capget,
+                                      SYS_uname,
+                                      SYS_sysinfo,
+                                      SYS_getrlimit,
+                                      SYS_clock_getres,
+                                      SYS_sched_get_priority_max,
+                                      SYS_sched_get_priority_min,
+                                      SYS_rt_sigpending,
+                                      SYS_kill,
+                                      SYS_exit_group};
+
+static bool is_among(long number, const long *list, size_t count) {
+    while (count && list[count - 1] != number) count--;
+    return count > 0;
+}
+
 /* For a game whose snapshots hold everything. */
 static long answer_virtually(const system_call *call) {
     const call_argument *a = call->argument;
@@ -175,19 +215,6 @@ static long answer_virtually(const system_call *call) {
             if (a[i].pointer) *(unsigned *)a[i].pointer = 0;
         return 0;
 
-    /* These tune a thread or its memory, and change nothing that the game computes. */
-    case SYS_rseq:
-    case SYS_set_robust_list:
-    case SYS_membarrier:
-    case SYS_setpriority:
-    case SYS_sched_setaffinity:
-    case SYS_sched_setparam:
-    case SYS_sched_setscheduler:
-    case SYS_mlock:
-    case SYS_munlock:
-    case SYS_msync:
-        return 0;
-
     case SYS_prctl:
         return a[0].number == PR_SET_PDEATHSIG ? pass_on(call) : 0;
     case SYS_prlimit64: /* asking, or setting before any snapshot */
@@ -202,30 +229,6 @@ static long answer_virtually(const system_call *call) {
         made.argument[0].number = 0;
         return pass_on(&made);
     }
-
-    /* These only ask, or end the process. */
-    case SYS_getpid:
-    case SYS_getppid:
-    case SYS_getpgrp:
-    case SYS_getuid:
-    case SYS_geteuid:
-    case SYS_getgid:
-    case SYS_getegid:
-    case SYS_getresuid:
-    case SYS_getresgid:
-    case SYS_getgroups:
-    case SYS_getpriority:
-    case SYS_capget:
-    case SYS_uname:
-    case SYS_sysinfo:
-    case SYS_getrlimit:
-    case SYS_clock_getres:
-    case SYS_sched_get_priority_max:
-    case SYS_sched_get_priority_min:
-    case SYS_rt_sigpending:
-    case SYS_kill:
-    case SYS_exit_group:
-        return pass_on(call);
 
     /* Libraries look for servers and devices as they start. They find none, and go on without. */
     case SYS_socket:
@@ -249,6 +252,8 @@ static long answer_virtually(const system_call *call) {
             return -ECONNREFUSED;
         break;
     }
+    if (is_among(call->number, ignored_calls, COUNT_OF(ignored_calls))) return 0;
+    if (is_among(call->number, harmless_calls, COUNT_OF(harmless_calls))) return pass_on(call);
     refuse_call(call->number, "whose effect a snapshot cannot hold");
 }
 
