@@ -12,6 +12,7 @@ static game_status *reports_to, *childs_status;
 
 void stop_reports_to(game_status *status) {
     reports_to = status;
+    memory_reports_to(&status->out_of_memory);
 }
 
 game_status *stop_status(void) {
@@ -74,7 +75,7 @@ void stop_before_game_forks(void) {
 }
 
 void stop_in_games_child(void) {
-    reports_to = childs_status;
+    stop_reports_to(childs_status);
 }
 
 void stop_if_games_child_did(void) {

@@ -25,6 +25,20 @@ typedef enum stop_reason {
     STOP_NEEDS_HOLD_ALL /* it should be run again, under conditions.hold_all */
 } stop_reason;
 
+/* The most that the game's heap has grown since the level's start. */
+typedef struct heap_peak {
+    int64_t bytes;
+    uint64_t ticks;    /* that it took to grow so */
+    uint64_t rises;    /* the times that it set a new record */
+    bool in_snapshots; /* so that each of them holds a copy */
+} heap_peak;
+
+/* Whether it has kept growing, and by enough to matter. */
+static inline bool heap_peak_is_leak(const heap_peak *peak) {
+    enum { LEAST_BYTES = 1 << 20, LEAST_RISES = 4 };
+    return peak->bytes >= LEAST_BYTES && peak->rises >= LEAST_RISES && peak->ticks;
+}
+
 /* A crashing game may have written anywhere, so a reader trusts none of it. */
 typedef struct game_status {
     volatile game_call call;
@@ -33,6 +47,8 @@ typedef struct game_status {
     crash_record crash;
     stop_reason stop;
     char cause[4000];
+    volatile bool out_of_memory;
+    heap_peak heap;
 
     /* The real paths whose content, or absence, the game has depended on, each ended by a NUL. */
     uint32_t files_bytes;

@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -25,6 +26,9 @@
 
 /* The most that a call which is passed on writes through one of its pointers, as a rule. */
 enum { USUAL_OUTPUT_BYTES = 4096, NANO = 1000 * 1000 * 1000 };
+
+/* A game that asks for this much has miscalculated. */
+#define ABSURD_BYTES ((size_t)1 << 40)
 
 static const char *const names[] = {
 #include "syscall_names.inc"
@@ -267,7 +271,7 @@ static long answer_really(const system_call *call) {
     return pass_on(call);
 }
 
-long syscalls_answer(const system_call *call) {
+static long answer(const system_call *call) {
     if (call->number != SYS_futex && libraries_is_loader(call->from)) return answer_loader(call);
     long result;
     if (files_answer(call, &result)) return result;
@@ -335,4 +339,20 @@ long syscalls_answer(const system_call *call) {
     default:
         return agent.holds_all ? answer_virtually(call) : answer_really(call);
     }
+}
+
+/* Few games survive a call that fails for the machine's limits, and none should be blamed for it.
+ */
+long syscalls_answer(const system_call *call) {
+    long number = call->number, result = answer(call);
+    bool maps =
+        number == SYS_mmap || (number == SYS_mremap && call->argument[3].number & MREMAP_MAYMOVE);
+    if (result == -ENOMEM && maps && !agent.holds_all &&
+        call->argument[number == SYS_mmap ? 1 : 2].size < ABSURD_BYTES)
+        memory_exhausted();
+    if (result == -EAGAIN && (number == SYS_clone || number == SYS_fork))
+        stop_refused(
+            "the system has no thread or process left for the game; lower --jobs, or allow "
+            "more processes (ulimit -u)");
+    return result;
 }

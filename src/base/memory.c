@@ -4,7 +4,14 @@
 #include <string.h>
 #include <unistd.h>
 
+static volatile bool *exhausted_flag;
+
+void memory_reports_to(volatile bool *flag) {
+    exhausted_flag = flag;
+}
+
 void memory_exhausted(void) {
+    if (exhausted_flag) *exhausted_flag = true;
     fputs("foothold: out of memory\n", stderr);
     _exit(EXIT_OUT_OF_MEMORY);
 }

@@ -1,16 +1,20 @@
 /* Allocation that cannot fail (it ends the process instead), and lists that grow. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdlib.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* The exit status of a process that ran out of memory. */
-enum { EXIT_OUT_OF_MEMORY = 3 };
+enum { EXIT_OUT_OF_MEMORY = 2 };
 
 /* Says so, and ends the process with that status. */
 _Noreturn void memory_exhausted(void);
+
+/* Has memory_exhausted set `*flag` too, since a game may exit with any status. */
+void memory_reports_to(volatile bool *flag);
 
 /* `count` zeroed items, for free(). */
 __attribute__((returns_nonnull)) void *memory_new(size_t count, size_t size);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "run/machine.h"
 #include "run/worker.h"
 
 static void describe_job(struct target *target, const void *unused) {
@@ -24,6 +25,7 @@ static const char *last_line(text *printed) {
 
 bool describe_game(const struct project *project, game_info *out, struct error *error) {
     *out = (game_info){0};
+    if (!machine_check_descriptors(error)) return false;
     if (!target_kind_of(project)->inspect(project, out, error)) return false;
     uint64_t build = out->build;
     worker_report report;

@@ -2,8 +2,6 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/channel.h"
@@ -15,18 +13,15 @@ enum { POLL_MS = 50 /* between looks at whether the island is still alive */ };
 static struct {
     island_post *post;
     input_tree *own, *other;
-    size_t tree_bytes;
     pid_t process; /* 0 in the island itself */
     int socket;
     text request; /* while it waits for a core */
 } island;
 
-void island_prepare(island_post *shared, input_tree *workers, input_tree *islands,
-                    size_t tree_bytes) {
+void island_prepare(island_post *shared, input_tree *workers, input_tree *islands) {
     island.post = shared;
     island.own = workers;
     island.other = islands;
-    island.tree_bytes = tree_bytes;
 }
 
 /* The other process has gone. The worker records its wait status for the parent, and ends too. */
@@ -53,10 +48,8 @@ static void receive_text(text *bytes) {
 
 /* The island's input tree takes the address of the worker's, where the target expects it. */
 static _Noreturn void serve_requests(island_server *serve, void *context) {
-    if (mremap(island.other, island.tree_bytes, island.tree_bytes, MREMAP_MAYMOVE | MREMAP_FIXED,
-               island.own) == MAP_FAILED)
-        memory_exhausted();
-    madvise(island.own, island.tree_bytes, MADV_DONTFORK);
+    input_tree_replace(island.own, island.other);
+    input_tree_keep_from_children(island.own);
     int nothing = open("/dev/null", O_WRONLY | O_CLOEXEC);
     if (nothing >= 0) dup2(nothing, STDOUT_FILENO);
     for (text request = {0}, answer = {0};;) {
@@ -68,9 +61,8 @@ static _Noreturn void serve_requests(island_server *serve, void *context) {
 
 bool island_open(island_server *serve, void *context) {
     if (process_has_threads()) return false;
-    memcpy(island.other, island.own,
-           sizeof(input_tree) + island.own->used * sizeof(input_tree_node));
-    island.other->ticks = 0;
+    input_tree_copy(island.other, island.own);
+    island.other->head->ticks = 0;
     int unused;
     island.process = process_fork_with_channel(&unused, &island.socket);
     close(unused);
@@ -93,8 +85,8 @@ void island_await(text *answer) {
     island.post->awaited = false;
     if (island.post->has_core) pool_return_core();
     island.post->has_core = false;
-    island.own->ticks += island.other->ticks;
-    island.other->ticks = 0;
+    island.own->head->ticks += island.other->head->ticks;
+    island.other->head->ticks = 0;
 }
 
 void island_close(void) {

@@ -35,6 +35,5 @@ typedef struct island_post {
     int status;
 } island_post;
 
-/* In a new worker. The input trees are both of `tree_bytes`. */
-void island_prepare(island_post *shared, input_tree *workers, input_tree *islands,
-                    size_t tree_bytes);
+/* In a new worker. */
+void island_prepare(island_post *shared, input_tree *workers, input_tree *islands);

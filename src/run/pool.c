@@ -4,12 +4,14 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "run/machine.h"
 #include "run/process.h"
 
 enum { WAITING_MS = 100 };
@@ -56,6 +58,11 @@ static void finish_task(const pool_plan *plan, running_task *task) {
     while (waitid(P_PID, (id_t)task->process, &info, WEXITED | WNOWAIT) != 0 && errno == EINTR)
         continue;
     int status = end_task(task);
+    /* The task has said what the machine refused it, and the others would fare no better. */
+    if (WIFEXITED(status) && WEXITSTATUS(status) == EXIT_GAVE_UP) {
+        fflush(stdout);
+        _exit(EXIT_GAVE_UP);
+    }
     char *failure = status ? process_describe(status) : NULL;
     if (!failure || !stopped_by)
         plan->finished(plan->context, task->number, &task->answer, failure);
@@ -111,12 +118,12 @@ int pool_run(const pool_plan *plan) {
 
     atomic_uint *outer_cores = spare_cores;
     spare_cores = process_share(sizeof *spare_cores);
-    size_t lent = 0;
+    size_t lent = 0, jobs = machine_fit_tasks(plan->jobs);
     running_tasks tasks = {0};
     for (size_t next = 0; !stopped_by && (next < plan->count || tasks.count);) {
         /* A core is lent only when no task is left for it, so it is never wanted back. */
-        for (; lent + tasks.count + plan->count - next < plan->jobs; lent++) pool_return_core();
-        for (; next < plan->count && tasks.count < plan->jobs; next++)
+        for (; lent + tasks.count + plan->count - next < jobs; lent++) pool_return_core();
+        for (; next < plan->count && tasks.count < jobs; next++)
             LIST_PUSH(&tasks, start_task(plan, next));
         collect(plan, &tasks);
         if (plan->waiting && tasks.count) plan->waiting(plan->context, tasks.items[0].number);

@@ -21,7 +21,8 @@ typedef struct pool_plan {
 } pool_plan;
 
 /* Returns 0 when every task has finished. On SIGINT, SIGTERM or SIGHUP it kills the tasks and their
- * workers, and returns that signal once they are gone. */
+ * workers, and returns that signal once they are gone. A task that can get no process or no memory
+ * ends the program, with a message and EXIT_GAVE_UP. */
 int pool_run(const pool_plan *plan);
 
 /* For any process under a task: takes a core that the pool has no task for, if there is one. */

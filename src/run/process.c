@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -15,10 +14,14 @@
 
 #include "base/file.h"
 #include "base/fork.h"
+#include "run/machine.h"
 
 void process_give_up(const char *action) {
-    fprintf(stderr, "foothold: cannot %s: %s\n", action, strerror(errno));
-    _exit(2);
+    const char *advice = errno == EAGAIN   ? "; lower --jobs, or allow more processes (ulimit -u)"
+                         : errno == EMFILE ? "; allow more open files (ulimit -n)"
+                                           : "";
+    fprintf(stderr, "foothold: cannot %s: %s%s\n", action, strerror(errno), advice);
+    _exit(EXIT_GAVE_UP);
 }
 
 pid_t process_fork(int *pipe_end) {
@@ -122,7 +125,5 @@ void *process_share(size_t bytes) {
 }
 
 unsigned process_cores(void) {
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return 1;
-    return (unsigned)CPU_COUNT(&allowed);
+    return machine_cores("");
 }

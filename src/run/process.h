@@ -47,5 +47,7 @@ void *process_share(size_t bytes);
 /* The cores that this process may use. */
 unsigned process_cores(void);
 
-/* Ends the program, saying that `action` failed and why, from errno. */
+enum { EXIT_GAVE_UP = 2 };
+
+/* Ends the process with that status, saying that `action` failed and why, from errno. */
 _Noreturn void process_give_up(const char *action);

@@ -1,5 +1,8 @@
 #include "run/worker.h"
 
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
 #include <poll.h>
 #include <stdio.h>
 #include <string.h>
@@ -8,10 +11,12 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/file.h"
+#include "base/number.h"
 #include "run/island.h"
+#include "run/machine.h"
 #include "run/pool.h"
 #include "run/process.h"
+#include "run/stopwatch.h"
 #include "target/remote/remote.h"
 
 enum {
@@ -20,25 +25,34 @@ enum {
     LOADING_PATIENCE = 4, /* loading and starting may take this many times as long as a tick */
     SPARE_MB = 512,       /* for the game's own data, beside the search's memory */
     TREE_SPARE_MB = 16,
+    LEAK_SHARE_DIVISOR =
+        8,              /* a leak that no snapshot copies is this much of its process, or more */
     EXIT_FINISHED = 'F' /* tells the worker's own exit from the game's */
 };
+
+/* Of a container's memory. At all of it, the system may kill every process there. */
+static const double container_share = 0.9;
 
 typedef struct worker {
     const launch *wanted;
     instance game; /* empty if the game runs in the worker */
-    input_tree *tree, *island_tree;
+    input_tree tree, island_tree;
+    shared_array reply; /* its length, as a size_t, and then its bytes */
     island_post *island;
-    size_t tree_bytes;
+    size_t most_bytes, peak_bytes; /* resident, of any one process */
     pid_t process;
     int output;
     text said; /* what it printed, capped like the log */
     process_death death;
 } worker;
 
-static int reply_file = -1;
+static shared_array *replies; /* in a worker */
 
 void worker_reply(text *bytes) {
-    if (!file_write_all(reply_file, bytes->items, bytes->count)) memory_exhausted();
+    size_t had = *(const size_t *)replies->bytes;
+    size_t *size = shared_array_reach(replies, sizeof *size + had + bytes->count);
+    if (bytes->count) memcpy((char *)(size + 1) + had, bytes->items, bytes->count);
+    *size = had + bytes->count;
     LIST_FREE(bytes);
 }
 
@@ -93,19 +107,21 @@ static void return_instance(worker *self) {
     }
 }
 
-static _Noreturn void work(const worker *self, worker_job *job, const void *context) {
+static _Noreturn void work(worker *self, worker_job *job, const void *context) {
     process_prepare_for_game(self->output, self->wanted->keep_last_line);
     /* A child of the game that returns into our code dies at once, instead of doing the job too. */
-    madvise(self->tree, self->tree_bytes, MADV_DONTFORK);
-    island_prepare(self->island, self->tree, self->island_tree, self->tree_bytes);
-    stop_reports_to(&self->tree->status);
+    input_tree_keep_from_children(&self->tree);
+    shared_array_keep_from_children(&self->reply);
+    replies = &self->reply;
+    island_prepare(self->island, &self->tree, &self->island_tree);
+    stop_reports_to(&self->tree.head->status);
     target_options options = options_of(self->wanted);
     driver *game = self->game.process
                        ? remote_connect(self->game.channel)
-                       : target_kind_of(options.project)->open(&options, &self->tree->status);
-    job(target_open(game, options.level != NULL, self->tree, self->tree_bytes), context);
+                       : target_kind_of(options.project)->open(&options, &self->tree.head->status);
+    job(target_open(game, options.level != NULL, &self->tree), context);
     fflush(stdout);
-    self->tree->status.call = CALL_NONE;
+    self->tree.head->status.call = CALL_NONE;
     _exit(EXIT_FINISHED);
 }
 
@@ -137,26 +153,38 @@ static bool collect_output(worker *self) {
 }
 
 /* The inputs of the process that the job is waiting on. */
-static const input_tree *active_tree(const worker *self) {
-    return self->island->awaited ? self->island_tree : self->tree;
+static input_tree *active_tree(worker *self) {
+    return self->island->awaited ? &self->island_tree : &self->tree;
 }
 
-static const game_status *active_status(const worker *self) {
-    return self->game.status ? self->game.status : &active_tree(self)->status;
+static const game_status *active_status(worker *self) {
+    return self->game.status ? self->game.status : &active_tree(self)->head->status;
 }
 
-static bool is_too_large(const worker *self) {
-    size_t most = (size_t)(self->wanted->project->memory_mb * 3 / 2 + SPARE_MB) << 20;
+/* The process that runs the game's code for it. */
+static pid_t active_process(const worker *self) {
+    if (self->game.process) return self->game.process;
+    return self->island->awaited ? self->island->process : self->process;
+}
+
+/* For any one process. */
+static double allowed_mb(const struct project *project) {
+    return (double)project->memory_mb * 3 / 2 + SPARE_MB;
+}
+
+static bool is_too_large(worker *self) {
     pid_t processes[] = {self->process, self->island->process, self->game.process};
-    for (size_t i = 0; i < COUNT_OF(processes); i++)
-        if (processes[i] && process_memory(processes[i]) > most) return true;
-    return false;
+    for (size_t i = 0; i < COUNT_OF(processes); i++) {
+        size_t bytes = processes[i] ? process_memory(processes[i]) : 0;
+        if (bytes > self->peak_bytes) self->peak_bytes = bytes;
+    }
+    return self->peak_bytes > self->most_bytes;
 }
 
-/* Returns when the worker has ended or should. A hang is counted in looks, not by the clock, so
- * that a machine that was suspended does not wake to a false one. */
+/* Returns when the worker has ended or should. */
 static void watch(worker *self) {
-    uint64_t calls_before = 0, still_looks = 0;
+    uint64_t calls_before = 0;
+    stopwatch in_call = {0};
     double looked = clock_seconds();
     for (useconds_t nap = 20; self->death.hung_seconds == 0 && !self->death.too_large;) {
         bool open = collect_output(self);
@@ -167,18 +195,23 @@ static void watch(worker *self) {
         looked = clock_seconds();
         const game_status *game = active_status(self);
         game_call call = game->call;
-        uint64_t calls = self->tree->ticks + game->calls;
-        still_looks = call != CALL_NONE && calls == calls_before ? still_looks + 1 : 0;
+        uint64_t calls = self->tree.head->ticks + game->calls;
+        if (call != CALL_NONE && calls == calls_before) {
+            stopwatch_look(&in_call, active_process(self), WATCH_MS / 1000.0);
+        } else {
+            in_call = (stopwatch){0};
+        }
         calls_before = calls;
         double patience =
             self->wanted->project->hang_seconds * (call <= CALL_START ? LOADING_PATIENCE : 1);
-        if ((double)still_looks * WATCH_MS / 1000 > patience) self->death.hung_seconds = patience;
+        if (in_call.seconds > patience) self->death.hung_seconds = patience;
         self->death.too_large = is_too_large(self);
     }
 }
 
 static void add_files_read(const worker *self) {
-    const game_status *all[] = {&self->tree->status, &self->island_tree->status, self->game.status};
+    const game_status *all[] = {&self->tree.head->status, &self->island_tree.head->status,
+                                self->game.status};
     string_list *out = self->wanted->files_read;
     for (size_t i = 0; out && i < COUNT_OF(all) && all[i]; i++) {
         size_t size = all[i]->files_bytes < sizeof all[i]->files ? all[i]->files_bytes : 0;
@@ -196,14 +229,51 @@ static bool exited_with(int wait_status, int code) {
     return WIFEXITED(wait_status) && WEXITSTATUS(wait_status) == code;
 }
 
+/* NULL unless the game's heap has kept growing. */
+static char *describe_leak(worker *self) {
+    heap_peak heap = active_status(self)->heap;
+    if (!heap_peak_is_leak(&heap)) return NULL;
+    if (!heap.in_snapshots && (size_t)heap.bytes < self->peak_bytes / LEAK_SHARE_DIVISOR)
+        return NULL;
+    return string_format(LEAK_WORDS " about %s bytes a tick: its heap grew by %s MB in %s ticks",
+                         number_brief(((uint64_t)heap.bytes - 1) / heap.ticks + 1).digits,
+                         number_rounded((double)heap.bytes / (1 << 20)).digits,
+                         number_brief(heap.ticks).digits);
+}
+
+static char *describe_lack_of_memory(worker *self) {
+    text words = {0};
+    text_printf(&words, "the worker %s",
+                self->death.too_large             ? "grew too large"
+                : self->death.game->out_of_memory ? "ran out of memory"
+                                                  : "ran out of memory, or was killed");
+    const struct project *project = self->wanted->project;
+    double limit = fmin(machine_memory(), machine_address_space()) / (1 << 20);
+    text_printf(&words, " (memory_mb is %" PRIu64, project->memory_mb);
+    if (limit * container_share < allowed_mb(project))
+        text_printf(&words, ", and this machine allows %.0f MB", limit);
+    text_printf(&words, ")");
+    char *leak = describe_leak(self);
+    if (leak) text_printf(&words, "; %s", leak);
+    free(leak);
+    return text_take(&words);
+}
+
+static void take_reply(worker *self, text *out) {
+    size_t size = *(const size_t *)self->reply.bytes;
+    if (!size || size > self->reply.most - sizeof size) return;
+    const char *bytes = shared_array_reach(&self->reply, sizeof size + size);
+    text_add(out, bytes + sizeof size, size);
+}
+
 /* Stops what still runs, and judges the process that ended first. */
 static void finish(worker *self, worker_report *out) {
     bool worker_ended = process_has_ended(self->process);
     int status = process_stop(self->process);
     process_death *death = &self->death;
-    death->game = &active_tree(self)->status;
+    death->game = &active_tree(self)->head->status;
     death->wait_status = self->island->ended ? self->island->status : status;
-    if (exited_with(status, EXIT_FINISHED) && self->tree->status.call == CALL_NONE) {
+    if (exited_with(status, EXIT_FINISHED) && self->tree.head->status.call == CALL_NONE) {
         out->end = WORKER_DONE;
         return;
     }
@@ -215,50 +285,61 @@ static void finish(worker *self, worker_report *out) {
     collect_output(self);
     death->said = self->said.items;
     death->brief = self->wanted->brief;
-    out->end = ending_judge(death, &out->cause);
+    if (death->game->out_of_memory || self->tree.head->status.out_of_memory) {
+        out->end = WORKER_OUT_OF_MEMORY;
+    } else if (!death->game->stop && !death->game->call && exited_with(status, EXIT_GAVE_UP)) {
+        errno = EAGAIN; /* the worker's own message has gone to the log */
+        process_give_up("start a worker's second process");
+    } else {
+        out->end = ending_judge(death, &out->cause);
+    }
+    if (out->end == WORKER_OUT_OF_MEMORY) {
+        free(out->cause);
+        out->cause = describe_lack_of_memory(self);
+    }
     if (out->end == WORKER_CRASHED) {
         out->signature = death->game->crash.signature;
         out->survivable = death->game->crash.survivable;
     }
-    const input_tree *last = active_tree(self);
-    input_tree_inputs(last, self->tree_bytes, last->tip, &out->inputs);
+    input_tree_inputs(active_tree(self), &out->inputs);
 }
 
 /* False if the game turned out to need conditions.hold_all. */
 static bool run_once(const launch *wanted, worker_job *job, const void *context,
                      worker_report *out) {
     *out = (worker_report){0};
-    worker self = {.wanted = wanted,
-                   .tree_bytes = (size_t)(wanted->project->memory_mb + TREE_SPARE_MB) << 20};
+    double most = fmin(allowed_mb(wanted->project) * (1 << 20), machine_memory() * container_share);
+    worker self = {.wanted = wanted, .most_bytes = (size_t)most};
     take_instance(&self);
-    self.tree = input_tree_new(self.tree_bytes);
-    self.island_tree = input_tree_new(self.tree_bytes);
+    size_t tree_bytes = (size_t)(wanted->project->memory_mb + TREE_SPARE_MB) << 20;
+    self.tree = input_tree_open(tree_bytes);
+    self.island_tree = input_tree_open(tree_bytes);
+    self.reply = shared_array_open(self.most_bytes);
     self.island = process_share(sizeof *self.island);
-    int replies = memfd_create("foothold-reply", MFD_CLOEXEC);
-    if (replies < 0) process_give_up("make a file in memory");
-    self.tree->status.known_crashes = wanted->known_crashes;
+    self.tree.head->status.known_crashes = wanted->known_crashes;
     if (self.game.status) self.game.status->known_crashes = wanted->known_crashes;
     self.process = process_fork(&self.output);
-    if (self.process == 0) {
-        reply_file = process_shelter(replies);
-        work(&self, job, context);
-    }
+    if (self.process == 0) work(&self, job, context);
     watch(&self);
     finish(&self, out);
     collect_output(&self);
-    lseek(replies, 0, SEEK_SET);
-    while (process_read(replies, &out->reply)) continue;
+    take_reply(&self, &out->reply);
+    char *leak = wanted->leak ? describe_leak(&self) : NULL;
+    if (leak) {
+        free(*wanted->leak);
+        *wanted->leak = leak;
+    }
     /* How far an island had come that was not awaited is a matter of timing, so it does not count.
      */
-    out->ticks = self.tree->ticks + (self.island->awaited ? self.island_tree->ticks : 0);
+    out->ticks = self.tree.head->ticks + (self.island->awaited ? self.island_tree.head->ticks : 0);
     bool settled = active_status(&self)->stop != STOP_NEEDS_HOLD_ALL;
     add_files_read(&self);
     return_instance(&self);
     if (self.island->has_core) pool_return_core();
     munmap(self.island, sizeof *self.island);
-    input_tree_free(self.island_tree, self.tree_bytes);
-    input_tree_free(self.tree, self.tree_bytes);
-    close(replies);
+    input_tree_close(&self.island_tree);
+    input_tree_close(&self.tree);
+    shared_array_close(&self.reply);
     close(self.output);
     LIST_FREE(&self.said);
     return settled;

@@ -43,9 +43,13 @@ typedef struct launch {
     /* Optional: gains the real path of each file that the game read or looked for, and of each
      * folder that it listed; and FILES_UNKNOWN if there were too many to keep. */
     string_list *files_read;
+
+    /* Optional: if the game leaks, is replaced by words that say so, for free(). */
+    char **leak;
 } launch;
 
 #define FILES_UNKNOWN "*"
+#define LEAK_WORDS "the game leaks"
 
 /* Lets START_WARM reset this level, with these settings. */
 void warm_vouch(const launch *wanted);

@@ -18,6 +18,12 @@ void jobs_add(job_list *jobs, const struct session *session, check_set checks) {
     }
 }
 
+/* For a search that ended by itself. Where a worker died, its cause has the words already. */
+static void name_leak(struct result *result, const char *leak) {
+    if (strcmp(result->kind, "memory") == 0 && !strstr(result->message, LEAK_WORDS))
+        result_judge(result, result->outcome, result->kind, "%s; %s", result->message, leak);
+}
+
 void job_check_level(job *wanted) {
     const level_entry *entry = wanted->level;
     level_context level = session_context(wanted->session);
@@ -31,6 +37,8 @@ void job_check_level(job *wanted) {
     level.launch.warm = wanted->warm;
     level.launch.files_read = &wanted->files_read;
     clock_gettime(CLOCK_REALTIME, &wanted->began);
+    char *leak = NULL;
+    level.launch.leak = &leak;
     for (size_t i = 0; i < CHECK_COUNT; i++) level.observers[i] = all_checks[i]->observer;
     results *out = &wanted->results;
     for (size_t i = 0; i < CHECK_COUNT; i++) {
@@ -44,7 +52,9 @@ void job_check_level(job *wanted) {
         double began = clock_seconds();
         all_checks[i]->run(&level, out);
         out->items[first]->seconds = clock_seconds() - began;
+        for (size_t at = first; leak && at < out->count; at++) name_leak(out->items[at], leak);
     }
+    free(leak);
     LIST_FREE(&level.coverage);
     free(level.confirmed);
     LIST_FREE(&level.route);

@@ -20,7 +20,7 @@ enum {
 /* Just before each block. An aligned block is an inset within a larger one. */
 typedef struct header {
     uint16_t mark, class;
-    uint32_t inset;
+    uint32_t bytes; /* of an inset, how far in it lies; of a block in use, what was asked for */
 } header;
 
 typedef struct arena_head {
@@ -71,7 +71,7 @@ static header *header_of(const void *block) {
 }
 
 static void *carve(arena *self, unsigned class) {
-    if (class_bytes(class) > self->options.most_bytes - self->head->top) return NULL;
+    if (class_bytes(class) > self->options.most_bytes - self->head->top) memory_exhausted();
     grow(self, self->head->top + class_bytes(class));
     header *made = (header *)((char *)self->head + self->head->top);
     self->head->top += class_bytes(class);
@@ -90,9 +90,8 @@ static void push_free(arena *self, void *block) {
 static void carve_shuffled(arena *self, unsigned class) {
     void *blocks[SHUFFLED_BATCH];
     uint32_t count = 0;
-    while (count < (class < 2 * FINE_CLASSES ? SHUFFLED_BATCH : 1) &&
-           (blocks[count] = carve(self, class)))
-        count++;
+    while (count < (class < 2 * FINE_CLASSES ? SHUFFLED_BATCH : 1))
+        blocks[count++] = carve(self, class);
     for (; count; count--) {
         uint32_t chosen = self->head->carved[class] ? rng_below(&self->head->random, count) : 0;
         push_free(self, blocks[chosen]);
@@ -113,11 +112,12 @@ static void *take(arena *self, size_t size, bool *fresh) {
         if (!arena_holds(self, block) || header_of(block)->mark != FREE)
             self->options.damaged("wrote to memory after freeing it, or past the end of a block");
         self->head->free_lists[class] = *(void **)block;
-    } else if (!(block = carve(self, class))) {
-        return NULL;
+    } else {
+        block = carve(self, class);
     }
     header_of(block)->mark = IN_USE;
-    self->head->live += (int64_t)class_bytes(class);
+    header_of(block)->bytes = (uint32_t)size;
+    self->head->live += header_of(block)->bytes + (int64_t)sizeof(header);
     self->allocated += size;
     return block;
 }
@@ -166,7 +166,7 @@ void *arena_allocate_zeroed(arena *self, size_t size, size_t alignment) {
 }
 
 static size_t inset_of(const void *block) {
-    return header_of(block)->mark == INSET ? header_of(block)->inset : 0;
+    return header_of(block)->mark == INSET ? header_of(block)->bytes : 0;
 }
 
 void arena_free(arena *self, void *block) {
@@ -176,7 +176,8 @@ void arena_free(arena *self, void *block) {
                                   ? "freed a block twice"
                                   : "freed something that is not a whole block");
     size_t bytes = class_bytes(header_of(block)->class);
-    self->head->live -= (int64_t)bytes;
+    self->head->live -= header_of(block)->bytes + (int64_t)sizeof(header);
+    header_of(block)->bytes = 0;
     if (self->options.not_state && bytes > 4 * (size_t)LARGE_BLOCK) {
         size_t page = (size_t)getpagesize();
         madvise((char *)block + 2 * page - (uintptr_t)block % page, bytes - 4 * page,

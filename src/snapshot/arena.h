@@ -6,7 +6,7 @@
 #include "snapshot/region.h"
 
 typedef struct heap_use {
-    int64_t live;       /* bytes */
+    int64_t live;       /* bytes, as they were asked for, and a header for each block */
     uint64_t allocated; /* ever */
 } heap_use;
 
@@ -34,7 +34,8 @@ typedef struct arena {
 
 void arena_open(arena *self, const arena_options *options);
 
-/* `alignment` is a power of two, or 0 for that of malloc. NULL if there is no room. */
+/* `alignment` is a power of two, or 0 for that of malloc. NULL only for a block of over half the
+ * arena: when room runs out, it calls memory_exhausted, so that a leak never passes for a crash. */
 void *arena_allocate(arena *self, size_t size, size_t alignment);
 void *arena_allocate_zeroed(arena *self, size_t size, size_t alignment);
 

@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "snapshot/delta.h"
@@ -86,6 +87,14 @@ bool pages_touch(const void *address, size_t size) {
     return any;
 }
 
+/* The list of hot pages cannot move, so it is mapped at its longest. A hot page takes
+ * address space, so a limit on that bounds the list too. */
+static size_t most_hot(size_t pages) {
+    struct rlimit space;
+    if (getrlimit(RLIMIT_AS, &space) != 0 || space.rlim_cur / page_size > pages) return pages;
+    return space.rlim_cur / page_size;
+}
+
 const hot_pages *pages_watch(const region_list *state) {
     page_size = (size_t)sysconf(_SC_PAGESIZE);
     size_t pages = 0;
@@ -96,7 +105,7 @@ const hot_pages *pages_watch(const region_list *state) {
         LIST_PUSH(&regions, (watched){whole, NULL, is_protected});
         pages += pages_in(whole);
     }
-    hot.items = map(pages * sizeof *hot.items);
+    hot.items = map(most_hot(pages) * sizeof *hot.items);
     bool *next_flags = map(pages);
     for (size_t i = 0; i < regions.count; i++) {
         watched *in = &regions.items[i];

@@ -1,65 +1,93 @@
 #include "target/input_tree.h"
 
+#include <string.h>
 #include <sys/mman.h>
 
-static uint32_t capacity_of(size_t bytes) {
-    size_t nodes = (bytes - sizeof(input_tree)) / sizeof(input_tree_node);
-    return nodes > UINT32_MAX ? UINT32_MAX : (uint32_t)nodes;
+static input_tree_node *reach_nodes(input_tree *tree, size_t count) {
+    return shared_array_reach(&tree->nodes, count * sizeof(input_tree_node));
 }
 
-input_tree *input_tree_new(size_t bytes) {
-    input_tree *shared = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
-                              MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (shared == MAP_FAILED) memory_exhausted();
-    shared->used = 1;
-    shared->capacity = capacity_of(bytes);
-    return shared;
+input_tree input_tree_open(size_t bytes) {
+    input_tree_head *head =
+        mmap(NULL, sizeof *head, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (head == MAP_FAILED) memory_exhausted();
+    head->used = 1;
+    return (input_tree){head, shared_array_open(bytes)};
 }
 
-void input_tree_free(input_tree *shared, size_t bytes) {
-    munmap(shared, bytes);
+void input_tree_close(input_tree *tree) {
+    munmap(tree->head, sizeof *tree->head);
+    shared_array_close(&tree->nodes);
 }
 
-void input_tree_branch(input_tree *shared) {
-    uint32_t node = shared->first_free;
+void input_tree_keep_from_children(const input_tree *tree) {
+    madvise(tree->head, sizeof *tree->head, MADV_DONTFORK);
+    shared_array_keep_from_children(&tree->nodes);
+}
+
+void input_tree_copy(input_tree *to, const input_tree *from) {
+    uint32_t used = from->head->used;
+    *to->head = *from->head;
+    memcpy(reach_nodes(to, used), from->nodes.bytes, used * sizeof(input_tree_node));
+}
+
+void input_tree_replace(input_tree *own, const input_tree *other) {
+    size_t size = sizeof *own->head;
+    if (mremap(other->head, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, own->head) == MAP_FAILED)
+        memory_exhausted();
+    own->nodes = other->nodes;
+}
+
+void input_tree_branch(input_tree *tree) {
+    input_tree_head *head = tree->head;
+    input_tree_node *nodes = tree->nodes.bytes;
+    uint32_t node = head->first_free;
     if (node) {
-        shared->first_free = shared->nodes[node].parent;
+        head->first_free = nodes[node].parent;
     } else {
-        if (shared->used == shared->capacity) memory_exhausted();
-        node = shared->used++;
+        if (head->used == UINT32_MAX) memory_exhausted();
+        nodes = reach_nodes(tree, head->used + 1);
+        node = head->used++;
     }
     /* The tip's hold on the old node passes to the new one. */
-    shared->nodes[node] = (input_tree_node){shared->tip.node, 1, shared->tip.last};
-    shared->tip = (input_tree_tip){.node = node};
+    nodes[node] = (input_tree_node){head->tip.node, 1, head->tip.last};
+    head->tip = (input_tree_tip){.node = node};
 }
 
-input_tree_tip input_tree_keep(input_tree *shared) {
-    shared->nodes[shared->tip.node].users++;
-    return shared->tip;
+input_tree_tip input_tree_keep(input_tree *tree) {
+    input_tree_node *nodes = tree->nodes.bytes;
+    nodes[tree->head->tip.node].users++;
+    return tree->head->tip;
 }
 
-void input_tree_release(input_tree *shared, input_tree_tip kept) {
-    for (uint32_t node = kept.node; node && --shared->nodes[node].users == 0;) {
-        uint32_t parent = shared->nodes[node].parent;
-        shared->nodes[node].parent = shared->first_free;
-        shared->first_free = node;
+void input_tree_release(input_tree *tree, input_tree_tip kept) {
+    input_tree_node *nodes = tree->nodes.bytes;
+    for (uint32_t node = kept.node; node && --nodes[node].users == 0;) {
+        uint32_t parent = nodes[node].parent;
+        nodes[node].parent = tree->head->first_free;
+        tree->head->first_free = node;
         node = parent;
     }
 }
 
-void input_tree_return(input_tree *shared, input_tree_tip kept) {
-    shared->nodes[kept.node].users++;
-    input_tree_release(shared, shared->tip);
-    shared->tip = kept;
+void input_tree_return(input_tree *tree, input_tree_tip kept) {
+    input_tree_node *nodes = tree->nodes.bytes;
+    nodes[kept.node].users++;
+    input_tree_release(tree, tree->head->tip);
+    tree->head->tip = kept;
 }
 
-void input_tree_inputs(const input_tree *shared, size_t bytes, input_tree_tip tip, inputs *out) {
-    uint32_t limit = shared->used < capacity_of(bytes) ? shared->used : capacity_of(bytes);
+void input_tree_inputs(input_tree *tree, inputs *out) {
+    size_t limit = tree->head->used, capacity = tree->nodes.most / sizeof(input_tree_node);
+    if (limit > capacity) limit = capacity;
+    input_tree_tip tip = tree->head->tip;
     inputs backward = {0};
     LIST_PUSH(&backward, tip.last);
-    for (uint32_t node = tip.node; node && node < limit && backward.count <= limit;
-         node = shared->nodes[node].parent)
-        LIST_PUSH(&backward, shared->nodes[node].run);
+    for (uint32_t node = tip.node; node && node < limit && backward.count <= limit;) {
+        input_tree_node step = reach_nodes(tree, node + 1)[node];
+        LIST_PUSH(&backward, step.run);
+        node = step.parent;
+    }
     out->count = 0;
     for (size_t i = backward.count; i--;)
         inputs_add(out, backward.items[i].held, backward.items[i].ticks);

@@ -74,4 +74,4 @@ extern const target_kind *const target_kinds[];
 const target_kind *target_kind_of(const struct project *project);
 
 /* For run/worker.c. The game has just been opened. If `started`, its state is the level's start. */
-struct target *target_open(driver *game, bool started, input_tree *tree, size_t tree_bytes);
+struct target *target_open(driver *game, bool started, input_tree *tree);

@@ -10,7 +10,6 @@ enum { BLOCK_OVERHEAD = 16 };
 struct target {
     driver *game;
     input_tree *tree;
-    size_t tree_bytes;
     uint32_t depth;
     size_t snapshot_bytes;
     snapshot *start;
@@ -28,9 +27,9 @@ const target_kind *target_kind_of(const struct project *project) {
     return *kind;
 }
 
-struct target *target_open(driver *game, bool started, input_tree *tree, size_t tree_bytes) {
+struct target *target_open(driver *game, bool started, input_tree *tree) {
     static struct target only; /* a game's globals allow one to a process */
-    only = (struct target){.game = game, .tree = tree, .tree_bytes = tree_bytes};
+    only = (struct target){.game = game, .tree = tree};
     if (started) only.start = target_save(&only);
     return &only;
 }
@@ -74,7 +73,7 @@ const fh_view *target_draw(struct target *target, fh_canvas *canvas) {
 }
 
 uint64_t target_ticks(const struct target *target) {
-    return target->tree->ticks;
+    return target->tree->head->ticks;
 }
 
 uint32_t target_depth(const struct target *target) {
@@ -82,11 +81,11 @@ uint32_t target_depth(const struct target *target) {
 }
 
 uint32_t target_last_input(const struct target *target) {
-    return target->tree->tip.last.held;
+    return target->tree->head->tip.last.held;
 }
 
 void target_inputs(const struct target *target, inputs *out) {
-    input_tree_inputs(target->tree, target->tree_bytes, target->tree->tip, out);
+    input_tree_inputs(target->tree, out);
 }
 
 uint64_t target_identity(struct target *target) {
@@ -141,7 +140,7 @@ uint32_t snapshot_depth(const snapshot *saved) {
 }
 
 size_t target_memory(const struct target *target) {
-    return target->snapshot_bytes + target->tree->used * sizeof(input_tree_node);
+    return target->snapshot_bytes + target->tree->head->used * sizeof(input_tree_node);
 }
 
 void target_changes(struct target *target, state_changes *out) {

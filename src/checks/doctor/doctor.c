@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #include "checks/doctor/differential.h"
 #include "checks/doctor/untracked.h"
@@ -293,6 +294,10 @@ static uint64_t exploration_ticks(const level_context *level) {
     return most < least ? 0 : wanted < least ? least : wanted > most ? most : wanted;
 }
 
+static bool lacked_memory(const struct result *result) {
+    return strcmp(result->kind, "memory") == 0;
+}
+
 /* False if another round is worth taking. Two runs can agree by luck, so a divergence may not show
  * again. And whether untracked state makes a difference depends on what is explored first. */
 static bool examine_round(examination *self, uint64_t round, bool last_if_sound) {
@@ -300,6 +305,7 @@ static bool examine_round(examination *self, uint64_t round, bool last_if_sound)
     struct result *result = self->result;
     differential_run *run = &self->run;
     if (!differential_explore(level, exploration_ticks(level), round, run, result)) return true;
+    if (lacked_memory(result)) return true; /* a run that was cut short has not diverged */
     if ((run->diverged && isolate(self, &run->divergence)) ||
         fails_to_restore(self, &level->route, level_ticks_left(level) / 2) ||
         fails_to_restore(self, &run->deepest, level_ticks_left(level))) {
@@ -310,6 +316,7 @@ static bool examine_round(examination *self, uint64_t round, bool last_if_sound)
         report_key(self);
         return true;
     }
+    if (lacked_memory(result)) return true;
     if (self->suspicious) {
         text names = {0};
         for (size_t i = 0; i < run->untracked.count && i < MOST_NAMES; i++)
@@ -340,7 +347,8 @@ static bool examine_round(examination *self, uint64_t round, bool last_if_sound)
     return true;
 }
 
-/* Judges `result`, and leaves the outcome in the level. False if the budget allows no test. */
+/* Judges `result`, and leaves the outcome in the level. False if the budget or the memory allows
+ * no test. */
 static bool examine(level_context *level, bool shrinks, struct result *result) {
     if (!exploration_ticks(level)) {
         result_judge(result, OUTCOME_UNKNOWN, "budget",
@@ -358,6 +366,7 @@ static bool examine(level_context *level, bool shrinks, struct result *result) {
         LIST_FREE(&self.prelude);
         free(self.seen.words);
     }
+    if (lacked_memory(result)) return false;
     bool passed = result->outcome == OUTCOME_PASS;
     level->examined = true;
     free(level->distrust);

@@ -112,6 +112,7 @@ void trial_work(const level_context *level, const variation *varied, worker_job 
     worker_run(&wanted, job, context, out);
     if (wanted.warm) level->launch.warm->kept = borrowed.kept;
     result->ticks += out->ticks;
+    if (out->end == WORKER_OUT_OF_MEMORY) result_judge_ending(result, out->end, out->cause);
 }
 
 typedef struct play_request {

@@ -13,6 +13,7 @@
 #include "target/module/symbols.h"
 
 enum { FILLED_STACK_BYTES = 2048, JUNK_BYTE = 0xA5 };
+enum { LEAST_SNAPSHOTS = 4 /* of a leaking heap, that must fit in memory_mb */ };
 
 /* As measured on the examples and on public games; see docs/performance.md. */
 static const target_costs declared_costs = {
@@ -27,6 +28,8 @@ typedef struct module {
     fh_game game;
     void *state;
     uint32_t depth; /* ticks since the level's start, which the virtual clocks count */
+    uint64_t all_ticks;
+    int64_t heap_at_start, most_growth;
     fh_view view;
     image memory;
     symbols names;
@@ -60,6 +63,15 @@ static void describe(driver *base, game_info *out) {
     if (self->loader.build) out->build = self->loader.build();
 }
 
+/* A restore takes back what the heap has gained only if snapshots hold it. */
+static void note_heap_peak(const module *self) {
+    heap_peak *most = &self->status->heap;
+    int64_t grown = agent_heap().live - self->heap_at_start;
+    if (grown <= most->bytes) return;
+    bool held = self->driver.traits.holds_all;
+    *most = (heap_peak){grown, held ? self->depth : self->all_ticks, most->rises + 1, held};
+}
+
 static const fh_view *observe(driver *base) {
     static const fh_view blank;
     module *self = (module *)base;
@@ -69,6 +81,7 @@ static const fh_view *observe(driver *base) {
     enter(self, CALL_OBSERVE);
     self->game.observe(self->state, &self->view);
     leave(self);
+    note_heap_peak(self);
     return &self->view;
 }
 
@@ -82,6 +95,7 @@ __attribute__((noinline)) static void fill_stack(int byte) {
 static const fh_view *run_tick(driver *base, uint32_t held) {
     module *self = (module *)base;
     self->depth++;
+    self->all_ticks++;
     if (self->probes.fill_stack) fill_stack(self->junk ? JUNK_BYTE : 0);
     enter(self, CALL_TICK);
     run_threads(self);
@@ -179,6 +193,11 @@ static uint64_t identity(driver *base) {
 }
 
 static saved_state save(driver *base) {
+    /* A search would go on for days, evicting and replaying the few snapshots that fit. */
+    const heap_peak *peak = &((module *)base)->status->heap;
+    if (peak->in_snapshots && heap_peak_is_leak(peak) &&
+        peak->bytes > ((module *)base)->most_growth)
+        memory_exhausted();
     agent_before_snapshot();
     return (saved_state){image_pack(&((module *)base)->memory), 0};
 }
@@ -262,6 +281,7 @@ static void start_level(module *self, const target_options *options) {
     if (refusal) stop_refused("the game would not start this level: %s", refusal);
     run_threads(self);
     leave(self);
+    self->heap_at_start = agent_heap().live;
     agent_started(&state);
     image_open(&self->memory, &state);
     LIST_FREE(&state);
@@ -287,6 +307,7 @@ driver *module_open(const module_loader *loader, const target_options *options,
                                .heap = heap},
                     .loader = *loader,
                     .status = status,
+                    .most_growth = (int64_t)(options->project->memory_mb << 20) / LEAST_SNAPSHOTS,
                     .junk = options->conditions.junk};
     const char *folder = options->project->folder;
     if (chdir(folder) != 0) stop_refused("%s: %s", folder, strerror(errno));
