@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "session/duplicates.h"
 
 void jobs_push(job_list *jobs, job added) {
     added.number = jobs->count;
@@ -12,9 +13,11 @@ void jobs_push(job_list *jobs, job added) {
 void jobs_add(job_list *jobs, const struct session *session, check_set checks) {
     for (size_t i = 0; checks && i < session->levels.count; i++) {
         const level_entry *level = &session->levels.items[i];
-        jobs_push(
-            jobs,
-            (job){.session = session, .level = level, .checks = checks, .label = level->name});
+        jobs_push(jobs, (job){.session = session,
+                              .level = level,
+                              .checks = checks,
+                              .label = level->name,
+                              .compared = true});
     }
 }
 
@@ -55,6 +58,8 @@ void job_check_level(job *wanted) {
         for (size_t at = first; leak && at < out->count; at++) name_leak(out->items[at], leak);
     }
     free(leak);
+    if (wanted->compared && level.finished && !level.stopped_in)
+        duplicates_warn(wanted->session, entry, &level, out->items[0]);
     LIST_FREE(&level.coverage);
     free(level.confirmed);
     LIST_FREE(&level.route);

@@ -12,6 +12,7 @@ struct job {
     const struct session *session;
     const level_entry *level; /* NULL for a study of the whole game */
     check_set checks;
+    bool compared;     /* its level is, with earlier ones; see session/duplicates.h */
     const char *label; /* for showing progress */
     size_t number;     /* among all the jobs of the run, which a shard has only some of */
 

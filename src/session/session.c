@@ -25,6 +25,10 @@ bool session_open_game(const session_options *options, struct session *out, stru
         !game_info_settings(&out->game, &options->changes, &out->settings, error) ||
         !input_set_make(project, &out->game.buttons, &out->inputs, error))
         return false;
+    if (agent_exists && !out->game.traits.guards_files)
+        string_list_add(&out->game.warnings,
+                        "this system cannot trap the game's system calls, so whatever the game "
+                        "writes, renames or deletes reaches the real files");
     for (size_t i = 0; i < options->bots.count; i++) {
         const char *name = options->bots.items[i];
         if (!bots_find(&project->bots, name, error)) return false;

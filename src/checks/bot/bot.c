@@ -4,14 +4,9 @@
 
 #include "base/statistics.h"
 #include "checks/bot/player.h"
-#include "checks/check.h"
+#include "checks/reach/borrow.h"
+#include "checks/reach/plausible.h"
 #include "result/json.h"
-
-/* What reach has said of the level. */
-typedef struct reach_verdict {
-    bool known, unsettled;
-    position gap;
-} reach_verdict;
 
 /* Runs that ended in the same way and near each other. */
 typedef struct ending {
@@ -83,38 +78,6 @@ static bool play(level_context *level, const bot_task *task, run_list *all, stru
     }
     LIST_FREE(&reply);
     return true;
-}
-
-static reach_verdict find_reach_verdict(const level_context *level, const results *so_far) {
-    for (size_t i = 0; i < so_far->count && !level->finished; i++) {
-        const struct result *one = so_far->items[i];
-        if (strcmp(one->check, reach_check.name) == 0)
-            return (reach_verdict){true, one->outcome == OUTCOME_UNKNOWN, one->at};
-    }
-    return (reach_verdict){.known = level->finished};
-}
-
-/* Runs reach, which was not chosen, on the bot's budget. False if the game stopped. */
-static bool run_reach(level_context *level, results *out, reach_verdict *reach) {
-    struct result *result = LIST_LAST(out);
-    reach_check.run(level, out); /* in `out`, where level_ticks_left counts it */
-    *reach = find_reach_verdict(level, out);
-    results own = {0};
-    struct result *found = out->items[--out->count]; /* reach has one result */
-    LIST_PUSH(&own, found);
-    result->ticks += found->ticks;
-    if (level->stopped_in) {
-        level->stopped_in = result->check;
-        result_judge(result, found->outcome, found->kind, "%s", found->message);
-        result->at = found->at;
-        for (size_t i = 0; i < found->notes.count; i++)
-            string_list_add(&result->notes, found->notes.items[i]);
-        result->replay_text = string_copy(found->replay_text);
-    } else if (!level->finished) {
-        result_note(result, "reach finds no route: %s", found->message);
-    }
-    results_free(&own);
-    return !level->stopped_in;
 }
 
 typedef LIST(const bot_run *) run_refs;
@@ -262,8 +225,10 @@ static void record_run(level_context *level, const bot_run *run, struct result *
     replay_free(&again);
 }
 
-static void measure(level_context *level, const bot_profile *bot, const reach_verdict *reach,
+/* `reach` is its verdict on the level, or NULL. */
+static void measure(level_context *level, const bot_profile *bot, const struct result *reach,
                     struct result *result) {
+    bool lacks_route = reach && !level->finished;
     const char *name = level->name;
     bot_task task = {.profile = bot,
                      .runs = level->runs ? level->runs : bot->runs,
@@ -271,14 +236,15 @@ static void measure(level_context *level, const bot_profile *bot, const reach_ve
                      .search = level_search_options(level),
                      .effort = sqrt((double)level_effort(level) / full_effort),
                      .route = &level->route,
-                     .gap = reach->gap,
+                     .gap = lacks_route ? reach->at : (position){0},
                      .hold = bot_mask(&bot->hold, &level->game->buttons),
                      .tap = bot_mask(&bot->tap, &level->game->buttons)};
     task.search.stepper.budget = level_ticks_left(level);
     run_list all = {0};
     if (task.search.stepper.budget && !play(level, &task, &all, result)) return;
     summary sum = summarize(&all);
-    judge(level, &task, &sum, reach->unsettled && !bot_is_scripted(bot), result);
+    bool unsettled = lacks_route && reach->outcome == OUTCOME_UNKNOWN && !bot_is_scripted(bot);
+    judge(level, &task, &sum, unsettled, result);
     describe_runs(level, &sum, result);
     result_approximate(result, "a model, not calibrated against people: timing error %s ms",
                        number_exact(bot->timing_ms).digits);
@@ -300,6 +266,21 @@ static void measure(level_context *level, const bot_profile *bot, const reach_ve
     LIST_FREE(&all.runs);
 }
 
+/* Few runs, or a low min_wins, leave no wins at all inside the band. That must not pass a level
+ * that cannot be finished. Neither may a run in which nothing else reports reach's finding. */
+static void judge_without_route(const level_context *level, const bot_profile *bot,
+                                const struct result *reach, struct result *result) {
+    bool is_reported = level->checks & CHECK_SET(CHECK_REACH);
+    bool has_won =
+        json_number_at(result->details, "wins") > 0 && strcmp(reach->kind, KIND_DOUBTFUL_WIN) != 0;
+    if (result->outcome == OUTCOME_PASS && !has_won && (bot->min_wins > 0 || !is_reported)) {
+        result_note(result, "%s", result->message);
+        reach_adopt(level, reach, result);
+    } else if (!is_reported) {
+        result_note(result, "reach finds no route: %s", reach->message);
+    }
+}
+
 static bool by_default(const level_context *level) {
     const bot_list *declared = &level->project->bots;
     for (size_t i = 0; i < declared->count; i++)
@@ -318,7 +299,10 @@ static void run(level_context *level, results *out) {
         if (!declared->items[i].sweep_only) LIST_PUSH(&bots, &declared->items[i]);
     if (!bots.count) LIST_PUSH(&bots, bots_find(declared, BOT_DEFAULT_NAME, &error));
 
-    reach_verdict reach = find_reach_verdict(level, out);
+    const struct result *reach = NULL;
+    for (size_t i = 0; i < out->count; i++) /* its verdict is its last result */
+        if (strcmp(out->items[i]->check, reach_check.name) == 0) reach = out->items[i];
+    results borrowed = {0};
     for (size_t i = 0; i < bots.count; i++) {
         const bot_profile *bot = bots.items[i];
         struct result *result = results_add(out, "bot", level->name);
@@ -326,10 +310,21 @@ static void run(level_context *level, results *out) {
         if (level->stopped_in) {
             result_judge(result, OUTCOME_SKIPPED, "stopped", "the level cannot be run; see %s",
                          level->stopped_in);
-        } else if (bot_is_scripted(bot) || reach.known || run_reach(level, out, &reach)) {
-            measure(level, bot, &reach, result);
+            continue;
         }
+        /* A script follows no route, so it needs one only to say that the level is easy enough. */
+        bool scripted = bot_is_scripted(bot);
+        if (scripted) measure(level, bot, reach, result);
+        if (scripted && !(bot->min_wins > 0 && result->outcome == OUTCOME_PASS)) continue;
+        if (!reach && !level->finished) reach = reach_borrow(level, result, out, &borrowed);
+        if (level->stopped_in) {
+            reach_adopt(level, reach, result);
+            continue;
+        }
+        if (!scripted) measure(level, bot, reach, result);
+        if (reach && !level->finished) judge_without_route(level, bot, reach, result);
     }
+    results_free(&borrowed);
     LIST_FREE(&bots);
 }
 

@@ -1,5 +1,6 @@
 #include "checks/coverage/coverage.h"
 
+#include "checks/reach/plausible.h"
 #include "run/budget.h"
 #include "search/core/rollout.h"
 #include "search/strategy/scheduler.h"
@@ -36,13 +37,16 @@ uint64_t coverage_spendable(uint64_t ticks) {
     return ticks - ticks / CONFIRM_DIVISOR;
 }
 
-/* Sets `finished` if the level's route wins. The replay is not one of the check's findings. */
+/* Sets `finished` if the level's route wins. The replay is not one of the check's findings. False
+ * if `result` has been judged. */
 static bool try_route(level_context *level, struct result *result) {
     replay played;
     bool lived = level_record(level, START_COLD, &level->route, &played, result);
     level->finished = lived && played.end == REPLAY_WON;
+    bool won = level->finished;
+    if (won) win_scrutinize(level, &played, result);
     replay_free(&played);
-    if (!lived) return false;
+    if (!lived || won != level->finished) return false;
     free(result->replay_text);
     result->replay_text = NULL;
     return true;

@@ -5,6 +5,7 @@
 #include "checks/check.h"
 #include "checks/doctor/doctor.h"
 #include "checks/reach/gap_words.h"
+#include "checks/reach/plausible.h"
 #include "result/json.h"
 #include "search/strategy/beam.h"
 
@@ -19,6 +20,7 @@ static void pass(level_context *level, const replay *won, const char *origin, co
                  level_seconds(level, ticks).digits, presses, presses == 1 ? "" : "es", how);
     result_detail(result, "route", json_string(origin));
     result_detail(result, "route_ticks", json_integer((json_int_t)ticks));
+    win_scrutinize(level, won, result);
 }
 
 /* True if that settles the level, one way or the other. */

@@ -3,11 +3,13 @@
  * The check's first result is its pass, and each finding is a result after that. A rule that holds
  * is folded into the pass, and the pass is dropped at the end if there are findings. */
 #include "checks/doctor/doctor.h"
+#include "checks/reach/borrow.h"
 #include "checks/reach/gap_words.h"
 #include "checks/rules/monitor.h"
 #include "search/strategy/beam.h"
 
-/* Allowances for the searches that pass by finding nothing. */
+/* Allowances for the first try of a search that passes by finding nothing. If that settles nothing,
+ * a second has the rest of the budget. */
 enum { NEEDS_ALLOWANCES = 8, FASTEST_ALLOWANCES = 4 };
 
 /* Each rule on finishing is a search of its own. If it holds, its function adds a phrase to `held`
@@ -17,16 +19,6 @@ enum { NEEDS_ALLOWANCES = 8, FASTEST_ALLOWANCES = 4 };
 static uint64_t ticks_for(const level_context *level, unsigned allowances) {
     uint64_t wanted = allowances * coverage_allowance(level), most = level_ticks_left(level) / 2;
     return wanted < most ? wanted : most;
-}
-
-/* To find nothing in less than one allowance says too little. True if `result` has been judged. */
-static bool is_too_little(const level_context *level, uint64_t ticks, const char *key,
-                          struct result *result) {
-    if (ticks >= coverage_allowance(level)) return false;
-    result_judge(result, OUTCOME_UNKNOWN, "budget",
-                 "only %s ticks were left to test %s (raise --budget)", number_brief(ticks).digits,
-                 key);
-    return true;
 }
 
 static bool known_route_avoids(const level_context *level, unsigned button) {
@@ -118,22 +110,28 @@ static bool finish_needs_holds(level_context *level, unsigned button, text *held
     search_result found = {0};
     uint64_t ticks = ticks_for(level, NEEDS_ALLOWANCES);
     bool lived = search_without(level, button, ticks, &found, result), holds = false;
+    uint64_t rest = coverage_spendable(level_ticks_left(level));
+    if (lived && found.verdict == VERDICT_BUDGET && rest > ticks) {
+        search_result_free(&found);
+        lived = search_without(level, button, rest, &found, result);
+    }
     if (lived && found.verdict == VERDICT_FOUND) {
         if (replay_found(level, START_COLD, name, &found, result))
             result_judge(result, OUTCOME_FAIL, "needs",
                          "finished in %s without %s, which the level is meant to need",
                          level_seconds(level, inputs_ticks(&found.route)).digits, name);
+    } else if (lived && (found.verdict == VERDICT_BUDGET || found.verdict == VERDICT_MEMORY)) {
+        bool of_ticks = found.verdict == VERDICT_BUDGET;
+        result_judge(result, OUTCOME_UNKNOWN, of_ticks ? "budget" : "memory",
+                     "not settled whether the level needs %s: the search without it was cut short "
+                     "(raise %s)",
+                     name, of_ticks ? "--budget" : "memory_mb");
     } else if (lived) {
-        holds =
-            !(found.verdict == VERDICT_BUDGET && is_too_little(level, ticks, "needs", result)) &&
-            doctor_vouches(level, result);
+        holds = doctor_vouches(level, result);
     }
     if (holds) {
         text_printf(held, "; %s without %s",
                     found.verdict == VERDICT_EXHAUSTED ? "impossible" : "no way found", name);
-        if (found.verdict == VERDICT_BUDGET)
-            result_approximate(result, "without %s, the search ended after %s ticks", name,
-                               number_brief(ticks).digits);
         for (size_t i = 0; i < found.approximated.count; i++)
             result_approximate(result, "without %s, %s", name, found.approximated.items[i]);
     }
@@ -146,19 +144,27 @@ static bool is_too_fast(const level_context *level, const inputs *route) {
            rules_of(level).min_finish_seconds;
 }
 
-/* Replies with the fastest route that it finds. */
+typedef struct fastest_task {
+    const level_context *level;
+    uint64_t ticks;
+} fastest_task;
+
+/* Replies with whether it searched the whole level, and the fastest route that it found. */
 static void fastest_job(struct target *target, const void *context) {
-    const level_context *level = context;
+    const fastest_task *task = context;
+    const level_context *level = task->level;
     search_options options = level_search_options(level);
-    options.stepper.budget = ticks_for(level, FASTEST_ALLOWANCES);
+    options.stepper.budget = task->ticks;
     struct explorer explorer;
     explorer_open(&explorer, target, &options.stepper);
     violation found = {.rule = RULE_FINISH_TIME};
     inputs_copy(&found.route, &level->route);
-    beam_search(&explorer, &found.route, rules_of(level).min_finish_seconds, options.memory_bytes);
+    bool swept = beam_search(&explorer, &found.route, rules_of(level).min_finish_seconds,
+                             options.memory_bytes);
     if (is_too_fast(level, &found.route))
         violation_shrink(level, &found, &explorer.stepper, ticks_for(level, 1));
     text reply = {0};
+    WIRE_PUT(&reply, swept);
     wire_put_inputs(&reply, &found.route);
     worker_reply(&reply);
     LIST_FREE(&found.route);
@@ -166,14 +172,28 @@ static void fastest_job(struct target *target, const void *context) {
 }
 
 static bool finish_time_holds(level_context *level, text *held, struct result *result) {
-    uint64_t ticks = ticks_for(level, FASTEST_ALLOWANCES);
-    text reply = {0};
-    if (!level_work(level, START_SEARCH, fastest_job, level, &reply, result)) return false;
     violation found = {.rule = RULE_FINISH_TIME};
-    wire in = wire_open(&reply);
-    wire_get_inputs(&in, &found.route);
-    bool broken = is_too_fast(level, &found.route);
-    bool holds = !broken && !is_too_little(level, ticks, "min_finish_seconds", result);
+    fastest_task task = {level, ticks_for(level, FASTEST_ALLOWANCES)};
+    bool swept = false, broken = false;
+    for (;;) {
+        LIST_FREE(&found.route);
+        text reply = {0};
+        if (!level_work(level, START_SEARCH, fastest_job, &task, &reply, result)) return false;
+        wire in = wire_open(&reply);
+        WIRE_GET(&in, swept);
+        wire_get_inputs(&in, &found.route);
+        LIST_FREE(&reply);
+        broken = is_too_fast(level, &found.route);
+        uint64_t rest = coverage_spendable(level_ticks_left(level));
+        if (swept || broken || rest <= task.ticks) break;
+        task.ticks = rest;
+    }
+    bool holds = swept && !broken;
+    if (!swept && !broken)
+        result_judge(result, OUTCOME_UNKNOWN, "budget",
+                     "min_finish_seconds is not settled: the search for the fastest finish was cut "
+                     "short (raise --budget); so far %s",
+                     level_seconds(level, inputs_ticks(&found.route)).digits);
     if (broken) violation_confirm(level, &found, true, result);
     if (holds) {
         text_printf(held, "; the fastest finish took %s",
@@ -183,7 +203,6 @@ static bool finish_time_holds(level_context *level, text *held, struct result *r
                            number_brief(result->ticks).digits);
     }
     LIST_FREE(&found.route);
-    LIST_FREE(&reply);
     return holds;
 }
 
@@ -209,12 +228,22 @@ static void fold_last(results *out, struct result *pass) {
 static void check_finishing(level_context *level, text *held, struct result *pass, results *out) {
     level_rules wanted = rules_of(level);
     if (!wanted.finish_without && !wanted.needs && !(wanted.min_finish_seconds > 0)) return;
+    bool has_reach = level->checks & CHECK_SET(CHECK_REACH);
+    if (!level->finished && !has_reach && !level->stopped_in &&
+        (wanted.needs || wanted.min_finish_seconds > 0)) {
+        results kept = {0};
+        const struct result *reach = reach_borrow(level, pass, out, &kept);
+        if (!level->finished) reach_adopt(level, reach, add_result(level, out));
+        results_free(&kept);
+        if (level->stopped_in) level->stopped_in = rules_check.name; /* `pass` is to be dropped */
+        if (!level->finished) return;
+    }
     if (!level->finished) {
         result_note(
             pass,
             "no way to finish the level is known, so the rules on finishing it were not tried");
         /* That is one finding: reach's if it runs, and otherwise that of finish_without. */
-        if (level->checks & CHECK_SET(CHECK_REACH)) return;
+        if (has_reach) return;
     }
     for (unsigned button = 0; button < level->game->buttons.count && !level->stopped_in; button++) {
         if (wanted.finish_without >> button & 1 &&

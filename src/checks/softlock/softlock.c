@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "checks/doctor/doctor.h"
+#include "checks/reach/borrow.h"
 #include "checks/softlock/escape.h"
 #include "checks/softlock/trap.h"
 #include "result/json.h"
@@ -175,6 +176,20 @@ static void pass(const coverage_summary *summary, const trap_tally *tally, struc
     free(covered);
 }
 
+/* With no win to work back from, there is no telling a trap from the rest of the level. */
+static void judge_unwon(level_context *level, struct result *result, results *out) {
+    results kept = {0};
+    const struct result *reach = level->finished ? NULL : reach_borrow(level, result, out, &kept);
+    if (reach && !level->finished) {
+        reach_adopt(level, reach, result);
+    } else {
+        result_judge(result, OUTCOME_UNKNOWN, "no-route",
+                     "the level can be finished, but exploring it met no win; save a route with "
+                     "--save, or raise --budget");
+    }
+    results_free(&kept);
+}
+
 static void run(level_context *level, results *out) {
     struct result *result = results_add(out, softlock_check.name, level->name);
     /* After reach has failed, a coverage run that may yet win is worth reading but not making. */
@@ -186,9 +201,11 @@ static void run(level_context *level, results *out) {
     wire *in = &covered.findings;
     trap_tally tally = {0};
     if (covered.summary.won) WIRE_GET(in, tally);
-    if (!covered.summary.won && (reach_failed || !covered.summary.cut_short)) {
+    if (!covered.summary.won && reach_failed) {
         result_judge(result, OUTCOME_SKIPPED, "unfinished",
                      "no way to finish the level is known; see reach");
+    } else if (!covered.summary.won && !covered.summary.cut_short) {
+        judge_unwon(level, result, out);
     } else if (!in->left) {
         pass(&covered.summary, &tally, result);
         bool unexplored = covered.summary.cut_short && !covered.summary.exhaustive;

@@ -293,7 +293,7 @@ static bool improve(incumbent *best, unsigned fineness, bool narrow) {
 }
 
 /* Each round looks everywhere for other ways, and then, far more cheaply, close to the best. */
-void beam_search(struct explorer *explorer, inputs *route, double enough_seconds,
+bool beam_search(struct explorer *explorer, inputs *route, double enough_seconds,
                  size_t memory_bytes) {
     struct stepper *stepper = &explorer->stepper;
     incumbent best = {explorer, route, inputs_ticks(route), enough_seconds, memory_bytes};
@@ -303,19 +303,25 @@ void beam_search(struct explorer *explorer, inputs *route, double enough_seconds
     stepper->halt = HALT_NONE;
     scheduler *strategies = scheduler_open(explorer, memory_bytes);
     inputs followed = {0};
+    bool swept = false;
     for (unsigned fineness = 0; fineness <= FINEST; fineness++) {
         if (stepper->halt || is_enough(&best)) break;
         inputs_copy(&followed, route);
         explorer_follow(explorer, &followed);
-        if (scheduler_run(strategies, own.budget / EXPLORE_DIVISOR) == VERDICT_EXHAUSTED) break;
+        if (scheduler_run(strategies, own.budget / EXPLORE_DIVISOR) == VERDICT_EXHAUSTED) {
+            swept = true;
+            break;
+        }
         improve(&best, fineness, true);
         improve(&best, fineness, false);
+        swept |= !stepper->halt;
         for (unsigned finer = fineness + 1; finer <= fineness + NARROW_EXTRA; finer++)
             while (improve(&best, finer, true)) continue;
     }
     LIST_FREE(&followed);
     scheduler_close(strategies);
     stepper->options = own;
+    return swept;
 }
 
 void beam_shorten(struct target *target, const search_options *options, inputs *route) {

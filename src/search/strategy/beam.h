@@ -7,8 +7,9 @@
 #include "search/search.h"
 
 /* Replaces `route`, which wins, with the fastest that can be found in the stepper's budget, and
- * stops early at one that takes less than `enough_seconds`. */
-void beam_search(struct explorer *explorer, inputs *route, double enough_seconds,
+ * stops early at one that takes less than `enough_seconds`. True if at least one beam went
+ * through the whole level, or every state was visited. */
+bool beam_search(struct explorer *explorer, inputs *route, double enough_seconds,
                  size_t memory_bytes);
 
 /* The same from the target's present state, in all of the budget, and with no needless press. */
