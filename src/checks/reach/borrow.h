@@ -10,4 +10,4 @@ const struct result *reach_borrow(level_context *level, struct result *asking, r
                                   results *kept);
 
 /* Gives `result` the outcome, kind, place and replay of that verdict, which is not a pass. */
-void reach_adopt(const level_context *level, const struct result *verdict, struct result *result);
+void reach_adopt(const level_context *level, const struct result *found, struct result *result);
