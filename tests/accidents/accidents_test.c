@@ -72,6 +72,7 @@ static void a_saved_route_is_doubted_too(void **state) {
     const cli_run *run = CHECK("reach", game, ENDING(GAME_OVER));
     assert_doubted(run, "reach", "in a fall");
     assert_string_equal(json_text(cli_result(run, "reach", "120"), "route"), "saved");
+    assert_doubted(CHECK("reach", game, ENDING(TIMER), "--set", "WAIT=20"), "reach", "no input");
 }
 
 static void an_exit_in_a_pit_passes(void **state) {

@@ -129,7 +129,9 @@ static void odd_level_names_survive_the_round_trip(void **state) {
 
     const cli_run *run = cli_wait(cli_start(WORDS("check", "--only", "reach"), odd));
     assert_int_equal(count_of(run->out, "by the saved route"), COUNT_OF(levels));
-    assert_int_equal(count_of(run->out, "\n"), COUNT_OF(levels) + 2);
+    size_t alike = COUNT_OF(levels) - 1; /* the game knows none of these names */
+    assert_int_equal(count_of(run->out, "plays exactly as"), alike);
+    assert_int_equal(count_of(run->out, "\n"), COUNT_OF(levels) + alike + 2);
     assert_null(strpbrk(run->out, "\033\xe9"));
     const json_t *list = json_object_get(run->json, "results");
     for (size_t i = 0; i < COUNT_OF(levels); i++) {

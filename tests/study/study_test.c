@@ -80,13 +80,13 @@ static void blame_knows_the_seed(void **state) {
 
 static void only_a_pass_is_a_fix(void **state) {
     (void)state;
-    /* With AIR put back the level cannot be finished, so softlock has nothing to look at. */
+    /* With AIR put back the level cannot be finished, so softlock does not pass then either. */
     for (const char *const *only = WORDS("softlock", "reach,softlock"); *only; only++) {
         const cli_run *run = FOOTHOLD("check", project(""), "--only", *only, "--level", "7",
                                       "--module", later_weak, "--set", "AIR=14");
         assert_result(run, "softlock", "7", "fail", NULL);
         assert_null(strstr(run->out, "broke it"));
-        assert_contains(run->out, "softlock neither passes nor fails");
+        assert_string_equal(json_text(cli_result(run, "softlock", "7"), "kind"), "trapped");
     }
     /* The game refuses to start with the saved value, which says nothing of the code. */
     const char *path = scratch_path("routes/7.replay"), *route = scratch_read(path);
@@ -311,7 +311,7 @@ static void a_mutant_does_not_survive_a_check_that_was_skipped(void **state) {
                                           "[mutant hat]\nset = HAT=1\ncaught_by = displays\n"),
                                   "--named");
     assert_status(run, 3);
-    assert_string_equal(fate(run, "short"), "unsettled");
+    assert_string_equal(fate(run, "short"), "caught"); /* softlock reports that there is no route */
     assert_string_equal(fate(run, "hat"), "unsettled");
 }
 

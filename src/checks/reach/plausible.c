@@ -37,6 +37,7 @@ typedef struct evidence {
 typedef struct inquiry {
     const level_context *level;
     inputs route; /* none on another level */
+    bool may_be_idle;
     struct explorer explorer;
     evidence seen;
 
@@ -134,8 +135,18 @@ static void follow_route(inquiry *self) {
     self->seen.fell = is_below_ground(self, now);
 }
 
+static bool ends_below_start(struct target *target, const inputs *route) {
+    position start = position_of_view(target_observe(target));
+    position end = position_of_view(target_play(target, route));
+    target_reset(target);
+    return end.room != start.room ||
+           (target_traits(target)->y_up ? end.y < start.y : end.y > start.y);
+}
+
+/* Replies with its evidence, unless the route alone shows an ordinary win. */
 static void inquiry_job(struct target *target, const void *context) {
     inquiry self = *(const inquiry *)context;
+    if (self.route.count && !self.may_be_idle && !ends_below_start(target, &self.route)) return;
     struct stepper *stepper = &self.explorer.stepper;
     search_options options = level_search_options(self.level);
     uint64_t ticks = coverage_allowance(self.level) / ALLOWANCE_DIVISOR;
@@ -253,14 +264,16 @@ void win_scrutinize(level_context *level, const replay *won, struct result *resu
     inquiry asked = {.level = level};
     replay_inputs(won, &asked.route);
     const game_traits *game = &level->game->traits;
-    bool may_be_idle =
-        !inputs_presses(&asked.route) || (double)ticks <= at_once_seconds * game->tick_hz;
-    if (may_be_idle || may_end_in_fall(won, game->y_up)) {
+    /* The search drops needless presses, but a saved route keeps them. */
+    bool cut_short = level->saved && ticks < replay_ticks(level->saved);
+    asked.may_be_idle = !inputs_presses(&asked.route) ||
+                        (cut_short && (double)ticks <= at_once_seconds * game->tick_hz);
+    if (asked.may_be_idle || may_end_in_fall(won, game->y_up)) {
         text reply = {0};
         level->finished = level_work(level, START_SEARCH, inquiry_job, &asked, &reply, result);
         evidence seen = {0};
         wire in = wire_open(&reply);
-        if (level->finished) WIRE_GET(&in, seen);
+        if (reply.count) WIRE_GET(&in, seen);
         if (seen.idle_ticks) {
             judge_idle_win(level, &seen, result);
         } else if (seen.fell && !seen.met_goal && !seen.stood_as_low) {
