@@ -4,8 +4,8 @@
 
 #include "base/statistics.h"
 #include "checks/bot/player.h"
+#include "checks/coverage/plausible.h"
 #include "checks/reach/borrow.h"
-#include "checks/reach/plausible.h"
 #include "result/json.h"
 
 /* Runs that ended in the same way and near each other. */

@@ -1,1 +1,1 @@
-target_sources(checker_checks PRIVATE coverage.c)
+target_sources(checker_checks PRIVATE coverage.c plausible.c)

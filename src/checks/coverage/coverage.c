@@ -1,6 +1,6 @@
 #include "checks/coverage/coverage.h"
 
-#include "checks/reach/plausible.h"
+#include "checks/coverage/plausible.h"
 #include "run/budget.h"
 #include "search/core/rollout.h"
 #include "search/strategy/scheduler.h"

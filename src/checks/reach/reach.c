@@ -3,9 +3,9 @@
 #include <inttypes.h>
 
 #include "checks/check.h"
+#include "checks/coverage/plausible.h"
 #include "checks/doctor/doctor.h"
 #include "checks/reach/gap_words.h"
-#include "checks/reach/plausible.h"
 #include "result/json.h"
 #include "search/strategy/beam.h"
 

@@ -1,4 +1,4 @@
-#include "checks/reach/plausible.h"
+#include "checks/coverage/plausible.h"
 
 #include <math.h>
 #include <string.h>
