@@ -26,6 +26,18 @@ static void serve(const target_options *options, game_status *status, int channe
     remote_serve(game, options->level != NULL, channel);
 }
 
+static driver *open_in_worker(const target_options *options, game_status *status) {
+    count_start(options->level);
+    driver *game = module_kind.open(options, status);
+    game->traits.costs = engine_costs;
+    game->traits.in_worker = false; /* an engine has no islands */
+    return game;
+}
+
+static bool wants_quick(const struct project *project) {
+    return getenv("FOOTHOLD_TEST_QUICK") && module_kind.claims(project);
+}
+
 static bool claims(const struct project *project) {
     return module_kind.claims(project);
 }
@@ -35,3 +47,5 @@ static bool inspect(const struct project *project, game_info *out, struct error 
 }
 
 const target_kind engine_kind = {.claims = claims, .inspect = inspect, .serve = serve};
+const target_kind quick_engine_kind = {
+    .claims = wants_quick, .inspect = inspect, .open = open_in_worker};

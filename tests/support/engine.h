@@ -9,4 +9,8 @@
 
 extern const target_kind engine_kind;
 
+/* With FOOTHOLD_TEST_QUICK set: the same costs, but the module runs in the worker, at its own
+ * speed. For counting the ticks that an engine would spend. */
+extern const target_kind quick_engine_kind;
+
 #endif
