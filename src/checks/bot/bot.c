@@ -256,7 +256,7 @@ static void measure(level_context *level, const bot_profile *bot, const struct r
     if (all.whole_route && level->finished)
         result_note(result, "it could not finish ledge by ledge, even with no timing error, so it "
                             "plays the route as a whole; a person may do much better");
-    if (sum.low > bot->max_wins) {
+    if (sum.first_win && sum.low > bot->max_wins) {
         record_run(level, sum.first_win, result);
     } else if (sum.endings.count) {
         record_run(level, sum.endings.items[0].typical, result);
