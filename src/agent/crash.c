@@ -150,7 +150,10 @@ void crash_note(void *signal_context, const void *fault_address, const char *wor
     if (!crash.signature) crash.signature = signature_of_words(words ? words : "");
 
     bool in_step = status->call == CALL_TICK || status->call == CALL_OBSERVE;
-    crash.survivable = in_step && agent_can_resume(landing_thread);
+    /* An interpreter takes as long to fill its stack as thousands of ticks, which no budget counts.
+     */
+    bool is_dear = words && strstr(words, "stack overflow");
+    crash.survivable = in_step && !is_dear && agent_can_resume(landing_thread);
     if (crash.survivable && landing && crash_set_holds(&status->known_crashes, crash.signature)) {
         agent_resume(landing_thread);
         siglongjmp(*landing, 1);
