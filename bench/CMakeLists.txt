@@ -8,3 +8,9 @@ target_compile_definitions(foothold-bench PRIVATE
     SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}"
     HAS_SCRIPTS=$<TARGET_EXISTS:foothold-js>)
 add_dependencies(foothold-bench foothold puff track)
+
+foreach(count 500 5000)
+    foothold_module(track_${count} ${CMAKE_CURRENT_BINARY_DIR} SOURCES track.c)
+    target_compile_definitions(track_${count} PRIVATE LEVELS=${count})
+    add_dependencies(foothold-bench track_${count})
+endforeach()

@@ -8,6 +8,7 @@
 enum { SEEDS = 10, LEVELS = 500, GAUGE_EVERY = 256 /* ticks */ };
 
 #define MANY (BUILD_DIR "/bench/many/foothold.ini")
+#define LISTED(count) (BUILD_DIR "/bench/track_" #count ".so")
 
 typedef struct cost {
     double ticks, bytes;
@@ -83,6 +84,17 @@ static bool bench_count(struct error *error) {
     return ok;
 }
 
+/* A level should cost the same however many others there are. */
+static bool bench_listed(struct error *error) {
+    timing few, many;
+    bool ok = measure_command(WORDS("check", LISTED(500), "--only=reach"), 2, &few, error) &&
+              measure_command(WORDS("check", LISTED(5000), "--only=reach"), 2, &many, error);
+    if (ok)
+        printf("5,000 levels that the game lists: %.1f s of CPU, %.1f times that of 500\n",
+               many.cpu_seconds, many.cpu_seconds / few.cpu_seconds);
+    return ok;
+}
+
 bool bench_scale(struct error *error) {
-    return bench_length(error) && bench_count(error);
+    return bench_length(error) && bench_count(error) && bench_listed(error);
 }

@@ -1,5 +1,6 @@
 /* A plain game with a 12-byte state, for measuring the search itself. A level's name begins with
  * how many stretches it has, each with a pit and a wall. */
+#include <stdio.h>
 #include <stdlib.h>
 
 #include <foothold/game.h>
@@ -49,6 +50,12 @@ static void observe(const void *state, fh_view *view) {
     view->grounded = self->grounded;
 }
 
+#ifndef LEVELS
+#define LEVELS 0 /* that the game lists, each of one stretch */
+#endif
+
+static const char *levels[LEVELS + 1];
+
 const fh_game *foothold_game(void) {
     static const char *const buttons[] = {"left", "right", "jump", NULL};
     static const fh_param params[] = {FH_PARAM(ENDLESS), {0}};
@@ -56,10 +63,16 @@ const fh_game *foothold_game(void) {
                                  .name = "track",
                                  .y_up = true,
                                  .buttons = buttons,
+                                 .levels = LEVELS ? levels : NULL,
                                  .params = params,
                                  .state_size = sizeof(runner),
                                  .start = start,
                                  .tick = tick,
                                  .observe = observe};
+    static char names[LEVELS + 1][16];
+    for (int i = 0; i < LEVELS; i++) {
+        snprintf(names[i], sizeof names[i], "1-%d", i);
+        levels[i] = names[i];
+    }
     return &game;
 }

@@ -13,7 +13,7 @@
 #include "target/module/symbols.h"
 
 enum { FILLED_STACK_BYTES = 2048, JUNK_BYTE = 0xA5 };
-enum { LEAST_SNAPSHOTS = 4 /* of a leaking heap, that must fit in memory_mb */ };
+enum { LEAST_SNAPSHOTS = 2 /* of a leaking heap, that must fit in memory_mb */ };
 
 /* As measured on the examples and on public games; see docs/performance.md. */
 static const target_costs declared_costs = {
