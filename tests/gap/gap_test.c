@@ -157,6 +157,32 @@ static void a_locked_door_is_traced_to_its_key(void **state) {
     assert_gap(FAILURE("door", "1", "--set", "JUMP=9"), "wall", "left", 120, 0);
 }
 
+static void a_key_that_was_on_the_way_is_traced_too(void **state) {
+    (void)state;
+    keep_route("loft", "1");
+    const json_t *result = FAILURE("loft", "1", "--set", "JUMP=11");
+    assert_in_range(json_number(json_object_get(result, "at"), "x"), 100, 340);
+    assert_contains(last_run->out, "fetched a key");
+}
+
+static void only_the_jump_from_the_ledge_is_measured(void **state) {
+    (void)state;
+    const json_t *result = FRESH("pit", "--set", "PARKED=1");
+    assert_near(json_number(gap_of(result), "attempt_past"), WIDTH + STEP * AIR_TICKS, STEP);
+    assert_contains(last_run->out, "the best attempt rises 78 px");
+    assert_null(strstr(last_run->out, "-1000)"));
+    result = FRESH("terrace", "--set", "HINT=1");
+    assert_gap(result, "drop", "right", 300, 0);
+    assert_near(json_number(gap_of(result), "attempt_past"), WIDTH + STEP * AIR_TICKS, STEP);
+}
+
+static void an_endless_descent_is_named_and_is_not_the_gap(void **state) {
+    (void)state;
+    last_run = check_level(TEST_GAME("yard"), "shaft", WORDS("--set", "HINT=0", "--budget", "1M"));
+    assert_gap(cli_result(last_run, "reach", "shaft"), "drop", "right", 500, 0);
+    assert_contains(last_run->out, "an endless descent");
+}
+
 static void the_gap_is_in_the_last_room_with_ground(void **state) {
     (void)state;
     skip_when_sanitized();
@@ -181,6 +207,9 @@ int main(void) {
         cmocka_unit_test(a_ledge_that_the_route_flew_over_is_still_the_last),
         cmocka_unit_test(a_spent_budget_still_shows_an_attempt),
         cmocka_unit_test(a_locked_door_is_traced_to_its_key),
+        cmocka_unit_test(a_key_that_was_on_the_way_is_traced_too),
+        cmocka_unit_test(only_the_jump_from_the_ledge_is_measured),
+        cmocka_unit_test(an_endless_descent_is_named_and_is_not_the_gap),
         cmocka_unit_test(the_gap_is_in_the_last_room_with_ground),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -12,9 +12,10 @@ static int JUMP = 12, MOVE = 4;
 static int WIDEN = 0;        /* cuts this much from the left of MOVABLE parts */
 static bool BARRED = false;  /* adds the BAR parts */
 static bool HINT = true;     /* reports the goal */
+static bool PARKED = false;  /* moves a dead player far away */
 static bool GROUNDED = true; /* reports that */
 
-typedef enum kind { END, SOLID, MOVABLE, BAR, SPIKES, KEY, DOOR, GATE, FLAG } kind;
+typedef enum kind { END, SOLID, MOVABLE, BAR, SPIKES, KEY, DOOR, GATE, LIFT, FLAG } kind;
 
 typedef struct part {
     kind kind;
@@ -34,7 +35,7 @@ typedef struct layout {
 
 static const char *const names[] = {
     "flat", "pit", "wall", "spikes", "leftward", "above", "ceiling", "rooms", "corridor", "shelves",
-    "door", "hops", "steps", "stones", "gate", NULL};
+    "door", "hops", "steps", "stones", "gate", "terrace", "shaft", "loft", NULL};
 
 static const layout layouts[] = {
     {20, false, {WALL(-20), FLOOR(0, 600), FLAG_AT(560, 0)}},
@@ -67,11 +68,18 @@ static const layout layouts[] = {
                  {MOVABLE, 290, 900, -200, 0}, FLAG_AT(860, 0)}},
     /* gate */
     {20, false, {WALL(-20), FLOOR(0, 600), {GATE, 300, 320, 0, 400}, FLAG_AT(560, 0)}},
+    /* terrace: safe ground a little below the ledge, from which a hop rises above it */
+    {20, false, {WALL(-20), FLOOR(0, 300), {SOLID, 300, 700, -200, -20}, WALL(700), FLAG_AT(330, 150)}},
+    /* shaft: a lift that never stops */
+    {20, false, {WALL(-20), FLOOR(0, 200), {LIFT, 200, 260, -10, 0}, FLOOR(260, 500), FLAG_AT(760, 0)}},
+    /* loft: the key is on a shelf along the way, only just within a jump */
+    {20, false, {WALL(-20), FLOOR(0, 900), {SOLID, 160, 320, 66, 76}, {KEY, 232, 248, 76, 96},
+                 {DOOR, 500, 520, 0, 400}, FLAG_AT(860, 0)}},
 };
 /* clang-format on */
 
 typedef struct yard {
-    int x, y, vy, grounded, has_key, status, clock;
+    int x, y, vy, grounded, has_key, status, clock, sunk;
 } yard;
 
 static layout level;
@@ -125,7 +133,16 @@ static void tick(void *state, uint32_t held) {
         if (it->kind == SPIKES) now->status = FH_DEAD;
         if (it->kind == FLAG) now->status = FH_WON;
     }
+    for (const part *it = level.parts; it->kind; it++) {
+        if (it->kind != LIFT || now->x < it->left || now->x + WIDTH > it->right) continue;
+        if (now->y > -now->sunk) return;
+        now->y = -(now->sunk += 2);
+        now->vy = 0;
+        now->grounded = true;
+        return;
+    }
     if (now->y < KILL_LINE) now->status = FH_DEAD;
+    if (now->status == FH_DEAD && PARKED) now->y = 1000;
 }
 
 #ifdef Y_UP
@@ -154,13 +171,9 @@ static void observe(const void *state, fh_view *view) {
 
 const fh_game *foothold_game(void) {
     static const char *const buttons[] = {"left", "right", "jump", "whistle", NULL};
-    static const fh_param params[] = {FH_PARAM(JUMP),
-                                      FH_PARAM(MOVE),
-                                      FH_PARAM(WIDEN),
-                                      FH_PARAM(BARRED),
-                                      FH_PARAM(HINT),
-                                      FH_PARAM(GROUNDED),
-                                      {0}};
+    static const fh_param params[] = {
+        FH_PARAM(JUMP), FH_PARAM(MOVE),     FH_PARAM(WIDEN),  FH_PARAM(BARRED),
+        FH_PARAM(HINT), FH_PARAM(GROUNDED), FH_PARAM(PARKED), {0}};
     static fh_game game = {.version = FH_GAME_VERSION,
                            .name = "yard",
                            .buttons = buttons,

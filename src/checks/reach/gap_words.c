@@ -91,5 +91,22 @@ void gap_explain(const level_context *level, const gap *named, struct result *re
 
     if (named->attempted && named->on_ground) note_attempt(named, unit, result);
     note_aim(level, named, result);
+    if (named->behind_door)
+        result_note(result,
+                    "farther on, that route walks through what is now a wall, so it most likely "
+                    "fetched a key or pressed a switch here");
+    if (named->edge == EDGE_WALL && named->guide != GUIDE_OLD_ROUTE)
+        result_note(result,
+                    "if this wall is a door, its key may be out of reach; a saved route, or a "
+                    "view.goal that points at the key until it is taken, would show where");
+    if (named->descent > 0) {
+        char *top = position_describe(
+            (position){true, named->descent_x, named->descent_y, named->descent_room});
+        result_note(result,
+                    "there is an endless descent too: the ground at %s sinks while it is stood on, "
+                    "and was followed %s %s down",
+                    top, number_rounded(named->descent).digits, unit);
+        free(top);
+    }
     result_detail(result, "gap", json_of_gap(named));
 }

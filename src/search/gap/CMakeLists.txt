@@ -1,2 +1,2 @@
 target_sources(checker_search PRIVATE
-    attempt.c ledge.c)
+    attempt.c bearing.c ledge.c)

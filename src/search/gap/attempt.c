@@ -19,9 +19,10 @@ static const climb_rules rules = {.patience = 250};
 /* A seed walks for this part of the way to the edge, before it plays at random. */
 static const double least_walk = 0.5, walk_spread = 0.6;
 
-static const double landing_seconds = 3;     /* for which the best attempt is played on */
-static const double measuring_seconds = 4;   /* held back for that */
-static const double ledge_tolerance = 0.125; /* player heights below it that are still level */
+static const double landing_seconds = 3;    /* for which the best attempt is played on */
+static const double measuring_seconds = 4;  /* held back for that */
+static const double ledge_tolerance = 0.01; /* player heights below it that are still level */
+static const double teleport = 2; /* player sizes, by which one move outruns the one before */
 
 typedef struct attempt {
     struct explorer *explorer;
@@ -48,17 +49,18 @@ static double score_of(const attempt *self) {
     return past + (rise < 0 ? rise : self->named->edge == EDGE_WALL ? rise / 2 : 0);
 }
 
-static bool stands_below_ledge(const attempt *self) {
+/* On ground below the ledge, or in a jump from there, no distance counts. */
+static bool has_fallen(const attempt *self) {
     const struct stepper *stepper = &self->explorer->stepper;
-    return stepper->now.grounded &&
-           stepper->now.height < self->last->brink.pose.height - stepper->unit_y;
+    double ground = stepper->now.grounded ? stepper->now.height : stepper->now.air_from;
+    return ground < self->last->brink.pose.height - ledge_step(stepper);
 }
 
 static void watch(struct explorer *explorer, void *context) {
     (void)explorer;
     attempt *self = context;
     double score = score_of(self);
-    self->fell |= stands_below_ledge(self);
+    self->fell |= has_fallen(self);
     if (self->fell || score <= self->score) return;
     self->score = score;
     self->tick = self->playing->tick;
@@ -116,7 +118,7 @@ static void climb_once(attempt *self, hill_climb *nearest) {
 static bool is_good_enough(void *context, const fh_view *view) {
     const attempt *self = context;
     return view->status == FH_PLAYING && self->explorer->stepper.now.height >= self->least_height &&
-           !stands_below_ledge(self) && score_of(self) >= self->least_score;
+           !has_fallen(self) && score_of(self) >= self->least_score;
 }
 
 /* Plays the whole attempt on to its end, and takes the figures from that run. */
@@ -132,12 +134,24 @@ static void measure(const attempt *self, inputs *route) {
     double peak = -INFINITY, farthest = -INFINITY;
     double lowest = self->last->brink.pose.height - ledge_tolerance * stepper->unit_y;
     bool going = true;
+    pose end = stepper->now;
     for (input_cursor at = inputs_begin(&own); going && inputs_next(&at); tick++) {
         if (stepper->now.grounded && tick < planned) peak = farthest = -INFINITY;
+        pose before = stepper->now;
         going = stepper_step(stepper, at.held) && (tick + 1 < planned || !stepper->now.grounded);
-        peak = fmax(peak, stepper->now.height);
-        if (stepper->now.height >= lowest && stepper->now.room == named->room)
-            farthest = fmax(farthest, (stepper->now.x - named->x) * named->direction);
+        const pose *now = &stepper->now;
+        /* Many games put a dead player far away, or back at the start. That is no part of a jump.
+         */
+        bool moved_away =
+            now->room == before.room &&
+            stepper_apart(stepper, now->dx - before.dx, now->dy - before.dy) > teleport &&
+            stepper_apart(stepper, now->dx, now->dy) > teleport;
+        if (moved_away && (!going || tick + 1 >= planned)) break;
+        end = *now;
+        if (moved_away) peak = farthest = -INFINITY;
+        peak = fmax(peak, now->height);
+        if (now->height >= lowest && now->room == named->room)
+            farthest = fmax(farthest, (now->x - named->x) * named->direction);
     }
     LIST_FREE(&own);
     if (stepper->halt) return;
@@ -146,9 +160,9 @@ static void measure(const attempt *self, inputs *route) {
     named->attempt_past = fmax(farthest + self->last->width / 2, 0);
     named->attempt_rise = fmax(peak - self->last->brink.pose.height, 0);
     named->attempt_dies = stepper->view->status == FH_DEAD;
-    named->attempt_room = stepper->now.room;
-    named->attempt_x = stepper->now.x;
-    named->attempt_y = stepper_y_of(stepper, stepper->now.height);
+    named->attempt_room = end.room;
+    named->attempt_x = end.x;
+    named->attempt_y = stepper_y_of(stepper, end.height);
 }
 
 static void shorten_and_measure(attempt *self, const hill_climb *best, inputs *route) {

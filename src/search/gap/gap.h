@@ -30,6 +30,13 @@ typedef struct gap {
     double rise_here;      /* of a standing jump; negative if no button jumps */
     double rise_elsewhere; /* what is usual on the other ledges, if that is clearly more; else 0 */
 
+    /* Not 0: ground that sinks was followed this far down from here, and passed over. */
+    double descent, descent_x, descent_y;
+    uint32_t descent_room;
+
+    bool behind_door; /* the saved route walked through a wall farther on, after fetching something
+                       */
+
     bool attempted;
     double attempt_past; /* how far the best attempt's leading side gets beyond the edge, before
                             its feet are below the ledge */

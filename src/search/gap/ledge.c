@@ -3,17 +3,15 @@
 #include <math.h>
 
 #include "base/heap.h"
+#include "search/gap/bearing.h"
 
 enum {
-    SIGHT = 12,            /* tiles; how far to look for one that was reached */
-    NEAR_MISS = 1,         /* tiles from one, within which the old route has hardly strayed */
-    FETCHING = 2,          /* and beyond which its turning back means that it fetched something */
     EDGE_BEYOND = 6,       /* player sizes; how far before an edge a jump may be at its highest */
     MOST_CANDIDATES = 200, /* states tried, for ground that holds */
     WALK_SAMPLES = 8,      /* ledges on which each input is tried, for one that walks */
     JUMP_SAMPLES = 24,     /* and for one that jumps */
-    MOST_PARTS = 1000,     /* that one step of the old route is looked at in */
-    RANK_STEPS = 256       /* distances told apart, in a player's width */
+    SUNK = 16,       /* player heights, after which ground that still sinks is taken for endless */
+    RANK_STEPS = 256 /* distances told apart, in a player's width */
 };
 
 static const double holding_seconds = 0.2; /* that ground must last for */
@@ -24,13 +22,6 @@ static const double longest_jump_seconds = 3;
 static const double wind_up_seconds = 0.3; /* that a jump may take to leave the ground */
 static const double same_rise = 0.01;      /* rises are equal within this share */
 static const double clearly_more = 1.1;    /* times the rise at the gap */
-
-/* What "last" means for this level. */
-typedef struct bearing {
-    gap_guide guide;
-    pose origin; /* the ledge wanted is nearest to this, or for GUIDE_DISTANCE, farthest */
-    pose aim;
-} bearing;
 
 /* Whether a player who lets go of the buttons at `from` stays on the ground for a moment. */
 static bool ledge_holds(struct explorer *explorer, const checkpoint *from) {
@@ -61,191 +52,58 @@ static stands ledge_samples(const struct archive *archive, size_t most) {
     return chosen;
 }
 
-static pose pose_of_box(const struct stepper *stepper, fh_box box, uint32_t room) {
-    return (pose){.x = box.x + box.w / 2, .height = stepper_height_of(stepper, &box), .room = room};
-}
-
-static const tile *tile_near(const struct explorer *explorer, const pose *at, int64_t across,
-                             int64_t up) {
-    address where = archive_address(&explorer->stepper, at);
-    where.column += across;
-    where.row += up;
-    uint32_t number = archive_tile_at(&explorer->archive, &where);
-    return number == ARCHIVE_NONE ? NULL : &explorer->archive.tiles.items[number];
-}
-
-/* In tiles, up to SIGHT. */
-static int64_t distance_from_reached(const struct explorer *explorer, const pose *at) {
-    int64_t nearest = SIGHT;
-    for (int64_t across = -SIGHT; across <= SIGHT; across++)
-        for (int64_t up = -SIGHT; up <= SIGHT; up++)
-            if (llabs(across) + llabs(up) < nearest && tile_near(explorer, at, across, up))
-                nearest = llabs(across) + llabs(up);
-    return nearest;
-}
-
-static bool is_reached_ground(const struct explorer *explorer, const pose *at) {
-    const tile *there = tile_near(explorer, at, 0, 0);
-    return there && there->ground;
-}
-
-static bool room_has_ground(const struct archive *archive, uint32_t room) {
-    for (size_t i = 0; i < archive->cells.count; i++)
-        if (archive->cells.items[i].ground && archive->cells.items[i].address.room == room)
-            return true;
-    return false;
-}
-
-typedef LIST(pose) path;
-
-/* A route's points are up to seconds apart, so its last ground is often between two of them. */
-static void pass_over_ground(const struct explorer *explorer, const pose *from, const pose *to,
-                             pose *ground) {
-    if (from->room != to->room) return;
-    double dx = to->x - from->x, dy = to->height - from->height;
-    int parts = (int)fmin(2 * stepper_apart(&explorer->stepper, dx, dy), MOST_PARTS);
-    for (int i = 1; i < parts; i++) {
-        pose at = {.x = from->x + dx * i / parts,
-                   .height = from->height + dy * i / parts,
-                   .room = from->room};
-        if (is_reached_ground(explorer, &at)) *ground = at;
-    }
-}
-
-static bool turns_back(const path *points, size_t i) {
-    const pose *at = &points->items[i], *before = at, *after = at;
-    while (before > points->items && before->x == at->x) before--;
-    while (after < &LIST_LAST(points) && after->x == at->x) after++;
-    return before->room == at->room && after->room == at->room &&
-           (at->x - before->x) * (after->x - at->x) < 0;
-}
-
-/* The route may have flown over ledges that are still reached on its way to `far`, no higher than
- * `top`. The last of those is the one to name. A floor beneath them is not on the way. */
-static void skip_flown_ground(const struct explorer *explorer, const pose *far, double top,
-                              bearing *toward) {
-    const pose from = toward->origin;
-    if (far->room != from.room) return;
-    double direction = far->x < from.x ? -1 : 1, slack = explorer->stepper.unit_y / 2;
+/* Ground that sinks for as long as it is stood on would always be the farthest from the start. This
+ * looks up through the archive for where such ground, at `from`, began. */
+static bool sinks_endlessly(struct explorer *explorer, const pose *from, gap *named) {
+    const struct stepper *stepper = &explorer->stepper;
+    if (!(from->dy < 0)) return false;
+    const pose *top = from;
     for (size_t i = 0; i < explorer->archive.elites.count; i++) {
         const pose *at = &explorer->archive.elites.items[i].at.pose;
-        if (at->grounded && at->room == from.room && at->height > from.height - 2 * slack &&
-            at->height < top + slack && (at->x - toward->origin.x) * direction > 0 &&
-            (far->x - at->x) * direction > 0)
-            toward->origin = *at;
+        if (at->grounded && at->dy < 0 && at->room == from->room && at->height > top->height &&
+            fabs(at->x - from->x) < SUNK * stepper->unit_x / 4)
+            top = at;
     }
-    if ((toward->aim.x - toward->origin.x) * direction <= 0) toward->aim = *far;
+    if (top->height - from->height < SUNK * stepper->unit_y) return false;
+    named->descent = top->height - from->height;
+    named->descent_x = top->x;
+    named->descent_y = stepper_y_of(stepper, top->height);
+    named->descent_room = top->room;
+    return true;
 }
 
-/* Finds where the old route strays farthest from the tiles that the search reached, and the last
- * reached ground before that. A jump that is now lower, but still lands, strays only a little. If
- * the route turns back while astray, it fetched something such as a key. That is then the gap, and
- * not the locked door farther on. */
-static bool bearing_of_path(const struct explorer *explorer, const path *points, bearing *out) {
-    pose ground = points->items[0], first_astray = {0}, far = {0};
-    double top = 0, top_before_far = 0;
-    int64_t farthest = 0;
-    bool astray = false;
-    for (size_t i = 1; i < points->count && farthest < SIGHT; i++) {
-        const pose *at = &points->items[i];
-        if (!astray) pass_over_ground(explorer, at - 1, at, &ground);
-        if (is_reached_ground(explorer, at)) ground = *at, astray = false;
-        top = fmax(astray ? top : fmax(ground.height, at[-1].height), at->height);
-        int64_t distance = distance_from_reached(explorer, at);
-        if (!distance) continue;
-        if (!astray ||
-            (distance > NEAR_MISS && distance_from_reached(explorer, &first_astray) <= NEAR_MISS))
-            first_astray = *at;
-        astray = true;
-        if (distance > FETCHING && turns_back(points, i)) distance = SIGHT;
-        if (distance <= farthest) continue;
-        farthest = distance, far = *at, top_before_far = top;
-        *out = (bearing){GUIDE_OLD_ROUTE, ground, first_astray};
-    }
-    if (farthest) skip_flown_ground(explorer, &far, top_before_far, out);
-    return farthest > 0;
-}
-
-/* False if all of the route is still reached, or it is first lost in a room without reached ground,
- * whose coordinates say nothing about this side of the gap. */
-static bool bearing_of_route(const struct explorer *explorer, const replay *old, fh_box player,
-                             bearing *out) {
-    path points = {0};
-    LIST_PUSH(&points, explorer->stepper.start.pose);
-    for (size_t i = 0; i < old->steps.count; i++) {
-        const replay_step *step = &old->steps.items[i];
-        fh_box box = {step->x, step->y, player.w, player.h};
-        if (step->placed) LIST_PUSH(&points, pose_of_box(&explorer->stepper, box, step->room));
-    }
-    bool usable = bearing_of_path(explorer, &points, out) &&
-                  room_has_ground(&explorer->archive, out->aim.room);
-    LIST_FREE(&points);
-    if (out->origin.room != out->aim.room) out->origin = out->aim;
-    return usable;
-}
-
-/* The first state on the ground in the room where that took longest. A room that was only flown or
- * fallen through is a part of the gap. */
-static pose entry_of_last_room(const struct archive *archive) {
-    const elite *elites = archive->elites.items, *last = NULL;
-    table entries = {0};
-    for (uint32_t i = 0; i < archive->elites.count; i++) {
-        if (!elites[i].at.pose.grounded) continue;
-        bool added;
-        uint32_t *entry = table_put(&entries, hash_add(0, elites[i].at.pose.room), &added);
-        if (added || elites[i].depth < elites[*entry].depth) *entry = i;
-    }
-    for (uint32_t i = 0; i < archive->elites.count; i++) {
-        const uint32_t *entry = table_find(&entries, hash_add(0, elites[i].at.pose.room));
-        if (entry && *entry == i && (!last || elites[i].depth > last->depth)) last = &elites[i];
-    }
-    table_free(&entries);
-    return (last ? last : elites)->at.pose;
-}
-
-/* A goal may move on with the level (the key, then the door), so it is read in the newest mode. */
-static fh_view latest_view(struct explorer *explorer, uint32_t room) {
-    table modes = {0};
-    const elite *latest = &explorer->archive.elites.items[0];
-    for (size_t i = 0; i < explorer->archive.elites.count; i++) {
-        const elite *candidate = &explorer->archive.elites.items[i];
-        if (candidate->at.pose.room == room &&
-            table_add(&modes, hash_add(0, candidate->at.pose.mode)))
-            latest = candidate;
-    }
-    table_free(&modes);
-    explorer_restore(explorer, &latest->at);
-    return *target_observe(explorer->stepper.target);
-}
-
-static bearing choose_bearing(struct explorer *explorer, const replay *old_route) {
-    pose entry = entry_of_last_room(&explorer->archive);
-    if (entry.room == explorer->stepper.start.pose.room) entry = explorer->stepper.start.pose;
-    fh_view view = latest_view(explorer, entry.room);
-    bearing chosen = {0};
-    if (old_route && bearing_of_route(explorer, old_route, view.player, &chosen)) return chosen;
-    pose goal = pose_of_box(&explorer->stepper, view.goal, entry.room);
-    bool has_goal = view.goal.x != 0 || view.goal.y != 0 || view.goal.w != 0 || view.goal.h != 0;
-    if (has_goal && isfinite(goal.x + goal.height)) return (bearing){GUIDE_GOAL, goal, goal};
-    return (bearing){GUIDE_DISTANCE, entry, entry};
-}
-
-/* The best elite whose ground holds, else the best on ground, else the best of all. */
-static const checkpoint *choose_stand(struct explorer *explorer, const bearing *toward) {
+static heap rank_elites(const struct explorer *explorer, const bearing *toward, bool no_sinking) {
     heap ranked = {0};
     for (uint32_t i = 0; i < explorer->archive.elites.count; i++) {
         const pose *at = &explorer->archive.elites.items[i].at.pose;
-        double apart = hypot(at->x - toward->origin.x, at->height - toward->origin.height);
+        /* Down a shaft, a player who has just landed seems to be on still ground, so depth does not
+         * count. */
+        double height = no_sinking ? 0 : at->height - toward->origin.height;
+        double apart = hypot(at->x - toward->origin.x, height);
         uint64_t rank = (uint64_t)fmin(apart / explorer->stepper.unit_x * RANK_STEPS, UINT32_MAX);
         if (toward->guide == GUIDE_DISTANCE) rank = UINT32_MAX - rank;
-        rank |= (uint64_t)(at->room != toward->origin.room) << 33 | (uint64_t)!at->grounded << 34;
+        bool grounded = at->grounded && !(no_sinking && at->dy < 0);
+        rank |= (uint64_t)(at->room != toward->origin.room) << 33 | (uint64_t)!grounded << 34;
         heap_push(&ranked, rank, i);
     }
+    return ranked;
+}
+
+/* The best elite whose ground holds, else the best on ground, else the best of all. */
+static const checkpoint *choose_stand(struct explorer *explorer, const bearing *toward,
+                                      gap *named) {
+    heap ranked = rank_elites(explorer, toward, false);
     uint32_t best = ranked.count ? ranked.items[0].value : 0;
     for (int tried = 0; tried < MOST_CANDIDATES && ranked.count; tried++) {
         uint32_t number = heap_pop(&ranked).value;
         const checkpoint *candidate = &explorer->archive.elites.items[number].at;
         if (!candidate->pose.grounded || !ledge_holds(explorer, candidate)) continue;
+        if (toward->guide == GUIDE_DISTANCE && named->descent == 0 &&
+            sinks_endlessly(explorer, &explorer->stepper.now, named)) {
+            LIST_FREE(&ranked);
+            ranked = rank_elites(explorer, toward, true);
+            continue;
+        }
         best = number;
         break;
     }
@@ -301,10 +159,10 @@ static gap_edge walk_to_edge(struct explorer *explorer, uint32_t held, double st
         if (!alive) return was_grounded ? EDGE_HAZARD : EDGE_DROP;
         if (stepper->now.room != brink->pose.room) return was_grounded ? EDGE_NONE : EDGE_DROP;
         if (!stepper->now.grounded &&
-            brink->pose.height - stepper->now.height > stepper->unit_y / 2)
+            brink->pose.height - stepper->now.height > ledge_step(stepper))
             return EDGE_DROP;
         if (!stepper->now.grounded || (stepper->now.x - brink->pose.x) * direction <= 0) continue;
-        if (brink->pose.height - stepper->now.height > stepper->unit_y / 2) return EDGE_DROP;
+        if (brink->pose.height - stepper->now.height > ledge_step(stepper)) return EDGE_DROP;
         stepper_release(stepper, brink);
         *brink = stepper_save(stepper);
         stalled = 0;
@@ -398,19 +256,18 @@ static void measure_jump(struct explorer *explorer, const ledge *last, gap *name
 
 void ledge_find_last(struct explorer *explorer, const replay *old_route, ledge *out, gap *named) {
     struct stepper *stepper = &explorer->stepper;
-    bearing toward = choose_bearing(explorer, old_route);
-    *out = (ledge){.stand = checkpoint_share(choose_stand(explorer, &toward)),
+    bearing toward = bearing_choose(explorer, old_route);
+    *named = (gap){.named = true, .guide = toward.guide, .behind_door = toward.behind_door};
+    *out = (ledge){.stand = checkpoint_share(choose_stand(explorer, &toward, named)),
                    .aim_x = toward.aim.x,
                    .aim_height = toward.aim.height};
     double from = toward.aim.x == toward.origin.x ? out->stand.pose.x : toward.origin.x;
     bool leftward =
         toward.guide == GUIDE_DISTANCE ? out->stand.pose.x < toward.origin.x : toward.aim.x < from;
-    *named = (gap){.named = true,
-                   .on_ground = out->stand.pose.grounded,
-                   .direction = leftward ? -1 : 1,
-                   .guide = toward.guide,
-                   .aim_x = toward.aim.x,
-                   .aim_y = stepper_y_of(stepper, toward.aim.height)};
+    named->on_ground = out->stand.pose.grounded;
+    named->direction = leftward ? -1 : 1;
+    named->aim_x = toward.aim.x;
+    named->aim_y = stepper_y_of(stepper, toward.aim.height);
     find_brink(explorer, &toward, out, named);
     explorer_restore(explorer, &out->brink);
     double width = target_observe(stepper->target)->player.w;

@@ -13,5 +13,10 @@ typedef struct ledge {
     double aim_x, aim_height;
 } ledge;
 
+/* The most that the ground may drop and still be the same ledge. */
+static inline double ledge_step(const struct stepper *stepper) {
+    return stepper->unit_y / 2;
+}
+
 /* Fills in `*named` but for the attempt. Release both checkpoints of `*out` afterwards. */
 void ledge_find_last(struct explorer *explorer, const replay *old_route, ledge *out, gap *named);
