@@ -19,6 +19,7 @@ static const climb_rules rules = {.patience = 250};
 /* A seed walks for this part of the way to the edge, before it plays at random. */
 static const double least_walk = 0.5, walk_spread = 0.6;
 
+static const double seed_seconds = 1.5;     /* that a seed lasts, roughly */
 static const double landing_seconds = 3;    /* for which the best attempt is played on */
 static const double measuring_seconds = 4;  /* held back for that */
 static const double ledge_tolerance = 0.01; /* player heights below it that are still level */
@@ -101,7 +102,8 @@ static void climb_once(attempt *self, hill_climb *nearest) {
     checkpoint base = checkpoint_share(any_run_up(self));
     double to_edge =
         fmin(fabs(self->last->brink.pose.x - base.pose.x) / stepper->speed_x, MOST_RUN_UP_TICKS);
-    for (int i = 0; i < SEEDS; i++) {
+    uint64_t seeds = stepper_ticks_left(stepper) / 2 / stepper_ticks_in(stepper, seed_seconds) + 1;
+    for (uint64_t i = 0; i < SEEDS && i < seeds; i++) {
         trajectory *seed = trajectory_new(&base, SEED_PLAIN);
         double walked = to_edge * (least_walk + walk_spread * rng_unit(&stepper->random));
         inputs_add(&seed->moves, stepper_legal(stepper, self->last->walk_input), (uint32_t)walked);
@@ -190,7 +192,11 @@ void attempt_the_gap(struct explorer *explorer, const replay *old_route, gap *na
     attempt self = {.explorer = explorer, .last = &last, .named = named};
     hill_climb nearest = hill_climb_begin(&rules);
     uint64_t last_tick = stepper->last_tick;
-    stepper->last_tick -= stepper_ticks_left(stepper) / RESERVE_DIVISOR;
+    uint64_t left = stepper_ticks_left(stepper), reserve = left / RESERVE_DIVISOR;
+    uint64_t to_measure =
+        inputs_ticks(best) + 2 * (uint64_t)stepper_ticks_in(stepper, measuring_seconds);
+    if (reserve < to_measure) reserve = to_measure < left / 2 ? to_measure : left / 2;
+    stepper->last_tick -= reserve;
     for (int i = 0; i < CLIMBS && !stepper->halt; i++) climb_once(&self, &nearest);
     stepper->last_tick = last_tick;
     bool cut_short = stepper->halt == HALT_BUDGET;

@@ -131,12 +131,14 @@ static bool walks_through(const struct explorer *explorer, const stray *last) {
  * reached ground before that. A jump that is now lower, but still lands, strays only a little.
  *
  * A key or a switch is the gap, and not the locked door farther on. The route fetched one if it
- * turned back while astray; or if it came back to reached ground from a ledge, and later walked
- * through what is now a wall. */
-static bool bearing_of_path(const struct explorer *explorer, const path *points, bearing *out) {
+ * turned back while astray; or if it later walked through what is now a wall, and then most likely
+ * on a ledge that is now out of reach, or else on its highest jump that has changed. */
+static bool bearing_of_path(const struct explorer *explorer, const path *points,
+                            size_t first_changed, bearing *out) {
     pose ground = points->items[0], first_astray = {0};
     stray worst = {0}, returned = {0}; /* the second ended on reached ground */
-    double top = 0, top_at_first = 0;
+    stray highest = {0};               /* of the jumps that no longer go as they did */
+    double top = 0, top_at_first = 0, highest_rise = explorer->stepper.unit_y;
     bool astray = false, on_ledge = false;
     for (size_t i = 1; i < points->count && worst.distance < SIGHT; i++) {
         const pose *at = &points->items[i];
@@ -147,6 +149,11 @@ static bool bearing_of_path(const struct explorer *explorer, const path *points,
             returned = worst;
         }
         top = fmax(astray ? top : fmax(ground.height, at[-1].height), at->height);
+        if (i >= first_changed && at->room == ground.room && worst.distance <= NEAR_MISS &&
+            at->height - ground.height > highest_rise) {
+            highest_rise = at->height - ground.height;
+            highest = (stray){1, *at, top, top, {GUIDE_OLD_ROUTE, ground, *at, false}};
+        }
         int64_t distance = distance_from_reached(explorer, at);
         bool lost_ledge = distance <= NEAR_MISS && is_lost_ledge(explorer, points, i);
         if (lost_ledge) distance = NEAR_MISS + 1;
@@ -163,7 +170,8 @@ static bool bearing_of_path(const struct explorer *explorer, const path *points,
             worst = (stray){
                 distance, *at, top, top_at_first, {GUIDE_OLD_ROUTE, ground, first_astray, false}};
     }
-    if (returned.distance > NEAR_MISS && returned.distance < worst.distance &&
+    if (returned.distance <= NEAR_MISS) returned = highest;
+    if (returned.distance && returned.distance < worst.distance &&
         walks_through(explorer, &worst)) {
         worst = returned;
         worst.toward.behind_door = true;
@@ -175,16 +183,26 @@ static bool bearing_of_path(const struct explorer *explorer, const path *points,
 
 /* False if all of the route is still reached, or it is first lost in a room without reached ground,
  * whose coordinates say nothing about this side of the gap. */
-static bool bearing_of_route(const struct explorer *explorer, const replay *old, fh_box player,
+static bool bearing_of_route(struct explorer *explorer, const replay *old, fh_box player,
                              bearing *out) {
+    struct stepper *stepper = &explorer->stepper;
     path points = {0};
-    LIST_PUSH(&points, explorer->stepper.start.pose);
+    LIST_PUSH(&points, stepper->start.pose);
+    size_t first_changed = SIZE_MAX; /* the first point that the old inputs no longer lead to */
+    stepper_restore(stepper, &stepper->start);
     for (size_t i = 0; i < old->steps.count; i++) {
         const replay_step *step = &old->steps.items[i];
         fh_box box = {step->x, step->y, player.w, player.h};
-        if (step->placed) LIST_PUSH(&points, pose_of_box(&explorer->stepper, box, step->room));
+        bool follows = first_changed == SIZE_MAX && stepper_hold(stepper, step->held, step->ticks);
+        if (!step->placed) continue;
+        pose point = pose_of_box(stepper, box, step->room);
+        if (first_changed == SIZE_MAX &&
+            (!follows || stepper_apart(stepper, point.x - stepper->now.x,
+                                       point.height - stepper->now.height) > level_within))
+            first_changed = points.count;
+        LIST_PUSH(&points, point);
     }
-    bool usable = bearing_of_path(explorer, &points, out) &&
+    bool usable = bearing_of_path(explorer, &points, first_changed, out) &&
                   room_has_ground(&explorer->archive, out->aim.room);
     LIST_FREE(&points);
     if (out->origin.room != out->aim.room) out->origin = out->aim;

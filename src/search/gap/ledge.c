@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/heap.h"
+#include "run/budget.h"
 #include "search/gap/bearing.h"
 
 enum {
@@ -10,12 +11,15 @@ enum {
     MOST_CANDIDATES = 200, /* states tried, for ground that holds */
     WALK_SAMPLES = 8,      /* ledges on which each input is tried, for one that walks */
     JUMP_SAMPLES = 24,     /* and for one that jumps */
-    SUNK = 16,       /* player heights, after which ground that still sinks is taken for endless */
-    RANK_STEPS = 256 /* distances told apart, in a player's width */
+    SUNK = 16, /* player heights, after which ground that still sinks is taken for endless */
+    LEAST_SAMPLES = 2,
+    FULL_SAMPLING = 10000, /* ticks that all of those samples take, roughly */
+    RANK_STEPS = 256       /* distances told apart, in a player's width */
 };
 
-static const double holding_seconds = 0.2; /* that ground must last for */
-static const double stride_seconds = 0.5;  /* of trying an input, or of pushing against a wall */
+static const double sampling_seconds = 0.1; /* at the declared costs */
+static const double holding_seconds = 0.2;  /* that ground must last for */
+static const double stride_seconds = 0.5;   /* of trying an input, or of pushing against a wall */
 static const double longest_walk_seconds = 60;
 static const double edge_ticks = 1.5; /* of walking, by which the true edge may be farther on */
 static const double longest_jump_seconds = 3;
@@ -35,8 +39,16 @@ static bool ledge_holds(struct explorer *explorer, const checkpoint *from) {
 
 typedef LIST(checkpoint) stands;
 
-/* Up to `most` states on the ground, spread over the level, and borrowed from the archive. */
-static stands ledge_samples(const struct archive *archive, size_t most) {
+/* Up to `most` states on the ground, spread over the level, and borrowed from the archive. There
+ * are fewer where ticks are dear, or running out. */
+static stands ledge_samples(const struct explorer *explorer, size_t most) {
+    const struct archive *archive = &explorer->archive;
+    uint64_t affordable =
+        budget_count(sampling_seconds, target_traits(explorer->stepper.target)->costs.tick);
+    if (affordable > stepper_ticks_left(&explorer->stepper) / 2)
+        affordable = stepper_ticks_left(&explorer->stepper) / 2;
+    if (affordable < FULL_SAMPLING)
+        most = LEAST_SAMPLES + (most - LEAST_SAMPLES) * affordable / FULL_SAMPLING;
     stands all = {0}, chosen = {0};
     table tiles = {0};
     for (size_t i = 0; i < archive->elites.count; i++) {
@@ -129,7 +141,7 @@ static double stride_from(struct explorer *explorer, const checkpoint *from, uin
  * anywhere. False if there is no such input. */
 static bool choose_walk(struct explorer *explorer, int direction, uint32_t *chosen) {
     const stepper_options *options = &explorer->stepper.options;
-    stands samples = ledge_samples(&explorer->archive, WALK_SAMPLES);
+    stands samples = ledge_samples(explorer, WALK_SAMPLES);
     double best = 0;
     *chosen = options->masks[0];
     for (size_t i = 0; i < options->mask_count; i++) {
@@ -231,7 +243,7 @@ static double usual_rise(const double *rises, size_t count) {
 /* The jump is whichever single button, held from a standstill, most often lifts highest. */
 static void measure_jump(struct explorer *explorer, const ledge *last, gap *named) {
     struct stepper *stepper = &explorer->stepper;
-    stands samples = ledge_samples(&explorer->archive, JUMP_SAMPLES);
+    stands samples = ledge_samples(explorer, JUMP_SAMPLES);
     double rises[JUMP_SAMPLES], best_total = 0, usual = 0;
     uint32_t jump = 0;
     for (uint32_t left = stepper->buttons; left; left &= left - 1) {

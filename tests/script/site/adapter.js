@@ -85,15 +85,15 @@ const trials = {
     },
 };
 
-let passed = false;
+let x = 0;
 foothold.game({
     buttons: { left: "KeyA", jump: "Space" },
     levels: Object.keys(trials),
     async start(level) {
         await trials[level]();
     },
-    tick() {
-        passed = true;
+    tick(held) {
+        if (held.left) x--;
     },
-    observe: () => ({ status: passed ? "won" : "playing", player: { x: 0, y: 0, w: 1, h: 1 } }),
+    observe: () => ({ status: x < -9 ? "won" : "playing", player: { x, y: 0, w: 1, h: 1 } }),
 });
