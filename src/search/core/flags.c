@@ -2,7 +2,6 @@
 
 /* Tuning. The hidden keys and switches of `test_search_obstacles` hold it in place. */
 enum {
-    MOST_FLAGS = 250,
     MOST_SETS = 32,
     MOST_VALUES = 12,      /* a byte that takes more is a number, not a flag */
     BUSY_ONE_IN = 250,     /* a byte that changes in this share of ticks is not one either */

@@ -9,6 +9,8 @@
 
 #include "search/core/timers.h"
 
+enum { MOST_FLAGS = 250 };
+
 typedef struct flags {
     bool in_use;
     LIST(uint64_t) busy; /* by word of the state: 0xFF in each byte that changes too often */
@@ -36,5 +38,11 @@ void flags_relearn(flags *known);
 
 /* Sets the flag set, the count of flags and the running timers in the stepper's pose. */
 void flags_read(flags *known, struct stepper *stepper);
+
+/* A count that rises whenever hidden state gives something new. Scores and clocks soon stop
+ * counting, so a search has not stalled while it rises. */
+static inline uint64_t flags_news(const flags *known) {
+    return known->numbers.count < MOST_FLAGS ? known->numbers.count : MOST_FLAGS;
+}
 
 void flags_free(flags *known);
