@@ -202,6 +202,12 @@ static uint64_t key(const void *state) {
     return hash;
 }
 
+#ifdef KEYLESS
+enum { HAS_KEY = false };
+#else
+enum { HAS_KEY = true };
+#endif
+
 static const char *start(void *state, const char *level, uint64_t seed) {
     ((hero *)HERO(state))->random = (uint32_t)seed;
     while (strcmp(levels[fault], level) != 0) fault++;
@@ -228,7 +234,7 @@ const fh_game *foothold_game(void) {
                                  .start = start,
                                  .tick = tick,
                                  .observe = observe,
-                                 .key = key,
+                                 .key = HAS_KEY ? key : NULL,
                                  .draw = draw};
     return &game;
 }

@@ -13,11 +13,16 @@
 #include "run/budget.h"
 
 enum {
-    /* An exploration takes this share of the level's effort, and more for a long route. */
+    /* An exploration takes this share of the level's budget, and more for a long route. */
     EFFORT_DIVISOR = 1000,
     TICKS_PER_ROUTE_TICK = 10,
     LEAST_SECONDS = 10, /* of game time beyond the route; less would test next to nothing */
     ROUND_COST = 8,     /* in explorations, at most: two, the test of keys, and the trials */
+
+    /* A brief round takes a share of what the asking check spent, or of the default budget. */
+    BRIEF_SPENT_DIVISOR = 20,
+    BRIEF_DEFAULT_DIVISOR = 3200,
+    BRIEF_ROUND_COST = 3, /* in explorations: two, and the test of keys; trials have the rest */
 
     /* Cold starts are fitted into so many seconds, at their declared cost. */
     ROUNDS_SECONDS = 1,
@@ -81,6 +86,7 @@ typedef struct examination {
     level_context *level;
     struct result *result;
     bool shrinks;
+    uint64_t brief; /* if not 0, the round is to take about so many ticks */
     differential_run run;
     bool suspicious; /* two runs have differed, whether or not that is confirmed */
 
@@ -287,11 +293,20 @@ static uint64_t least_exploration_ticks(const level_context *level) {
 }
 
 /* 0 if too little of the budget is left for a round. */
-static uint64_t exploration_ticks(const level_context *level) {
+static uint64_t exploration_ticks(const level_context *level, uint64_t brief) {
     uint64_t least = least_exploration_ticks(level), most = level_ticks_left(level) / ROUND_COST;
     uint64_t wanted =
-        level_effort(level) / EFFORT_DIVISOR + TICKS_PER_ROUTE_TICK * inputs_ticks(&level->route);
+        level_budget(level) / EFFORT_DIVISOR + TICKS_PER_ROUTE_TICK * inputs_ticks(&level->route);
+    if (brief && wanted > brief / BRIEF_ROUND_COST) wanted = brief / BRIEF_ROUND_COST;
     return most < least ? 0 : wanted < least ? least : wanted > most ? most : wanted;
+}
+
+/* For the trial of the deepest route. A brief round gives it only what the known one has left. */
+static uint64_t spare_ticks(const examination *self) {
+    uint64_t left = level_ticks_left(self->level), spent = self->result->ticks;
+    if (!self->brief || !self->level->route.count) return left;
+    uint64_t spare = spent < self->brief ? self->brief - spent : 0;
+    return spare < left ? spare : left;
 }
 
 static bool lacked_memory(const struct result *result) {
@@ -304,11 +319,12 @@ static bool examine_round(examination *self, uint64_t round, bool last_if_sound)
     level_context *level = self->level;
     struct result *result = self->result;
     differential_run *run = &self->run;
-    if (!differential_explore(level, exploration_ticks(level), round, run, result)) return true;
+    if (!differential_explore(level, exploration_ticks(level, self->brief), round, run, result))
+        return true;
     if (lacked_memory(result)) return true; /* a run that was cut short has not diverged */
     if ((run->diverged && isolate(self, &run->divergence)) ||
         fails_to_restore(self, &level->route, level_ticks_left(level) / 2) ||
-        fails_to_restore(self, &run->deepest, level_ticks_left(level))) {
+        fails_to_restore(self, &run->deepest, spare_ticks(self))) {
         report_fault(self);
         return true;
     }
@@ -329,18 +345,23 @@ static bool examine_round(examination *self, uint64_t round, bool last_if_sound)
         LIST_FREE(&names);
     }
     if (*result->kind) return false; /* a later round may explain a divergence, but not excuse it */
-    if (run->untracked.count && !last_if_sound && exploration_ticks(level)) return false;
+    /* A brief round is enough only if it could look for untracked state, and saw none. */
+    const game_traits *traits = &level->game->traits;
+    bool saw_all = traits->holds_all || (traits->can_hold_all && !run->hold_all_refusal);
+    bool wants_more =
+        self->brief ? run->untracked.count || !saw_all : run->untracked.count && !last_if_sound;
+    if (wants_more && exploration_ticks(level, 0)) return false;
 
     result_judge(result, OUTCOME_PASS, "deterministic", "the same on each of %s ticks in %s cells",
                  number_brief(run->ticks).digits, number_brief(run->cells).digits);
-    if (level->game->traits.has_key)
+    if (traits->has_key)
         result_judge(result, result->outcome, result->kind, "%s, and from %s pairs with equal keys",
                      result->message, number_brief(run->keys.tested).digits);
     result_approximate(result, "coverage: the known route, and random play from where it leads");
     if (run->hold_all_refusal)
         result_approximate(result, "globals and clocks were tested on two routes only: %s",
                            run->hold_all_refusal);
-    if (!level->game->traits.can_vary)
+    if (!traits->can_vary)
         result_approximate(
             result,
             "this foothold has AddressSanitizer, so the heap and the clocks were not varied");
@@ -348,9 +369,9 @@ static bool examine_round(examination *self, uint64_t round, bool last_if_sound)
 }
 
 /* Judges `result`, and leaves the outcome in the level. False if the budget or the memory allows
- * no test. */
-static bool examine(level_context *level, bool shrinks, struct result *result) {
-    if (!exploration_ticks(level)) {
+ * no test. Unless `brief` is 0, a round of about that many ticks comes before the full ones. */
+static bool examine(level_context *level, bool shrinks, uint64_t brief, struct result *result) {
+    if (!exploration_ticks(level, 0)) {
         result_judge(result, OUTCOME_UNKNOWN, "budget",
                      "not settled, because doctor needs a budget of %" PRIu64 " ticks here",
                      ROUND_COST * least_exploration_ticks(level));
@@ -358,9 +379,11 @@ static bool examine(level_context *level, bool shrinks, struct result *result) {
     }
     unsigned rounds = affordable(level, ROUNDS_SECONDS, 1, 1, MOST_ROUNDS);
     bool settled = false;
-    for (unsigned round = 0; !settled && round < 2 * rounds && exploration_ticks(level); round++) {
-        examination self = {.level = level, .result = result, .shrinks = shrinks};
+    for (unsigned round = 0; !settled && round < 2 * rounds && exploration_ticks(level, 0);) {
+        examination self = {.level = level, .result = result, .shrinks = shrinks, .brief = brief};
         settled = examine_round(&self, round, round + 1 == rounds);
+        if (!brief) round++;
+        brief = 0;
         differential_run_free(&self.run);
         LIST_FREE(&self.route);
         LIST_FREE(&self.prelude);
@@ -376,7 +399,7 @@ static bool examine(level_context *level, bool shrinks, struct result *result) {
     return true;
 }
 
-bool doctor_vouches(level_context *level, struct result *result) {
+static bool vouches(level_context *level, uint64_t brief, struct result *result) {
     if (!level->examined) {
         /* It has a budget of its own, and a crash that it meets does not stop later checks. */
         results own = {0};
@@ -384,7 +407,7 @@ bool doctor_vouches(level_context *level, struct result *result) {
         level_context before = *level;
         level->results = &own;
         level->first_result = 0;
-        if (!examine(level, false, found))
+        if (!examine(level, false, brief, found))
             result_judge(result, found->outcome, found->kind, "%s", found->message);
         level->results = before.results;
         level->first_result = before.first_result;
@@ -398,10 +421,20 @@ bool doctor_vouches(level_context *level, struct result *result) {
     return level->examined && !level->distrust;
 }
 
+bool doctor_vouches(level_context *level, struct result *result) {
+    uint64_t least = budget_default(&level->game->traits.costs) / BRIEF_DEFAULT_DIVISOR;
+    uint64_t share = result->ticks / BRIEF_SPENT_DIVISOR;
+    return vouches(level, share > least ? share : least, result);
+}
+
+bool doctor_vouches_for_proof(level_context *level, struct result *result) {
+    return vouches(level, 0, result);
+}
+
 static void run(level_context *level, results *out) {
     struct result *result = results_add(out, "doctor", level->name);
     level_recall_route(level);
-    examine(level, true, result);
+    examine(level, true, 0, result);
 }
 
 const check doctor_check = {.name = "doctor", .run = run};

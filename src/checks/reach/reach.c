@@ -83,8 +83,9 @@ static void judge(level_context *level, const search_result *found, const replay
                      "depends on something outside its state");
     } else {
         inputs_copy(&level->route, &found->route);
-        bool settled = found->verdict == VERDICT_EXHAUSTED || found->verdict == VERDICT_STALLED;
-        if (!settled || doctor_vouches(level, result)) judge_unfinished(level, found, result);
+        if (found->verdict == VERDICT_EXHAUSTED && !doctor_vouches_for_proof(level, result)) return;
+        if (found->verdict == VERDICT_STALLED && !doctor_vouches(level, result)) return;
+        judge_unfinished(level, found, result);
     }
 }
 

@@ -68,6 +68,12 @@ static bool replay_found(level_context *level, start_mode start, const char *nam
     return false;
 }
 
+static bool is_vouched_for(level_context *level, const search_result *found,
+                           struct result *result) {
+    return found->verdict == VERDICT_EXHAUSTED ? doctor_vouches_for_proof(level, result)
+                                               : doctor_vouches(level, result);
+}
+
 static void judge_no_way(level_context *level, const char *name, const search_result *found,
                          struct result *result) {
     if (found->verdict == VERDICT_BUDGET || found->verdict == VERDICT_MEMORY) {
@@ -75,7 +81,7 @@ static void judge_no_way(level_context *level, const char *name, const search_re
         result_judge(result, OUTCOME_UNKNOWN, ticks ? "budget" : "memory",
                      "not yet finished without %s (raise %s); so far", name,
                      ticks ? "--budget" : "memory_mb");
-    } else if (doctor_vouches(level, result)) {
+    } else if (is_vouched_for(level, found, result)) {
         result_judge(result, OUTCOME_FAIL, "finish_without", "%s without %s (finish_without)",
                      found->verdict == VERDICT_EXHAUSTED ? "impossible" : "blocked", name);
     } else {
@@ -127,7 +133,7 @@ static bool finish_needs_holds(level_context *level, unsigned button, text *held
                      "(raise %s)",
                      name, of_ticks ? "--budget" : "memory_mb");
     } else if (lived) {
-        holds = doctor_vouches(level, result);
+        holds = is_vouched_for(level, &found, result);
     }
     if (holds) {
         text_printf(held, "; %s without %s",
