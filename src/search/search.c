@@ -45,8 +45,7 @@ void search_run(struct target *target, const search_options *options, search_res
     }
     if (out->verdict == VERDICT_FOUND) {
         inputs_copy(&out->route, &stepper->route);
-        shorten(stepper, stepper->options.goal, out->repaired ? SHORTEN_PRESSES : SHORTEN_ALL,
-                &out->route);
+        shorten_found(stepper, out->repaired ? SHORTEN_PRESSES : SHORTEN_ALL, &out->route);
     } else {
         islands_describe(islands, &out->approximated);
     }

@@ -3,12 +3,20 @@
 #include <math.h>
 #include <string.h>
 
+#include "run/budget.h"
 #include "search/core/state_key.h"
 #include "search/route/editor.h"
 
 enum {
-    ALLOWANCE_PER_TICK = 600, /* of the route: the ticks that cutting detours may spend */
-    LEAST_ALLOWANCE = 20000,
+    /* Ticks that may be spent, for each tick of the route. */
+    ALLOWANCE_PER_TICK = 900,
+    LEAST_ALLOWANCE = 30000,
+    FOUND_ALLOWANCE_PER_TICK = 16, /* in shorten_found */
+    LEAST_PER_TICK = 3,            /* to play the route, edit it and verify that */
+    DETOURS_PER_TICK = 24,         /* that a pass of cutting detours takes, at the usual stride */
+
+    FINDING_DIVISOR = 2,     /* shorten_found spends this share of what finding took */
+    PRESSES_DIVISOR = 3,     /* this share of the ticks is kept for dropping presses */
     MOST_PASSES = 3,         /* of cutting detours */
     LEAST_GAIN_DIVISOR = 10, /* a pass that saves less of the route is the last */
     JOINING_PASSES = 2,      /* of dropping presses, that also join them */
@@ -19,6 +27,9 @@ enum {
 
 /* How alike a shortcut and the route must be to meet, in steps of a typical speed. */
 enum { MEET_X = 1, MEET_Y = 2, MEET_DX = 3, MEET_DY = 4 };
+
+/* At the declared costs, shorten_found may always take this long. Nobody would notice it. */
+static const double unnoticed_seconds = 0.004;
 
 static const double stride_seconds = 0.2;    /* between the places that probes start from */
 static const double look_ahead_seconds = 2;  /* of the route, for the inputs to probe with */
@@ -145,14 +156,18 @@ static void trim_wait(route_editor *editor) {
         if (editor_try(editor, &nothing, editor->now.cursor + cut)) return;
 }
 
+/* With few ticks left it takes longer strides, so that the end of the route gets its share. */
 static void cut_detours(route_editor *editor) {
     table last_seen = {0};
     const route_buffer *now = &editor->now;
     editor_rewind(editor);
     editor->suffix_moved = true;
     editor->patience = stepper_ticks_in(editor->stepper, detour_patience_seconds);
-    uint32_t stride = stepper_ticks_in(editor->stepper, stride_seconds);
+    uint32_t stride;
     do {
+        double wanted = DETOURS_PER_TICK * (double)(editor_end(editor) - now->cursor);
+        double shortage = wanted / (double)(stepper_ticks_left(editor->stepper) + 1);
+        stride = stepper_ticks_in(editor->stepper, stride_seconds * fmax(1, shortage));
         if (now->at_cursor.pose.still > stride / 2 && now->passed) continue;
         trim_wait(editor);
         if (editor->suffix_moved) index_route(editor, &last_seen);
@@ -226,42 +241,61 @@ static void drop_buttons(route_editor *editor) {
     }
 }
 
-/* Lets the stepper go on for `ticks`, but not past `last_tick`. */
-static void allow(struct stepper *stepper, uint64_t ticks, uint64_t last_tick) {
-    uint64_t end = target_ticks(stepper->target) + ticks;
+/* Lets the stepper go on until `last_tick`. */
+static void allow(struct stepper *stepper, uint64_t last_tick) {
     stepper->halt = HALT_NONE;
-    stepper->last_tick = end < last_tick ? end : last_tick;
+    stepper->last_tick = last_tick;
 }
 
-void shorten(struct stepper *stepper, goal_predicate wanted, shorten_scope scope, inputs *route) {
-    uint64_t last_tick = stepper->last_tick;
-    uint64_t allowance = LEAST_ALLOWANCE + ALLOWANCE_PER_TICK * inputs_ticks(route);
-    uint64_t began = target_ticks(stepper->target);
+static void shorten_within(struct stepper *stepper, goal_predicate wanted, shorten_scope scope,
+                           uint64_t allowance, inputs *route) {
+    uint64_t last_tick = stepper->last_tick, began = target_ticks(stepper->target);
+    if (allowance > stepper_ticks_left(stepper)) allowance = stepper_ticks_left(stepper);
     route_editor edited;
     if (editor_open(&edited, stepper, wanted, route)) {
         /* Enough is held back to verify the last edits. */
-        uint64_t limit = last_tick - (last_tick > editor_end(&edited) ? editor_end(&edited) : 0);
-        allow(stepper, allowance, limit);
+        uint64_t end = began + allowance, length = editor_end(&edited);
+        uint64_t for_edits = allowance > 2 * length ? allowance - 2 * length : 0;
+        uint64_t for_detours = for_edits - for_edits / PRESSES_DIVISOR;
+        allow(stepper, began + length + for_detours);
         drop_buttons(&edited);
         for (int pass = 0; scope == SHORTEN_ALL && pass < MOST_PASSES; pass++) {
             uint32_t before = editor_end(&edited);
             cut_detours(&edited);
             if (stepper->halt) break;
             editor_rewind(&edited);
-            bool half_spent = target_ticks(stepper->target) - began > allowance / 2;
+            bool half_spent = stepper_ticks_left(stepper) < for_detours / 2;
             if (half_spent || editor_end(&edited) > before - before / LEAST_GAIN_DIVISOR) break;
         }
-        /* Needless presses go even if the detours took all the ticks. */
-        allow(stepper, allowance / 2, limit);
+        allow(stepper, end);
+        editor_rewind(&edited);
+        allow(stepper, end - editor_end(&edited));
         uint32_t joining =
             scope == SHORTEN_ALL ? UINT32_MAX : stepper_ticks_in(stepper, close_seconds);
         edited.patience = stepper_ticks_in(stepper, press_patience_seconds);
         if (scope == SHORTEN_PRESSES) flip_presses(&edited, 0);
         for (int pass = 0; flip_presses(&edited, pass < JOINING_PASSES ? joining : 0);) pass++;
-        allow(stepper, allowance, last_tick);
+        allow(stepper, end);
     }
     editor_close(&edited, route);
     stepper->last_tick = last_tick;
+}
+
+void shorten(struct stepper *stepper, goal_predicate wanted, shorten_scope scope, inputs *route) {
+    shorten_within(stepper, wanted, scope,
+                   LEAST_ALLOWANCE + ALLOWANCE_PER_TICK * inputs_ticks(route), route);
+}
+
+void shorten_found(struct stepper *stepper, shorten_scope scope, inputs *route) {
+    uint64_t length = inputs_ticks(route) - checkpoint_depth(&stepper->start);
+    uint64_t allowance = (target_ticks(stepper->target) - stepper->first_tick) / FINDING_DIVISOR;
+    if (allowance > FOUND_ALLOWANCE_PER_TICK * length)
+        allowance = FOUND_ALLOWANCE_PER_TICK * length;
+    const target_costs *costs = &target_traits(stepper->target)->costs;
+    uint64_t unnoticed = budget_count(unnoticed_seconds, costs->tick);
+    if (allowance < unnoticed) allowance = unnoticed;
+    if (allowance >= LEAST_PER_TICK * length)
+        shorten_within(stepper, stepper->options.goal, scope, allowance, route);
 }
 
 typedef struct destination {
