@@ -24,7 +24,7 @@ bool bench_bodies(struct error *error); /* one tick of many bodies */
 bool bench_rate(const struct session *session,
                 struct error *error); /* the search's speed beside the game's own */
 bool bench_baseline(const struct session *session,
-                    struct error *error); /* a first route, beside breadth-first search */
+                    struct error *error); /* a first route, beside a plain Go-Explore */
 bool bench_workers(const struct session *session, struct error *error); /* two workers beside one */
 
 /* One run of the foothold program. */

@@ -1,4 +1,4 @@
-/* foothold-bench [NAME]... [TARGET] */
+/* foothold-bench [NAME]... [TARGET [--level=LEVEL]...]... */
 #include <stdio.h>
 #include <string.h>
 
@@ -16,29 +16,32 @@ static const struct {
     {"bodies", bench_bodies, NULL},
 };
 
-static const char *const example_games[] = {EXAMPLE("puff"),
+static const char *const example_games[] = {EXAMPLE("puff"), EXAMPLE("cave"),
                                             HAS_SCRIPTS ? EXAMPLE("canvas") : NULL};
+static const char level_flag[] = "--level=";
 
-static bool run_on_game(size_t which, const char *target, struct error *error) {
-    struct session session;
-    bool ok = session_open(&(session_options){.target = target, .fresh = true}, &session, error) &&
-              benches[which].of_game(&session, error);
-    session_free(&session);
+static LIST(session_options) games;
+
+static bool run(size_t which, struct error *error) {
+    putchar('\n');
+    if (benches[which].alone) return benches[which].alone(error);
+    bool ok = true;
+    for (size_t i = 0; ok && i < games.count; i++) {
+        struct session session;
+        ok = session_open(&games.items[i], &session, error) &&
+             benches[which].of_game(&session, error);
+        session_free(&session);
+    }
     return ok;
 }
 
-static bool run(size_t which, const char *target, struct error *error) {
-    putchar('\n');
-    if (benches[which].alone) return benches[which].alone(error);
-    if (target) return run_on_game(which, target, error);
-    for (size_t i = 0; i < COUNT_OF(example_games) && example_games[i]; i++)
-        if (!run_on_game(which, example_games[i], error)) return false;
-    return true;
+static void add_game(const char *target) {
+    LIST_PUSH(&games, ((session_options){.target = target, .fresh = true}));
 }
 
 static int usage(void) {
-    printf("Usage: foothold-bench [NAME]... [TARGET]\n\nWith a TARGET, the benchmarks that take a "
-           "game run on that one. The names are:");
+    printf("Usage: foothold-bench [NAME]... [TARGET [--level=LEVEL]...]...\n\nWith targets, the "
+           "benchmarks that take a game run on those. The names are:");
     for (size_t i = 0; i < COUNT_OF(benches); i++) printf(" %s", benches[i].name);
     putchar('\n');
     return 2;
@@ -46,23 +49,27 @@ static int usage(void) {
 
 int main(int count, char **arguments) {
     setvbuf(stdout, NULL, _IOLBF, 0);
-    const char *target = NULL;
     unsigned named = 0;
     for (int i = 1; i < count; i++) {
         size_t which = 0;
         while (which < COUNT_OF(benches) && strcmp(benches[which].name, arguments[i]) != 0) which++;
         if (which < COUNT_OF(benches)) {
             named |= 1u << which;
-        } else if (target || arguments[i][0] == '-') {
+        } else if (games.count && strncmp(arguments[i], level_flag, strlen(level_flag)) == 0) {
+            string_list_add(&LIST_LAST(&games).levels, arguments[i] + strlen(level_flag));
+        } else if (arguments[i][0] == '-') {
             return usage();
         } else {
-            target = arguments[i];
+            add_game(arguments[i]);
         }
     }
+    bool examples = !games.count;
+    for (size_t i = 0; examples && i < COUNT_OF(example_games) && example_games[i]; i++)
+        add_game(example_games[i]);
     for (size_t i = 0; i < COUNT_OF(benches); i++) {
-        bool wanted = named ? named >> i & 1 : !target || benches[i].of_game;
+        bool wanted = named ? named >> i & 1 : examples || benches[i].of_game;
         struct error error;
-        if (!wanted || run(i, target, &error)) continue;
+        if (!wanted || run(i, &error)) continue;
         fprintf(stderr, "foothold-bench: %s\n", error.message);
         return 2;
     }
