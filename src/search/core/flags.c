@@ -4,6 +4,8 @@
 enum {
     MOST_SETS = 32,
     MOST_VALUES = 12,      /* a byte that takes more is a number, not a flag */
+    COUNTER_VALUES = 3,    /* one that takes this many may be a counter */
+    MILESTONE_FLAGS = 8,   /* that a counter at its end is worth */
     BUSY_ONE_IN = 250,     /* a byte that changes in this share of ticks is not one either */
     LOCAL_ONE_IN = 25,     /* or in this share, if it changes in few tiles */
     MOST_IDLE_CHANGES = 2, /* one that changes more often while idling is a clock */
@@ -21,12 +23,14 @@ static uint64_t *busy_word(flags *known, uint32_t word) {
 
 void flags_begin_run(flags *known, struct stepper *stepper) {
     target_changes(stepper->target, &known->before);
+    known->counters.run++;
 }
 
 void flags_watch(flags *known, struct stepper *stepper, uint32_t tile_number, bool idling) {
     if (stepper->now.grounded) table_add(&known->ground, hash_add(0, tile_number));
     target_changes(stepper->target, &known->after);
     state_changes_between(&known->before, &known->after, &known->changed);
+    counters_watch(&known->counters, stepper->target, &known->after, &known->changed, idling);
     for (size_t i = 0; i < known->changed.count; i++) {
         state_change change = known->changed.items[i];
         busy_word(known, change.word);
@@ -45,12 +49,15 @@ void flags_watch(flags *known, struct stepper *stepper, uint32_t tile_number, bo
     known->watched += !idling;
 }
 
+static bool is_local(const flags *known, uint32_t word, unsigned byte) {
+    const uint32_t *spread = table_find(&known->spread, byte_key(word, byte));
+    return !spread || *spread <= known->ground.count * (1 + known->restarts) / 2;
+}
+
 static bool is_busy(const flags *known, uint32_t word, unsigned byte) {
     const uint32_t *count = table_find(&known->changes, byte_key(word, byte));
     if (!count) return false;
-    size_t few_tiles = known->ground.count * (1 + known->restarts) / 2;
-    bool local = *table_find(&known->spread, byte_key(word, byte)) <= few_tiles;
-    uint64_t one_in = local ? LOCAL_ONE_IN : BUSY_ONE_IN;
+    uint64_t one_in = is_local(known, word, byte) ? LOCAL_ONE_IN : BUSY_ONE_IN;
     return *count / IDLE_CHANGE > MOST_IDLE_CHANGES ||
            *count % IDLE_CHANGE * one_in > known->watched;
 }
@@ -62,7 +69,26 @@ static void forget_watching(flags *known) {
     table_free(&known->ground);
 }
 
-void flags_finish_learning(flags *known) {
+/* Of numbers that move in step only the first is taken, so those that never turned back go first:
+ * a count of hits, and not the random number that each hit draws. */
+static void nominate_trends(flags *known, struct stepper *stepper) {
+    target_changes(stepper->target, &known->after);
+    for (unsigned pass = 0; pass < 2; pass++) {
+        for (size_t i = 0; i < known->counters.trends.count; i++) {
+            const trend *seen = &known->counters.trends.items[i];
+            if (!trend_is_counter(seen) || (seen->rises && seen->falls) != pass) continue;
+            state_field part = seen->field;
+            bool local = true;
+            for (unsigned shift = part.shift; shift < part.shift + part.bits; shift += 8)
+                local &= is_local(known, part.word, shift / 8);
+            counters_nominate(&known->counters, stepper->target, &known->after, part.word,
+                              part.shift / 8u, seen->rises >= seen->falls ? 1 : -1, local);
+        }
+    }
+}
+
+void flags_finish_learning(flags *known, struct stepper *stepper) {
+    nominate_trends(known, stepper);
     for (uint32_t word = 0; word < known->busy.count; word++)
         for (unsigned byte = 0; byte < 8; byte++)
             if (is_busy(known, word, byte)) known->busy.items[word] |= (uint64_t)0xFF << byte * 8;
@@ -74,20 +100,40 @@ void flags_relearn(flags *known) {
     known->in_use = false;
     known->busy.count = known->watched = 0;
     known->restarts++;
+    counters_forget_watching(&known->counters);
+}
+
+static uint32_t add_flag(flags *known, uint64_t key) {
+    uint32_t next =
+        known->numbers.count < MOST_FLAGS ? (uint32_t)known->numbers.count + 1 : MOST_FLAGS;
+    if (next == COUNTER_VALUES) counters_add(&known->counters, (counter){.way = 1, .local = true});
+    return *table_put(&known->numbers, key, NULL) = next;
+}
+
+/* The flag that stands for a counter at its end, or 0 if it is not there. */
+static uint32_t milestone_number(flags *known, const counter *which, const pose *at) {
+    if (!which->has_milestone ||
+        counter_gain(which, which->milestone, counter_value(which, at, &known->after)) < 0)
+        return 0;
+    uint64_t key = hash_add(~(uint64_t)(which - known->counters.found), which->milestone);
+    const uint32_t *number = table_find(&known->numbers, key);
+    return number ? *number : add_flag(known, key);
 }
 
 /* The number of this flag, or 0 if it turns out to be none. */
-static uint32_t number_of(flags *known, uint32_t word, unsigned byte, uint64_t value) {
+static uint32_t number_of(flags *known, struct target *target, uint32_t word, unsigned byte,
+                          uint64_t value) {
     uint64_t key = hash_add(byte_key(word, byte), value);
     const uint32_t *number = table_find(&known->numbers, key);
     if (number) return *number;
-    if (++*table_put(&known->values, byte_key(word, byte), NULL) > MOST_VALUES) {
+    uint32_t values = ++*table_put(&known->values, byte_key(word, byte), NULL);
+    if (values >= COUNTER_VALUES)
+        counters_nominate(&known->counters, target, &known->after, word, byte, 0, true);
+    if (values > MOST_VALUES) {
         *busy_word(known, word) |= (uint64_t)0xFF << byte * 8;
         return 0;
     }
-    uint32_t next =
-        known->numbers.count < MOST_FLAGS ? (uint32_t)known->numbers.count + 1 : MOST_FLAGS;
-    return *table_put(&known->numbers, key, NULL) = next;
+    return add_flag(known, key);
 }
 
 static uint32_t number_of_set(flags *known, uint64_t set, uint32_t newest) {
@@ -109,16 +155,25 @@ void flags_read(flags *known, struct stepper *stepper) {
         uint64_t flipped = known->after.items[i].flipped;
         if (word < known->busy.count) flipped &= ~known->busy.items[word];
         for (unsigned byte = 0; flipped; byte++, flipped >>= 8) {
-            uint32_t number = flipped & 0xFF ? number_of(known, word, byte, flipped & 0xFF) : 0;
+            uint32_t number =
+                flipped & 0xFF ? number_of(known, stepper->target, word, byte, flipped & 0xFF) : 0;
             if (!number) continue;
             set = hash_add(set, number);
             count += (uint32_t)__builtin_popcount(flipped & 0xFF);
             if (number > newest) newest = number;
         }
     }
+    for (uint32_t i = 0; i < known->counters.count; i++) {
+        uint32_t number = milestone_number(known, &known->counters.found[i], &stepper->now);
+        if (!number) continue;
+        set = hash_add(set, number);
+        count += MILESTONE_FLAGS;
+        if (number > newest) newest = number;
+    }
     stepper->now.timers = timers_running(&known->timers, &known->after);
     stepper->now.flag_set = (uint16_t)number_of_set(known, set, newest);
     stepper->now.flags = (uint16_t)(count < UINT16_MAX ? count : UINT16_MAX);
+    counters_read(&known->counters, stepper, &known->after);
 }
 
 void flags_free(flags *known) {
@@ -131,4 +186,5 @@ void flags_free(flags *known) {
     table_free(&known->values);
     table_free(&known->numbers);
     table_free(&known->timers.judged);
+    counters_free(&known->counters);
 }

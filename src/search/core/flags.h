@@ -7,6 +7,7 @@
  * sets and not 2^n. Within a flag set, the state with more flags is preferred. */
 #pragma once
 
+#include "search/core/counters.h"
 #include "search/core/timers.h"
 
 enum { MOST_FLAGS = 250 };
@@ -24,6 +25,7 @@ typedef struct flags {
     uint32_t restarts;   /* times that learning has begun again */
     uint64_t watched;    /* ticks */
     timers timers;
+    counters counters;
     state_changes before, after, changed;
 } flags;
 
@@ -31,18 +33,20 @@ typedef struct flags {
  * play. A byte that changes in a tick of `idling` is a clock, unless it seldom does. */
 void flags_begin_run(flags *known, struct stepper *stepper);
 void flags_watch(flags *known, struct stepper *stepper, uint32_t tile_number, bool idling);
-void flags_finish_learning(flags *known);
+void flags_finish_learning(flags *known, struct stepper *stepper);
 
 /* Begins learning again, and this time takes busier bytes for flags. */
 void flags_relearn(flags *known);
 
-/* Sets the flag set, the count of flags and the running timers in the stepper's pose. */
+/* Sets the flag set, the count of flags and the running timers in the stepper's pose, and notes
+ * the counters' records. Leaves the state's changes in `after`. */
 void flags_read(flags *known, struct stepper *stepper);
 
 /* A count that rises whenever hidden state gives something new. Scores and clocks soon stop
  * counting, so a search has not stalled while it rises. */
 static inline uint64_t flags_news(const flags *known) {
-    return known->numbers.count < MOST_FLAGS ? known->numbers.count : MOST_FLAGS;
+    return (known->numbers.count < MOST_FLAGS ? known->numbers.count : MOST_FLAGS) +
+           known->counters.news;
 }
 
 void flags_free(flags *known);

@@ -14,7 +14,7 @@ typedef struct candidate {
 
 typedef LIST(candidate) candidates;
 
-static uint64_t flipped_in(const state_changes *state, uint32_t word) {
+uint64_t state_flipped(const state_changes *state, uint32_t word) {
     size_t low = 0, high = state->count;
     while (low < high) {
         size_t middle = (low + high) / 2;
@@ -49,12 +49,12 @@ static uint64_t byte_bits(unsigned byte) {
 /* Adds the unjudged bytes of `word` that differ from each of `states` to the next. */
 static void add_candidate(const timers *known, const state_changes *states, uint32_t word,
                           candidates *out) {
-    uint64_t bits = 0, now = flipped_in(&states[TELLING_TICKS], word);
+    uint64_t bits = 0, now = state_flipped(&states[TELLING_TICKS], word);
     for (unsigned byte = 0; byte < 8; byte++) {
         bool changing = true;
         for (size_t i = 0; changing && i < TELLING_TICKS; i++)
-            changing =
-                (flipped_in(&states[i], word) ^ flipped_in(&states[i + 1], word)) & byte_bits(byte);
+            changing = (state_flipped(&states[i], word) ^ state_flipped(&states[i + 1], word)) &
+                       byte_bits(byte);
         if (changing && !table_find(&known->judged, hash_add(word, byte))) bits |= byte_bits(byte);
     }
     if (bits)
@@ -78,7 +78,7 @@ static uint32_t watch(struct stepper *stepper, candidates *list, uint32_t quiet)
         tick++;
         for (size_t i = 0; i < list->count; i++) {
             timer *watched = &list->items[i].timer;
-            uint64_t now = flipped_in(&state, watched->word) & watched->bits;
+            uint64_t now = state_flipped(&state, watched->word) & watched->bits;
             if (now != watched->stopped) last_change = list->items[i].last_change = tick;
             watched->stopped = now;
         }
@@ -113,7 +113,7 @@ bool timers_look(timers *known, struct stepper *stepper) {
 uint8_t timers_running(const timers *known, const state_changes *state) {
     unsigned running = 0;
     for (uint32_t i = 0; i < known->count; i++) {
-        uint64_t now = flipped_in(state, known->found[i].word) & known->found[i].bits;
+        uint64_t now = state_flipped(state, known->found[i].word) & known->found[i].bits;
         if (now && now != known->found[i].stopped) running |= 1u << i;
     }
     return (uint8_t)running;

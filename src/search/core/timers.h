@@ -21,6 +21,9 @@ typedef struct timers {
     table judged; /* bytes already watched until they stopped, or for the longest wait */
 } timers;
 
+/* The bits of a word that differ from the level's start. */
+uint64_t state_flipped(const state_changes *state, uint32_t word);
+
 /* Stands still from the stepper's state, and says whether that showed a new timer. */
 bool timers_look(timers *known, struct stepper *stepper);
 

@@ -1,16 +1,22 @@
 /* Infers flags and timers (search/core/flags.h): watches short rollouts to tell them from the bytes
- * that always move, and then archives every elite again, by its flag set. On a target that cannot
- * list its words it does nothing, and says so. */
+ * that always move, and then archives every elite again, by its flag set. After that it looks for
+ * timers and follows counters, by turns. On a target that cannot list its words it does nothing,
+ * and says so. */
 #include "search/core/rollout.h"
+#include "search/strategy/pursuit.h"
 #include "search/strategy/strategy.h"
 
 /* How much is watched: rollouts, and then standing still once the player has come to rest. */
 enum { RUNS = 96, RUN_SECONDS = 2, REST_SECONDS = 1, IDLE_SECONDS = 20 };
 
+enum { COUNTER_SHARE = 3 /* ticks, for each that goes on timers */ };
+
 typedef struct learner {
     uint32_t runs;
     size_t remapped, to_remap;
     size_t next_elite; /* to look for timers in */
+    uint64_t timer_ticks, counter_ticks;
+    pursuit pursuit;
 } learner;
 
 static uint32_t tile_here(const struct explorer *explorer) {
@@ -49,6 +55,22 @@ static void look_for_timers(struct explorer *explorer, learner *work) {
     work->to_remap = explorer->archive.elites.count;
 }
 
+/* Counters have most of the ticks. Of two islands, the first follows them. */
+static turn follow_up(struct explorer *explorer, learner *work) {
+    uint64_t began = target_ticks(explorer->stepper.target);
+    bool timers_left = work->next_elite < explorer->archive.elites.count;
+    if (explorer->island != ISLAND_SECOND &&
+        !(timers_left && work->timer_ticks * COUNTER_SHARE < work->counter_ticks) &&
+        pursuit_take_turn(&work->pursuit, explorer)) {
+        work->counter_ticks += target_ticks(explorer->stepper.target) - began;
+        return TURN_WORKED;
+    }
+    if (!timers_left) return TURN_IDLE;
+    look_for_timers(explorer, work);
+    work->timer_ticks += target_ticks(explorer->stepper.target) - began;
+    return TURN_WORKED;
+}
+
 static turn take_turn(struct explorer *explorer, void *memory) {
     learner *work = memory;
     if (!target_traits(explorer->stepper.target)->has_words) return TURN_IDLE;
@@ -58,21 +80,18 @@ static turn take_turn(struct explorer *explorer, void *memory) {
     } else if (!explorer->flags.in_use) {
         watch_rest(explorer, &explorer->stepper.start);
         watch_rest(explorer, explorer_any_elite(explorer));
-        flags_finish_learning(&explorer->flags);
+        flags_finish_learning(&explorer->flags, &explorer->stepper);
         work->to_remap = explorer->archive.elites.count;
     } else if (work->remapped < work->to_remap) {
         if (explorer_restore(explorer, &explorer->archive.elites.items[work->remapped++].at))
             explorer_remap(explorer);
-    } else if (work->next_elite < explorer->archive.elites.count) {
-        look_for_timers(explorer, work);
     } else {
-        return TURN_IDLE;
+        return follow_up(explorer, work);
     }
     return TURN_WORKED;
 }
 
-static char *describe(const struct explorer *explorer, const void *memory, const char *unit) {
-    (void)memory, (void)unit;
+static char *describe_flags(const struct explorer *explorer) {
     size_t count = explorer->flags.numbers.count + explorer->flags.timers.count;
     const char *opening = "hidden state: states were told apart by view.mode";
     const char *plural = count == 1 ? "" : "s";
@@ -85,10 +104,31 @@ static char *describe(const struct explorer *explorer, const void *memory, const
                          plural, plural);
 }
 
+static char *describe(const struct explorer *explorer, const void *memory, const char *unit) {
+    (void)unit;
+    char *on_flags = describe_flags(explorer);
+    char *on_counters = pursuit_describe(&((const learner *)memory)->pursuit, explorer);
+    if (!on_counters) return on_flags;
+    char *line = string_format("%s; %s", on_flags, on_counters);
+    free(on_flags);
+    free(on_counters);
+    return line;
+}
+
+static size_t bytes(const void *memory) {
+    const pursuit *work = &((const learner *)memory)->pursuit;
+    return LIST_BYTES(&work->leads) + table_bytes(&work->numbers) + table_bytes(&work->hot_tiles);
+}
+
+static void close_work(struct explorer *explorer, void *memory) {
+    pursuit_stop(&((learner *)memory)->pursuit, explorer);
+}
+
 static void restart(struct explorer *explorer, void *memory) {
+    close_work(explorer, memory);
     ((learner *)memory)->runs = 0;
     ((learner *)memory)->remapped = 0;
     flags_relearn(&explorer->flags);
 }
 
-const strategy flags_strategy = {sizeof(learner), take_turn, NULL, describe, NULL, restart};
+const strategy flags_strategy = {sizeof(learner), take_turn, bytes, describe, close_work, restart};
