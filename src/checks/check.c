@@ -24,6 +24,48 @@ void level_recall_route(level_context *level) {
     if (!input_set_allows(level->inputs, &level->route)) level->route.count = 0;
 }
 
+void level_hand_over(const level_context *level, text *out) {
+    uint64_t vouched = level->launch.warm ? level->launch.warm->vouched : 0;
+    WIRE_PUT(out, vouched);
+    WIRE_PUT(out, level->launch.known_crashes);
+    wire_put_string(out, level->stopped_in ? level->stopped_in : "");
+    WIRE_PUT(out, level->stopped_by);
+    WIRE_PUT(out, level->finished);
+    wire_put_inputs(out, &level->route);
+    wire_put_string(out, level->confirmed ? level->confirmed : "");
+    WIRE_PUT(out, level->examined);
+    wire_put_string(out, level->distrust ? level->distrust : "");
+    if (level->coverage.count) text_add(out, level->coverage.items, level->coverage.count);
+}
+
+/* NULL for an empty string. */
+static char *get_optional(wire *in) {
+    char *string = wire_get_string(in);
+    if (*string) return string;
+    free(string);
+    return NULL;
+}
+
+void level_take_over(level_context *level, const text *handed) {
+    wire in = wire_open(handed);
+    uint64_t vouched;
+    WIRE_GET(&in, vouched);
+    if (level->launch.warm) level->launch.warm->vouched = vouched;
+    WIRE_GET(&in, level->launch.known_crashes);
+    char *stopped_in = get_optional(&in);
+    if (stopped_in)
+        level->stopped_in =
+            strcmp(stopped_in, doctor_check.name) == 0 ? doctor_check.name : reach_check.name;
+    free(stopped_in);
+    WIRE_GET(&in, level->stopped_by);
+    WIRE_GET(&in, level->finished);
+    wire_get_inputs(&in, &level->route);
+    level->confirmed = get_optional(&in);
+    WIRE_GET(&in, level->examined);
+    level->distrust = get_optional(&in);
+    if (in.left) text_add(&level->coverage, in.next, in.left);
+}
+
 launch level_launch(const level_context *level, start_mode start) {
     launch wanted = level->launch;
     wanted.start = start;
@@ -275,6 +317,7 @@ static void search_job(struct target *target, const void *context) {
     search_result found;
     search_options options = *(const search_options *)context;
     options.in_islands = true;
+    if (own_progress->searching) options.stepper.best = &own_progress->best;
     search_run(target, &options, &found);
     text reply = {0};
     wire_put_search_result(&reply, &found);
@@ -286,6 +329,7 @@ bool level_search(level_context *level, const search_options *options, search_re
                   struct result *result) {
     *out = (search_result){0};
     text reply = {0};
+    if (own_progress->searching && !progress_must_stop()) best_forget(&own_progress->best);
     if (!level_work(level, START_SEARCH, search_job, options, &reply, result)) return false;
     wire in = wire_open(&reply);
     wire_get_search_result(&in, out);

@@ -83,6 +83,10 @@ void level_recall_route(level_context *level);
  * then on, that crash is a death to every job, and is not reported again. */
 bool level_resume(level_context *level);
 
+/* What reach has left for the other checks, as bytes, since those may run in a later task. */
+void level_hand_over(const level_context *level, text *out);
+void level_take_over(level_context *level, const text *handed);
+
 /* The level's launch, with another way to start. */
 launch level_launch(const level_context *level, start_mode start);
 

@@ -1,5 +1,5 @@
 add_executable(foothold
-    main.c options.c runner.c
+    main.c batch.c options.c runner.c
     check.c init.c margins.c merge.c mutate.c play.c replay.c sweep.c)
 set_target_properties(foothold PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(foothold PRIVATE checker_init checker_play)

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/suggest.h"
@@ -138,7 +139,8 @@ static int run_command(const command *chosen, bool mistyped, int count, char **a
             if (!mistyped) print_help(chosen);
             return STATUS_PASSED;
         }
-    command_options options = {.jobs = process_cores(), .out = DEFAULT_FOLDER};
+    command_options options = {
+        .jobs = process_cores(), .began = clock_seconds(), .out = DEFAULT_FOLDER};
     struct session session = {0};
     struct error error;
     bool ok = read_arguments(chosen, arguments, arguments + count, &options, &error) && !mistyped;

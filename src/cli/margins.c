@@ -26,8 +26,8 @@ const command margins_command = {
     .most_operands = 1,
     .summary = "Find how far each parameter can move before a level fails.",
     .flags = (const flag *const[]){&param_flag, &level_flag, &set_flag, &seed_flag, &jobs_flag,
-                                   &budget_flag, &fresh_flag, &module_flag, &shard_flag, &out_flag,
-                                   NULL},
+                                   &budget_flag, &time_limit_flag, &fresh_flag, &module_flag,
+                                   &shard_flag, &out_flag, NULL},
     .examples = (const char *const[]){"How much weaker could the jump be?",
                                       "foothold margins --param JUMP_SPEED", NULL},
     .run = run};

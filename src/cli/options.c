@@ -50,6 +50,10 @@ static bool read_jobs(const char *typed, void *field, struct error *error) {
     return true;
 }
 
+static bool read_time_limit(const char *typed, void *field, struct error *error) {
+    return project_parse_time_limit(typed, field, error);
+}
+
 static bool read_shard(const char *typed, void *field, struct error *error) {
     char *first = string_copy(typed), *second = strchr(first, '/');
     if (second) *second++ = '\0';
@@ -73,6 +77,9 @@ const flag jobs_flag = {"--jobs", "N", "Run this many workers at once (default: 
                         read_jobs, OPTION(jobs)};
 const flag budget_flag = {"--budget", "TICKS", "Spend at most this on one check of one level: 50M",
                           flag_read_count, OPTION(session.budget)};
+const flag time_limit_flag = {"--time-limit", "SECONDS",
+                              "End the run by then; what is not settled is unknown",
+                              read_time_limit, OPTION(session.time_limit)};
 const flag fresh_flag = {"--fresh", NULL, "Ignore saved routes", flag_read_switch,
                          OPTION(session.fresh)};
 const flag module_flag = {"--module", "FILE",

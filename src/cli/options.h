@@ -36,6 +36,7 @@ typedef struct command_options {
     check_set only; /* 0: those that run by default */
     shard shard;
     unsigned jobs;
+    double began; /* the program, by clock_seconds */
     const char *out;
     output_folder *folder; /* `out`, claimed; NULL for a command without --out */
 
@@ -47,8 +48,9 @@ typedef struct command_options {
     init_language language; /* init */
 } command_options;
 
-extern const flag only_flag, level_flag, set_flag, seed_flag, jobs_flag, budget_flag, fresh_flag,
-    module_flag, target_flag, out_flag, shard_flag, bot_flag, runs_flag;
+extern const flag only_flag, level_flag, set_flag, seed_flag, jobs_flag, budget_flag,
+    time_limit_flag, fresh_flag, module_flag, target_flag, out_flag, shard_flag, bot_flag,
+    runs_flag;
 
 /* Takes the first operand for the target. */
 void options_begin_run(command_options *options);

@@ -9,13 +9,17 @@ typedef struct runner {
     /* Optional, and set before runner_open. */
     bool tabulated; /* a table will show the results, so only trouble is printed */
     bool resumable;
+    bool live; /* each job is one level, and no two are the same; see cli/batch.h */
 
     report report;
     results skipped; /* those of the game as a whole, which come last */
     const command_options *options;
     job_list jobs; /* once they have run */
     journal journal;
-    int stopped_by; /* a signal, or 0 */
+    double deadline;        /* by clock_seconds, or 0 */
+    int stopped_by;         /* a signal, or 0 */
+    bool hurried;           /* some job was, by that or by the time limit */
+    bool unsettled_in_time; /* some result is unknown because of the limit */
     size_t routes_saved;
 } runner;
 

@@ -41,9 +41,10 @@ const command sweep_command = {
     .operands = "[TARGET]",
     .most_operands = 1,
     .summary = "Try every combination of some values, and show what each one does.",
-    .flags = (const flag *const[]){&vary_flag, &bot_flag, &runs_flag, &only_flag, &level_flag,
-                                   &set_flag, &seed_flag, &jobs_flag, &budget_flag, &fresh_flag,
-                                   &module_flag, &shard_flag, &out_flag, NULL},
+    .flags =
+        (const flag *const[]){&vary_flag, &bot_flag, &runs_flag, &only_flag, &level_flag, &set_flag,
+                              &seed_flag, &jobs_flag, &budget_flag, &time_limit_flag, &fresh_flag,
+                              &module_flag, &shard_flag, &out_flag, NULL},
     .examples =
         (const char *const[]){
             "Which jumps can finish which levels?", "foothold sweep --vary JUMP_SPEED=600..800:50",

@@ -9,7 +9,7 @@
 #include "project/config.h"
 #include "project/levels.h"
 
-enum { VERSION = 1, MOST_BYTES = 1 << 20 };
+enum { VERSION = 1, MOST_BYTES = 1 << 20, MOST_SECONDS = 1000 * 1000 * 1000 };
 
 static bool read_version(const config_value *value, struct error *error) {
     uint64_t version;
@@ -79,6 +79,17 @@ static bool read_input(const config_value *value, struct error *error) {
     return true;
 }
 
+bool project_parse_time_limit(const char *typed, double *seconds, struct error *error) {
+    if (!number_parse(typed, seconds, error))
+        return FAIL(error, "%s; give the limit in seconds, as 600", error->message);
+    return (*seconds > 0 && *seconds <= MOST_SECONDS) ||
+           FAIL(error, "%s is not a number of seconds above 0 and up to %d", typed, MOST_SECONDS);
+}
+
+static bool read_time_limit(const config_value *value, struct error *error) {
+    return project_parse_time_limit(value->typed, value->field, error);
+}
+
 #define FIELD(member) .name = #member, .offset = offsetof(struct project, member)
 
 static const config_key game_keys[] = {
@@ -97,6 +108,7 @@ static const config_key check_keys[] = {
     {FIELD(seed), .read = config_read_count, .least = 0, .most = 0x1p64},
     {FIELD(budget), .read = config_read_count, .least = 1, .most = 1e15},
     {FIELD(memory_mb), .read = config_read_count, .least = 1, .most = 1 << 24},
+    {FIELD(time_limit), .read = read_time_limit},
     {FIELD(hang_seconds), .read = config_read_number, .least = 0.01, .most = 86400},
     {FIELD(wait_seconds), .read = config_read_number, .least = 0, .most = 86400},
 };

@@ -34,6 +34,7 @@ struct project {
     uint64_t seed;
     uint64_t budget;     /* ticks for one check of one level; 0: the default */
     uint64_t memory_mb;  /* for one search */
+    double time_limit;   /* seconds for a whole run; 0: none */
     double hang_seconds; /* how long one call into the game may take */
     double wait_seconds; /* how long a search stands still to see whether anything happens */
 
@@ -49,6 +50,9 @@ bool project_open(const char *target, struct project *out, struct error *error);
 /* The same, for the bytes of the foothold.ini at `path`. */
 bool project_parse(const char *path, const char *bytes, size_t size, struct project *out,
                    struct error *error);
+
+/* A number of seconds, for the key and the flag alike. */
+bool project_parse_time_limit(const char *typed, double *seconds, struct error *error);
 
 void project_free(struct project *project);
 

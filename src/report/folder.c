@@ -174,10 +174,11 @@ bool output_is_free(const output_folder *self, const char *name, struct error *e
 bool output_write(output_folder *self, const char *name, const char *bytes, size_t size,
                   struct error *error) {
     if (!output_is_free(self, name, error)) return false;
-    table_add(&self->written, hash_bytes(name, strlen(name)));
+    /* A report is known by its words too, so its later drafts need no entries. */
+    bool listed = !table_add(&self->written, hash_bytes(name, strlen(name))) && is_report(name);
     char *manifest = path_join(self->path, MANIFEST_FILE), *path = path_join(self->path, name);
     char *entry = string_format("%0*" PRIx64 " %s\n", HASH_DIGITS, hash_bytes(bytes, size), name);
-    bool ok = (file_append(manifest, entry, strlen(entry), error) ||
+    bool ok = (listed || file_append(manifest, entry, strlen(entry), error) ||
                FAIL(error, "%s: cannot write: %s", path, strerror(errno))) &&
               file_write(path, bytes, size, error);
     for (int at; ok && (at = string_list_find(&self->stale, name)) >= 0;) {

@@ -2,6 +2,7 @@
  * that it shows from that data, as text nodes, so no name can become markup. */
 #include <string.h>
 
+#include "base/path.h"
 #include "report/picture/picture.h"
 #include "report/report.h"
 #include "report/scores.h"
@@ -17,14 +18,22 @@ enum {
 /* Made by the build. It ends inside the element that holds the data. */
 extern const unsigned char html_page[];
 
+/* A run clears its output folder, and the page still names the replays in this one. */
+static char *with_own_folder(text *command, const char *folder) {
+    char *inner = path_join(folder, "again");
+    text_add_option(command, "--out", inner);
+    free(inner);
+    return text_take(command);
+}
+
 /* The command that comes to this result again, for free(). */
-static char *command_for(const struct result *result, const char *options) {
+static char *command_for(const struct result *result, const char *options, const char *folder) {
     const json_t *details = result->details;
     const char *param = json_text_at(details, "param");
     text line = {0};
     text_printf(&line, "foothold %s%s", param ? "margins" : "check", options);
     text_add_option(&line, "--param", param);
-    if (param) return text_take(&line);
+    if (param) return with_own_folder(&line, folder);
     bool is_mutant = json_text_at(details, "mutant");
     text_add_option(&line, "--only",
                     is_mutant ? json_text_at(details, "caught_by") : result->check);
@@ -42,7 +51,7 @@ static char *command_for(const struct result *result, const char *options) {
         free(change);
         free(value);
     }
-    return text_take(&line);
+    return with_own_folder(&line, folder);
 }
 
 /* Takes `string`. */
@@ -55,7 +64,8 @@ static void set_text(json_t *object, const char *key, char *string) {
 static json_t *json_of_result(const report *out, const struct result *result) {
     json_t *object = result_to_json(result);
     set_text(object, "title", result_title(result));
-    if (out->gallery.options) set_text(object, "again", command_for(result, out->gallery.options));
+    if (out->gallery.options)
+        set_text(object, "again", command_for(result, out->gallery.options, out->folder));
     if (result->replay_path)
         set_text(object, "command", result_replay_command(result, out->folder));
     int picture = gallery_number(&out->gallery, result);

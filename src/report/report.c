@@ -114,7 +114,8 @@ static char *choose_name(report *out, const char *prefix, const char *level, con
     return name;
 }
 
-static void write_replay(report *out, struct result *result) {
+void report_write_replay(report *out, struct result *result) {
+    if (!result->replay_text) return;
     char *prefix = string_format("replays/%s-", result->check);
     free(result->replay_path);
     result->replay_path =
@@ -124,20 +125,21 @@ static void write_replay(report *out, struct result *result) {
 }
 
 /* An earlier failure of the same check with the same `cause`, or NULL. */
-static const struct result *same_cause(const report *out, size_t number) {
-    const struct result *one = out->results.items[number];
+static const struct result *same_cause(report *out, const struct result *one) {
     const json_t *cause = json_object_get(one->details, "cause");
-    for (size_t i = 0; cause && one->outcome == OUTCOME_FAIL && i < number; i++) {
-        const struct result *earlier = out->results.items[i];
-        if (result_is(earlier, one->check, OUTCOME_FAIL) &&
+    if (!cause || one->outcome != OUTCOME_FAIL) return NULL;
+    for (size_t i = 0; i < out->causes.count; i++) {
+        const struct result *earlier = out->causes.items[i];
+        if (strcmp(earlier->check, one->check) == 0 &&
             json_equal(cause, json_object_get(earlier->details, "cause")))
             return earlier;
     }
+    LIST_PUSH(&out->causes, one);
     return NULL;
 }
 
-static void print_result(report *out, size_t number) {
-    const struct result *one = out->results.items[number], *earlier = same_cause(out, number);
+void report_print(report *out, const struct result *one) {
+    const struct result *earlier = same_cause(out, one);
     if (!earlier || !earlier->level) {
         terminal_result(&out->screen, one, out->folder);
         return;
@@ -151,16 +153,15 @@ static void print_result(report *out, size_t number) {
 }
 
 void report_add(report *out, results *added, bool printed) {
-    for (size_t i = 0; i < added->count; i++)
-        if (added->items[i]->replay_text) write_replay(out, added->items[i]);
-    size_t first = out->results.count;
+    for (size_t i = 0; i < added->count; i++) report_write_replay(out, added->items[i]);
+    for (size_t i = 0; printed && i < added->count; i++) report_print(out, added->items[i]);
     results_take(&out->results, added);
-    for (size_t i = first; printed && i < out->results.count; i++) print_result(out, i);
 }
 
 void report_log(report *out, const char *level, const text *log, results *added) {
-    if (!log->count) return;
-    char *name = choose_name(out, "logs/", level, ".log");
+    if (!log->count || !added->count) return;
+    const char *chosen = json_text_at(added->items[0]->details, "log");
+    char *name = chosen ? string_copy(chosen) : choose_name(out, "logs/", level, ".log");
     report_write(out, name, log->items, log->count);
     for (size_t i = 0; i < added->count; i++)
         result_detail(added->items[i], "log", json_of_text(name));
@@ -176,14 +177,33 @@ static void write_json(report *out, const char *name, json_t *value, bool indent
     json_decref(value);
 }
 
-int report_close(report *out) {
-    double seconds = clock_seconds() - out->began;
-    if (json_object_get(out->document, "factors")) sweep_report(out);
+static void add_results(const report *out, const results *more, json_t *document) {
     json_t *list = json_array();
     for (size_t i = 0; i < out->results.count; i++)
         json_array_append_new(list, result_to_json(out->results.items[i]));
-    json_object_set_new(out->document, "seconds", json_of_number(round(seconds * 1000) / 1000));
-    json_object_set_new(out->document, "results", list);
+    for (size_t i = 0; i < more->count; i++)
+        json_array_append_new(list, result_to_json(more->items[i]));
+    double seconds = clock_seconds() - out->began;
+    json_object_set_new(document, "seconds", json_of_number(round(seconds * 1000) / 1000));
+    json_object_set_new(document, "results", list);
+}
+
+/* A failure loses only the draft. If its cause lasts, report_close will name it. */
+void report_write_draft(report *out, const results *more) {
+    json_t *draft = json_copy(out->document);
+    json_object_del(draft, "shard");
+    add_results(out, more, draft);
+    char *written = json_to_text(draft, true);
+    struct error ignored;
+    output_write(out->files, RESULTS_FILE, written, strlen(written), &ignored);
+    free(written);
+    json_decref(draft);
+}
+
+int report_close(report *out) {
+    double seconds = clock_seconds() - out->began;
+    if (json_object_get(out->document, "factors")) sweep_report(out);
+    add_results(out, &(results){0}, out->document);
     write_json(out, RESULTS_FILE, json_incref(out->document), true);
     junit_report(out);
     html_report(out);
@@ -208,6 +228,7 @@ int report_close(report *out) {
     json_decref(out->document);
     results_free(&out->results);
     gallery_free(&out->gallery);
+    LIST_FREE(&out->causes);
     table_free(&out->names);
     return out->write_failed ? STATUS_WRONG_CALL : status;
 }

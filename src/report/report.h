@@ -30,7 +30,8 @@ typedef struct report {
     results results;
     gallery gallery;
     terminal screen;
-    table names; /* of replays and logs: how many each stem has had */
+    LIST(const struct result *) causes; /* the first failure that was printed with each `cause` */
+    table names;                        /* of replays and logs: how many each stem has had */
     double began;
     bool write_failed;
 } report;
@@ -47,8 +48,16 @@ void report_say_warnings(report *out);
 /* Takes the results, writes their replays, and may print them. */
 void report_add(report *out, results *added, bool printed);
 
-/* Writes what the game printed on a level, if anything. Names the file in each of `added`, so call
- * it before those are added. */
+/* The parts of that, for a result that will join `results` later. */
+void report_write_replay(report *out, struct result *result);
+void report_print(report *out, const struct result *result);
+
+/* Writes results.json for a run that is not over, with `more` after the results so far. It is no
+ * shard, so nothing will merge it. */
+void report_write_draft(report *out, const results *more);
+
+/* Writes what the game has printed on a level, if anything, and names the file in each of the
+ * level's results. If the first has a name already, that file is replaced. */
 void report_log(report *out, const char *level, const text *log, results *added);
 
 const char *report_game_name(const report *out);

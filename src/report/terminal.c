@@ -7,6 +7,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/number.h"
 #include "base/path.h"
 #include "report/words.h"
@@ -14,13 +15,16 @@
 
 enum { STATUS_WIDTH = 7, CHECK_WIDTH = 8, WIDEST_LEVEL = 40, USUAL_COLUMNS = 80 };
 
+static const double progress_seconds = 10;
+
 /* Of the lines under a result. */
 #define INDENT "          "
 
 terminal terminal_open(void) {
     const char *no_color = getenv("NO_COLOR"), *kind = getenv("TERM");
     bool live = isatty(STDOUT_FILENO) && !(kind && strcmp(kind, "dumb") == 0);
-    return (terminal){.live = live, .color = live && !(no_color && *no_color)};
+    return (terminal){
+        .live = live, .color = live && !(no_color && *no_color), .progress_at = clock_seconds()};
 }
 
 void terminal_fit_level(terminal *screen, const char *level) {
@@ -141,12 +145,18 @@ void terminal_complain_more(const char *format, ...) {
     va_end(arguments);
 }
 
-void terminal_progress(terminal *screen, const char *format, ...) {
-    if (!screen->live) return;
-    va_list arguments;
-    va_start(arguments, format);
-    char *line = printable(format, arguments);
-    va_end(arguments);
+bool terminal_progress_is_due(terminal *screen, double now) {
+    if (!screen->live && now - screen->progress_at < progress_seconds) return false;
+    screen->progress_at = now;
+    return true;
+}
+
+void terminal_progress(terminal *screen, const char *status) {
+    if (!screen->live) {
+        terminal_say(screen, "%*s %s", STATUS_WIDTH, "...", status);
+        return;
+    }
+    char *line = inert(status);
     /* A line that wrapped could not be replaced. */
     struct winsize size = {0};
     ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);

@@ -9,6 +9,7 @@ typedef struct terminal {
     bool live;  /* a terminal that can rewrite a line */
     bool color; /* live, and NO_COLOR is not set */
     bool progress_shown;
+    double progress_at;            /* when a log last had a line of it, or was opened */
     bool displays_shown[OUTCOMES]; /* a table by display, under a result with that outcome */
     size_t level_width;            /* of the column of levels */
 } terminal;
@@ -33,8 +34,12 @@ void terminal_command(terminal *screen, const char *command);
 /* Fails if any standard output was lost, unless its reader had gone, as `head` does. */
 bool terminal_finish(struct error *error);
 
-/* A line that the next output replaces. Nothing, unless the terminal is live. */
-PRINTF_LIKE(2) void terminal_progress(terminal *screen, const char *format, ...);
+/* Always on a live terminal. A log is due a line some seconds after the last time that this was
+ * true. `now` is by clock_seconds. */
+bool terminal_progress_is_due(terminal *screen, double now);
+
+/* On a live terminal, the next output replaces this line. */
+void terminal_progress(terminal *screen, const char *status);
 
 /* `folder` is the output folder, as the user typed it. */
 void terminal_result(terminal *screen, const struct result *result, const char *folder);

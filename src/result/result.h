@@ -17,6 +17,7 @@ enum { OUTCOMES = OUTCOME_SKIPPED + 1 };
 
 #define KIND_REFUSED "refused"         /* the game would not start the level */
 #define KIND_INTERRUPTED "interrupted" /* a signal stopped the run first */
+#define KIND_TIME "time"               /* the time limit did */
 
 /* The last position that a replay knows. */
 position position_at_end(const replay *recorded);

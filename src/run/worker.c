@@ -16,6 +16,7 @@
 #include "run/machine.h"
 #include "run/pool.h"
 #include "run/process.h"
+#include "run/progress.h"
 #include "run/stopwatch.h"
 #include "target/remote/remote.h"
 
@@ -44,6 +45,7 @@ typedef struct worker {
     int output;
     text said; /* what it printed, capped like the log */
     process_death death;
+    bool cut; /* see run/progress.h */
 } worker;
 
 static shared_array *replies; /* in a worker */
@@ -181,15 +183,23 @@ static bool is_too_large(worker *self) {
     return self->peak_bytes > self->most_bytes;
 }
 
+static void report_cut(worker_report *out) {
+    own_progress->cuts++;
+    out->end = WORKER_FAULT;
+    out->cause = string_copy("the run was stopped");
+}
+
 /* Returns when the worker has ended or should. */
 static void watch(worker *self) {
-    uint64_t calls_before = 0;
+    uint64_t calls_before = 0, ticks_before = own_progress->ticks;
     stopwatch in_call = {0};
     double looked = clock_seconds();
     for (useconds_t nap = 20; self->death.hung_seconds == 0 && !self->death.too_large;) {
         bool open = collect_output(self);
         if (process_has_ended(self->process)) break;
         if (self->game.process && process_has_ended(self->game.process)) break;
+        self->cut = progress_must_stop();
+        if (self->cut) break;
         if (!open) usleep(nap += nap < 10000 ? nap / 4 : 0);
         if (clock_seconds() - looked < WATCH_MS / 1000.0) continue;
         looked = clock_seconds();
@@ -206,7 +216,10 @@ static void watch(worker *self) {
             self->wanted->project->hang_seconds * (call <= CALL_START ? LOADING_PATIENCE : 1);
         if (in_call.seconds > patience) self->death.hung_seconds = patience;
         self->death.too_large = is_too_large(self);
+        own_progress->ticks = ticks_before + self->tree.head->ticks + self->island_tree.head->ticks;
+        own_progress->resident_bytes = self->peak_bytes;
     }
+    own_progress->ticks = ticks_before + self->tree.head->ticks;
 }
 
 static void add_files_read(const worker *self) {
@@ -278,6 +291,10 @@ static void finish(worker *self, worker_report *out) {
         return;
     }
     int game_wait_status = instance_stop(&self->game);
+    if (self->cut) {
+        report_cut(out);
+        return;
+    }
     if (self->game.status && (!worker_ended || exited_with(status, EXIT_GAME_GONE))) {
         death->game = self->game.status;
         death->wait_status = game_wait_status;
@@ -308,6 +325,10 @@ static void finish(worker *self, worker_report *out) {
 static bool run_once(const launch *wanted, worker_job *job, const void *context,
                      worker_report *out) {
     *out = (worker_report){0};
+    if (progress_must_stop()) {
+        report_cut(out);
+        return true;
+    }
     double most = fmin(allowed_mb(wanted->project) * (1 << 20), machine_memory() * container_share);
     worker self = {.wanted = wanted, .most_bytes = (size_t)most};
     take_instance(&self);

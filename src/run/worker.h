@@ -72,7 +72,8 @@ typedef struct worker_report {
 /* Runs in the worker, with the level started. It may read anything that existed at the fork. */
 typedef void worker_job(struct target *target, const void *context);
 
-/* Returns when the worker has ended. Release `*out` with worker_report_free. */
+/* Returns when the worker has ended. Release `*out` with worker_report_free. A worker that is cut
+ * short (run/progress.h) ends as WORKER_FAULT. */
 void worker_run(const launch *wanted, worker_job *job, const void *context, worker_report *out);
 
 /* For a job: sends `bytes` to the caller of worker_run, and releases them. */

@@ -2,7 +2,9 @@
 
 #include <string.h>
 
-#include "base/clock.h"
+#include "checks/reach/salvage.h"
+#include "result/json.h"
+#include "run/progress.h"
 #include "session/duplicates.h"
 
 void jobs_push(job_list *jobs, job added) {
@@ -27,6 +29,61 @@ static void name_leak(struct result *result, const char *leak) {
         result_judge(result, result->outcome, result->kind, "%s; %s", result->message, leak);
 }
 
+static const char *kind_of_cut(bool interrupted) {
+    return interrupted ? KIND_INTERRUPTED : KIND_TIME;
+}
+
+static const char *cause_of_cut(bool interrupted) {
+    return interrupted ? "the run was stopped before this was settled"
+                       : "not settled in its share of the time limit";
+}
+
+/* Replaces the results from `first` on, which a cut may have misled, with one that is unknown. */
+static void replace_cut_results(job *wanted, level_context *level, check_id id, size_t first) {
+    results *out = &wanted->results, misled = {0};
+    for (size_t i = first; i < out->count; i++) LIST_PUSH(&misled, out->items[i]);
+    out->count = first;
+    struct result *result = results_add(out, all_checks[id]->name, level->name);
+    bool interrupted = own_progress->interrupted;
+    result_judge(result, OUTCOME_UNKNOWN, kind_of_cut(interrupted), "%s",
+                 cause_of_cut(interrupted));
+    for (size_t i = 0; i < misled.count; i++) result->ticks += misled.items[i]->ticks;
+    if (own_progress->searching && wanted->deliver && misled.count) {
+        own_progress->finishing = true;
+        reach_salvage(level, json_text_at(misled.items[0]->details, "route"), result);
+        own_progress->finishing = false;
+    }
+    results_free(&misled);
+}
+
+static void run_check(job *wanted, level_context *level, check_id id) {
+    results *out = &wanted->results;
+    size_t first = level->first_result = out->count;
+    if (!level_resume(level) && level->stopped_in) {
+        result_judge(results_add(out, all_checks[id]->name, level->name), OUTCOME_SKIPPED,
+                     "stopped", "the level cannot be run; see %s", level->stopped_in);
+        return;
+    }
+    progress_begin(all_checks[id]->name, level->name, level_budget(level));
+    if (progress_must_stop()) {
+        own_progress->cuts++;
+        replace_cut_results(wanted, level, id, first);
+        return;
+    }
+    double began = progress_clock(own_progress);
+    unsigned cuts = own_progress->cuts;
+    own_progress->searching = id == CHECK_REACH;
+    best_forget(&own_progress->best);
+    all_checks[id]->run(level, out);
+    if (own_progress->cuts != cuts) {
+        /* Reach's earlier results are crashes, each settled before it went on. */
+        level->stopped_in = NULL;
+        replace_cut_results(wanted, level, id, id == CHECK_REACH ? out->count - 1 : first);
+    }
+    own_progress->searching = false;
+    out->items[first]->seconds = progress_clock(own_progress) - began;
+}
+
 void job_check_level(job *wanted) {
     const level_entry *entry = wanted->level;
     level_context level = session_context(wanted->session);
@@ -39,71 +96,120 @@ void job_check_level(job *wanted) {
     level.launch.log = &wanted->log;
     level.launch.warm = wanted->warm;
     level.launch.files_read = &wanted->files_read;
-    clock_gettime(CLOCK_REALTIME, &wanted->began);
+    check_set left = wanted->checks;
+    if (wanted->handover.count) {
+        level_take_over(&level, &wanted->handover);
+        LIST_FREE(&wanted->handover);
+        left &= ~CHECK_SET(CHECK_REACH);
+    } else {
+        clock_gettime(CLOCK_REALTIME, &wanted->began);
+    }
     char *leak = NULL;
     level.launch.leak = &leak;
     for (size_t i = 0; i < CHECK_COUNT; i++) level.observers[i] = all_checks[i]->observer;
     results *out = &wanted->results;
-    for (size_t i = 0; i < CHECK_COUNT; i++) {
-        if (!(wanted->checks & CHECK_SET(i))) continue;
-        if (!level_resume(&level) && level.stopped_in) {
-            result_judge(results_add(out, all_checks[i]->name, level.name), OUTCOME_SKIPPED,
-                         "stopped", "the level cannot be run; see %s", level.stopped_in);
-            continue;
-        }
-        size_t first = level.first_result = out->count;
-        double began = clock_seconds();
-        all_checks[i]->run(&level, out);
-        out->items[first]->seconds = clock_seconds() - began;
+    for (check_id id = 0; id < CHECK_COUNT && !wanted->handover.count; id++) {
+        if (!(left & CHECK_SET(id))) continue;
+        left &= ~CHECK_SET(id);
+        size_t first = out->count;
+        bool was_finished = level.finished;
+        run_check(wanted, &level, id);
         for (size_t at = first; leak && at < out->count; at++) name_leak(out->items[at], leak);
+        if (wanted->compared && level.finished && !was_finished && !level.stopped_in)
+            duplicates_warn(wanted->session, entry, &level, out->items[first]);
+        if (wanted->review) wanted->review(wanted, first);
+        if (id == CHECK_REACH && left && wanted->reach_first && !progress_must_stop())
+            level_hand_over(&level, &wanted->handover);
+        if (wanted->deliver) wanted->deliver(wanted);
     }
     free(leak);
-    if (wanted->compared && level.finished && !level.stopped_in)
-        duplicates_warn(wanted->session, entry, &level, out->items[0]);
     LIST_FREE(&level.coverage);
     free(level.confirmed);
     LIST_FREE(&level.route);
     free(level.distrust);
 }
 
+static void put_bytes(text *out, const char *bytes, size_t size) {
+    WIRE_PUT(out, size);
+    if (size) text_add(out, bytes, size);
+}
+
+/* Replaces `*bytes`. */
+static void get_bytes(wire *in, text *bytes) {
+    size_t size;
+    WIRE_GET(in, size);
+    LIST_FREE(bytes);
+    in->cut_short |= size > in->left;
+    if (in->cut_short || !size) return;
+    text_add(bytes, in->next, size);
+    in->next += size;
+    in->left -= size;
+}
+
 void job_write_answer(const job *ended, text *out) {
-    wire_put_results(out, &ended->results);
+    results unsent = {0};
+    for (size_t i = ended->sent; i < ended->results.count; i++)
+        LIST_PUSH(&unsent, ended->results.items[i]);
+    wire_put_results(out, &unsent);
+    LIST_FREE(&unsent);
     wire_put_strings(out, &ended->files_read);
     WIRE_PUT(out, ended->began);
-    size_t size = ended->picture ? strlen(ended->picture) : 0;
-    WIRE_PUT(out, size);
-    if (size) text_add(out, ended->picture, size);
-    if (ended->log.count) text_add(out, ended->log.items, ended->log.count);
+    WIRE_PUT(out, ended->hurried);
+    put_bytes(out, ended->picture, ended->picture ? strlen(ended->picture) : 0);
+    put_bytes(out, ended->handover.items, ended->handover.count);
+    put_bytes(out, ended->log.items, ended->log.count);
 }
 
 bool job_read_answer(job *ended, const text *answer) {
     wire in = wire_open(answer);
     wire_get_results(&in, &ended->results);
+    string_list_free(&ended->files_read);
     wire_get_strings(&in, &ended->files_read);
     WIRE_GET(&in, ended->began);
-    size_t size;
-    WIRE_GET(&in, size);
-    if (size > in.left) return false;
-    if (size) wire_get(&in, ended->picture = memory_new(size + 1, 1), size);
-    if (in.left && !in.cut_short) text_add(&ended->log, in.next, in.left);
+    WIRE_GET(&in, ended->hurried);
+    text picture = {0};
+    get_bytes(&in, &picture);
+    free(ended->picture);
+    ended->picture = picture.items;
+    get_bytes(&in, &ended->handover);
+    get_bytes(&in, &ended->log);
     return !in.cut_short;
 }
 
-void job_give_up(job *wanted, const char *kind, const char *cause) {
-    results_free(&wanted->results);
-    if (wanted->study)
-        result_judge(results_add(&wanted->results, wanted->study, NULL), OUTCOME_UNKNOWN, kind,
-                     "%s: %s", wanted->label, cause);
+static bool has_result_of(const job *wanted, const check *one) {
+    for (size_t i = 0; i < wanted->results.count; i++)
+        if (strcmp(wanted->results.items[i]->check, one->name) == 0) return true;
+    return false;
+}
+
+void job_list_missing(const job *wanted, const char *kind, const char *cause, results *out) {
+    if (wanted->study && !wanted->results.count)
+        result_judge(results_add(out, wanted->study, NULL), OUTCOME_UNKNOWN, kind, "%s: %s",
+                     wanted->label, cause);
     for (size_t i = 0; i < CHECK_COUNT && !wanted->study; i++)
-        if (wanted->checks & CHECK_SET(i))
-            result_judge(results_add(&wanted->results, all_checks[i]->name, wanted->level->name),
+        if (wanted->checks & CHECK_SET(i) && !has_result_of(wanted, all_checks[i]))
+            result_judge(results_add(out, all_checks[i]->name, wanted->level->name),
                          OUTCOME_UNKNOWN, kind, "%s", cause);
+}
+
+void job_give_up(job *wanted, const char *kind, const char *cause) {
+    size_t first = wanted->results.count;
+    job_list_missing(wanted, kind, cause, &wanted->results);
+    if (wanted->review) wanted->review(wanted, first);
+}
+
+void job_cut_short(job *wanted, bool interrupted) {
+    uint64_t ticks = wanted->study && wanted->results.count ? wanted->results.items[0]->ticks : 0;
+    if (wanted->study) results_free(&wanted->results);
+    job_give_up(wanted, kind_of_cut(interrupted), cause_of_cut(interrupted));
+    if (wanted->study) wanted->results.items[0]->ticks = ticks;
 }
 
 void job_clear(job *ended) {
     results_free(&ended->results);
     string_list_free(&ended->files_read);
     LIST_FREE(&ended->log);
+    LIST_FREE(&ended->handover);
     free(ended->picture);
     ended->picture = NULL;
 }

@@ -18,14 +18,21 @@ struct job {
 
     /* Optional: does the job, in its own process, instead of job_check_level. */
     void (*work)(job *self);
+    /* Optional: adds to the results of a check that has just ended, from `first` on. */
+    void (*review)(job *self, size_t first);
     const void *context;
     const char *study; /* if it has no level: what its one result has for a check */
     uint64_t identity; /* a hash of whatever in `context` shows in the results */
 
-    warm_instance *warm; /* while it runs, if the game's starts are dear */
+    /* While it runs in a task of its own. */
+    warm_instance *warm;        /* if the game's starts are dear */
+    void (*deliver)(job *self); /* is called after each check */
+    bool reach_first;           /* stop after reach, and leave the rest to a later task */
+    size_t sent;                /* results that answers leave out */
 
-    bool done;        /* `results` and `log` are filled in */
-    bool interrupted; /* by a signal, so its results are all unknown */
+    text handover; /* not empty: it has stopped after reach; see level_hand_over */
+    bool done;     /* `results` and `log` are filled in */
+    bool hurried;  /* by the time limit or a signal, so a whole run might have said more */
     results results;
     text log;      /* what the game printed */
     char *picture; /* of its level, for report.html; or NULL */
@@ -45,13 +52,19 @@ void jobs_add(job_list *jobs, const struct session *session, check_set checks);
 /* Runs a job's checks on its level, here and now. Only for a task of a pool (run/pool.h). */
 void job_check_level(job *wanted);
 
-/* A job's results, files, picture and log, as bytes for this program. Reading fails if cut short.
- */
+/* A job's results, files, picture and log, as bytes for this program. Reading appends the results
+ * and replaces the rest. It fails if the bytes are cut short. */
 void job_write_answer(const job *ended, text *out);
 bool job_read_answer(job *ended, const text *answer);
 
-/* Replaces the job's results with unknown ones. */
+/* Appends to `out` an unknown result for each that the job still lacks. */
+void job_list_missing(const job *wanted, const char *kind, const char *cause, results *out);
+
+/* Gives those to the job. */
 void job_give_up(job *wanted, const char *kind, const char *cause);
+
+/* The same, because of a signal or else the time limit. A study loses any result that it has. */
+void job_cut_short(job *wanted, bool interrupted);
 
 /* Releases what running the job, or reading its answer, has filled in. */
 void job_clear(job *ended);

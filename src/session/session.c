@@ -15,6 +15,7 @@ bool session_open_game(const session_options *options, struct session *out, stru
     struct project *project = &out->project;
     if (options->has_seed) project->seed = options->seed;
     if (options->budget) project->budget = options->budget;
+    if (options->time_limit != 0) project->time_limit = options->time_limit;
     if (options->module) {
         free(project->module);
         free(project->module_from);

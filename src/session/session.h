@@ -11,6 +11,7 @@ typedef struct session_options {
     string_list levels;
     bool has_seed;
     uint64_t seed, budget;
+    double time_limit;
     bool fresh;       /* ignore saved routes */
     string_list bots; /* empty: those that foothold.ini has for every check, or else "default" */
     uint64_t runs;    /* of each bot on each level */

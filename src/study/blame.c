@@ -6,6 +6,7 @@
 
 #include "base/subsets.h"
 #include "result/json.h"
+#include "run/progress.h"
 #include "study/variant.h"
 
 enum {
@@ -225,15 +226,26 @@ static void blame(job *failed, struct result *result) {
     settings_free(&self.changed);
 }
 
-void blame_work(job *wanted) {
-    job_check_level(wanted);
-    const char *last_check = "";
-    for (size_t i = 0; wanted->level->saved && i < wanted->results.count; i++) {
+/* A try that was cut short clears nothing and accuses nothing. */
+static void blame_in_time(job *failed, struct result *result) {
+    size_t notes = result->notes.count;
+    unsigned cuts = own_progress->cuts;
+    uint64_t vouched = failed->warm ? failed->warm->vouched : 0;
+    blame(failed, result);
+    if (failed->warm) failed->warm->vouched = vouched; /* for the level's later checks */
+    if (own_progress->cuts == cuts) return;
+    while (result->notes.count > notes) free(result->notes.items[--result->notes.count]);
+    result_note(result, "blame: not settled before the run ended");
+    result_detail(result, "blame", json_pack("{s[] s{} sb}", "params", "saved", "unsettled", true));
+}
+
+void blame_review(job *wanted, size_t first) {
+    bool repeated = false;
+    for (size_t i = first; wanted->level->saved && i < wanted->results.count; i++) {
         struct result *result = wanted->results.items[i];
-        bool repeated =
-            strcmp(result->check, last_check) == 0 && i != find_verdict(&wanted->results);
-        if (result->outcome != OUTCOME_FAIL || repeated) continue;
-        blame(wanted, result);
-        last_check = result->check;
+        if (result->outcome != OUTCOME_FAIL || (repeated && i != find_verdict(&wanted->results)))
+            continue;
+        blame_in_time(wanted, result);
+        repeated = true;
     }
 }

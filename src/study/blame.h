@@ -4,5 +4,5 @@
 
 #include "session/jobs.h"
 
-/* A job's `work`: checks its level, and adds the blame to each result that fails. */
-void blame_work(job *wanted);
+/* A job's `review`: adds the blame to a check's failure. */
+void blame_review(job *wanted, size_t first);

@@ -151,16 +151,11 @@ bool sweep_open(const session_options *options, const factors *varied, sweep *ou
     return true;
 }
 
-static void work(job *wanted) {
+static void name_cell(job *wanted, size_t first) {
     const sweep *plan = wanted->context;
     const sweep_cell *cell = (const sweep_cell *)wanted->session;
-    /* A check that suits the first build may not suit this one. */
-    wanted->checks = check_set_applicable(wanted->checks, wanted->session, &wanted->results);
-    for (size_t i = 0; i < wanted->results.count; i++)
-        wanted->results.items[i]->level = string_copy(wanted->level->name);
-    job_check_level(wanted);
     char *build = string_format("%016" PRIx64, wanted->session->game.build);
-    for (size_t i = 0; i < wanted->results.count; i++) {
+    for (size_t i = first; i < wanted->results.count; i++) {
         struct result *result = wanted->results.items[i];
         result_detail(result, "variant", json_incref(cell->values));
         result_detail(result, "cell", json_integer(cell - plan->cells.items));
@@ -169,12 +164,22 @@ static void work(job *wanted) {
     free(build);
 }
 
+static void work(job *wanted) {
+    /* A check that suits the first build may not suit this one. */
+    wanted->checks = check_set_applicable(wanted->checks, wanted->session, &wanted->results);
+    for (size_t i = 0; i < wanted->results.count; i++)
+        wanted->results.items[i]->level = string_copy(wanted->level->name);
+    name_cell(wanted, 0);
+    job_check_level(wanted);
+}
+
 void sweep_add_jobs(const sweep *plan, check_set checks, job_list *jobs) {
     size_t first = jobs->count;
     for (size_t i = 0; i < plan->cells.count; i++)
         jobs_add(jobs, &plan->cells.items[i].variant, checks);
     for (size_t i = first; i < jobs->count; i++) {
         jobs->items[i].work = work;
+        jobs->items[i].review = name_cell;
         jobs->items[i].context = plan;
         char *values = json_to_text(((const sweep_cell *)jobs->items[i].session)->values, false);
         jobs->items[i].identity = hash_bytes(values, strlen(values));

@@ -16,12 +16,16 @@ static void a_second_run_is_refused_until_the_first_is_killed(void **state) {
     cli_run *first = cli_start(WORDS("check", "--only", "reach", "--level", "flat", "--level",
                                      "endless", "--jobs", "1", "--budget", "1000G"),
                                (cli_options){.folder = project});
-    while (!file_exists(cli_file(first, "replays/reach-flat.replay"))) usleep(10000);
+    while (!file_exists(cli_file(first, "results.json"))) usleep(10000);
     assert_refused(REACH(project, "--level", "gap"), "foothold-out: is in use by another run");
     assert_refused(REACH(project, "--levle", "gap"), "--level");
     kill(first->pid, SIGKILL);
     assert_status(cli_wait(first), 128 + SIGKILL);
-    assert_string_equal(files_in(first->folder), ".foothold-files\nreplays/reach-flat.replay\n");
+    assert_string_equal(files_in(first->folder),
+                        ".foothold-files\nreplays/reach-flat.replay\nresults.json\n");
+    assert_null(cli_result(first, "reach", "gap"));
+    assert_result(first, "reach", "flat", "pass", "finished");
+    assert_result(first, "reach", "endless", "unknown", "interrupted");
 
     scratch_write(cli_file(first, FORMAT("replays/.foothold-%d.tmp", (int)first->pid)), "half");
     assert_status(REACH(project, "--level", "gap"), 0);

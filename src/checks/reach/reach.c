@@ -6,6 +6,7 @@
 #include "checks/coverage/plausible.h"
 #include "checks/doctor/doctor.h"
 #include "checks/reach/gap_words.h"
+#include "checks/reach/salvage.h"
 #include "result/json.h"
 #include "search/strategy/beam.h"
 
@@ -21,6 +22,11 @@ static void pass(level_context *level, const replay *won, const char *origin, co
     result_detail(result, "route", json_string(origin));
     result_detail(result, "route_ticks", json_integer((json_int_t)ticks));
     win_scrutinize(level, won, result);
+}
+
+void reach_pass(level_context *level, const replay *won, const char *origin,
+                struct result *result) {
+    pass(level, won, origin, "", result);
 }
 
 /* True if that settles the level, one way or the other. */

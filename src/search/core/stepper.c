@@ -94,6 +94,7 @@ bool stepper_step(struct stepper *stepper, uint32_t held) {
     if (stepper->halt) return false;
     read_view(stepper, target_step(stepper->target, held));
     stepper->now.ignored = stepper->now.still ? stepper->now.ignored | held : 0;
+    if (stepper->options.best) best_note(stepper);
     if (note_if_found(stepper) || stepper->view->status != FH_PLAYING) return false;
     return !stepper->options.deadline || target_depth(stepper->target) < stepper->options.deadline;
 }
@@ -161,6 +162,7 @@ void stepper_open(struct stepper *stepper, struct target *target, const stepper_
 void stepper_close(struct stepper *stepper) {
     stepper_release(stepper, &stepper->start);
     table_free(&stepper->allowed);
+    table_free(&stepper->best.rooms);
     LIST_FREE(&stepper->route);
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/random.h"
 #include "base/table.h"
+#include "search/core/best.h"
 #include "search/core/store.h"
 
 typedef struct pose {
@@ -71,6 +72,7 @@ typedef struct stepper_options {
     double wait_seconds; /* the longest that anything is waited for */
     uint32_t deadline;   /* not 0: a run ends this many ticks after the level's start */
     goal_predicate goal;
+    best_so_far *best; /* optional: gains the best run so far */
 } stepper_options;
 
 typedef enum halt { HALT_NONE, HALT_FOUND, HALT_BUDGET } halt;
@@ -90,6 +92,7 @@ struct stepper {
     checkpoint start;
     halt halt;
     inputs route; /* from the level's start, once found */
+    best_tracker best;
 
     /* Measured by stepper_calibrate. */
     double unit_x, unit_y;   /* about the player's size */

@@ -1,0 +1,270 @@
+#include "cli/batch.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "report/picture/picture.h"
+#include "report/shards.h"
+#include "report/status.h"
+#include "run/budget.h"
+#include "run/pool.h"
+
+enum {
+    /* How many of the first jobs get a picture when they pass; or in a sweep, when they fail. */
+    PICTURED_LEVELS = 24,
+    PICTURED_STUDIES = 64,
+    PICTURED_CELLS = 256,
+    MOST_STATUS_LINES = 8, /* at a time, in a log */
+    DRAFT_DIVISOR = 20     /* of the time, at most, for rewriting results.json */
+};
+
+/* In seconds: how long a result waits for those before it, so that a quick run reads the same on
+ * any number of cores; and what is set aside from a time limit for writing each to the reports. */
+static const double most_wait = 1, reporting_each = 40e-6;
+
+/* A result that is yet to be printed. */
+typedef struct news {
+    const struct result *result;
+    size_t place; /* every level's reach, and then every level's other checks */
+    double came;
+} news;
+
+typedef struct batch {
+    runner *runner;
+    job_list *jobs;
+    bool is_baseline, live;
+    LIST(job *) pending; /* the job behind each task */
+    size_t reported, done;
+
+    /* If it is live. */
+    LIST(news) unprinted; /* by place */
+    size_t awaited;       /* the first place that may still get results */
+    bool draft_is_stale;
+    double next_draft;
+} batch;
+
+/* By a job's number, so that the page is the same on any number of cores or shards. */
+static bool wants_picture(const batch *self, const job *ended) {
+    bool finding = results_have_finding(&ended->results);
+    if (own_progress->interrupted) return false;
+    if (self->is_baseline) return finding;
+    if (self->runner->tabulated) return finding && ended->number < PICTURED_CELLS;
+    return finding || ended->number < (ended->study ? PICTURED_STUDIES : PICTURED_LEVELS);
+}
+
+static void take_picture(job *ended) {
+    progress_begin("picture", NULL, 0);
+    own_progress->finishing = true;
+    unsigned cuts = own_progress->cuts;
+    ended->picture = picture_take(ended->session, &ended->results, ended->warm);
+    if (own_progress->cuts == cuts) return;
+    free(ended->picture);
+    ended->picture = NULL;
+}
+
+static void send_news(job *wanted) {
+    text answer = {0};
+    job_write_answer(wanted, &answer);
+    wanted->sent = wanted->results.count;
+    pool_send(&answer);
+}
+
+static void run_task(void *context, size_t task) {
+    const batch *self = context;
+    job *wanted = self->pending.items[task];
+    warm_instance warm = {0};
+    if (budget_starts_are_dear(&wanted->session->game.traits.costs)) wanted->warm = &warm;
+    wanted->sent = wanted->results.count;
+    wanted->deliver = send_news;
+    wanted->reach_first = self->live;
+    double began = progress_clock(own_progress);
+    (wanted->work ? wanted->work : job_check_level)(wanted);
+    if (wanted->study && own_progress->cuts) job_cut_short(wanted, own_progress->interrupted);
+    if (wanted->study) {
+        wanted->results.items[0]->seconds = progress_clock(own_progress) - began;
+        send_news(wanted);
+    }
+    if (!wanted->handover.count && wants_picture(self, wanted)) take_picture(wanted);
+    warm_close(&warm);
+    wanted->hurried = own_progress->order != ORDER_GO_ON;
+    send_news(wanted);
+}
+
+static void save_route(runner *self, const struct result *result) {
+    const struct session *session = self->report.session;
+    replay route;
+    struct error error;
+    if (result_read_replay(result, &session->game.buttons, &route, &error) &&
+        replay_save_route(&session->project, &route, &error)) {
+        self->routes_saved++;
+    } else {
+        report_fail(&self->report, &error);
+    }
+    replay_free(&route);
+}
+
+/* Writes the files of a live job's results from `first` on, and queues those for printing. */
+static void keep_news(batch *self, job *from, size_t first) {
+    report *out = &self->runner->report;
+    report_log(out, from->level->name, &from->log, &from->results);
+    for (size_t i = first; i < from->results.count; i++) {
+        struct result *result = from->results.items[i];
+        report_write_replay(out, result);
+        if (self->runner->options->save && result_is(result, reach_check.name, OUTCOME_PASS))
+            save_route(self->runner, result);
+        self->draft_is_stale = true;
+        /* Whoever sent the signal knows why the rest was not begun. */
+        if (strcmp(result->kind, KIND_INTERRUPTED) == 0 && !result->ticks) continue;
+        bool later = strcmp(result->check, reach_check.name) != 0;
+        news added = {result, (size_t)(from - self->jobs->items) + (later ? self->jobs->count : 0),
+                      clock_seconds()};
+        LIST_PUSH(&self->unprinted, added);
+        news *at = &LIST_LAST(&self->unprinted);
+        for (; at > self->unprinted.items && at[-1].place > added.place; at--) *at = at[-1];
+        *at = added;
+    }
+}
+
+static void print_news(batch *self) {
+    size_t count = self->jobs->count, kept = 0;
+    for (; self->awaited < 2 * count; self->awaited++) {
+        const job *each = &self->jobs->items[self->awaited % count];
+        bool reached = each->results.count || !(each->checks & CHECK_SET(CHECK_REACH));
+        if (!each->done && !(self->awaited < count && reached)) break;
+    }
+    double now = clock_seconds();
+    for (size_t i = 0; i < self->unprinted.count; i++) {
+        news one = self->unprinted.items[i];
+        if (one.place <= self->awaited || now - one.came >= most_wait) {
+            report_print(&self->runner->report, one.result);
+        } else {
+            self->unprinted.items[kept++] = one;
+        }
+    }
+    self->unprinted.count = kept;
+}
+
+/* What results.json would be if the run were interrupted now, so that a run that is killed leaves
+ * what it knew and never a pass of the whole. It is rewritten only as often as its size allows. */
+static void write_draft(batch *self) {
+    double began = clock_seconds();
+    if (!self->draft_is_stale || began < self->next_draft) return;
+    results known = {0}, missing = {0};
+    for (size_t i = self->reported; i < self->jobs->count; i++) {
+        const job *each = &self->jobs->items[i];
+        for (size_t at = 0; at < each->results.count; at++)
+            LIST_PUSH(&known, each->results.items[at]);
+        size_t first = missing.count;
+        job_list_missing(each, KIND_INTERRUPTED, "the run had not settled this yet", &missing);
+        for (size_t at = first; at < missing.count; at++) LIST_PUSH(&known, missing.items[at]);
+    }
+    report_write_draft(&self->runner->report, &known);
+    LIST_FREE(&known);
+    results_free(&missing);
+    self->draft_is_stale = false;
+    self->next_draft = began + (clock_seconds() - began) * DRAFT_DIVISOR;
+}
+
+static void report_job(const batch *self, job *ended) {
+    runner *owner = self->runner;
+    results *list = &ended->results;
+    gallery_add(&owner->report.gallery, ended->picture, list);
+    ended->picture = NULL;
+    for (size_t i = 0; owner->options->shard.count && i < list->count; i++)
+        shard_mark(list->items[i], ended->number);
+    if (self->live) {
+        results_take(&owner->report.results, list);
+        return;
+    }
+    bool trouble = results_find_kind(list, "crash") || results_find_kind(list, "hang");
+    report_add(&owner->report, list,
+               !results_find_kind(list, KIND_INTERRUPTED) && (trouble || !owner->tabulated));
+}
+
+static void report_done_jobs(batch *self) {
+    job_list *jobs = self->jobs;
+    while (!self->is_baseline && self->reported < jobs->count && jobs->items[self->reported].done)
+        report_job(self, &jobs->items[self->reported++]);
+}
+
+static void take_answer(void *context, size_t task, const text *answer) {
+    batch *self = context;
+    job *from = self->pending.items[task];
+    size_t first = from->results.count;
+    job_read_answer(from, answer);
+    if (self->live) keep_news(self, from, first);
+}
+
+static bool task_finished(void *context, size_t task, const char *failure) {
+    batch *self = context;
+    job *ended = self->pending.items[task];
+    if (!failure && ended->handover.count) return true;
+    size_t first = ended->results.count;
+    char *cause =
+        string_format("the process that checked it %s", failure ? failure : "gave no answer");
+    job_give_up(ended, "error", cause);
+    free(cause);
+    if (self->live && ended->results.count > first) keep_news(self, ended, first);
+    ended->done = true;
+    self->done++;
+    /* An error is our own trouble, so a run that resumes tries the job again. */
+    if (self->runner->resumable && !failure && !ended->hurried &&
+        !results_find_kind(&ended->results, "error"))
+        journal_note(&self->runner->journal, ended);
+    self->runner->hurried |= ended->hurried;
+    self->runner->unsettled_in_time |= results_find_kind(&ended->results, KIND_TIME) != NULL;
+    report_done_jobs(self);
+    return false;
+}
+
+static void show_progress(void *context, const size_t *tasks, const task_progress *const *each,
+                          size_t count) {
+    batch *self = context;
+    write_draft(self);
+    /* What is printed has been kept, unless the draft is so large that it would be a long wait. */
+    bool soon_kept = self->draft_is_stale && self->next_draft < clock_seconds() + most_wait;
+    if (self->live && !soon_kept) print_news(self);
+    terminal *screen = &self->runner->report.screen;
+    double now = clock_seconds(), deadline = self->runner->deadline;
+    if (!terminal_progress_is_due(screen, now)) return;
+    for (size_t i = 0; i < count && i < (screen->live ? 1 : MOST_STATUS_LINES); i++) {
+        char *line = status_describe(&(job_status){
+            self->done, self->jobs->count, self->pending.items[tasks[i]]->label, each[i],
+            progress_clock(each[i]) - each[i]->began, deadline != 0 ? deadline - now : INFINITY});
+        terminal_progress(screen, line);
+        free(line);
+    }
+}
+
+/* The tasks' deadline, which leaves time for the reports. */
+static double deadline_for(const job_list *jobs, double deadline) {
+    if (deadline == 0) return 0;
+    double reporting = 0;
+    for (size_t i = 0; i < jobs->count; i++)
+        reporting += reporting_each * __builtin_popcount(jobs->items[i].checks);
+    return deadline - fmin(reporting, fmax(deadline - clock_seconds(), 0) / 2);
+}
+
+void batch_run(runner *owner, job_list *jobs, bool is_baseline) {
+    batch self = {owner, jobs, is_baseline, .live = owner->live && !is_baseline};
+    for (size_t i = 0; i < jobs->count; i++)
+        if (!jobs->items[i].done) LIST_PUSH(&self.pending, &jobs->items[i]);
+    self.done = jobs->count - self.pending.count;
+    owner->stopped_by = pool_run(&(pool_plan){self.pending.count, owner->options->jobs,
+                                              deadline_for(jobs, owner->deadline), &self, run_task,
+                                              take_answer, task_finished, show_progress});
+    for (size_t i = 0; i < self.pending.count; i++) {
+        job *each = self.pending.items[i];
+        if (each->done) continue;
+        size_t first = each->results.count;
+        if (!each->study || !first) job_cut_short(each, owner->stopped_by);
+        if (self.live) keep_news(&self, each, first);
+        each->done = owner->hurried = true;
+        owner->unsettled_in_time |= results_find_kind(&each->results, KIND_TIME) != NULL;
+    }
+    report_done_jobs(&self);
+    if (self.live) print_news(&self);
+    LIST_FREE(&self.unprinted);
+    LIST_FREE(&self.pending);
+}
