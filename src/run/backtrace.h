@@ -6,6 +6,6 @@
 #include "agent/crash.h"
 #include "base/text.h"
 
-/* Appends a line for each call, innermost first, each after a newline. Trusts nothing in `crash`.
+/* Appends a line for each call, innermost first, each after a newline. Trusts nothing in `noted`.
  */
-void backtrace_describe(const crash_record *crash, text *out);
+void backtrace_describe(const crash_record *noted, text *out);

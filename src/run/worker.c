@@ -376,6 +376,7 @@ void worker_run(const launch *wanted, worker_job *job, const void *context, work
 
 void worker_report_free(worker_report *report) {
     free(report->cause);
+    report->cause = NULL;
     LIST_FREE(&report->inputs);
     LIST_FREE(&report->reply);
 }

@@ -331,7 +331,8 @@ const tiled_node *tiled_parse_json(tiled_loader *loader, const char *file, const
         note_lines(&reader, document, 0);
         qsort(reader.lines, reader.line_count, sizeof *reader.lines, compare_objects);
     }
-    const tiled_node *root = tiled_ok(loader) ? add_root(&reader, document, kind) : NULL;
+    const tiled_node *root =
+        reader.lines && tiled_ok(loader) ? add_root(&reader, document, kind) : NULL;
     json_decref(document);
     return tiled_ok(loader) ? root : NULL;
 }

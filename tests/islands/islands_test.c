@@ -99,6 +99,9 @@ static void a_game_with_threads_is_not_forked(void **state) {
 
 static void each_island_has_its_own_place_in_an_open_file(void **state) {
     (void)state;
+#ifndef HAS_AUTOMATIC
+    skip(); /* the place is the agent's to keep */
+#endif
     const char *project = cliff(TEST_GAME("cliff"), "reader", "budget = 600k");
     assert_result(reach(project, "1"), "reach", "reader", "unknown", "budget");
 }

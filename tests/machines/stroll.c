@@ -51,6 +51,7 @@ static void use_once(void) {
     if (is("malloc") || is("null")) block = is("null") ? NULL : malloc(HOARD_BYTES);
     if (is("mmap"))
         block = mmap(NULL, HOARD_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the planted fault. */
     if (is("malloc") || is("mmap") || is("null")) *block = 1;
 }
 

@@ -92,8 +92,8 @@ static void constants_are_found_in_any_syntax(void **state) {
         "let speed = 3; function f({speed: s = 1}, ...[t]) { return /[\\p{L}--[a]]/v }",
         "let caf\u00e9 = 'x', \\u0061b = 'y' /* a */ // b\r\n\t,\u00a0speed = 3;",
         "let speed = 3; const f = (a = {}) => class { speed = 2 };",
-        "import data from './data.json' with {type: 'json'}; export let speed = 3;"
-        "const later = () => import('./data.json', {with: {type: 'json'}});"};
+        ("import data from './data.json' with {type: 'json'}; export let speed = 3;"
+         "const later = () => import('./data.json', {with: {type: 'json'}});")};
     scratch_write("game/data.json", "{}");
     for (size_t i = 0; i < COUNT_OF(scripts); i++) {
         const char *game = write_game(scripts[i], ADAPTER(""));
