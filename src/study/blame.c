@@ -6,13 +6,24 @@
 
 #include "base/subsets.h"
 #include "result/json.h"
+#include "run/budget.h"
 #include "run/progress.h"
 #include "study/variant.h"
 
 enum {
-    MOST_CHANGES = 64,  /* the bits of a change_set */
-    MOST_SETS = 64,     /* tried one by one; past that, changes are ruled out instead */
-    QUICK_DIVISOR = 100 /* of the budget, for each of those, which together take less than one */
+    MOST_CHANGES = 64, /* the bits of a change_set */
+    MOST_SETS = 64,    /* tried one by one; past that, changes are ruled out instead */
+
+    /* A quick search has a share of the budget, but no more than a share of the failure's ticks. */
+    QUICK_DIVISOR = 100,
+    QUICK_FAILURE_DIVISOR = 4,
+    LEAST_QUICK_TICKS = 5000,
+
+    /* At the declared costs, replays and searches may each take so many seconds, or else so many
+     * times what the failure took. */
+    LEAST_SECONDS = 10,
+    MOST_FAILURES = 2,
+    STARTS_A_CHECK = 3
 };
 
 /* Bit i stands for the blamer's changed.items[i]. */
@@ -25,7 +36,43 @@ typedef struct blamer {
     settings changed;    /* with the values that were saved, or else the game's own */
     string_list untried; /* parameters whose earlier value is unknown, or cannot be put back */
     outcome undone;      /* of the checks, with all of `changed` put back */
+
+    uint64_t failure_ticks;
+    double for_replays, for_searches; /* nanoseconds that are left, at the declared costs */
+    bool cut_short;                   /* a change may have been blamed for want of those */
 } blamer;
+
+static double cost_of(const blamer *self, unsigned starts, uint64_t ticks) {
+    const target_costs *costs = &self->failed->session->game.traits.costs;
+    return starts * costs->start + (double)ticks * costs->tick;
+}
+
+/* For settings_free. */
+static settings values_of(const blamer *self, change_set reverted) {
+    settings values = {0};
+    for (size_t i = 0; i < self->changed.count; i++)
+        if (reverted >> i & 1)
+            settings_put(&values, self->changed.items[i].name, self->changed.items[i].value);
+    return values;
+}
+
+/* Whether the saved route wins with these changes undone, which is all that reach asks. */
+static bool replays_without(blamer *self, change_set reverted) {
+    if (self->checks != CHECK_SET(CHECK_REACH) || self->for_replays <= 0) return false;
+    settings values = values_of(self, reverted);
+    uint64_t ticks = 0;
+    bool won = variant_replays(self->failed, &values, &ticks);
+    self->result->ticks += ticks;
+    self->for_replays -= cost_of(self, 1, ticks);
+    settings_free(&values);
+    return won;
+}
+
+static unsigned quick_divisor(const blamer *self) {
+    uint64_t ticks = self->failure_ticks / QUICK_FAILURE_DIVISOR + LEAST_QUICK_TICKS;
+    uint64_t divisor = session_budget(self->failed->session) / ticks;
+    return (unsigned)fmin(fmax((double)divisor, QUICK_DIVISOR), UINT32_MAX);
+}
 
 /* Where reach's verdict is among a level's results: after the crashes that its search met. 0 if
  * reach did not run. */
@@ -36,15 +83,14 @@ static size_t find_verdict(const results *list) {
 }
 
 /* Runs the checks with these changes undone. Only a thorough failure can be relied on. */
-static outcome try_without(const blamer *self, change_set reverted, bool thorough) {
-    settings values = {0};
-    for (size_t i = 0; i < self->changed.count; i++)
-        if (reverted >> i & 1)
-            settings_put(&values, self->changed.items[i].name, self->changed.items[i].value);
+static outcome try_without(blamer *self, change_set reverted, bool thorough) {
+    settings values = values_of(self, reverted);
     bool quick = !thorough && self->checks == CHECK_SET(CHECK_REACH);
     results again = {0};
-    self->result->ticks += variant_check(self->failed, &values, self->failed->level, self->checks,
-                                         quick ? QUICK_DIVISOR : 1, &again);
+    uint64_t ticks = variant_check(self->failed, &values, self->failed->level, self->checks,
+                                   quick ? quick_divisor(self) : 1, &again);
+    self->result->ticks += ticks;
+    self->for_searches -= cost_of(self, STARTS_A_CHECK, ticks);
     /* Those crashes are faults of their own, which a fix for another need not cure. */
     size_t first = strcmp(self->result->kind, "crash") == 0 ? 0 : find_verdict(&again);
     const struct result *worst =
@@ -57,12 +103,13 @@ static outcome try_without(const blamer *self, change_set reverted, bool thoroug
     return got;
 }
 
-static bool passes_without(const blamer *self, change_set reverted, bool thorough) {
-    return try_without(self, reverted, thorough) == OUTCOME_PASS;
+static bool passes_without(blamer *self, change_set reverted, bool thorough) {
+    self->cut_short |= thorough && self->for_searches <= 0;
+    return self->for_searches > 0 && try_without(self, reverted, thorough) == OUTCOME_PASS;
 }
 
 /* With every change undone, and the seed that the route was saved with. */
-static outcome try_saved_seed(const blamer *self) {
+static outcome try_saved_seed(blamer *self) {
     const struct session *today = self->failed->session;
     struct session then = *today;
     then.project.seed = self->failed->level->saved->seed;
@@ -74,25 +121,40 @@ static outcome try_saved_seed(const blamer *self) {
 
 typedef LIST(change_set) change_sets;
 
+/* Drops from the first fix each change that a replay, or else a thorough search, does without. */
+static void rule_out(blamer *self, change_sets *fixes, bool by_search) {
+    for (change_set left = fixes->count ? fixes->items[0] : 0; left; left &= left - 1) {
+        change_set without = fixes->items[0] & ~(left & -left);
+        if (!without ||
+            !(by_search ? passes_without(self, without, true) : replays_without(self, without)))
+            continue;
+        fixes->items[0] = without;
+        fixes->count = 1;
+    }
+}
+
 /* Every smallest set that fixes it, of those that there is time to try. */
 static change_sets find_fixes(blamer *self) {
-    change_set all = UINT64_MAX >> (MOST_CHANGES - self->changed.count);
+    self->failure_ticks = self->result->ticks;
+    self->for_replays = self->for_searches = fmax(
+        LEAST_SECONDS * 1e9, MOST_FAILURES * cost_of(self, STARTS_A_CHECK, self->failure_ticks));
+    change_set all = UINT64_MAX >> (MOST_CHANGES - self->changed.count), replayed = 0;
     change_sets found = {0};
+    for (size_t i = 0; self->changed.count > 1 && i < self->changed.count; i++)
+        if (replays_without(self, (change_set)1 << i)) replayed |= (change_set)1 << i;
+
+    /* Once a replay has found a fix, a search for another is made only where that costs little. */
+    bool settled = replayed && budget_starts_are_dear(&self->failed->session->game.traits.costs);
     size_t tried = 0;
     for (size_t size = 1; size < self->changed.count && !found.count; size++)
         for (change_set set = ((change_set)1 << size) - 1; set && set <= all && tried++ < MOST_SETS;
              set = next_of_size(set))
-            if (passes_without(self, set, false)) LIST_PUSH(&found, set);
+            if (set & replayed || (!settled && passes_without(self, set, false)))
+                LIST_PUSH(&found, set);
     self->undone = found.count ? OUTCOME_PASS : try_without(self, all, true);
     if (!found.count && self->undone == OUTCOME_PASS) LIST_PUSH(&found, all);
-
-    /* A thorough search may show that the first set has changes that are not needed. */
-    for (change_set left = found.count ? found.items[0] : 0; left; left &= left - 1) {
-        change_set without = found.items[0] & ~(left & -left);
-        if (!without || !passes_without(self, without, true)) continue;
-        found.items[0] = without;
-        found.count = 1;
-    }
+    rule_out(self, &found, false);
+    rule_out(self, &found, true);
     return found;
 }
 
@@ -137,13 +199,15 @@ static void report_fixes(const blamer *self, const change_sets *fixes, json_t *d
         result_note(self->result, "blame: %s broke it; with %s put back, it passes", all,
                     blamed & (blamed - 1) ? "all of those" : "that");
     }
+    if (self->cut_short && fixes->items[0] & (fixes->items[0] - 1))
+        result_approximate(self->result, "blame: there was no time to rule out each of those");
     free(first);
     free(all);
 }
 
 /* No set of parameters fixes it. The code is blamed only once all else is ruled out. Returns
  * whether there was anything to say. */
-static bool report_no_fix(const blamer *self, json_t *detail) {
+static bool report_no_fix(blamer *self, json_t *detail) {
     uint64_t seed = self->failed->session->project.seed, saved = self->failed->level->saved->seed;
     outcome undone =
         seed != saved && self->undone == OUTCOME_FAIL ? try_saved_seed(self) : self->undone;

@@ -49,6 +49,24 @@ uint64_t variant_check(job *within, const settings *changes, const level_entry *
     return ticks;
 }
 
+bool variant_replays(job *within, const settings *changes, uint64_t *ticks) {
+    struct session variant = variant_of(within->session, changes);
+    inputs route = {0};
+    replay_inputs(within->level->saved, &route);
+    launch wanted = session_launch(&variant, within->level->name);
+    wanted.files_read = &within->files_read;
+    wanted.brief = true;
+    recording run = {0};
+    if (input_set_allows(&variant.inputs, &route))
+        recorder_play_steps(&wanted, &variant.game, &route, &run);
+    bool won = run.worker == WORKER_DONE && run.replay.end == REPLAY_WON;
+    *ticks += run.ticks;
+    recording_free(&run);
+    LIST_FREE(&route);
+    settings_free(&variant.settings);
+    return won;
+}
+
 struct result *results_worst(const results *list) {
     struct result *unknown = NULL, *skipped = NULL;
     for (size_t i = 0; i < list->count; i++) {

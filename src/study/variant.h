@@ -20,6 +20,10 @@ fh_param_type variant_param_type(const struct session *base, const char *name);
 uint64_t variant_check(job *within, const settings *changes, const level_entry *level,
                        check_set checks, unsigned divisor, results *out);
 
+/* Whether the level's saved route wins in a variant of the game, from a cold start. Adds to
+ * `*ticks`. */
+bool variant_replays(job *within, const settings *changes, uint64_t *ticks);
+
 /* The first result that failed, else the first that is unknown, else the first that was skipped.
  * NULL only if all passed. */
 struct result *results_worst(const results *list);
