@@ -40,8 +40,10 @@ void search_run(struct target *target, const search_options *options, search_res
     } else if (target_observe(target)->status != FH_PLAYING) {
         out->verdict = VERDICT_EXHAUSTED;
     } else {
-        out->repaired = options->old_route && repair(&explorer, options->old_route);
+        repairer *repair = options->old_route ? repair_open(&explorer, options->old_route) : NULL;
+        out->repaired = repair && repair_run(repair);
         out->verdict = search_to_the_gap(&explorer, islands, options, out);
+        if (repair) repair_close(repair);
     }
     if (out->verdict == VERDICT_FOUND) {
         inputs_copy(&out->route, &stepper->route);

@@ -1,0 +1,105 @@
+/* What a saved route costs when it wins, when it can be repaired, and when the level is broken. All
+ * is at an engine's declared costs, unless a test says otherwise. */
+#include <stdio.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "support/cli.h"
+
+typedef enum pace { MODULE, ENGINE_COSTS, ENGINE } pace;
+
+/* Checks reach on a level, or on all of them, with these further arguments. */
+static const cli_run *check_at(pace how, const char *level, const char *const *more) {
+    const char *ini = scratch_keep(string_format("[game]\nmodule = %s\n", TEST_GAME("trail")));
+    const char *words[32] = {"check", scratch_write("foothold.ini", ini), "--only", "reach"};
+    size_t count = 4;
+    if (level) words[count++] = "--level", words[count++] = level;
+    while (*more) words[count++] = *more++;
+    const char *starts =
+        scratch_keep(string_format("FOOTHOLD_TEST_STARTS=%s", scratch_write("starts", "")));
+    const char *quick = how == ENGINE_COSTS ? "FOOTHOLD_TEST_QUICK=1" : NULL;
+    return cli_wait(cli_start(
+        words, (cli_options){.engine = how != MODULE, .environment = WORDS(starts, quick)}));
+}
+
+#define CHECK(level, ...) check_at(ENGINE_COSTS, level, WORDS(__VA_ARGS__))
+
+static int save_routes(void **state) {
+    (void)state;
+    return check_at(MODULE, NULL, WORDS("--save"))->status;
+}
+
+static double ticks_to_pass(const cli_run *run, const char *level) {
+    return json_number(assert_result(run, "reach", level, "pass", "finished"), "ticks");
+}
+
+static int starts_of(const char *level) {
+    int count = 0;
+    const char *line = scratch_keep(string_format("%s\n", level));
+    for (const char *at = scratch_read(scratch_path("starts")); (at = strstr(at, line)); at++)
+        count++;
+    return count;
+}
+
+static void a_route_that_wins_costs_its_ticks_and_one_start(void **state) {
+    (void)state;
+    const cli_run *run = check_at(ENGINE, NULL, WORDS("--jobs", "1"));
+    for (const char *const *level = WORDS("40", "100", "400"); *level; level++) {
+        const json_t *result = assert_result(run, "reach", *level, "pass", "finished");
+        assert_string_equal(json_text(result, "route"), "saved");
+        assert_true(json_number(result, "ticks") == json_number(result, "route_ticks"));
+        assert_in_range(starts_of(*level), 1, 2); /* the report's picture has one of its own */
+    }
+}
+
+static void a_small_change_costs_far_less_than_a_search(void **state) {
+    (void)state;
+    for (const char *const *change = WORDS("SHIFT=4", "SHIFT=-3", "CRATE=true"); *change;
+         change++) {
+        const cli_run *run = CHECK("400", "--set", *change), *fresh;
+        fresh = CHECK("400", "--set", *change, "--fresh");
+        print_message("%s: %.0f ticks, and %.0f with no route\n", *change,
+                      ticks_to_pass(run, "400"), ticks_to_pass(fresh, "400"));
+        const json_t *result = cli_result(run, "reach", "400");
+        assert_string_equal(json_text(result, "route"), "repaired");
+        /* It is played to see it break, to repair it, to shorten it and to confirm it. */
+        assert_true(ticks_to_pass(run, "400") < 5 * json_number(result, "route_ticks"));
+        assert_true(ticks_to_pass(run, "400") < ticks_to_pass(fresh, "400") / 2);
+    }
+}
+
+static void break_after_break_is_repaired(void **state) {
+    (void)state;
+    for (const char *const *change = WORDS("SPEED=1.8", "SPEED=2.3", "LEAP=5.2"); *change;
+         change++) {
+        const cli_run *run = CHECK("400", "--set", *change);
+        print_message("%s: %.0f ticks\n", *change, ticks_to_pass(run, "400"));
+        assert_string_equal(json_text(cli_result(run, "reach", "400"), "route"), "repaired");
+    }
+}
+
+static void a_level_with_another_way_is_no_regression(void **state) {
+    (void)state;
+    const char *const ways[][3] = {{"WALL=true", "STAIRS=true", "HAT=false"},
+                                   {"DOOR=true", "KEY=true", "TELLS_KEY=true"},
+                                   {"DOOR=true", "KEY=true", "TELLS_KEY=false"},
+                                   {"BEAM=true", "HAT=false", "KEY=false"}};
+    for (size_t i = 0; i < COUNT_OF(ways); i++) {
+        for (const char *const *level = WORDS("40", "100", "400"); *level; level++) {
+            const cli_run *run =
+                CHECK(*level, "--set", ways[i][0], "--set", ways[i][1], "--set", ways[i][2]);
+            print_message("%s %s, level %s: %.0f ticks\n", ways[i][0], ways[i][2], *level,
+                          ticks_to_pass(run, *level));
+        }
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_route_that_wins_costs_its_ticks_and_one_start),
+        cmocka_unit_test(a_small_change_costs_far_less_than_a_search),
+        cmocka_unit_test(break_after_break_is_repaired),
+        cmocka_unit_test(a_level_with_another_way_is_no_regression),
+    };
+    return cmocka_run_group_tests(tests, save_routes, NULL);
+}
