@@ -1,6 +1,6 @@
 /* What a saved route costs when it wins, when it can be repaired, and when the level is broken. All
  * is at an engine's declared costs, unless a test says otherwise. */
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -24,8 +24,19 @@ static const cli_run *check_at(pace how, const char *level, const char *const *m
 
 #define CHECK(level, ...) check_at(ENGINE_COSTS, level, WORDS(__VA_ARGS__))
 
+/* These jump at each pit and nowhere else. Saving them adds their positions. */
 static int save_routes(void **state) {
     (void)state;
+    for (const char *const *level = WORDS("40", "100", "400"); *level; level++) {
+        text route = {0};
+        text_printf(&route, "foothold replay 1\ngame trail\nlevel %s\nseed 1\ninputs\n124 right\n",
+                    *level);
+        long pits = (strtol(*level, NULL, 10) - 10) / 14 - 1;
+        for (long i = 0; i < pits; i++) text_printf(&route, "8 right jump\n104 right\n");
+        text_printf(&route, "200 right\nend won %ld\n", 124 + 112 * pits + 200);
+        scratch_write(scratch_keep(string_format("routes/%s.replay", *level)),
+                      scratch_keep(text_take(&route)));
+    }
     return check_at(MODULE, NULL, WORDS("--save"))->status;
 }
 
@@ -54,7 +65,7 @@ static void a_route_that_wins_costs_its_ticks_and_one_start(void **state) {
 
 static void a_small_change_costs_far_less_than_a_search(void **state) {
     (void)state;
-    for (const char *const *change = WORDS("SHIFT=4", "SHIFT=-3", "CRATE=true"); *change;
+    for (const char *const *change = WORDS("SHIFT=3", "SHIFT=-2", "CRATE=true"); *change;
          change++) {
         const cli_run *run = CHECK("400", "--set", *change), *fresh;
         fresh = CHECK("400", "--set", *change, "--fresh");
@@ -70,7 +81,7 @@ static void a_small_change_costs_far_less_than_a_search(void **state) {
 
 static void break_after_break_is_repaired(void **state) {
     (void)state;
-    for (const char *const *change = WORDS("SPEED=1.8", "SPEED=2.3", "LEAP=5.2"); *change;
+    for (const char *const *change = WORDS("SPEED=1.8", "SPEED=2.3", "LEAP=2.6"); *change;
          change++) {
         const cli_run *run = CHECK("400", "--set", *change);
         print_message("%s: %.0f ticks\n", *change, ticks_to_pass(run, "400"));

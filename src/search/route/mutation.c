@@ -4,6 +4,7 @@ enum { MOST_CHANGES = 3, MID_RUN_ODDS = 3 /* one change in so many starts inside
 
 /* The longest stretch that a change covers; each is as likely. */
 static const double fine_seconds = 0.05, coarse_seconds = 0.5;
+static const double shift_seconds = 0.25; /* the most, for mutate_timing */
 
 /* Replaces `removed` ticks with `added` ticks of `held`, which moves all that follows. */
 static void splice(inputs *moves, uint32_t first, uint32_t removed, uint32_t held, uint32_t added) {
@@ -78,5 +79,21 @@ void mutate_moves(struct stepper *stepper, inputs *moves, uint32_t ticks) {
     for (uint32_t changes = rng_span(&stepper->random, MOST_CHANGES); changes; changes--) {
         if (!moves->count) inputs_add(moves, stepper_any_input(stepper), 1);
         mutate_once(stepper, moves, ticks);
+    }
+}
+
+void mutate_timing(struct stepper *stepper, inputs *moves) {
+    rng *random = &stepper->random;
+    if (moves->count < 2) {
+        mutate_moves(stepper, moves, UINT32_MAX);
+        return;
+    }
+    uint32_t run = rng_below(random, (uint32_t)moves->count - 1), end = 0;
+    for (uint32_t i = 0; i <= run; i++) end += moves->items[i].ticks;
+    uint32_t ticks = rng_span(random, stepper_ticks_in(stepper, shift_seconds));
+    if (ticks < moves->items[run].ticks && rng_one_in(random, 2)) {
+        splice(moves, end - ticks, ticks, 0, 0);
+    } else {
+        splice(moves, end, 0, moves->items[run].held, ticks);
     }
 }

@@ -2,8 +2,10 @@
 
 #include <math.h>
 
+#include "run/budget.h"
 #include "search/core/rollout.h"
 #include "search/route/hill_climb.h"
+#include "search/route/mutation.h"
 
 /* Tuning. Judge a change by `test_regressed`, which prints what each repair cost. */
 enum {
@@ -18,6 +20,8 @@ enum {
 };
 
 static const double least_patience_seconds = 40, most_patience_seconds = 200;
+static const double unnoticed_seconds =
+    0.002; /* at the declared cost; it is never less than that */
 
 /* A change that does nothing is refused, since it may spoil the rest of the route. */
 static const climb_rules rules = {
@@ -244,6 +248,10 @@ static void climb_once(repairer *self, size_t number) {
             trajectory_improvise(stepper, &trial->moves);
             inputs_add_slice(&trial->moves, &climb.best->moves, inputs_ticks(&trial->moves), ticks);
             try_trial(self, &climb, trial, true);
+        } else if (!bold || rng_one_in(random, 2)) {
+            trajectory *trial = hill_climb_prefix(&climb, ticks);
+            mutate_timing(stepper, &trial->moves);
+            try_trial(self, &climb, trial, rng_one_in(random, 2));
         } else {
             trajectory *trial = hill_climb_mutant(stepper, &climb, UINT32_MAX, ticks + 1);
             try_trial(self, &climb, trial, rng_one_in(random, 2));
@@ -357,6 +365,9 @@ repairer *repair_open(struct explorer *explorer, const replay *old_route) {
     self->patience = (uint64_t)fmax(
         stepper_ticks_in(stepper, least_patience_seconds),
         fmin((double)ticks * PATIENCE_PER_TICK, stepper_ticks_in(stepper, most_patience_seconds)));
+    uint64_t unnoticed =
+        budget_count(unnoticed_seconds, target_traits(stepper->target)->costs.tick);
+    if (self->patience < unnoticed) self->patience = unnoticed;
     LIST_PUSH(&self->marks, checkpoint_share(&stepper->start));
     return self;
 }
