@@ -8,6 +8,9 @@
 /* A gap is named even when the budget is spent, from this share of it. */
 enum { NAMING_DIVISOR = 16 };
 
+/* After a stall, naming it takes at most this share of the search so far. */
+enum { STALLED_NAMING_DIVISOR = 16, LEAST_NAMING_TICKS = 4000 };
+
 /* Naming the gap ends in a hill climb on it, which may cross it. Then the search goes on. */
 static verdict search_to_the_gap(struct explorer *explorer, struct islands *islands,
                                  const search_options *options, search_result *out) {
@@ -20,7 +23,13 @@ static verdict search_to_the_gap(struct explorer *explorer, struct islands *isla
         if (reached == VERDICT_FOUND) return reached;
         stepper->halt = HALT_NONE;
         uint64_t ground = explorer->archive.ground_found;
+        uint64_t now = target_ticks(stepper->target);
+        uint64_t naming = (now - stepper->first_tick) / STALLED_NAMING_DIVISOR + LEAST_NAMING_TICKS;
+        bool capped = reached == VERDICT_STALLED && naming < stepper_ticks_left(stepper);
+        if (capped) stepper->last_tick = now + naming;
         attempt_the_gap(explorer, options->old_route, &out->gap, &out->route);
+        stepper->last_tick = last_tick;
+        if (capped && stepper->halt == HALT_BUDGET) stepper->halt = HALT_NONE;
         if (stepper->halt == HALT_FOUND) return VERDICT_FOUND;
         if (reached != VERDICT_STALLED) return reached;
         if (stepper->halt) return VERDICT_BUDGET;
@@ -35,6 +44,7 @@ void search_run(struct target *target, const search_options *options, search_res
     explorer_open(&explorer, target, &options->stepper);
     struct islands *islands =
         islands_open(&explorer, options->memory_bytes, options->unit, options->in_islands);
+    scheduler_limit_stall(islands_scheduler(islands), options->old_route, options->hasty);
     if (stepper->halt == HALT_FOUND) {
         out->verdict = VERDICT_FOUND;
     } else if (target_observe(target)->status != FH_PLAYING) {
@@ -49,6 +59,7 @@ void search_run(struct target *target, const search_options *options, search_res
         inputs_copy(&out->route, &stepper->route);
         shorten_found(stepper, out->repaired ? SHORTEN_PRESSES : SHORTEN_ALL, &out->route);
     } else {
+        out->stall = scheduler_stall(islands_scheduler(islands));
         islands_describe(islands, &out->approximated);
     }
     islands_close(islands);
@@ -66,6 +77,7 @@ void wire_put_search_result(text *out, const search_result *found) {
     wire_put_inputs(out, &found->route);
     WIRE_PUT(out, found->repaired);
     WIRE_PUT(out, found->gap);
+    WIRE_PUT(out, found->stall);
     wire_put_strings(out, &found->approximated);
 }
 
@@ -74,5 +86,6 @@ void wire_get_search_result(wire *in, search_result *found) {
     wire_get_inputs(in, &found->route);
     WIRE_GET(in, found->repaired);
     WIRE_GET(in, found->gap);
+    WIRE_GET(in, found->stall);
     wire_get_strings(in, &found->approximated);
 }

@@ -14,6 +14,7 @@ typedef struct search_options {
     size_t memory_bytes;
     const char *unit;        /* what to call lengths in `approximated` */
     const replay *old_route; /* optional: a route that used to win, bound to the game's buttons */
+    bool hasty;              /* with `old_route`: stop after a much shorter stall */
     bool in_islands;         /* a hard level may take a second process */
 } search_options;
 
@@ -22,6 +23,7 @@ typedef struct search_result {
     inputs route;  /* from the level's start: the one found, shortened, or else the best attempt */
     bool repaired; /* the route is the old one with its timing mended */
     gap gap;       /* unless found */
+    search_stall stall; /* if VERDICT_STALLED */
     string_list approximated;
 } search_result;
 

@@ -1,6 +1,6 @@
-/* A runner on a long floor that ends in a cliff, with no other side. That takes long enough to
- * settle for the search to part into islands. Level "plain" is just that. The others are named for
- * what they do once the process has forked: see `misbehave`. */
+/* A runner on a long floor that ends in a cliff, with no other side. Its many rooms make the
+ * frontier large enough for the search to part into islands. Level "plain" is just that. The others
+ * are named for what they do once the process has forked: see `misbehave`. */
 #include <foothold/game.h>
 
 #include <fcntl.h>
@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 enum { LEFT = 1, RIGHT = 2, JUMP = 4 };
-enum { SIZE = 8, SPEED = 3, JUMP_V = 9, MIDDLE = 300, CLIFF = 600 };
+enum { SIZE = 8, SPEED = 3, JUMP_V = 9, MIDDLE = 300, CLIFF = 600, ROOM = 12 };
 
 typedef struct runner {
     int x, y, vy; /* y is up, and 0 on the floor */
@@ -101,6 +101,7 @@ static void observe(const void *state, fh_view *view) {
     const runner *hero = RUNNER(state);
     view->player = (fh_box){hero->x, hero->y, SIZE, SIZE};
     view->grounded = grounded(hero);
+    view->room = (uint32_t)(hero->x < CLIFF - ROOM ? hero->x / ROOM : CLIFF / ROOM);
     if (hero->y < -4 * SIZE) view->status = FH_DEAD;
     /* Level "prize" is won past the middle, but only in the second island or in a plain replay. */
     if (hero->x > MIDDLE && (is_second || ticks_run == hero->age) && is("prize"))

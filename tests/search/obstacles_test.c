@@ -1,7 +1,6 @@
 /* Each kind of obstacle in yard.c: a level that can be finished, and a twin that cannot.
  *
- * `test_search_obstacles SEEDS [NAME]` tries more seeds, and follows every twin to its verdict with
- * the default budget and wait, which takes too long for every build. */
+ * `test_search_obstacles SEEDS [NAME]` tries more seeds, and prints the ticks. */
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -61,15 +60,11 @@ static const obstacle obstacles[] = {
 static unsigned seeds = 1;
 static bool thorough;
 
-static outcome try_level(const obstacle *which, bool twin, uint64_t seed, uint64_t budget) {
+static outcome try_level(const obstacle *which, bool twin, uint64_t seed) {
     char *target = string_format("%s/%s.so", GAMES_DIR, which->game);
     char *changes = string_format("%s %s", which->settings, twin ? which->twin : "");
-    outcome seen = trial_run(&(trial){.target = target,
-                                      .level = which->map,
-                                      .settings = changes,
-                                      .seed = seed,
-                                      .budget = budget,
-                                      .wait_seconds = twin && !thorough ? 2 : 0});
+    outcome seen = trial_run(
+        &(trial){.target = target, .level = which->map, .settings = changes, .seed = seed});
     if (thorough)
         print_message("%s%s, seed %" PRIu64 ": %s in %" PRIu64 "k ticks\n", which->name,
                       twin ? " (twin)" : "", seed, trial_verdict_name(seen.verdict),
@@ -79,27 +74,17 @@ static outcome try_level(const obstacle *which, bool twin, uint64_t seed, uint64
     return seen;
 }
 
-/* An endless floor is never settled, and the other large twins take seconds. Those that only lack
- * a jump are much alike, so one map stands for all. */
-static bool settles_in_time(const obstacle *which) {
-    if (strstr(which->settings, "ENDLESS_FLOOR")) return false;
-    bool large =
-        strstr(which->twin, "METER") || strstr(which->twin, "DOOR_TICKS") || which->map == long_gap;
-    large |= strcmp(which->twin, "JUMP_SPEED=2") == 0 && which->map != backtrack;
-    return thorough || !(large || SANITIZED);
-}
-
 static void is_passed_and_its_twin_is_not(void **state) {
     const obstacle *which = *state;
     for (uint64_t seed = 1; seed <= seeds; seed++) {
-        outcome sound = try_level(which, false, seed, 0);
+        outcome sound = try_level(which, false, seed);
         assert_string_equal(trial_verdict_name(sound.verdict), "found");
         assert_true(sound.route_wins);
     }
-    bool settles = settles_in_time(which);
-    outcome twin = try_level(which, true, 1, !settles ? 100000 : thorough ? 0 : 10000000);
+    if (strstr(which->settings, "ENDLESS_FLOOR")) return;
+    outcome twin = try_level(which, true, 1);
     assert_false(twin.route_wins);
-    assert_true(twin.verdict == VERDICT_STALLED || (!settles && twin.verdict == VERDICT_BUDGET));
+    assert_string_equal(trial_verdict_name(twin.verdict), "blocked");
 }
 
 int main(int argc, char **argv) {

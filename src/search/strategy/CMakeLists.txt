@@ -1,2 +1,3 @@
 target_sources(checker_search PRIVATE
-    beam.c exhaustive.c explore.c frontier.c grid_search.c islands.c learn.c pursuit.c scheduler.c wait.c)
+    beam.c exhaustive.c explore.c frontier.c grid_search.c islands.c last_gap.c learn.c
+    patience.c pursuit.c scheduler.c wait.c)

@@ -134,12 +134,17 @@ static void expand_next(struct explorer *explorer, breadth_first *work) {
 
 /* A proof must cover every tile that the other strategies have found, so what the tiles so far have
  * cost shows early when the rest cannot be afforded. */
-static bool is_too_large(const struct explorer *explorer, const breadth_first *work) {
-    if (work->ticks < FAIR_TRIAL) return false;
-    uint64_t share = explorer->stepper.options.budget / BUDGET_DIVISOR;
-    double allowance = (double)(share > LEAST_ALLOWANCE ? share : LEAST_ALLOWANCE);
+bool exhaustive_is_promising(const struct explorer *explorer, const void *memory, uint64_t ticks) {
+    const breadth_first *work = memory;
     double covered = (double)work->tiles.count / (double)explorer->archive.tiles.count;
-    return (double)work->ticks > allowance * covered * covered;
+    return work->progress == UNDER_WAY && (double)work->ticks <= (double)ticks * covered * covered;
+}
+
+static bool is_too_large(const struct explorer *explorer, const breadth_first *work) {
+    uint64_t share = explorer->stepper.options.budget / BUDGET_DIVISOR;
+    return work->ticks >= FAIR_TRIAL &&
+           !exhaustive_is_promising(explorer, work,
+                                    share > LEAST_ALLOWANCE ? share : LEAST_ALLOWANCE);
 }
 
 static void advance(struct explorer *explorer, breadth_first *work) {

@@ -205,11 +205,14 @@ static char *describe(const struct explorer *explorer, const void *memory, const
     char *tried = work->actions.tries < stepper->options.mask_count
                       ? string_format("%zu of the inputs", work->actions.tries)
                       : string_copy("every input that acts");
-    char *line = string_format("grid search: %s from each of %s cells of %s by %s %s; "
+    size_t waiting = work->queue.count, cells = work->resources.count;
+    bool whole = !waiting && work->next_elite;
+    char *line = string_format("grid search: %s from each of %s cells of %s by %s %s%s; "
                                "states of like speed in one cell were merged",
-                               tried, number_brief(work->resources.count).digits,
+                               tried, number_brief(cells > waiting ? cells - waiting : 0).digits,
                                number_rounded(stepper->unit_x / work->divisions).digits,
-                               number_rounded(stepper->unit_y / work->divisions).digits, unit);
+                               number_rounded(stepper->unit_y / work->divisions).digits, unit,
+                               whole ? "" : ", which is only a part of the level");
     free(tried);
     return line;
 }

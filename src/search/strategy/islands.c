@@ -199,6 +199,10 @@ void islands_close(struct islands *self) {
     free(self);
 }
 
+scheduler *islands_scheduler(const struct islands *self) {
+    return self->scheduler;
+}
+
 static size_t memory_in_use(const struct islands *self) {
     return scheduler_bytes(self->scheduler) + migration_bytes(self);
 }
@@ -303,7 +307,14 @@ verdict islands_run(struct islands *self) {
     verdict reached = VERDICT_BUDGET;
     for (bool restart = false; reached == VERDICT_BUDGET && !explorer->stepper.halt;) {
         reached = run_epoch(self, restart);
-        restart = reached == VERDICT_STALLED && scheduler_may_restart(self->scheduler);
+        if (reached == VERDICT_BUDGET && scheduler_gives_up(self->scheduler)) {
+            migration_receive(self, &self->migrants);
+            if (explorer->stepper.halt == HALT_FOUND) return VERDICT_FOUND;
+            if (!explorer->stepper.halt && scheduler_gives_up(self->scheduler))
+                reached = VERDICT_STALLED;
+        }
+        restart = reached == VERDICT_STALLED && !scheduler_gives_up(self->scheduler) &&
+                  scheduler_may_restart(self->scheduler);
         if (restart) reached = VERDICT_BUDGET;
     }
     explorer->has_void |= self->second.has_void;

@@ -16,6 +16,9 @@ struct islands *islands_open(struct explorer *explorer, size_t memory_bytes, con
                              bool may_fork);
 void islands_close(struct islands *self);
 
+/* The first island's, which decides when both have stalled for long enough. */
+scheduler *islands_scheduler(const struct islands *self);
+
 /* The stepper's `last_tick` bounds the islands together, and its route is that of either. It can go
  * on after VERDICT_STALLED, with whatever has been added to the archive. */
 verdict islands_run(struct islands *self);

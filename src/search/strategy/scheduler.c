@@ -3,6 +3,9 @@
  * strategies join in only when it stalls, and whatever they find sends the ticks back to it. */
 #include "search/strategy/scheduler.h"
 
+#include "base/number.h"
+#include "search/strategy/patience.h"
+
 /* Tuning. Judge a change by `test_search_obstacles 10` and `./dev bench`. */
 enum {
     /* The head start is this share of the budget, within the two limits. */
@@ -16,12 +19,19 @@ enum {
     SMALL_ARCHIVE = 1500, /* elites; below this, both islands hill climb */
     RESTART_DIVISOR = 25, /* a search that stalls within this share of the budget restarts */
     MOST_RESTARTS = 4,
-    FIRST_REVIEW = 500000, /* ticks */
-    PLAIN_COST = 10,       /* of a tick of Go-Explore, in the table below */
-    SPENT_PICKS = 1 << 20  /* more than any cell is allowed */
+    /* In terms of the longest stall, where that is limited. */
+    STALL_HEAD_START_DIVISOR = 8,
+    STALL_WAIT_DIVISOR = 16, /* no longer wait is begun, to see a ferry or to begin a proof */
+    STALL_PROOFS = 4,        /* a proof that looks set to end within so many is finished */
+    FLAGS_SOONER = 4,        /* flag inference joins in after this share of the head start */
+    RACE_GRID_FACTOR = 4,    /* on its share, since it keeps the earliest states */
+    LONG_STALL = 1000000,    /* ticks; migration would eat much of a shorter one */
+    FIRST_REVIEW = 500000,   /* ticks */
+    PLAIN_COST = 10,         /* of a tick of Go-Explore, in the table below */
+    SPENT_PICKS = 1 << 20    /* more than any cell is allowed */
 };
 
-enum { EXPLORE, FLAGS, FRONTIER, WAIT, GRID, EXHAUSTIVE, STRATEGIES };
+enum { EXPLORE, FLAGS, FRONTIER, GAP, WAIT, GRID, EXHAUSTIVE, STRATEGIES };
 
 static const struct {
     const strategy *strategy;
@@ -31,7 +41,8 @@ static const struct {
 } strategies[STRATEGIES] = {[EXPLORE] = {&explore_strategy, 4, PLAIN_COST, false},
                             [FLAGS] = {&flags_strategy, 1, PLAIN_COST, false},
                             [FRONTIER] = {&frontier_strategy, 2, PLAIN_COST, true},
-                            [WAIT] = {&wait_strategy, 1, 7, true},
+                            [GAP] = {&gap_strategy, 4, PLAIN_COST, false},
+                            [WAIT] = {&wait_strategy, 2, 7, true},
                             [GRID] = {&grid_strategy, 2, 15, false},
                             [EXHAUSTIVE] = {&exhaustive_strategy, 1, 11, true}};
 
@@ -44,8 +55,10 @@ struct scheduler {
     uint64_t ticks, hard_ticks, cost; /* of all turns; of all but Go-Explore's; weighted */
     uint64_t ground;                  /* that had been found when the last epoch ended */
     uint64_t reviewed_ticks, reviewed_ground;
-    unsigned restarts;
+    unsigned restarts, early_restarts;
     bool idle[STRATEGIES], proved;
+    bool limits_stall;
+    patience patience;
 };
 
 scheduler *scheduler_open(struct explorer *explorer, size_t memory_bytes) {
@@ -64,6 +77,39 @@ void scheduler_close(scheduler *self) {
         free(self->work[i]);
     }
     free(self);
+}
+
+void scheduler_limit_stall(scheduler *self, const replay *old_route, bool hasty) {
+    uint64_t route_ticks = 0;
+    for (size_t i = 0; old_route && i < old_route->steps.count; i++)
+        route_ticks += old_route->steps.items[i].ticks;
+    self->limits_stall = true;
+    self->patience = patience_begin(self->explorer, hasty, route_ticks);
+    gap_strategy_prepare(self->work[GAP], old_route,
+                         patience_limit(&self->patience) / STALL_WAIT_DIVISOR);
+}
+
+search_stall scheduler_stall(const scheduler *self) {
+    return patience_stall(&self->patience);
+}
+
+/* The first island decides for both. No verdict comes before hidden state has been looked for. */
+static bool is_out_of_patience(const scheduler *self) {
+    return self->limits_stall && self->explorer->island != ISLAND_SECOND &&
+           self->patience.stalled > patience_limit(&self->patience);
+}
+
+/* What must still be done when patience has run out, or STRATEGIES. */
+static size_t last_duty(const scheduler *self) {
+    if (!self->idle[FLAGS] && !self->patience.hasty) return FLAGS;
+    uint64_t allowance = STALL_PROOFS * patience_limit(&self->patience);
+    return exhaustive_is_promising(self->explorer, self->work[EXHAUSTIVE], allowance) ? EXHAUSTIVE
+                                                                                      : STRATEGIES;
+}
+
+bool scheduler_gives_up(scheduler *self) {
+    patience_update(&self->patience, self->explorer);
+    return is_out_of_patience(self) && last_duty(self) == STRATEGIES;
 }
 
 size_t scheduler_bytes(const scheduler *self) {
@@ -88,6 +134,10 @@ static bool fit_in_memory(scheduler *self) {
 
 /* What hill climbing finds depends on chance, so both islands do it where that costs little. */
 static bool is_ours(const scheduler *self, size_t which) {
+    if (which == GAP && !self->limits_stall) return false;
+    if (self->limits_stall && (which == WAIT || which == EXHAUSTIVE) &&
+        patience_limit(&self->patience) / STALL_WAIT_DIVISOR < self->explorer->stepper.longest_wait)
+        return false;
     if (self->explorer->island != ISLAND_SECOND || !strategies[which].first_only) return true;
     return which == FRONTIER &&
            (self->restarts || self->explorer->archive.elites.count < SMALL_ARCHIVE);
@@ -100,11 +150,15 @@ static size_t next_strategy(const scheduler *self) {
     uint64_t shortest = stepper_ticks_in(stepper, LEAST_HEAD_START_SECONDS), least = UINT64_MAX;
     if (head_start > MOST_HEAD_START) head_start = MOST_HEAD_START;
     if (head_start < shortest) head_start = shortest;
+    uint64_t longest = patience_limit(&self->patience) / STALL_HEAD_START_DIVISOR;
+    if (self->limits_stall && head_start > longest) head_start = longest;
     size_t chosen = STRATEGIES;
     for (size_t i = 0; i < STRATEGIES; i++) {
         uint64_t due =
             (self->charged[i] + (i == EXPLORE ? self->stalled : 0)) / strategies[i].share;
-        if (i != EXPLORE) due += head_start / strategies[EXPLORE].share;
+        if (i == GRID && self->patience.is_race) due /= RACE_GRID_FACTOR;
+        if (i != EXPLORE)
+            due += head_start / strategies[EXPLORE].share / (i == FLAGS ? FLAGS_SOONER : 1);
         if (!self->idle[i] && is_ours(self, i) && due < least) chosen = i, least = due;
     }
     return chosen;
@@ -147,6 +201,7 @@ static void take_turn(scheduler *self, size_t which) {
     self->idle[which] = taken == TURN_IDLE;
     if (archive->elites.count != elites) wake_all(self);
     if (archive->news.count) self->idle[EXPLORE] = false;
+    if (self->limits_stall) patience_update(&self->patience, explorer);
 }
 
 bool scheduler_may_restart(const scheduler *self) {
@@ -176,19 +231,35 @@ static void review(scheduler *self) {
     self->reviewed_ground = ground;
 }
 
+/* With a limit on the stall, rollouts cannot wait for the slower strategies to end before they
+ * restart. What flags they have not shown by now are looked for again. */
+static void explore_again(scheduler *self) {
+    if (!self->limits_stall || self->patience.is_race || self->early_restarts == MOST_RESTARTS)
+        return;
+    explore_strategy.restart(self->explorer, self->work[EXPLORE]);
+    if (self->idle[FLAGS] && self->early_restarts == 1)
+        flags_strategy.restart(self->explorer, self->work[FLAGS]);
+    self->early_restarts++;
+    wake_all(self);
+}
+
 /* Runs until `*meter`, which is one of the scheduler's own, has risen by `amount`. */
 static verdict run(scheduler *self, const uint64_t *meter, uint64_t amount) {
     const struct stepper *stepper = &self->explorer->stepper;
     wake_all(self); /* the caller may have added to the archive */
+    if (self->limits_stall) patience_update(&self->patience, self->explorer);
     for (uint64_t began = *meter; !stepper->halt;) {
         if (self->proved) return VERDICT_EXHAUSTED;
         if (*meter - began >= amount) break;
         if (!fit_in_memory(self)) return VERDICT_MEMORY;
         review(self);
-        size_t which = next_strategy(self);
+        bool impatient = is_out_of_patience(self);
+        size_t which = impatient ? last_duty(self) : next_strategy(self);
         if (which < STRATEGIES) {
             take_turn(self, which);
-        } else if (self->explorer->island == ISLAND_ONLY && scheduler_may_restart(self)) {
+            if (which == EXPLORE && self->idle[EXPLORE]) explore_again(self);
+        } else if (!impatient && self->explorer->island == ISLAND_ONLY &&
+                   scheduler_may_restart(self)) {
             scheduler_restart(self);
         } else {
             return VERDICT_STALLED;
@@ -202,7 +273,11 @@ verdict scheduler_run(scheduler *self, uint64_t ticks) {
 }
 
 verdict scheduler_run_while_easy(scheduler *self, uint64_t ticks) {
-    return run(self, &self->hard_ticks, ticks);
+    verdict reached = run(self, &self->hard_ticks, ticks);
+    while (reached == VERDICT_BUDGET && !self->explorer->stepper.halt && self->limits_stall &&
+           patience_limit(&self->patience) < LONG_STALL)
+        reached = run(self, &self->hard_ticks, ticks);
+    return reached;
 }
 
 verdict scheduler_run_epoch(scheduler *self, uint64_t ticks, size_t memory_bytes) {
@@ -248,6 +323,14 @@ void scheduler_describe_with(const scheduler *self, const char *unit, const char
                          ? string_copy(grid_line)
                          : strategies[i].strategy->describe(self->explorer, self->work[i], unit);
         if (line) LIST_PUSH(lines, line);
+    }
+    if (is_out_of_patience(self) && !self->proved) {
+        search_stall seen = scheduler_stall(self);
+        LIST_PUSH(
+            lines,
+            string_format("patience: the last new ground took %s ticks, and %s more found none; a "
+                          "--budget above the default buys more",
+                          number_brief(seen.reached_in).digits, number_brief(seen.ticks).digits));
     }
     if (self->explorer->has_void && !self->proved)
         string_list_add(lines,

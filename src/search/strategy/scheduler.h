@@ -12,6 +12,15 @@ typedef struct scheduler scheduler;
 scheduler *scheduler_open(struct explorer *explorer, size_t memory_bytes);
 void scheduler_close(scheduler *self);
 
+/* From now on the effort goes to the frontier, above all to the gap that would be named, and a long
+ * enough stall (search/strategy/patience.h) is VERDICT_STALLED even if there is work left.
+ * `old_route` is optional, and borrowed. */
+void scheduler_limit_stall(scheduler *self, const replay *old_route, bool hasty);
+search_stall scheduler_stall(const scheduler *self);
+
+/* Whether the stall is too long, after all that has been added to the archive by now. */
+bool scheduler_gives_up(scheduler *self);
+
 /* Runs for about `ticks`. After VERDICT_BUDGET it can go on, unless the stepper has halted. */
 verdict scheduler_run(scheduler *self, uint64_t ticks);
 
@@ -23,7 +32,8 @@ void scheduler_describe(const scheduler *self, const char *unit, string_list *li
 
 /* The rest is for search/strategy/islands.h. */
 
-/* Runs until the strategies other than Go-Explore have spent `ticks`. */
+/* Runs until the strategies other than Go-Explore have spent `ticks`, and on from there for as long
+ * as only a short stall is allowed. */
 verdict scheduler_run_while_easy(scheduler *self, uint64_t ticks);
 
 /* From now on, does only this island's part of the work, and never restarts by itself. */

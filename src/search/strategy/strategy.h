@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/text.h"
+#include "project/replay.h"
 #include "search/core/explorer.h"
 
 typedef enum turn {
@@ -35,12 +36,22 @@ typedef struct strategy {
 extern const strategy explore_strategy;  /* Go-Explore: rollouts from the least tried cells */
 extern const strategy flags_strategy;    /* infers the flags and timers that `mode` leaves out */
 extern const strategy frontier_strategy; /* hill climbs on trajectories at the archive's edge */
+extern const strategy gap_strategy;      /* and at the gap that would be named */
 extern const strategy wait_strategy;     /* stands on ledges while the world moves */
 extern const strategy grid_strategy;     /* every input from every cell of finer and finer grids */
 extern const strategy exhaustive_strategy; /* every input from every state */
 
 /* Runs explore_strategy with no scheduler, until it is idle or the stepper halts. */
 void explore_alone(struct explorer *explorer);
+
+/* `old_route` is optional, and borrowed. gap_strategy waits for at most `longest_wait` ticks. */
+void gap_strategy_prepare(void *work, const replay *old_route, uint64_t longest_wait);
+
+/* Stands at `ledge` for `ticks`, and sets off from there again and again. */
+void wait_on_ledge(struct explorer *explorer, const checkpoint *ledge, uint32_t ticks);
+
+/* Whether exhaustive_strategy has a proof under way that looks set to end within `ticks` in all. */
+bool exhaustive_is_promising(const struct explorer *explorer, const void *work, uint64_t ticks);
 
 /* Frees what exhaustive_strategy holds, and so gives up the proof. False if none was under way. */
 bool exhaustive_abandon(struct explorer *explorer, void *work);
