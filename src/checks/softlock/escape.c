@@ -20,6 +20,7 @@ static const double least_distance = 1.5;
 
 static void begin_attempt(escaper *self) {
     table_free(&self->tiles);
+    table_free(&self->steady_tiles);
     table_free(&self->keys);
 }
 
@@ -41,6 +42,8 @@ static bool is_out(void *context, const fh_view *view) {
     uint64_t tile_key = state_key(scale, now, TILE_RESOLUTION);
     table_add(&self->tiles, tile_key);
     if (!player_is_steady(stepper)) return false;
+    if (self->fence && !table_find(self->fence, tile_key)) return true;
+    table_add(&self->steady_tiles, tile_key);
     key = hash_add(key, hidden_key(self->explorer, stepper));
     table_add(&self->keys, key);
     if (stepper == scale) LIST_PUSH(&self->path, (safe_state){key, now->resource, false});
@@ -113,6 +116,7 @@ bool escape_quickly(escaper *self, const checkpoint *from) {
 verdict escape_by_search(escaper *self, const checkpoint *from, uint64_t ticks, bool patient,
                          string_list *approximated) {
     struct stepper *outer = &self->explorer->stepper;
+    if (!self->fence && known_route_leads_out(&self->route, outer, from)) return VERDICT_FOUND;
     stepper_options options = self->options->stepper;
     options.goal = (goal_predicate){is_out, self};
     options.budget = ticks < stepper_ticks_left(outer) ? ticks : stepper_ticks_left(outer);
@@ -135,7 +139,7 @@ verdict escape_by_search(escaper *self, const checkpoint *from, uint64_t ticks, 
                   : outer->halt ? VERDICT_BUDGET
                                 : scheduler_run(strategies, UINT64_MAX);
     }
-    if (inner.stepper.halt == HALT_FOUND) escape_learn(self, from, &inner.stepper.route, true);
+    if (inner.stepper.halt == HALT_FOUND && !self->fence) escape_learn(self, from, &inner.stepper.route, true);
     if (approximated) scheduler_describe(strategies, self->options->unit, approximated);
     if (approximated && reached != VERDICT_EXHAUSTED && !outer->halt)
         LIST_PUSH(approximated,
@@ -149,6 +153,7 @@ verdict escape_by_search(escaper *self, const checkpoint *from, uint64_t ticks, 
 
 void escaper_free(escaper *self) {
     begin_attempt(self);
+    known_route_free(&self->route);
     table_free(&self->safe_numbers);
     LIST_FREE(&self->safe);
     LIST_FREE(&self->path);

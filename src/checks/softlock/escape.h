@@ -6,6 +6,7 @@
  * that has no ticks left. */
 #pragma once
 
+#include "checks/softlock/known_route.h"
 #include "search/core/explorer.h"
 #include "search/search.h"
 
@@ -21,12 +22,14 @@ typedef struct escaper {
     const search_options *options;
     bool strict;
     const table *distrusted; /* optional: tiles in which no state counts as known-safe */
+    known_route route;       /* optional */
+    const table *fence;      /* optional: to stand outside these tiles is to be out */
 
     LIST(safe_state) safe;
     table safe_numbers; /* by full key */
 
-    /* What the last attempt saw: its tiles, and the full keys of its steady states. */
-    table tiles, keys;
+    /* What the last attempt saw: its tiles, and the tiles and full keys of its steady states. */
+    table tiles, steady_tiles, keys;
 
     /* The run that is being played. */
     struct stepper *stepper;
@@ -42,7 +45,8 @@ void escape_learn(escaper *self, const checkpoint *from, const inputs *route, bo
 /* A few short runs of random play, and a long one. */
 bool escape_quickly(escaper *self, const checkpoint *from);
 
-/* A whole search, for `ticks`. If `patient`, it also waits far longer than a search would, for a
+/* A whole search, for `ticks`, unless the known route leads out; behind a fence, that is not
+ * tried. If `patient`, it also waits far longer than a search would, for a
  * timer to kill the player. `approximated` may be NULL. */
 verdict escape_by_search(escaper *self, const checkpoint *from, uint64_t ticks, bool patient,
                          string_list *approximated);

@@ -12,6 +12,8 @@ enum {
     PROBE_ROUNDS = 4,
     PROBE_DIVISOR = 16, /* of the allowance */
 
+    FREE_SEARCHES = 2, /* allowances that searches may take, and not be charged to the samples */
+
     SHRINK_ATTEMPTS = 3,
     SHRINK_TRIES = 1000,
     SHRINK_TICKS = 200000, /* and an allowance, for each attempt */
@@ -28,7 +30,7 @@ typedef struct finder {
     uint64_t allowance;
     trap_report *out;
     escaper escape;
-    uint64_t search_ticks; /* spent on settling candidates */
+    uint64_t search_ticks, longest_search; /* spent on settling candidates */
     LIST(table) known;     /* the tiles of each trap so far */
 
     /* What a simpler route into the newest trap must end in. */
@@ -128,6 +130,34 @@ static void simplify_route(finder *self, const checkpoint *at, trap *found) {
     LIST_FREE(&route);
 }
 
+/* A search merges states that look alike, and so may lose the one that wins. If it has stood where
+ * the known route does and found no way on, it is put to the test: from the route's own state
+ * there, it must get beyond the newest trap's tiles. Returns the verdict of that. */
+static verdict run_control(finder *self) {
+    struct stepper *stepper = self->stepper;
+    escaper *escape = &self->escape;
+    const route_point *point = known_route_first_in(&escape->route, stepper, &escape->steady_tiles);
+    if (!point) return VERDICT_FOUND;
+    stepper_restore(stepper, &stepper->start);
+    if (!stepper_play_slice(stepper, escape->route.moves, 0, point->tick)) return VERDICT_BUDGET;
+    checkpoint from = stepper_save(stepper);
+    bool strict = escape->strict;
+    escape->strict = true;
+    escape->fence = &LIST_LAST(&self->known);
+    verdict reached = escape_by_search(escape, &from, stepper_ticks_left(stepper) / 2, false, NULL);
+    escape->fence = NULL;
+    escape->strict = strict;
+    stepper_release(stepper, &from);
+    return reached;
+}
+
+/* Whether the newest trap's search met a state like one that has got out. */
+static bool met_known_safe_state(const finder *self) {
+    for (size_t i = 0; i < self->escape.safe.count; i++)
+        if (table_find(&self->keys, self->escape.safe.items[i].key)) return true;
+    return false;
+}
+
 /* Searches from a candidate, and reports it unless there is a way out. True if there is. */
 static bool settle_candidate(finder *self, const checkpoint *at) {
     struct stepper *stepper = self->stepper;
@@ -135,7 +165,9 @@ static bool settle_candidate(finder *self, const checkpoint *at) {
     uint64_t left = stepper_ticks_left(stepper);
     verdict reached = found.facts.verdict =
         escape_by_search(&self->escape, at, left - left / SPARE_DIVISOR, true, &found.approximated);
-    self->search_ticks += left - stepper_ticks_left(stepper);
+    uint64_t spent = left - stepper_ticks_left(stepper);
+    self->search_ticks += spent;
+    if (spent > self->longest_search) self->longest_search = spent;
     if (reached == VERDICT_FOUND || leads_to_known_trap(self)) {
         string_list_free(&found.approximated);
         return reached == VERDICT_FOUND;
@@ -144,9 +176,17 @@ static bool settle_candidate(finder *self, const checkpoint *at) {
     table_free(&self->keys);
     self->keys = self->escape.keys;
     self->escape.tiles = self->escape.keys = (table){0};
+    verdict control = reached == VERDICT_STALLED ? run_control(self) : VERDICT_FOUND;
+    found.facts.doubted = control == VERDICT_STALLED;
+    if (found.facts.doubted && met_known_safe_state(self)) {
+        string_list_free(&found.approximated);
+        return true;
+    }
+    if (control == VERDICT_BUDGET || control == VERDICT_MEMORY)
+        reached = found.facts.verdict = control;
     stepper_restore(stepper, at);
     trap_locate(stepper, &found);
-    if (reached == VERDICT_STALLED || reached == VERDICT_EXHAUSTED) {
+    if (!found.facts.doubted && (reached == VERDICT_STALLED || reached == VERDICT_EXHAUSTED)) {
         /* Whatever got out of these tiles did so in another state, or this would be no trap. */
         self->escape.distrusted = &LIST_LAST(&self->known);
         uint64_t whole = trap_limit_ticks(stepper, UINT64_MAX);
@@ -182,6 +222,12 @@ static bool examine(finder *self, const checkpoint *from) {
     return out;
 }
 
+/* One hard way out must not use up the allowance, and a level that is full of them must end. */
+static uint64_t uncharged_ticks(const finder *self) {
+    uint64_t most = FREE_SEARCHES * self->allowance + self->longest_search;
+    return self->search_ticks < most ? self->search_ticks : most;
+}
+
 /* Among equal ranks the deepest go first, so that known-safe states spread back from the goal. */
 static void examine_samples(finder *self, const sample_set *samples) {
     heap queue = {0};
@@ -193,9 +239,8 @@ static void examine_samples(finder *self, const sample_set *samples) {
     self->out->tally.samples = queue.count;
     uint64_t budget = stepper_ticks_left(self->stepper);
     while (queue.count && self->out->traps.count < MOST_TRAPS) {
-        /* Searches are not charged to the allowance, or one hard way out would use it up. */
         uint64_t spent = budget - stepper_ticks_left(self->stepper);
-        if (spent > self->allowance + self->search_ticks || spent >= budget / 2) break;
+        if (spent > self->allowance + uncharged_ticks(self) || spent >= budget / 2) break;
         self->out->tally.cleared += examine(self, &samples->all.items[heap_pop(&queue).value].at);
     }
     LIST_FREE(&queue);
@@ -240,7 +285,10 @@ void traps_find_sampled(coverage_run *run, sample_set *samples, trap_report *out
                    .out = out,
                    .escape = {.explorer = &run->explorer, .options = &run->search}};
     samples_add_airborne(samples, &run->explorer);
-    if (level->finished) escape_learn(&self.escape, &self.stepper->start, &level->route, false);
+    if (level->finished) {
+ known_route_learn(&self.escape.route, self.stepper, &level->route);
+ escape_learn(&self.escape, &self.stepper->start, &level->route, false);
+}
     examine_samples(&self, samples);
     examine_late_states(&self, samples);
     out->tally.cut_short = self.stepper->halt == HALT_BUDGET;

@@ -65,8 +65,12 @@ static void confirm_job(struct target *target, const void *context) {
     struct explorer explorer = {0};
     struct stepper *stepper = &explorer.stepper;
     stepper_open(stepper, target, &options.stepper);
-    seen.trapped = stepper_play_slice(stepper, route, 0, no_return);
-    seen.no_return = position_of_view(stepper->view);
+    escaper escape = {.explorer = &explorer, .options = &options, .strict = true};
+    if (seen.level->finished) known_route_learn(&escape.route, stepper, &seen.level->route);
+    stepper_restore(stepper, &stepper->start);
+    seen.trapped = stepper_play_slice(stepper, route, 0, no_return) &&
+                   !known_route_holds(&escape.route, target);
+    seen.no_return = position_of_view(target_observe(target));
     seen.trapped = seen.trapped && stepper_play_slice(stepper, route, no_return, UINT64_MAX);
     if (seen.trapped) {
         checkpoint end = stepper_save(stepper);
@@ -79,12 +83,11 @@ static void confirm_job(struct target *target, const void *context) {
                 seen.falling &= stepper->now.dy < 0;
             }
         }
-        escaper escape = {.explorer = &explorer, .options = &options, .strict = true};
         uint64_t ticks = coverage_allowance(seen.level) / CONFIRM_DIVISOR;
         seen.trapped = escape_by_search(&escape, &end, ticks, false, NULL) != VERDICT_FOUND;
         stepper_release(stepper, &end);
-        escaper_free(&escape);
     }
+    escaper_free(&escape);
     explorer_close(&explorer);
     text reply = {0};
     WIRE_PUT(&reply, seen);
@@ -139,9 +142,18 @@ static void judge_trap(level_context *level, const trap *found, struct result *r
         free(where);
         return;
     }
+    if (found->facts.doubted) {
+        char *where = position_describe(result->at);
+        result_judge(result, OUTCOME_UNKNOWN, "unconfirmed",
+                     "no way to win or die was found from %s, but the search also misses the way "
+                     "that is known to win; report what opens that way in view.mode", where);
+        free(where);
+        return;
+    }
+    bool proved = found->facts.verdict == VERDICT_EXHAUSTED;
     confirmation seen = {.level = level, .found = found};
     text reply = {0};
-    if (!doctor_vouches(level, result) ||
+    if (!(proved ? doctor_vouches_for_proof : doctor_vouches)(level, result) ||
         !level_work(level, START_COLD, confirm_job, &seen, &reply, result))
         return;
     wire in = wire_open(&reply);

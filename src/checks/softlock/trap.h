@@ -15,6 +15,7 @@ typedef struct trap {
     string_list approximated;
     struct {
         verdict verdict; /* of the search for a way out */
+        bool doubted;    /* that search also fails from a state that is known to win */
         position at;
         uint32_t no_return_tick;
         precision precision;
