@@ -103,11 +103,12 @@ static void dice(hero *self, uint32_t held) {
 }
 
 /* The exit wants a code that no search will find. It may be tapped out at any time: the lock
- * remembers the last 32 ticks. */
+ * remembers the last 32 ticks. A spring (~) throws the player out of the pit, unless FAULTY. */
 static void code(hero *self, uint32_t held) {
     self->count = (int)((uint32_t)self->count << 1 | (held == ITEM));
     self->flag |= (uint32_t)self->count == 0xDB6DB6DB;
-    walk_to_exit(self, held, self->flag && !FAULTY);
+    walk_to_exit(self, held, self->flag);
+ if (!FAULTY && tile_under(self) == '~') self->vy = -12;
 }
 
 const tiny_game tiny_games[] = {
@@ -120,6 +121,6 @@ const tiny_game tiny_games[] = {
     {"laps", "G....S.a......b./################/", laps, NULL},
     {"busy", arena, busy, NULL},
     {"dice", arena, dice, NULL},
-    {"code", "S.....G/#######/", code, NULL},
+    {"code", "....S.....G/..#########/..#########/~~#########/###########/", code, NULL},
     {0},
 };

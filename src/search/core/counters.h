@@ -19,7 +19,8 @@ typedef struct state_field {
 
 typedef enum counter_status {
     COUNTER_DUE,     /* it has a record that is yet to be followed */
-    COUNTER_PURSUED, /* that is under way */
+    COUNTER_HANDED_OVER, /* it is to be followed from where another has ended */
+ COUNTER_PURSUED, /* that is under way */
     COUNTER_ENDED,   /* it went no further */
     COUNTER_ENDLESS, /* it went on for so long that it is taken for a score */
     COUNTER_NOISE
@@ -88,6 +89,10 @@ void counter_set_record(counter *which, struct stepper *stepper, uint32_t value,
                         const checkpoint *holder);
 
 uint32_t counter_value(const counter *which, const pose *at, const state_changes *state);
+
+/* A number may be given its first value after the level's start, as when a boss is spawned. So
+ * the value at the start says nothing of how far along it is. */
+bool counter_is_untouched(const counter *which, uint32_t value);
 
 /* How far the counter goes its way between two values. Negative if it goes back. */
 int64_t counter_gain(const counter *which, uint32_t from, uint32_t to);

@@ -41,9 +41,7 @@ enum {
 
 static const double patience_seconds = 0.6, shortest_rollout_seconds = 0.7, clock_seconds = 3;
 
-static size_t number_of(const struct explorer *explorer, const counter *which) {
-    return (size_t)(which - explorer->flags.counters.found);
-}
+
 
 static uint32_t read_counter(struct explorer *explorer, const counter *which) {
     flags_read(&explorer->flags, &explorer->stepper);
@@ -181,8 +179,8 @@ static void begin_from(pursuit *self, struct explorer *explorer, const checkpoin
     if (!explorer_restore(explorer, from)) return;
     const counter *which = self->counter;
     uint32_t value = read_counter(explorer, which);
-    offer(self, explorer,
-          (lead){.progress = counter_gain(which, which->record, value), .value = value});
+    int64_t progress = counter_gain(which, which->record, value);
+ if (progress <= 0 || !counter_is_untouched(which, value)) offer(self, explorer, (lead){.progress = progress, .value = value});
 }
 
 /* Those that change in few places go first, and the count of flags last. */
@@ -190,11 +188,11 @@ static bool begin(pursuit *self, struct explorer *explorer) {
     counters *known = &explorer->flags.counters;
     counter *next = NULL;
     for (counter *one = known->found; one < known->found + known->count; one++)
-        if (one->status == COUNTER_DUE &&
-            (!next || !next->field.bits || (one->local && !next->local && one->field.bits)))
+        if (one->status < COUNTER_PURSUED && (!next || !next->field.bits || (one->local && !next->local && one->field.bits)))
             next = one;
     if (!next) return false;
-    next->status = COUNTER_PURSUED;
+    bool handed_over = next->status == COUNTER_HANDED_OVER;
+ next->status = COUNTER_PURSUED;
     self->counter = next;
     self->best = 0;
     self->records = self->rollouts = self->setbacks = 0;
@@ -205,7 +203,7 @@ static bool begin(pursuit *self, struct explorer *explorer) {
     if (!next->field.bits && explorer_restore(explorer, &next->holder))
         next->record = read_counter(explorer, next);
     begin_from(self, explorer, &next->holder);
-    for (unsigned i = 0; i < FALLBACKS && !self->history[number_of(explorer, next)].handed_over;
+    for (unsigned i = 0; i < FALLBACKS && !handed_over;
          i++)
         begin_from(self, explorer, explorer_any_elite(explorer));
     return true;
@@ -227,9 +225,8 @@ static void hand_over(pursuit *self, struct explorer *explorer) {
         uint32_t value = read_counter(explorer, other);
         if (counter_gain(other, other->milestone, value) >= 0) continue;
         counter_set_record(other, &explorer->stepper, value, &ended->holder);
-        self->history[i].handovers += !self->history[i].handed_over;
-        self->history[i].handed_over = true;
-        other->status = COUNTER_DUE;
+        self->history[i].handovers += other->status != COUNTER_HANDED_OVER;
+ other->status = COUNTER_HANDED_OVER;
     }
 }
 
@@ -250,10 +247,10 @@ static void set_milestone(pursuit *self, struct explorer *explorer) {
 
 static void finish(pursuit *self, struct explorer *explorer) {
     counter *which = self->counter;
-    size_t number = number_of(explorer, which);
+    size_t number = (size_t)(which - explorer->flags.counters.found);
     self->history[number].records += self->records;
     self->history[number].failures += !self->records;
-    self->history[number].handed_over = false;
+    
     self->failures += !self->records;
     bool steady = self->setbacks * SETBACK_ONE_IN <= self->rollouts;
     if (steady && which->field.bits && (which->local || (self->records && !self->endless))) {
@@ -294,9 +291,9 @@ static void describe_those(const pursuit *self, const struct explorer *explorer,
     unsigned named = 0;
     for (uint32_t i = 0; i < known->count; i++) {
         const counter *one = &known->found[i];
-        bool moved = self->history[i].records >= PROVEN_RECORDS || status == COUNTER_DUE;
-        counter_status shown = one->status == COUNTER_PURSUED ? COUNTER_DUE : one->status;
-        if (!one->field.bits || shown != status || !moved) continue;
+        uint32_t records = self->history[i].records + (one == self->counter ? self->records : 0);
+        counter_status shown = one->status <= COUNTER_PURSUED ? COUNTER_DUE : one->status;
+        if (!one->field.bits || shown != status || records < PROVEN_RECORDS) continue;
         state_variable variable =
             target_variable_at(explorer->stepper.target, one->field.word, one->field.shift / 8u);
         text_printf(line, "%s%s",

@@ -32,7 +32,7 @@ typedef struct pursuit {
     struct {
         uint32_t records;
         uint8_t failures, handovers;
-        bool handed_over;
+        
     } history[MOST_COUNTERS];
     uint32_t failures;
 } pursuit;
