@@ -113,6 +113,23 @@ bool escape_quickly(escaper *self, const checkpoint *from) {
     return plays_out(self, from, false, stepper->longest_wait, false);
 }
 
+/* Takes up the known route from where a search has come to its earliest part. */
+static bool rejoins_route(escaper *self, struct explorer *inner) {
+    struct stepper *outer = &self->explorer->stepper;
+    const route_point *point = known_route_first_in(&self->route, outer, &self->steady_tiles);
+    if (!point || self->fence) return false;
+    const struct archive *archive = &inner->archive;
+    address where = archive_address(&inner->stepper, &point->pose);
+    uint32_t in = archive_cell_at(archive, &where);
+    if (in == ARCHIVE_NONE) return false;
+    for (uint32_t number = archive->cells.items[in].first_elite; number != ARCHIVE_NONE;
+         number = archive->elites.items[number].next) {
+        const checkpoint *at = &archive->elites.items[number].at;
+        if (at->pose.grounded && known_route_leads_out(&self->route, outer, at)) return true;
+    }
+    return false;
+}
+
 verdict escape_by_search(escaper *self, const checkpoint *from, uint64_t ticks, bool patient,
                          string_list *approximated) {
     struct stepper *outer = &self->explorer->stepper;
@@ -132,10 +149,9 @@ verdict escape_by_search(escaper *self, const checkpoint *from, uint64_t ticks, 
     verdict reached = scheduler_run(strategies, FIRST_SEARCH_TICKS);
     if (reached != VERDICT_FOUND && reached != VERDICT_EXHAUSTED) {
         uint64_t wait = outer->longest_wait;
-        bool waited_out = patient && (plays_out(self, from, true, IDLE_WAITS * wait, true) ||
-                                      plays_out(self, from, false, RANDOM_WAITS * wait, true));
+        bool out = rejoins_route(self, &inner) || (patient && (plays_out(self, from, true, IDLE_WAITS * wait, true) || plays_out(self, from, false, RANDOM_WAITS * wait, true)));
         begin_run(self, &inner.stepper, from);
-        reached = waited_out    ? VERDICT_FOUND
+        reached = out    ? VERDICT_FOUND
                   : outer->halt ? VERDICT_BUDGET
                                 : scheduler_run(strategies, UINT64_MAX);
     }
