@@ -17,14 +17,14 @@ static const counted games[] = {{"crate", "went no further"},
                                 {"laps", "never ended"},
                                 {"busy", "never ended"},
                                 {"dice", NULL},
-{"heap", "the heap behind `enemy`"}};
+                                {"heap", "the heap behind `enemy`"}};
 
 static unsigned seeds = 1;
 static bool prints;
 
 static const cli_run *reach(const char *game, unsigned seed, bool faulty, const char *budget) {
     const char *module = strcmp(game, "heap") == 0 ? TEST_GAME("heap") : TEST_GAME("games");
- const char *target = planted_project(module, game, "[check]\nwait_seconds = 2");
+    const char *target = planted_project(module, game, "[check]\nwait_seconds = 2");
     const cli_run *run = FOOTHOLD("check", target, "--only", "reach", "--budget", budget, "--seed",
                                   scratch_keep(string_format("%u", seed)), "--set",
                                   faulty ? "FAULTY=true" : "FAULTY=false");

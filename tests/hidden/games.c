@@ -1,4 +1,5 @@
-/* Tiny games whose progress is a number that the view leaves out. FAULTY shuts the exit for good. */
+/* Tiny games whose progress is a number that the view leaves out. FAULTY shuts the exit for good.
+ */
 #include <stddef.h>
 #include <string.h>
 
@@ -108,7 +109,7 @@ static void code(hero *self, uint32_t held) {
     self->count = (int)((uint32_t)self->count << 1 | (held == ITEM));
     self->flag |= (uint32_t)self->count == 0xDB6DB6DB;
     walk_to_exit(self, held, self->flag);
- if (!FAULTY && tile_under(self) == '~') self->vy = -12;
+    if (!FAULTY && tile_under(self) == '~') self->vy = -12;
 }
 
 const tiny_game tiny_games[] = {

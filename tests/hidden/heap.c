@@ -30,8 +30,8 @@ static void tick(void *state, uint32_t held) {
 static void observe(const void *state, fh_view *view) {
     (void)state;
     bool won = x == 0 && enemy && enemy->health <= 0;
-    *view = (fh_view){
-        .status = won ? FH_WON : FH_PLAYING, .player = {x, 0, 10, 14}, .grounded = true};
+    *view =
+        (fh_view){.status = won ? FH_WON : FH_PLAYING, .player = {x, 0, 10, 14}, .grounded = true};
 }
 
 const fh_game *foothold_game(void) {

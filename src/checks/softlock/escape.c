@@ -149,13 +149,16 @@ verdict escape_by_search(escaper *self, const checkpoint *from, uint64_t ticks, 
     verdict reached = scheduler_run(strategies, FIRST_SEARCH_TICKS);
     if (reached != VERDICT_FOUND && reached != VERDICT_EXHAUSTED) {
         uint64_t wait = outer->longest_wait;
-        bool out = rejoins_route(self, &inner) || (patient && (plays_out(self, from, true, IDLE_WAITS * wait, true) || plays_out(self, from, false, RANDOM_WAITS * wait, true)));
+        bool out = rejoins_route(self, &inner) ||
+                   (patient && (plays_out(self, from, true, IDLE_WAITS * wait, true) ||
+                                plays_out(self, from, false, RANDOM_WAITS * wait, true)));
         begin_run(self, &inner.stepper, from);
-        reached = out    ? VERDICT_FOUND
+        reached = out           ? VERDICT_FOUND
                   : outer->halt ? VERDICT_BUDGET
                                 : scheduler_run(strategies, UINT64_MAX);
     }
-    if (inner.stepper.halt == HALT_FOUND && !self->fence) escape_learn(self, from, &inner.stepper.route, true);
+    if (inner.stepper.halt == HALT_FOUND && !self->fence)
+        escape_learn(self, from, &inner.stepper.route, true);
     if (approximated) scheduler_describe(strategies, self->options->unit, approximated);
     if (approximated && reached != VERDICT_EXHAUSTED && !outer->halt)
         LIST_PUSH(approximated,

@@ -15,6 +15,7 @@ void known_route_learn(known_route *self, struct stepper *stepper, const inputs 
             LIST_PUSH(&self->points, (route_point){stepper->now, tick});
         tick++;
     } while (inputs_next(&at) && stepper_step(stepper, at.held));
+    if (stepper->halt == HALT_FOUND) stepper->halt = HALT_NONE;
 }
 
 bool known_route_holds(const known_route *self, struct target *target) {
@@ -40,7 +41,7 @@ bool known_route_leads_out(const known_route *self, struct stepper *stepper,
         if (!nearest || apart < near_sizes) continue;
         stepper_restore(stepper, from);
         if (!stepper_play_slice(stepper, self->moves, nearest->tick, UINT64_MAX))
-            return !stepper->halt;
+            return stepper->halt != HALT_BUDGET;
         nearest = NULL, least = near_sizes, passes++;
     }
     return false;

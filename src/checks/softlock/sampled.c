@@ -31,7 +31,7 @@ typedef struct finder {
     trap_report *out;
     escaper escape;
     uint64_t search_ticks, longest_search; /* spent on settling candidates */
-    LIST(table) known;     /* the tiles of each trap so far */
+    LIST(table) known;                     /* the tiles of each trap so far */
 
     /* What a simpler route into the newest trap must end in. */
     table keys;           /* one of these full keys */
@@ -286,9 +286,9 @@ void traps_find_sampled(coverage_run *run, sample_set *samples, trap_report *out
                    .escape = {.explorer = &run->explorer, .options = &run->search}};
     samples_add_airborne(samples, &run->explorer);
     if (level->finished) {
- known_route_learn(&self.escape.route, self.stepper, &level->route);
- escape_learn(&self.escape, &self.stepper->start, &level->route, false);
-}
+        known_route_learn(&self.escape.route, self.stepper, &level->route);
+        escape_learn(&self.escape, &self.stepper->start, &level->route, false);
+    }
     examine_samples(&self, samples);
     examine_late_states(&self, samples);
     out->tally.cut_short = self.stepper->halt == HALT_BUDGET;

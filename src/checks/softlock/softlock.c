@@ -146,7 +146,8 @@ static void judge_trap(level_context *level, const trap *found, struct result *r
         char *where = position_describe(result->at);
         result_judge(result, OUTCOME_UNKNOWN, "unconfirmed",
                      "no way to win or die was found from %s, but the search also misses the way "
-                     "that is known to win; report what opens that way in view.mode", where);
+                     "that is known to win; report what opens that way in view.mode",
+                     where);
         free(where);
         return;
     }

@@ -138,7 +138,7 @@ void counters_add(counters *known, counter added) {
             known->found[i].way == added.way)
             return;
     added.status = COUNTER_ENDED;
-    
+
     if (known->count < MOST_COUNTERS) known->found[known->count++] = added;
 }
 
@@ -164,7 +164,7 @@ uint32_t counter_value(const counter *which, const pose *at, const state_changes
 }
 
 bool counter_is_untouched(const counter *which, uint32_t value) {
- return value == field_in(which->field, which->start);
+    return value == field_in(which->field, which->start);
 }
 
 int64_t counter_gain(const counter *which, uint32_t from, uint32_t to) {
@@ -190,7 +190,9 @@ void counters_read(counters *known, struct stepper *stepper, const state_changes
         counter *one = &known->found[i];
         if (one->status != COUNTER_DUE && one->status != COUNTER_ENDED) continue;
         uint32_t value = counter_value(one, &stepper->now, state);
-        if (counter_is_untouched(one, value) || (one->holder.state && counter_gain(one, one->record, value) <= 0)) continue;
+        if (counter_is_untouched(one, value) ||
+            (one->holder.state && counter_gain(one, one->record, value) <= 0))
+            continue;
         if (!here.state) here = stepper_save(stepper);
         counter_set_record(one, stepper, value, &here);
         known->news += one->status == COUNTER_ENDED;

@@ -18,11 +18,11 @@ typedef struct state_field {
 } state_field;
 
 typedef enum counter_status {
-    COUNTER_DUE,     /* it has a record that is yet to be followed */
+    COUNTER_DUE,         /* it has a record that is yet to be followed */
     COUNTER_HANDED_OVER, /* it is to be followed from where another has ended */
- COUNTER_PURSUED, /* that is under way */
-    COUNTER_ENDED,   /* it went no further */
-    COUNTER_ENDLESS, /* it went on for so long that it is taken for a score */
+    COUNTER_PURSUED,     /* that is under way */
+    COUNTER_ENDED,       /* it went no further */
+    COUNTER_ENDLESS,     /* it went on for so long that it is taken for a score */
     COUNTER_NOISE
 } counter_status;
 

@@ -2,9 +2,12 @@
 
 /* Tuning. The hidden keys and switches of `test_search_obstacles` hold it in place. */
 enum {
+    MOST_FLAGS = 250,
+    MOST_AT_ONCE = 4, /* numbers given in one reading */
     MOST_SETS = 32,
     MOST_VALUES = 12,      /* a byte that takes more is a number, not a flag */
     COUNTER_VALUES = 3,    /* one that takes this many may be a counter */
+    LEAST_COLLECTION = 8,  /* flags; from then on, their count is a counter too */
     MILESTONE_FLAGS = 8,   /* that a counter at its end is worth */
     BUSY_ONE_IN = 250,     /* a byte that changes in this share of ticks is not one either */
     LOCAL_ONE_IN = 25,     /* or in this share, if it changes in few tiles */
@@ -103,11 +106,12 @@ void flags_relearn(flags *known) {
     counters_forget_watching(&known->counters);
 }
 
+/* One event may change thousands of bytes, as when a script first runs. They share a number. */
 static uint32_t add_flag(flags *known, uint64_t key) {
-    uint32_t next =
-        known->numbers.count < MOST_FLAGS ? (uint32_t)known->numbers.count + 1 : MOST_FLAGS;
-    if (next == COUNTER_VALUES) counters_add(&known->counters, (counter){.way = 1, .local = true});
-    return *table_put(&known->numbers, key, NULL) = next;
+    if (known->fresh++ < MOST_AT_ONCE && known->newest < MOST_FLAGS) known->newest++;
+    if (known->newest == LEAST_COLLECTION)
+        counters_add(&known->counters, (counter){.way = 1, .local = true});
+    return *table_put(&known->numbers, key, NULL) = known->newest;
 }
 
 /* The flag that stands for a counter at its end, or 0 if it is not there. */
@@ -150,6 +154,7 @@ void flags_read(flags *known, struct stepper *stepper) {
     target_changes(stepper->target, &known->after);
     uint32_t newest = 0, count = 0;
     uint64_t set = 0;
+    known->fresh = 0;
     for (size_t i = 0; i < known->after.count; i++) {
         uint32_t word = known->after.items[i].word;
         uint64_t flipped = known->after.items[i].flipped;
@@ -158,7 +163,7 @@ void flags_read(flags *known, struct stepper *stepper) {
             uint32_t number =
                 flipped & 0xFF ? number_of(known, stepper->target, word, byte, flipped & 0xFF) : 0;
             if (!number) continue;
-            set = hash_add(set, number);
+            set = hash_add(set, (uint64_t)word << 16 | byte << 8 | (flipped & 0xFF));
             count += (uint32_t)__builtin_popcount(flipped & 0xFF);
             if (number > newest) newest = number;
         }

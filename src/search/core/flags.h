@@ -10,20 +10,19 @@
 #include "search/core/counters.h"
 #include "search/core/timers.h"
 
-enum { MOST_FLAGS = 250 };
-
 typedef struct flags {
     bool in_use;
-    LIST(uint64_t) busy; /* by word of the state: 0xFF in each byte that changes too often */
-    table changes;       /* byte -> times it was seen to change */
-    table values;        /* byte -> how many values it has had as a flag */
-    table numbers;       /* byte and value -> the flag's number */
-    table sets;          /* of flags -> its number */
-    table sightings;     /* byte and tile, where it was seen to change */
-    table spread;        /* byte -> in how many tiles */
-    table ground;        /* tiles in which the player was seen to stand */
-    uint32_t restarts;   /* times that learning has begun again */
-    uint64_t watched;    /* ticks */
+    LIST(uint64_t) busy;    /* by word of the state: 0xFF in each byte that changes too often */
+    table changes;          /* byte -> times it was seen to change */
+    table values;           /* byte -> how many values it has had as a flag */
+    table numbers;          /* byte and value -> the flag's number */
+    uint32_t newest, fresh; /* the last number given; flags first seen in this reading */
+    table sets;             /* of flags -> its number */
+    table sightings;        /* byte and tile, where it was seen to change */
+    table spread;           /* byte -> in how many tiles */
+    table ground;           /* tiles in which the player was seen to stand */
+    uint32_t restarts;      /* times that learning has begun again */
+    uint64_t watched;       /* ticks */
     timers timers;
     counters counters;
     state_changes before, after, changed;
@@ -45,8 +44,7 @@ void flags_read(flags *known, struct stepper *stepper);
 /* A count that rises whenever hidden state gives something new. Scores and clocks soon stop
  * counting, so a search has not stalled while it rises. */
 static inline uint64_t flags_news(const flags *known) {
-    return (known->numbers.count < MOST_FLAGS ? known->numbers.count : MOST_FLAGS) +
-           known->counters.news;
+    return known->newest + known->counters.news;
 }
 
 void flags_free(flags *known);

@@ -92,7 +92,7 @@ static turn take_turn(struct explorer *explorer, void *memory) {
 }
 
 static char *describe_flags(const struct explorer *explorer) {
-    size_t count = explorer->flags.numbers.count + explorer->flags.timers.count;
+    size_t count = explorer->flags.newest + explorer->flags.timers.count;
     const char *opening = "hidden state: states were told apart by view.mode";
     const char *plural = count == 1 ? "" : "s";
     if (!target_traits(explorer->stepper.target)->has_words)

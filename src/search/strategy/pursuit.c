@@ -41,8 +41,6 @@ enum {
 
 static const double patience_seconds = 0.6, shortest_rollout_seconds = 0.7, clock_seconds = 3;
 
-
-
 static uint32_t read_counter(struct explorer *explorer, const counter *which) {
     flags_read(&explorer->flags, &explorer->stepper);
     return counter_value(which, &explorer->stepper.now, &explorer->flags.after);
@@ -180,7 +178,8 @@ static void begin_from(pursuit *self, struct explorer *explorer, const checkpoin
     const counter *which = self->counter;
     uint32_t value = read_counter(explorer, which);
     int64_t progress = counter_gain(which, which->record, value);
- if (progress <= 0 || !counter_is_untouched(which, value)) offer(self, explorer, (lead){.progress = progress, .value = value});
+    if (progress <= 0 || !counter_is_untouched(which, value))
+        offer(self, explorer, (lead){.progress = progress, .value = value});
 }
 
 /* Those that change in few places go first, and the count of flags last. */
@@ -188,11 +187,12 @@ static bool begin(pursuit *self, struct explorer *explorer) {
     counters *known = &explorer->flags.counters;
     counter *next = NULL;
     for (counter *one = known->found; one < known->found + known->count; one++)
-        if (one->status < COUNTER_PURSUED && (!next || !next->field.bits || (one->local && !next->local && one->field.bits)))
+        if (one->status < COUNTER_PURSUED &&
+            (!next || !next->field.bits || (one->local && !next->local && one->field.bits)))
             next = one;
     if (!next) return false;
     bool handed_over = next->status == COUNTER_HANDED_OVER;
- next->status = COUNTER_PURSUED;
+    next->status = COUNTER_PURSUED;
     self->counter = next;
     self->best = 0;
     self->records = self->rollouts = self->setbacks = 0;
@@ -203,8 +203,7 @@ static bool begin(pursuit *self, struct explorer *explorer) {
     if (!next->field.bits && explorer_restore(explorer, &next->holder))
         next->record = read_counter(explorer, next);
     begin_from(self, explorer, &next->holder);
-    for (unsigned i = 0; i < FALLBACKS && !handed_over;
-         i++)
+    for (unsigned i = 0; i < FALLBACKS && !handed_over; i++)
         begin_from(self, explorer, explorer_any_elite(explorer));
     return true;
 }
@@ -226,7 +225,7 @@ static void hand_over(pursuit *self, struct explorer *explorer) {
         if (counter_gain(other, other->milestone, value) >= 0) continue;
         counter_set_record(other, &explorer->stepper, value, &ended->holder);
         self->history[i].handovers += other->status != COUNTER_HANDED_OVER;
- other->status = COUNTER_HANDED_OVER;
+        other->status = COUNTER_HANDED_OVER;
     }
 }
 
@@ -250,7 +249,7 @@ static void finish(pursuit *self, struct explorer *explorer) {
     size_t number = (size_t)(which - explorer->flags.counters.found);
     self->history[number].records += self->records;
     self->history[number].failures += !self->records;
-    
+
     self->failures += !self->records;
     bool steady = self->setbacks * SETBACK_ONE_IN <= self->rollouts;
     if (steady && which->field.bits && (which->local || (self->records && !self->endless))) {

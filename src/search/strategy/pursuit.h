@@ -32,7 +32,7 @@ typedef struct pursuit {
     struct {
         uint32_t records;
         uint8_t failures, handovers;
-        
+
     } history[MOST_COUNTERS];
     uint32_t failures;
 } pursuit;
