@@ -32,45 +32,61 @@ static const json_t *row_of(const json_t *result, const char *display) {
     return NULL;
 }
 
+static const struct {
+    const char *faulty, *twin, *kind, *words;
+} faults[] = {
+    {"jumper variable euler", "jumper variable counts", "arc", "arc differs"},
+    {"dot per_frame", "dot plain", "speed", "at 120 Hz, the game runs at 2 times its speed"},
+    {"restarter registers_twice", "restarter latching", "speed", "2 times its speed"},
+    {"restarter registers_twice counts", "restarter counts", "speed", "ticks a second"},
+    {"door fades_in_draw", "door latching", "draw", "`draw` changes the game"},
+    {"jumper distant door fades_in_draw", "jumper distant door", "draw", "changes the game"},
+    {"door global fades_in_draw", "door global", "draw", "`draw` changes the game"},
+    {"jumper frame_press", "jumper latching euler", "lost-press", "a press is lost"},
+    {"jumper plain", "jumper runtime", "lost-press", "ms stall at"},
+    {"gunner shared_press", "gunner latching", "doubled-press", "more than once"},
+    {"faller variable unbounded", "faller variable", "stall", "500 ms stall"},
+    {"faller variable unbounded asserts", "faller variable asserts", "broken", "under the floor"},
+    {"dot unsigned_clock", "dot clamped", "stall", "clock 250 ms back"},
+    {"dot leaks", "dot caches", "leak", "keeps growing"},
+    {"dot crashes", "dot crashes clamped", "crash", "SIGABRT"},
+};
+
 static void each_fault_is_caught_once_and_its_twin_passes(void **state) {
     (void)state;
-    static const struct {
-        const char *faulty, *twin, *kind, *words;
-    } rows[] = {
-        {"jumper variable euler", "jumper variable counts", "arc", "arc differs"},
-        {"dot per_frame", "dot plain", "speed", "at 120 Hz, the game runs at 2 times its speed"},
-        {"restarter registers_twice", "restarter latching", "speed", "2 times its speed"},
-        {"restarter registers_twice counts", "restarter counts", "speed", "ticks a second"},
-        {"door fades_in_draw", "door latching", "draw", "`draw` changes the game"},
-        {"jumper distant door fades_in_draw", "jumper distant door", "draw", "changes the game"},
-        {"door global fades_in_draw", "door global", "draw", "`draw` changes the game"},
-        {"jumper frame_press", "jumper latching euler", "lost-press", "a press is lost"},
-        {"jumper plain", "jumper runtime", "lost-press", "ms stall at"},
-        {"gunner shared_press", "gunner latching", "doubled-press", "more than once"},
-        {"faller variable unbounded", "faller variable", "stall", "500 ms stall"},
-        {"faller variable unbounded asserts", "faller variable asserts", "broken",
-         "under the floor"},
-        {"dot unsigned_clock", "dot clamped", "stall", "clock 250 ms back"},
-        {"dot leaks", "dot caches", "leak", "keeps growing"},
-        {"dot crashes", "dot crashes clamped", "crash", "SIGABRT"},
-    };
     const char *levels = "dot churns";
     size_t stride = SANITIZED ? 6 : 1; /* each of the many forks is slow there */
-    for (size_t i = 0; i < COUNT_OF(rows); i += stride)
-        levels = FORMAT("%s, %s, %s", levels, rows[i].faulty, rows[i].twin);
+    for (size_t i = 0; i < COUNT_OF(faults); i += stride)
+        levels = FORMAT("%s, %s, %s", levels, faults[i].faulty, faults[i].twin);
     const cli_run *run = check_toy(levels);
     assert_status(run, 1);
     assert_int_equal(json_array_size(json_object_get(run->json, "results")),
-                     1 + 2 * ((COUNT_OF(rows) + stride - 1) / stride));
+                     1 + 2 * ((COUNT_OF(faults) + stride - 1) / stride));
     const json_t *churn = assert_result(run, "displays", "dot churns", "pass", "same");
     assert_near(json_number(churn, "soak_seconds"), 1800, 0);
     assert_true(json_number(row_of(churn, "120 Hz"), "bytes_per_tick") >= 47);
-    for (size_t i = 0; i < COUNT_OF(rows); i += stride) {
-        assert_result(run, "displays", rows[i].twin, "pass", "same");
-        const json_t *found = assert_result(run, "displays", rows[i].faulty, "fail", rows[i].kind);
-        assert_contains(json_text(found, "message"), rows[i].words);
+    for (size_t i = 0; i < COUNT_OF(faults); i += stride) {
+        assert_result(run, "displays", faults[i].twin, "pass", "same");
+        const json_t *found =
+            assert_result(run, "displays", faults[i].faulty, "fail", faults[i].kind);
+        assert_contains(json_text(found, "message"), faults[i].words);
         assert_contains(scratch_read(replay_of(run, found)), "\ndisplay ");
         assert_status(FOOTHOLD("replay", replay_of(run, found)), 0);
+    }
+}
+
+static void each_fault_is_caught_at_an_engines_costs(void **state) {
+    (void)state;
+    skip_when_sanitized();
+    const char *levels = "dot churns, dot late leaks";
+    for (size_t i = 0; i < COUNT_OF(faults); i++)
+        levels = FORMAT("%s, %s, %s", levels, faults[i].faulty, faults[i].twin);
+    const cli_run *run = FOOTHOLD_QUICK_ENGINE("check", toy_project(levels), "--only", "displays");
+    assert_result(run, "displays", "dot churns", "pass", "same");
+    assert_result(run, "displays", "dot late leaks", "fail", "leak");
+    for (size_t i = 0; i < COUNT_OF(faults); i++) {
+        assert_result(run, "displays", faults[i].faulty, "fail", faults[i].kind);
+        assert_result(run, "displays", faults[i].twin, "pass", "same");
     }
 }
 
@@ -209,6 +225,7 @@ static void capped_steps_run_slow_at_30_hz(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_fault_is_caught_once_and_its_twin_passes),
+        cmocka_unit_test(each_fault_is_caught_at_an_engines_costs),
         cmocka_unit_test(sound_loops_pass_however_they_are_built),
         cmocka_unit_test(a_leak_is_reported_beside_another_fault),
         cmocka_unit_test(a_loop_that_reads_its_own_clock_does_not_pass),

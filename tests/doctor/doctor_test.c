@@ -52,6 +52,16 @@ static void each_fault_is_named_and_its_twin_passes(void **state) {
     }
 }
 
+static void each_fault_is_named_at_an_engines_costs(void **state) {
+    (void)state;
+    skip_when_sanitized();
+    const cli_run *run = FOOTHOLD_QUICK_ENGINE("check", patient, "--only", "reach,doctor");
+    for (size_t i = 0; i < COUNT_OF(faults); i++)
+        assert_result(run, "doctor", faults[i].level, "fail", faults[i].kind);
+    assert_status(
+        FOOTHOLD_QUICK_ENGINE("check", patient, "--only", "reach,doctor", "--set", "SOUND=1"), 0);
+}
+
 static void true_chance_is_not_taken_for_another_cause(void **state) {
     (void)state;
     skip_when_sanitized();
@@ -85,6 +95,21 @@ static void reach_does_not_call_a_level_of_an_unsound_game_blocked(void **state)
     run = FOOTHOLD("check", patient, "--only", "reach", "--level", "dash", "--set", "SOUND=1",
                    "--set", "LAST_PIT=300");
     assert_result(run, "reach", "dash", "fail", "impossible");
+}
+
+/* With no key there is no proof, so these searches stall. */
+static void a_brief_round_sees_unsound_restores(void **state) {
+    (void)state;
+    skip_when_sanitized();
+    static const char *const levels[] = {"generator", "dash", "gate"};
+    for (size_t i = 0; i < COUNT_OF(levels); i++)
+        assert_result(FOOTHOLD_QUICK_ENGINE("check", TEST_GAME("patient_keyless"), "--only",
+                                            "reach", "--level", levels[i], "--set", "LAST_PIT=300"),
+                      "reach", levels[i], "unknown", "nondeterministic");
+    assert_result(FOOTHOLD_QUICK_ENGINE("check", TEST_GAME("patient_keyless"), "--only", "reach",
+                                        "--level", "generator", "--set", "LAST_PIT=300", "--set",
+                                        "SOUND=1"),
+                  "reach", "generator", "fail", "blocked");
 }
 
 static void automatic_snapshots_cure_some_faults_and_not_others(void **state) {
@@ -169,9 +194,11 @@ int main(int count, char **arguments) {
     if (thorough) seeds = (int)strtol(arguments[1], NULL, 10);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_fault_is_named_and_its_twin_passes),
+        cmocka_unit_test(each_fault_is_named_at_an_engines_costs),
         cmocka_unit_test(true_chance_is_not_taken_for_another_cause),
         cmocka_unit_test(a_finding_has_a_short_replay_that_ends_on_its_tick),
         cmocka_unit_test(reach_does_not_call_a_level_of_an_unsound_game_blocked),
+        cmocka_unit_test(a_brief_round_sees_unsound_restores),
         cmocka_unit_test(automatic_snapshots_cure_some_faults_and_not_others),
         cmocka_unit_test(a_reset_that_differs_from_a_cold_start_fails),
         cmocka_unit_test(a_sound_level_costs_one_cold_start_where_those_are_dear),

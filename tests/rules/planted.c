@@ -40,6 +40,16 @@ static void assert_caught(const planted *fault, const cli_run *run) {
     assert_status(FOOTHOLD("replay", path), 0);
 }
 
+/* On the first seed, with the default budget. */
+static void expect_the_same_at_an_engines_costs(const planted *fault) {
+    char *more = string_format("[check]\nwait_seconds = 1\n[rules]\n%s", fault->rules);
+    const char *target = planted_project(games, fault->game, scratch_keep(more));
+    assert_result(FOOTHOLD_QUICK_ENGINE("check", target, "--only", "rules", "--set", "FAULTY=true"),
+                  "rules", fault->game, "fail", fault->kind);
+    assert_result(FOOTHOLD_QUICK_ENGINE("check", target, "--only", "rules"), "rules", fault->game,
+                  "pass", NULL);
+}
+
 static void is_caught_and_its_twin_passes(void **state) {
     const planted *fault = *state;
     if (fault->seeds == 1 && turn++ % 2) skip_when_sanitized(); /* half of the rarer faults */
@@ -54,6 +64,8 @@ static void is_caught_and_its_twin_passes(void **state) {
         assert_result(twin, fault->check, fault->game, "pass", NULL);
         assert_status(twin, 0);
     }
+    if (!SANITIZED && strcmp(fault->check, "rules") == 0)
+        expect_the_same_at_an_engines_costs(fault);
 }
 
 int planted_run(const char *module, const planted *faults, size_t count, int argc, char **argv) {

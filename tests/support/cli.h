@@ -45,6 +45,10 @@ typedef struct cli_options {
 /* The same, with the module in another process and behind an engine's costs. */
 #define FOOTHOLD_ENGINE(...) cli_wait(cli_start(WORDS(__VA_ARGS__), (cli_options){.engine = true}))
 
+/* At an engine's declared costs, but in the worker and so at a module's speed. */
+#define FOOTHOLD_QUICK_ENGINE(...) cli_wait(cli_start(WORDS(__VA_ARGS__), QUICK_ENGINE))
+#define QUICK_ENGINE ((cli_options){.environment = WORDS("FOOTHOLD_TEST_QUICK=1"), .engine = true})
+
 /* The two halves of that, for tests that set options or act while it runs. */
 cli_run *cli_start(const char *const *arguments, cli_options options);
 const cli_run *cli_wait(cli_run *run);

@@ -1,5 +1,7 @@
 #include "checks/coverage/coverage.h"
 
+#include <math.h>
+
 #include "checks/coverage/plausible.h"
 #include "run/budget.h"
 #include "search/core/rollout.h"
@@ -9,12 +11,14 @@
  * saves and restores all the time, so each of its ticks is priced with that many of both. */
 static const double allowance_of_effort = 0.03, snapshots_per_tick = 2;
 
+/* If the budget allows, it is at least as many ticks as take this long, within these limits. */
+static const double least_seconds = 10, least_ticks[] = {22000, 50000};
+
 enum {
-    LEAST_ALLOWANCE = 50000, /* ticks, if the budget allows */
-    ALLOWANCES_PER_RUN = 6,  /* enough for every stage of the exploration */
-    PACE_DIVISOR = 8,        /* the strategies act as in a search with this part of the effort */
-    CONFIRM_DIVISOR = 8,     /* this part of a budget is kept for confirming findings */
-    REPORT_DIVISOR = 4,      /* and this part of the rest for the payer's report */
+    ALLOWANCES_PER_RUN = 6, /* enough for every stage of the exploration */
+    PACE_DIVISOR = 8,       /* the strategies act as in a search with this part of the effort */
+    CONFIRM_DIVISOR = 8,    /* this part of a budget is kept for confirming findings */
+    REPORT_DIVISOR = 4,     /* and this part of the rest for the payer's report */
     IDLE_RUNS = 4,
     TINY_LEVEL_CELLS = 256,
     PROOF_TICKS_PER_CELL = 600 /* most proofs in the softlock agreement test take fewer */
@@ -25,12 +29,14 @@ enum { PROOF_EIGHTHS = 2, FIRST_EIGHTHS = 1, FLAGS_EIGHTHS = 1, MAIN_EIGHTHS = 6
 
 uint64_t coverage_allowance(const level_context *level) {
     const target_costs *costs = &level->game->traits.costs;
-    uint64_t effort = level_effort(level), least = effort / ALLOWANCES_PER_RUN;
-    if (least > LEAST_ALLOWANCE) least = LEAST_ALLOWANCE;
-    double seconds = allowance_of_effort * (double)effort * costs->tick / 1e9;
-    uint64_t ticks =
-        budget_count(seconds, costs->tick + snapshots_per_tick * (costs->save + costs->restore));
-    return ticks > least ? ticks : least;
+    double price = costs->tick + snapshots_per_tick * (costs->save + costs->restore);
+    double effort = (double)level_effort(level);
+    double least = fmax(least_ticks[0], (double)budget_count(least_seconds, price));
+    least = fmin(fmin(least, least_ticks[1]), effort / ALLOWANCES_PER_RUN);
+    double seconds = allowance_of_effort * effort * costs->tick / 1e9;
+    double ticks = fmax(least, (double)budget_count(seconds, price));
+    /* A budget above the default buys more in proportion. */
+    return (uint64_t)(ticks * ((double)level_budget(level) / effort));
 }
 
 uint64_t coverage_spendable(uint64_t ticks) {

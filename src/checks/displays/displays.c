@@ -6,13 +6,9 @@
  * batch, and whatever changes the verdict is played again from cold starts. */
 #include "checks/displays/judge.h"
 #include "result/json.h"
-#include "run/budget.h"
 
 /* The taps that show whether the game repeats itself. */
 static const double repeat_seconds = 4;
-
-/* Sequences are left out once the check has taken this long, at the target's declared costs. */
-static const double effort_seconds = 30;
 
 typedef struct display_test {
     display_runner runner;
@@ -30,10 +26,10 @@ static bool test_next_probe(display_test *test, findings *before) {
     findings *found = &test->found;
     findings_copy(before, found);
     const probe *next = &test->probes.items[found->next++];
-    uint64_t effort = budget_count(effort_seconds, runner->level->game->traits.costs.tick);
     if (next->kind >= PROBE_SOAK) {
         soak_run(runner, next->kind == PROBE_LONG_SOAK, found);
-    } else if (next->kind != PROBE_SEQUENCE || runner->result->ticks < effort) {
+    } else if (runner->result->ticks < runner_effort(runner) ||
+               !(next->optional || found->explained)) {
         judge_probe(runner, &test->probes, next, &test->idle, found);
         found->probes++;
     }
@@ -155,10 +151,14 @@ static void describe_coverage(const display_test *test, struct result *result) {
                            test->probes.items[found->next].name);
     } else if (left_out) {
         result_approximate(
-            result,
-            "left out, since this game's ticks are slow: %zu probes of two presses or a wait",
-            left_out);
+            result, "left out, since this game's ticks are slow: %zu probes %s", left_out,
+            found->explained ? "that might say more of the fault" : "of two presses or a wait");
     }
+    if (runner_stride(&test->runner) > 1)
+        result_approximate(result,
+                           "since this game's ticks are slow, each press was tried at 30 and 120 "
+                           "Hz, and on 1 in %zu of the other displays and stalls",
+                           runner_stride(&test->runner));
     double usual = soak_seconds(&test->runner);
     if (found->soak_wanted < usual && !found->leak.fault)
         result_approximate(result, "left out for the budget: %.0f s of the soak's %.0f s",

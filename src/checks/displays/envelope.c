@@ -2,8 +2,10 @@
 
 #include <math.h>
 
-/* How many runs an envelope has, each time that it grows. */
-static const size_t sizes[] = {5, 32, 192};
+/* How many runs an envelope has, each time that it grows: the script's own timing, then the four
+ * corners of what a loop may do to that, and then random ones. */
+enum { PLANNED_RUNS = 5 };
+static const size_t sizes[] = {1, PLANNED_RUNS, 32, 192};
 
 /* The longest frame of each class of display, in seconds. */
 static const double periods[ENVELOPE_CLASSES] = {1.0 / 120, 1.0 / 60, 1.0 / 30};
@@ -41,7 +43,7 @@ void envelope_free(envelope *self) {
 /* From -1 to 1: where in its range a run moves something. Run 0 moves nothing, the next four take
  * the corners, and the rest are random. */
 static double bias(size_t run, bool high, rng *random) {
-    if (run >= sizes[0]) return 2 * rng_unit(random) - 1;
+    if (run >= PLANNED_RUNS) return 2 * rng_unit(random) - 1;
     return run == 0 ? 0 : high ? 1 : -1;
 }
 
@@ -98,7 +100,7 @@ static void grow(envelope *self, display_runner *runner, size_t size) {
     for (size_t i = 0; i < count; i++) {
         retime(self, runner->tick_hz, first + i, &scripts[i]);
         list[i].script = &scripts[i];
-        list[i].drawing = self->draw_is_idle && !first ? DRAW_NEVER : DRAW_ONCE;
+        list[i].drawing = self->draw_is_idle && first < PLANNED_RUNS ? DRAW_NEVER : DRAW_ONCE;
     }
     trace *played = runner_play(runner, list, count);
     for (size_t i = 0; i < count; i++) {

@@ -5,7 +5,7 @@
  * played through `tick` many times, with its changes moved about, and a run on a display must stay
  * between the least and the most that those runs reach at about the same time.
  *
- * An envelope starts with a few runs and grows only when a run falls outside it, so a sound game
+ * An envelope starts with one run and grows only when a run falls outside it, so a sound game
  * costs little. */
 #pragma once
 

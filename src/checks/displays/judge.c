@@ -41,7 +41,10 @@ static double to_milliseconds(double seconds) {
     return round(seconds * 1000);
 }
 
-static void plan_batch(const probe *input, double tick_hz, batch *out) {
+/* `turn` is the probe's number. With no input, every display is tried, for the table. */
+static void plan_batch(const display_runner *runner, const probe *input, size_t turn, batch *out) {
+    double tick_hz = runner->tick_hz;
+    size_t stride = runner_stride(runner);
     *out = (batch){.script = &input->script, .random = {input->seed}};
     if (input->kind == PROBE_BLIP) {
         replay_display *display = add_run(out, ROW_STALLS);
@@ -52,10 +55,11 @@ static void plan_batch(const probe *input, double tick_hz, batch *out) {
         return;
     }
     bool is_simple = input->kind < PROBE_BLIP;
-    for (size_t row = 0; row < ROW_STALLS; row++)
-        if (is_simple || row == ROW_30 || row == ROW_STEADY || row == ROW_120 ||
-            (row == ROW_144 && input->kind != PROBE_SEQUENCE))
-            add_run(out, row);
+    for (size_t row = 0; row < ROW_STALLS; row++) {
+        bool usual = row == ROW_STEADY || (row == ROW_144 && input->kind != PROBE_SEQUENCE);
+        bool in_turn = input->kind == PROBE_IDLE || (row + turn) % stride == 0;
+        if (row == ROW_30 || row == ROW_120 || ((is_simple || usual) && in_turn)) add_run(out, row);
+    }
 
     /* Stalls come after the last change of a button, whose timing they would blur. They follow one
      * another closely enough that each moment of a fall or a run is inside one. */
@@ -64,6 +68,7 @@ static void plan_batch(const probe *input, double tick_hz, batch *out) {
     for (int i = 0; is_simple && i < MOST_STALLS; i++) {
         double at = to_milliseconds(first + stall_step * i + stall_step_growth * i * i) / 1000;
         if (at + after_stall > end) break;
+        if (input->kind != PROBE_IDLE && (i + turn) % stride) continue;
         add_run(out, ROW_STALLS)->at = at;
         if (i == 2 || i == 5) add_run(out, ROW_BACK)->at = at;
     }
@@ -315,7 +320,7 @@ void judge_probe(display_runner *runner, const probe_list *probes, const probe *
     if (input->kind == PROBE_BLIP && effect_grows(runner, input)) return;
     bool draw_is_idle = judge_drawing(runner, input, &found->rows[ROW_120].found);
     batch plan;
-    plan_batch(input, runner->tick_hz, &plan);
+    plan_batch(runner, input, (size_t)(input - probes->items), &plan);
     envelope envelopes[ENVELOPE_CLASSES];
     for (size_t i = 0; i < ENVELOPE_CLASSES; i++) {
         envelopes[i] = envelope_for(&input->script, i);
@@ -326,6 +331,9 @@ void judge_probe(display_runner *runner, const probe_list *probes, const probe *
     }
     /* Once a simple probe has shown a fault, the involved ones would only blur it. */
     bool compares = input->kind <= PROBE_BLIP || (input->kind != PROBE_MASH && !found->explained);
+    /* A departure takes many runs to prove, and would say less than a fault in `draw` does. */
+    if (runner_stride(runner) > 1 && found->rows[ROW_120].found.fault >= FAULT_DRAW)
+        compares = false;
 
     trace *seen = runner_play(runner, plan.runs, plan.count);
     for (size_t i = 0; seen && i < plan.count; i++) {

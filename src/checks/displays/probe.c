@@ -9,7 +9,13 @@ static const double hold_seconds = 5, watch_seconds = 2, mash_seconds = 15, most
 /* A loop that reads input once a frame must see a tap, even on the slowest display. */
 static const double tap_seconds = 0.085, blip_seconds = 0.03;
 
-enum { MOST_FOLLOWERS = 6, MOST_CHORDS = 12, MASHES = 2, MOST_RUNNING_TAPS = 6 };
+enum {
+    FIRST_FOLLOWERS = 2,
+    MOST_FOLLOWERS = 6,
+    MOST_CHORDS = 12,
+    MASHES = 2,
+    MOST_RUNNING_TAPS = 6
+};
 
 typedef LIST(uint32_t) mask_list;
 
@@ -81,13 +87,18 @@ static probe tap_then_hold(const display_runner *runner, uint32_t tapped, uint32
     return result;
 }
 
+/* A tap may change the loop itself, as a restart does. Any motion after it shows that, and the
+ * first buttons are usually those that move the player, so only their sequences are never left out.
+ */
 static void add_sequences(const display_runner *runner, const mask_list *presses, probe_list *out) {
     uint32_t hold = runner_ticks(runner, hold_seconds);
-    for (size_t held = 0; held < presses->count && held < MOST_FOLLOWERS; held++) {
+    size_t optional = out->count + FIRST_FOLLOWERS * presses->count;
+    size_t followers = presses->count < MOST_FOLLOWERS ? presses->count : MOST_FOLLOWERS;
+    for (size_t held = 0; held < followers; held++)
         for (size_t tapped = 0; tapped < presses->count; tapped++)
             LIST_PUSH(out, tap_then_hold(runner, presses->items[tapped], presses->items[held]));
+    for (size_t held = 0; held < followers; held++)
         LIST_PUSH(out, press(runner, PROBE_SEQUENCE, presses->items[held], long_wait, hold));
-    }
     const input_set *allowed = runner->level->inputs;
     for (size_t i = 0, chords = 0; i < allowed->masks.count && chords < MOST_CHORDS; i++) {
         uint32_t held = allowed->masks.items[i];
@@ -95,6 +106,7 @@ static void add_sequences(const display_runner *runner, const mask_list *presses
         LIST_PUSH(out, press(runner, PROBE_SEQUENCE, held, first_press, hold));
         chords++;
     }
+    for (; optional < out->count; optional++) out->items[optional].optional = true;
 }
 
 /* Its last buttons stay down for a while, as a run on a display may be a little behind. */

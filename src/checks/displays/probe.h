@@ -25,6 +25,7 @@ typedef struct probe {
     uint32_t held;  /* by the press that it is about */
     uint32_t begin; /* the tick of that press */
     uint64_t seed;  /* of the noise on its displays */
+    bool optional;  /* it rarely tells, and is left out once the check's effort is spent */
 } probe;
 
 typedef LIST(probe) probe_list;

@@ -2,8 +2,29 @@
 
 #include <math.h>
 
+#include "run/budget.h"
+
 /* In budgets. A probe that fitted in one is played again, and each batch up to three times. */
 enum { CONFIRM_ALLOWANCE = 3 };
+
+/* The check's effort is this long at the declared cost of a tick, and a share of what the budget
+ * has above the default. */
+static const double effort_seconds = 3;
+enum { SURPLUS_DIVISOR = 10 };
+
+/* What every probe on every display takes with a few buttons, and the most that is thinned. */
+enum { FULL_TICKS = 250000, MOST_STRIDE = 3 };
+
+uint64_t runner_effort(const display_runner *runner) {
+    const level_context *level = runner->level;
+    return budget_count(effort_seconds, level->game->traits.costs.tick) +
+           (level_budget(level) - level_effort(level)) / SURPLUS_DIVISOR;
+}
+
+size_t runner_stride(const display_runner *runner) {
+    uint64_t stride = 1 + FULL_TICKS / (runner_effort(runner) + 1);
+    return stride < MOST_STRIDE ? stride : MOST_STRIDE;
+}
 
 void runner_confirm(display_runner *runner) {
     uint64_t budget = level_budget(runner->level);

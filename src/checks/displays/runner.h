@@ -32,6 +32,13 @@ typedef struct display_runner {
 void runner_confirm(display_runner *runner);
 uint64_t runner_ticks_left(const display_runner *runner);
 
+/* The ticks that the check is worth, by their declared cost and any budget above the default. */
+uint64_t runner_effort(const display_runner *runner);
+
+/* 1 if that pays for every probe on every display. Otherwise the probes take turns, each on one
+ * display in so many. */
+size_t runner_stride(const display_runner *runner);
+
 /* Whether a reset is known to be as good as a cold start, even after frames. */
 bool runner_trusts_resets(const display_runner *runner);
 

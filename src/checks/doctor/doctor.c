@@ -16,8 +16,9 @@ enum {
     /* An exploration takes this share of the level's budget, and more for a long route. */
     EFFORT_DIVISOR = 1000,
     TICKS_PER_ROUTE_TICK = 10,
-    LEAST_SECONDS = 10, /* of game time beyond the route; less would test next to nothing */
-    ROUND_COST = 8,     /* in explorations, at most: two, the test of keys, and the trials */
+    LEAST_SECONDS = 10,     /* of game time beyond the route; less would test next to nothing */
+    LEAST_IN_DOUBT = 20000, /* ticks, once a round has left a doubt */
+    ROUND_COST = 8,         /* in explorations, at most: two, the test of keys, and the trials */
 
     /* A brief round takes a share of what the asking check spent, or of the default budget. */
     BRIEF_SPENT_DIVISOR = 20,
@@ -33,6 +34,10 @@ enum {
 
     MOST_NAMES = 4 /* of variables, in a message */
 };
+
+/* At the declared cost of a tick: the most that a long route adds to an exploration beyond its own
+ * ticks, and that the trial of a second route takes beyond an exploration's. */
+static const double extra_seconds = 0.1;
 
 /* In the order in which they are blamed. */
 typedef enum fault {
@@ -292,11 +297,16 @@ static uint64_t least_exploration_ticks(const level_context *level) {
            (uint64_t)ceil(LEAST_SECONDS * level->game->traits.tick_hz);
 }
 
+static uint64_t extra_ticks(const level_context *level) {
+    return budget_count(extra_seconds, level->game->traits.costs.tick);
+}
+
 /* 0 if too little of the budget is left for a round. */
 static uint64_t exploration_ticks(const level_context *level, uint64_t brief) {
     uint64_t least = least_exploration_ticks(level), most = level_ticks_left(level) / ROUND_COST;
-    uint64_t wanted =
-        level_budget(level) / EFFORT_DIVISOR + TICKS_PER_ROUTE_TICK * inputs_ticks(&level->route);
+    uint64_t route = inputs_ticks(&level->route), for_route = TICKS_PER_ROUTE_TICK * route;
+    if (for_route > route + extra_ticks(level)) for_route = route + extra_ticks(level);
+    uint64_t wanted = level_budget(level) / EFFORT_DIVISOR + for_route;
     if (brief && wanted > brief / BRIEF_ROUND_COST) wanted = brief / BRIEF_ROUND_COST;
     return most < least ? 0 : wanted < least ? least : wanted > most ? most : wanted;
 }
@@ -304,8 +314,9 @@ static uint64_t exploration_ticks(const level_context *level, uint64_t brief) {
 /* For the trial of the deepest route. A brief round gives it only what the known one has left. */
 static uint64_t spare_ticks(const examination *self) {
     uint64_t left = level_ticks_left(self->level), spent = self->result->ticks;
-    if (!self->brief || !self->level->route.count) return left;
-    uint64_t spare = spent < self->brief ? self->brief - spent : 0;
+    if (!self->level->route.count) return left;
+    uint64_t spare = self->run.ticks + extra_ticks(self->level);
+    if (self->brief) spare = spent < self->brief ? self->brief - spent : 0;
     return spare < left ? spare : left;
 }
 
@@ -319,8 +330,10 @@ static bool examine_round(examination *self, uint64_t round, bool last_if_sound)
     level_context *level = self->level;
     struct result *result = self->result;
     differential_run *run = &self->run;
-    if (!differential_explore(level, exploration_ticks(level, self->brief), round, run, result))
-        return true;
+    uint64_t ticks = exploration_ticks(level, self->brief);
+    if (round && ticks < LEAST_IN_DOUBT && level_ticks_left(level) / ROUND_COST >= LEAST_IN_DOUBT)
+        ticks = LEAST_IN_DOUBT;
+    if (!differential_explore(level, ticks, round, run, result)) return true;
     if (lacked_memory(result)) return true; /* a run that was cut short has not diverged */
     if ((run->diverged && isolate(self, &run->divergence)) ||
         fails_to_restore(self, &level->route, level_ticks_left(level) / 2) ||
