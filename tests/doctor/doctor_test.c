@@ -55,9 +55,14 @@ static void each_fault_is_named_and_its_twin_passes(void **state) {
 static void each_fault_is_named_at_an_engines_costs(void **state) {
     (void)state;
     skip_when_sanitized();
-    const cli_run *run = FOOTHOLD_QUICK_ENGINE("check", patient, "--only", "reach,doctor");
-    for (size_t i = 0; i < COUNT_OF(faults); i++)
-        assert_result(run, "doctor", faults[i].level, "fail", faults[i].kind);
+    for (size_t i = 0; i < COUNT_OF(faults); i++) {
+        const char *level = faults[i].level;
+        /* Reach is slow to give up on these two. */
+        bool blocks = strcmp(level, "message") == 0 || strcmp(level, "fade") == 0;
+        const char *checks = blocks ? "doctor" : "reach,doctor";
+        assert_result(FOOTHOLD_QUICK_ENGINE("check", patient, "--only", checks, "--level", level),
+                      "doctor", level, "fail", faults[i].kind);
+    }
     assert_status(
         FOOTHOLD_QUICK_ENGINE("check", patient, "--only", "reach,doctor", "--set", "SOUND=1"), 0);
 }

@@ -78,8 +78,12 @@ static exploration *explore(struct target *target, const exploration *plan) {
     options.seed += self.round << 32;
     options.goal = (goal_predicate){diverges, &self};
     explorer_open(&self.explorer, target, &options);
-    self.route_end = self.hashes.count + inputs_ticks(&self.level->route);
-    explorer_play(&self.explorer, &self.level->route);
+    /* States on the route have met its switches, so they cannot show that one stays thrown after a
+     * restore. Every other round finds its own ways. */
+    if (self.round % 2 == 0) {
+        self.route_end = self.hashes.count + inputs_ticks(&self.level->route);
+        explorer_play(&self.explorer, &self.level->route);
+    }
     explore_alone(&self.explorer);
     return &self;
 }
