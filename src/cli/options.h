@@ -46,6 +46,7 @@ typedef struct command_options {
     string_list params;     /* margins */
     const char *record;     /* play */
     init_language language; /* init */
+    bool estimate;          /* init */
 } command_options;
 
 extern const flag only_flag, level_flag, set_flag, seed_flag, jobs_flag, budget_flag,

@@ -1,4 +1,4 @@
-foothold_layer(init SOURCES plan.c scan.c USES checker_project)
+foothold_layer(init SOURCES estimate.c plan.c scan.c USES checker_report)
 foothold_embed(checker_init init_templates init/templates.h templates/*.in)
 
 # The commands that `init` prints look for the headers here, until the program is installed.

@@ -125,6 +125,7 @@ static void plan_page(init_plan *plan, const char *page) {
     char *quoted = string_format("%s%s%s", quote, name, quote);
     add_file(plan, PROJECT_FILE, "page.ini.in", VALUES("@PAGE@", quoted));
     free(quoted);
+    plan->runs = !page;
     plan->what = page ? string_format("an adapter to fill in, for the game in %s", page)
                       : string_copy("a starter game in JavaScript");
     plan->steps = fill_steps(page ? "adapter-js.steps.in" : "starter-js.steps.in", "", "");
@@ -162,8 +163,10 @@ bool init_plan_make(const char *folder, init_language language, init_plan *out,
                     struct error *error) {
     *out = (init_plan){0};
     char *config = path_join(folder, PROJECT_FILE);
-    bool ok =
-        !file_exists(config) || FAIL(error, "%s already exists, so nothing was written", config);
+    bool ok = !file_exists(config) || FAIL(error,
+                                           "%s already exists, so nothing was written; --estimate "
+                                           "says what checking that game will cost",
+                                           config);
     free(config);
     if (!ok) return false;
     folder_scan found = folder_scan_make(folder);

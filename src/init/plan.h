@@ -13,6 +13,7 @@ typedef struct init_file {
 
 typedef struct init_plan {
     LIST(init_file) files;
+    bool runs;   /* the game can be checked as soon as they are written */
     char *what;  /* "a starter game in C" */
     char *steps; /* shell commands to run in the folder, and comments; a line each */
 } init_plan;

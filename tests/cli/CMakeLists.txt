@@ -4,5 +4,6 @@ foothold_test_game(rogue SOURCES rogue.c)
 
 foothold_cli_test(cli
     SOURCES main.c fixture.c ci_test.c errors_test.c faults_test.c folder_test.c output_test.c
-        routes_test.c
+        progress_test.c routes_test.c
+    USES checker_init
     GAMES hop rogue stranger puff)

@@ -32,6 +32,7 @@ int run_errors_tests(void);
 int run_faults_tests(void);
 int run_folder_tests(void);
 int run_output_tests(void);
+int run_progress_tests(void);
 int run_routes_tests(void);
 
 #endif

@@ -16,6 +16,7 @@ static void a_second_run_is_refused_until_the_first_is_killed(void **state) {
     cli_run *first = cli_start(WORDS("check", "--only", "reach", "--level", "flat", "--level",
                                      "endless", "--jobs", "1", "--budget", "1000G"),
                                (cli_options){.folder = project});
+    while (!file_exists(cli_file(first, "replays/reach-flat.replay"))) usleep(10000);
     while (!file_exists(cli_file(first, "results.json"))) usleep(10000);
     assert_refused(REACH(project, "--level", "gap"), "foothold-out: is in use by another run");
     assert_refused(REACH(project, "--levle", "gap"), "--level");

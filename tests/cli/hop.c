@@ -1,9 +1,10 @@
 /* A runner on a floor with one pit, who misbehaves on request.
  *
  * The level "flat" has no pit, "gap" one that a jump clears, and "chasm" one that it does not.
- * "endless" goes on for ever, and "fickle" is won only in a process that has played for long. A
- * level named FAULT-ENTRY, such as "abort-tick", is flat, and commits that fault in that entry: in
- * `start`, or else in the air past the middle. $HOP_FLAW spoils the module itself, and
+ * "endless" goes on for ever, and "fickle" is won only in a process that has played for long.
+ * "sated" hangs on the tick after a process's first win, and "shy" at a win that no restore led to.
+ * A level named FAULT-ENTRY, such as "abort-tick", is flat, and commits that fault in that entry:
+ * in `start`, or else in the air past the middle. $HOP_FLAW spoils the module itself, and
  * $HOP_LEVELS names its levels, with | between them. */
 #include <foothold/game.h>
 
@@ -26,8 +27,9 @@ typedef struct hop {
 } hop;
 
 static int pit_width;
-static bool endless;
-static int ticks_to_wait; /* outside the state, which is the fault of "fickle" */
+static bool endless, sated, shy;
+static bool has_won, was_restored; /* in this process */
+static int ticks_to_wait;          /* outside the state, which is the fault of "fickle" */
 static char fault[32], faulty_entry[32];
 
 static int overflow(int depth) { /* NOLINT(misc-no-recursion) */
@@ -95,6 +97,8 @@ static const char *start(void *state, const char *level, uint64_t seed) {
     if (strcmp(level, "gap") == 0) pit_width = 36;
     if (strcmp(level, "chasm") == 0) pit_width = 80;
     endless = strcmp(level, "endless") == 0;
+    sated = strcmp(level, "sated") == 0;
+    shy = strcmp(level, "shy") == 0 && !MENDED;
     if (strcmp(level, "fickle") == 0) ticks_to_wait = 2000;
     if (sscanf(level, "%31[a-z]-%31s", fault, faulty_entry) == 2) misbehave("start");
     return NULL;
@@ -106,6 +110,9 @@ static bool grounded(const hop *hero) {
 
 static void tick(void *state, uint32_t held) {
     hop *hero = state;
+    static hop last;
+    was_restored |= memcmp(hero, &last, sizeof last) != 0;
+    if (sated && has_won) hang();
     if (ticks_to_wait) ticks_to_wait--;
     if (!grounded(hero)) hero->vy--;
     if (grounded(hero)) hero->vy = held & JUMP ? JUMP_V : 0;
@@ -114,6 +121,7 @@ static void tick(void *state, uint32_t held) {
     hero->y += hero->vy;
     if (grounded(hero)) hero->vy = 0;
     if (hero->x > MIDDLE && hero->y > 0) misbehave("tick");
+    last = *hero;
 }
 
 static void observe(const void *state, fh_view *view) {
@@ -124,6 +132,8 @@ static void observe(const void *state, fh_view *view) {
     /* The goal hangs in the air, so no route avoids the place of the faults. */
     if (hero->x >= GOAL_X && hero->y > 0 && !endless && !ticks_to_wait) view->status = FH_WON;
     if (hero->y < 0 || (hero->x > GOAL_X + 2 * SIZE && !endless)) view->status = FH_DEAD;
+    has_won |= view->status == FH_WON;
+    if (shy && has_won && !was_restored) hang();
 }
 
 static const char *const *split_levels(const char *names) {
