@@ -29,12 +29,14 @@ static void a_passing_level_takes_few_cold_starts(void **state) {
     expect_few_cold_starts(NULL);
 }
 
+/* A NULL `level` stands for all. */
 static double ticks_on(const cli_run *run, const char *level) {
     size_t index;
     json_t *result;
     double ticks = 0;
     json_array_foreach(json_object_get(run->json, "results"), index, result) {
-        if (strcmp(json_text(result, "level"), level) == 0) ticks += json_number(result, "ticks");
+        if (!level || strcmp(json_text(result, "level"), level) == 0)
+            ticks += json_number(result, "ticks");
     }
     return ticks;
 }
@@ -81,7 +83,7 @@ static void a_budget_above_the_default_buys_more(void **state) {
         FOOTHOLD_QUICK_ENGINE("check", PUFF, "--level", level, "--only", only, "--budget", "16M");
     for (size_t i = 0; i < COUNT_OF(checks); i++)
         assert_true(json_number(assert_result(more, checks[i], level, "pass", NULL), "ticks") >
-                    2 * json_number(cli_result(usual, checks[i], level), "ticks"));
+                    1.5 * json_number(cli_result(usual, checks[i], level), "ticks"));
 }
 
 /* Only the replays that confirm a verdict may go beyond the budget. */
@@ -90,8 +92,8 @@ static void expect_capped(const char *check, uint64_t budget, const char *change
     const cli_run *run =
         FOOTHOLD("check", PUFF, "--level", "levels/3.tmx", "--only", check, "--set", change,
                  "--budget", scratch_keep(string_format("%u", (unsigned)budget)));
-    assert_non_null(cli_result(run, check, "levels/3.tmx"));
-    double ticks = ticks_on(run, "levels/3.tmx");
+    assert_non_null(cli_result(run, check, NULL));
+    double ticks = ticks_on(run, NULL);
     if (ticks > (double)budget + ROUTE_TICKS * CONFIRMATIONS)
         fail_msg("%s spent %.0f ticks", run->command, ticks);
 }

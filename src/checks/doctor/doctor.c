@@ -36,7 +36,7 @@ enum {
 };
 
 /* At the declared cost of a tick: the most that a long route adds to an exploration beyond its own
- * ticks, and that the trial of a second route takes beyond an exploration's. */
+ * ticks, and that a restore trial takes beyond an exploration's. */
 static const double extra_seconds = 0.1;
 
 /* In the order in which they are blamed. */
@@ -113,6 +113,19 @@ static bool trial_fits(const variation *varied, const inputs *route, uint64_t ti
     return inputs_ticks(route) + trial_ticks(varied, route) <= ticks;
 }
 
+static uint64_t extra_ticks(const level_context *level) {
+    return budget_count(extra_seconds, level->game->traits.costs.tick);
+}
+
+/* What a restore trial is worth. In a brief round, that is what the round has left. */
+static uint64_t spare_ticks(const examination *self) {
+    uint64_t left = level_ticks_left(self->level), spent = self->result->ticks;
+    if (!self->level->route.count) return left;
+    uint64_t spare = self->run.ticks + extra_ticks(self->level);
+    if (self->brief) spare = spent < self->brief ? self->brief - spent : 0;
+    return spare < left ? spare : left;
+}
+
 /* Isolating a fault. */
 
 static bool differs(examination *self, inputs *route) {
@@ -154,6 +167,7 @@ static bool isolate(examination *self, const inputs *route) {
 static bool fails_to_restore(examination *self, const inputs *whole, uint64_t ticks) {
     variation plain = {.after_reset = self->level->launch.warm != NULL}, rewound = plain;
     rewound.rewound = true;
+    rewound.seldom = !trial_fits(&rewound, whole, spare_ticks(self));
     inputs route = {0};
     inputs_copy(&route, whole);
     while (!trial_fits(&rewound, &route, ticks)) inputs_truncate(&route, inputs_ticks(&route) / 2);
@@ -297,10 +311,6 @@ static uint64_t least_exploration_ticks(const level_context *level) {
            (uint64_t)ceil(LEAST_SECONDS * level->game->traits.tick_hz);
 }
 
-static uint64_t extra_ticks(const level_context *level) {
-    return budget_count(extra_seconds, level->game->traits.costs.tick);
-}
-
 /* 0 if too little of the budget is left for a round. */
 static uint64_t exploration_ticks(const level_context *level, uint64_t brief) {
     uint64_t least = least_exploration_ticks(level), most = level_ticks_left(level) / ROUND_COST;
@@ -309,15 +319,6 @@ static uint64_t exploration_ticks(const level_context *level, uint64_t brief) {
     uint64_t wanted = level_budget(level) / EFFORT_DIVISOR + for_route;
     if (brief && wanted > brief / BRIEF_ROUND_COST) wanted = brief / BRIEF_ROUND_COST;
     return most < least ? 0 : wanted < least ? least : wanted > most ? most : wanted;
-}
-
-/* For the trial of the deepest route. A brief round gives it only what the known one has left. */
-static uint64_t spare_ticks(const examination *self) {
-    uint64_t left = level_ticks_left(self->level), spent = self->result->ticks;
-    if (!self->level->route.count) return left;
-    uint64_t spare = self->run.ticks + extra_ticks(self->level);
-    if (self->brief) spare = spent < self->brief ? self->brief - spent : 0;
-    return spare < left ? spare : left;
 }
 
 static bool lacked_memory(const struct result *result) {

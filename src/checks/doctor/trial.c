@@ -74,7 +74,8 @@ void trial_play(struct target *target, const level_context *level, const variati
          out->items[tick].status == FH_PLAYING && inputs_next(&at); out->count++) {
         /* Counted from each change of input, so that shrinking a route does not move them. */
         uint32_t held_for = at.next[-1].ticks - at.left - 1;
-        if (varied->rewound && held_for % REWIND_EVERY == 0) {
+        bool due = varied->seldom ? tick % PREVIEW_TICKS == 0 : held_for % REWIND_EVERY == 0;
+        if (varied->rewound && due) {
             inputs moves = {0};
             inputs_add_slice(&moves, route, tick, tick + PREVIEW_TICKS);
             play_and_undo(target, &moves);
@@ -94,8 +95,9 @@ void trial_play(struct target *target, const level_context *level, const variati
 
 uint64_t trial_ticks(const variation *varied, const inputs *route) {
     uint64_t ticks = inputs_ticks(route);
-    uint64_t rewinds = varied->rewound ? route->count + ticks / REWIND_EVERY : 0;
-    return ticks + rewinds * (PREVIEW_TICKS + DETOUR_TICKS) +
+    uint64_t rewinds =
+        varied->seldom ? 1 + ticks / PREVIEW_TICKS : route->count + ticks / REWIND_EVERY;
+    return ticks + (varied->rewound ? rewinds : 0) * (PREVIEW_TICKS + DETOUR_TICKS) +
            (varied->prelude ? inputs_ticks(varied->prelude) : 0);
 }
 

@@ -10,6 +10,7 @@ typedef struct variation {
     bool after_reset;      /* on the kept instance, which the level must have */
     bool drawn;            /* before every tick */
     bool rewound;          /* again and again, the game plays on a little and is restored */
+    bool seldom;           /* it is rewound only so often that each tick is undone once */
     const inputs *prelude; /* played first, and then the start is restored; may be NULL */
 } variation;
 
