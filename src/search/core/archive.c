@@ -97,9 +97,14 @@ static uint32_t kind_of(const struct stepper *stepper, const cell *in) {
     return AIR_KINDS + sign_class(now->dx) + 3 * speed_class(stepper, now);
 }
 
+/* Most elites are never picked. */
+static checkpoint save(struct stepper *stepper) {
+    return (checkpoint){store_save_lazily(stepper->target), stepper->now};
+}
+
 static void add_elite(struct archive *archive, struct stepper *stepper, uint32_t kind) {
     cell *in = &archive->cells.items[archive->here];
-    elite added = {.at = stepper_save(stepper),
+    elite added = {.at = save(stepper),
                    .style = archive->style,
                    .noted_resource = stepper->now.resource,
                    .cell = archive->here,
@@ -136,7 +141,7 @@ static void replace(struct archive *archive, struct stepper *stepper, elite *old
         LIST_PUSH(&archive->news, old->cell);
     }
     stepper_release(stepper, &old->at);
-    old->at = stepper_save(stepper);
+    old->at = save(stepper);
     old->depth = target_depth(stepper->target);
     old->style = archive->style;
     old->picks = 0;

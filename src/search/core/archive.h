@@ -31,6 +31,7 @@ typedef struct cell {
     uint32_t picks, visits;
     uint32_t steps;     /* the fewest cells crossed to get here, as far as has been seen */
     uint32_t revivals;  /* times that a much better state has made it worth another look */
+    uint32_t deaths;    /* rollouts that found it or began here, and died with no new ground */
     uint32_t waited;    /* ticks spent here waiting for the player to be able to move */
     double left, right; /* the extremes of x while grounded */
     bool ground;

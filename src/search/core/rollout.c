@@ -4,8 +4,9 @@
 enum {
     LONGEST_ROLLOUT_SECONDS = 30,
     AIR_PATIENCE = 3, /* times the patience, for a player who is not on the ground */
-    MASH_TICKS = 4,   /* that each input is held in a cutscene */
-    WAITS_A_CELL = 2  /* of the longest wait, for cutscenes */
+    STUCK_TICKS = 4,
+    MASH_TICKS = 4,  /* that each input is held in a cutscene */
+    WAITS_A_CELL = 2 /* of the longest wait, for cutscenes */
 };
 
 static const double frozen_seconds = 0.2;   /* without a move, which may be a cutscene */
@@ -63,7 +64,11 @@ void rollout(struct explorer *explorer, uint64_t style, uint32_t patience) {
     uint32_t stale = 0, frozen = stepper_ticks_in(stepper, frozen_seconds);
     input_run run = {0};
     for (uint32_t left = stepper_ticks_in(stepper, LONGEST_ROLLOUT_SECONDS); left; left--) {
-        if (!run.ticks) run = style_next(stepper, style);
+        /* An input that moves nothing is not held for long, except by a rollout with time to wait.
+         */
+        bool stuck =
+            patience < stepper->tick_hz && stepper->now.still % STUCK_TICKS == STUCK_TICKS - 1;
+        if (!run.ticks || stuck) run = style_next(stepper, style);
         run.ticks--;
         if (explorer_step(explorer, run.held) != STEP_MAPPED) return;
         stale = archive->cells.count - archive->duplicates == known ? stale + 1 : 0;

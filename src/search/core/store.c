@@ -10,6 +10,11 @@ enum {
     LEAST_GAIN_DIVISOR = 16 /* an eviction that frees less than this share is the last */
 };
 
+/* A lazy save trades a snapshot for a replay that may never be needed. Ticks are what budgets
+ * count, so that is done only where a save takes this long, and for a replay of at most so many
+ * saves. */
+static const double dear_save_ns = 50e3, most_replay_saves = 4;
+
 struct lineage {
     stored_state *ancestor; /* shared, and fewer ticks from the level's start */
     size_t count;
@@ -29,6 +34,10 @@ static struct {
     size_t bytes, limit;
     uint64_t uses;
     bool full; /* eviction has stopped paying */
+
+    /* Where saves are dear: the state last saved or restored, and a hash of the inputs to it. */
+    stored_state *last;
+    uint64_t last_hash;
 } store = {.limit = SIZE_MAX};
 
 size_t store_bytes(const struct target *target) {
@@ -175,10 +184,31 @@ bool store_limit(struct target *target, size_t bytes) {
     return fits;
 }
 
-stored_state *store_save(struct target *target) {
+static uint64_t hash_inputs(const inputs *route, uint32_t ticks) {
+    inputs first = {0};
+    inputs_add_slice(&first, route, 0, ticks);
+    uint64_t hash = 0;
+    for (size_t i = 0; i < first.count; i++)
+        hash = hash_add(hash_add(hash, first.items[i].held), first.items[i].ticks);
+    LIST_FREE(&first);
+    return hash;
+}
+
+/* `state` is the present one. */
+static void note_last(struct target *target, stored_state *state) {
+    if (target_traits(target)->costs.save < dear_save_ns) return;
+    inputs route = {0};
+    target_inputs(target, &route);
+    store.last = state;
+    store.last_hash = hash_inputs(&route, state->depth);
+    LIST_FREE(&route);
+}
+
+static stored_state *add_state(struct target *target, snapshot *saved, struct lineage *lineage) {
     entry *added = malloc(sizeof *added);
     if (!added) memory_exhausted();
-    *added = (entry){.state = {.snapshot = target_save(target),
+    *added = (entry){.state = {.snapshot = saved,
+                               .lineage = lineage,
                                .last_used = ++store.uses,
                                .depth = target_depth(target),
                                .users = 1},
@@ -190,9 +220,35 @@ stored_state *store_save(struct target *target) {
     return &added->state;
 }
 
+stored_state *store_save(struct target *target) {
+    stored_state *state = add_state(target, target_save(target), NULL);
+    note_last(target, state);
+    return state;
+}
+
+stored_state *store_save_lazily(struct target *target) {
+    stored_state *last = store.last;
+    if (!last || !last->snapshot || target_depth(target) <= last->depth) return store_save(target);
+    const target_costs *costs = &target_traits(target)->costs;
+    if ((target_depth(target) - last->depth) * costs->tick > most_replay_saves * costs->save)
+        return store_save(target);
+    /* The target may have been restored without the store, so the inputs have to show the descent.
+     */
+    inputs route = {0}, own = {0};
+    target_inputs(target, &route);
+    inputs_add_slice(&own, &route, last->depth, UINT64_MAX);
+    stored_state *state = hash_inputs(&route, last->depth) == store.last_hash
+                              ? add_state(target, NULL, lineage_new(last, &own))
+                              : store_save(target);
+    LIST_FREE(&route);
+    LIST_FREE(&own);
+    return state;
+}
+
 void store_release(struct target *target, stored_state *state) {
     while (state && !--state->users) {
         entry *gone = (entry *)state;
+        if (store.last == state) store.last = NULL;
         if (gone->older) gone->older->newer = gone->newer;
         *(gone->newer ? &gone->newer->older : &store.newest) = gone->older;
         store.bytes -= sizeof *gone + BLOCK_OVERHEAD;
@@ -224,7 +280,10 @@ void store_inputs(struct target *target, stored_state *state, inputs *out) {
 bool store_restore(struct target *target, stored_state *state, uint64_t most_ticks) {
     state->last_used = ++store.uses;
     state_list chain = restore_ancestor(target, state);
-    if (!chain.count) return true;
+    if (!chain.count) {
+        note_last(target, state);
+        return true;
+    }
     LIST_LAST(&chain)->lineage->ancestor->last_used = ++store.uses;
     bool affordable = state->depth - target_depth(target) <= most_ticks;
     for (size_t i = chain.count; affordable && i--;) {
@@ -237,6 +296,7 @@ bool store_restore(struct target *target, stored_state *state, uint64_t most_tic
         next->last_used = ++store.uses;
     }
     LIST_FREE(&chain);
+    if (affordable) note_last(target, state);
     keep_within_limit(target);
     return affordable;
 }

@@ -18,6 +18,11 @@ typedef struct stored_state {
 stored_state *store_save(struct target *target);
 void store_release(struct target *target, stored_state *state);
 
+/* The same for a state that may never be restored, and that its inputs alone lead to. Where saves
+ * are dear, one that is a few ticks on from the last snapshot used begins as if it had been
+ * evicted. */
+stored_state *store_save_lazily(struct target *target);
+
 /* False if that takes more than `most_ticks` of replay. The target is then in an ancestor. */
 bool store_restore(struct target *target, stored_state *state, uint64_t most_ticks);
 
