@@ -81,7 +81,6 @@ static void is_passed_and_its_twin_is_not(void **state) {
         assert_string_equal(trial_verdict_name(sound.verdict), "found");
         assert_true(sound.route_wins);
     }
-    if (strstr(which->settings, "ENDLESS_FLOOR")) return;
     outcome twin = try_level(which, true, 1);
     assert_false(twin.route_wins);
     assert_string_equal(trial_verdict_name(twin.verdict), "blocked");

@@ -23,6 +23,7 @@ void explorer_open(struct explorer *explorer, struct target *target,
 void explorer_close(struct explorer *explorer) {
     archive_free(&explorer->archive, &explorer->stepper);
     table_free(&explorer->falls_tried);
+    horizons_free(&explorer->horizons);
     flags_free(&explorer->flags);
     stepper_close(&explorer->stepper);
 }
@@ -116,7 +117,7 @@ step_result explorer_note(struct explorer *explorer) {
     if (is_here(archive, &where)) {
         archive_offer(archive, stepper);
     } else {
-        if (is_far_outside(explorer) || is_in_void(explorer)) return STEP_LOST;
+        if (is_far_outside(explorer) || is_in_void(explorer) || horizons_are_passed(&explorer->horizons, stepper)) return STEP_LOST;
         explorer_remap(explorer);
     }
     return STEP_MAPPED;

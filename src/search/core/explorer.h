@@ -4,6 +4,7 @@
 
 #include "search/core/archive.h"
 #include "search/core/flags.h"
+#include "search/core/horizon.h"
 #include "search/core/stepper.h"
 
 /* Where an input leads if it ends the run. */
@@ -37,11 +38,12 @@ struct explorer {
     double lowest_ground, void_depth;
     table falls_tried; /* column -> falls from it that were followed for longer */
     bool has_void, left_bounds;
+    horizons horizons;
 };
 
 typedef enum step_result {
     STEP_ENDED, /* the run did, or the stepper halted */
-    STEP_LOST,  /* play goes on, but in the void or far outside the bounds */
+    STEP_LOST,  /* play goes on, but in the void, or far outside the bounds or along an endless floor */
     STEP_MAPPED
 } step_result;
 

@@ -96,6 +96,8 @@ static heap rank_elites(const struct explorer *explorer, const bearing *toward, 
         if (toward->guide == GUIDE_DISTANCE) rank = UINT32_MAX - rank;
         bool grounded = at->grounded && !(no_sinking && at->dy < 0);
         rank |= (uint64_t)(at->room != toward->origin.room) << 33 | (uint64_t)!grounded << 34;
+        if (toward->guide == GUIDE_DISTANCE && horizons_hide(&explorer->horizons, at))
+            rank |= (uint64_t)1 << 32;
         heap_push(&ranked, rank, i);
     }
     return ranked;

@@ -336,6 +336,8 @@ void scheduler_describe_with(const scheduler *self, const char *unit, const char
         string_list_add(lines,
                         "falls: the player can fall for ever, so only some falls far below the "
                         "lowest ground were followed");
+    if (self->explorer->horizons.any_endless && !self->proved)
+        string_list_add(lines, "floors: a level floor seems to go on for ever, so the player was not followed far along it");
     if (self->explorer->left_bounds && !self->proved)
         string_list_add(lines, "bounds: the player was not followed far outside view.bounds");
 }
