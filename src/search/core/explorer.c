@@ -117,7 +117,9 @@ step_result explorer_note(struct explorer *explorer) {
     if (is_here(archive, &where)) {
         archive_offer(archive, stepper);
     } else {
-        if (is_far_outside(explorer) || is_in_void(explorer) || horizons_are_passed(&explorer->horizons, stepper)) return STEP_LOST;
+        if (is_far_outside(explorer) || is_in_void(explorer) ||
+            horizons_are_passed(&explorer->horizons, stepper))
+            return STEP_LOST;
         explorer_remap(explorer);
     }
     return STEP_MAPPED;

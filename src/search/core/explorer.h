@@ -43,7 +43,8 @@ struct explorer {
 
 typedef enum step_result {
     STEP_ENDED, /* the run did, or the stepper halted */
-    STEP_LOST,  /* play goes on, but in the void, or far outside the bounds or along an endless floor */
+    STEP_LOST, /* play goes on, but in the void, or far outside the bounds or along an endless floor
+                */
     STEP_MAPPED
 } step_result;
 

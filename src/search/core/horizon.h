@@ -1,18 +1,19 @@
 /* Some games have a floor that goes on for ever. It always has new ground, so a search that
  * followed it would never stall. A landmark is the outermost place where the ground changes height.
- * Far beyond one, a long walk shows whether the floor ends, and if not, it is followed no farther. */
+ * Far beyond one, a long walk shows whether the floor ends, and if not, it is followed no farther.
+ */
 #pragma once
 
 #include "search/core/stepper.h"
 
 typedef struct landmark {
     double x, height;
-    bool endless;     /* the floor beyond it */
+    bool endless; /* the floor beyond it */
 } landmark;
 
 /* Empty when zeroed. */
 typedef struct horizons {
-    table rooms;         /* room -> its first index in `sides` */
+    table rooms;          /* room -> its first index in `sides` */
     LIST(landmark) sides; /* left, then right */
     bool any_endless;
 } horizons;

@@ -11,6 +11,8 @@ enum { RUNS = 96, RUN_SECONDS = 2, REST_SECONDS = 1, IDLE_SECONDS = 20 };
 
 enum { COUNTER_SHARE = 3 /* ticks, for each that goes on timers */ };
 
+static const double aside_seconds = 0.3;
+
 typedef struct learner {
     uint32_t runs;
     size_t remapped, to_remap;
@@ -50,7 +52,15 @@ static void look_for_timers(struct explorer *explorer, learner *work) {
     const elite *from = &explorer->archive.elites.items[work->next_elite++];
     if (!from->at.pose.grounded || explorer_seed_class(explorer, from) == SEED_NOT) return;
     explorer_restore(explorer, &from->at);
-    if (!timers_look(&explorer->flags.timers, &explorer->stepper)) return;
+    if (!timers_look(&explorer->flags.timers, &explorer->stepper)) {
+        /* An elite is the first to arrive, so it has seldom turned aside to set a timer off. */
+        struct stepper *stepper = &explorer->stepper;
+        explorer_restore(explorer, &from->at);
+        if (!stepper_hold(stepper, stepper_any_input(stepper),
+                          stepper_ticks_in(stepper, aside_seconds)) ||
+            !timers_look(&explorer->flags.timers, stepper))
+            return;
+    }
     work->remapped = 0;
     work->to_remap = explorer->archive.elites.count;
 }
@@ -128,6 +138,7 @@ static void restart(struct explorer *explorer, void *memory) {
     close_work(explorer, memory);
     ((learner *)memory)->runs = 0;
     ((learner *)memory)->remapped = 0;
+    ((learner *)memory)->next_elite = 0; /* others have taken the place of those looked at */
     flags_relearn(&explorer->flags);
 }
 

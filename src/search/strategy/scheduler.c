@@ -21,14 +21,15 @@ enum {
     MOST_RESTARTS = 4,
     /* In terms of the longest stall, where that is limited. */
     STALL_HEAD_START_DIVISOR = 8,
-    STALL_WAIT_DIVISOR = 16, /* no longer wait is begun, to see a ferry or to begin a proof */
-    STALL_PROOFS = 4,        /* a proof that looks set to end within so many is finished */
-    FLAGS_SOONER = 4,        /* flag inference joins in after this share of the head start */
-    RACE_GRID_FACTOR = 4,    /* on its share, since it keeps the earliest states */
-    LONG_STALL = 1000000,    /* ticks; migration would eat much of a shorter one */
-    FIRST_REVIEW = 500000,   /* ticks */
-    PLAIN_COST = 10,         /* of a tick of Go-Explore, in the table below */
-    SPENT_PICKS = 1 << 20    /* more than any cell is allowed */
+    STALL_WAIT_DIVISOR = 16,   /* no longer wait is begun, to see a ferry or to begin a proof */
+    STALL_PROOFS = 4,          /* a proof that looks set to end within so many is finished */
+    STALL_RESTART_DIVISOR = 4, /* rollouts and flag inference restart by this share of it */
+    FLAGS_SOONER = 4,          /* flag inference joins in after this share of the head start */
+    RACE_GRID_FACTOR = 4,      /* on its share, since it keeps the earliest states */
+    LONG_STALL = 1000000,      /* ticks; migration would eat much of a shorter one */
+    FIRST_REVIEW = 500000,     /* ticks */
+    PLAIN_COST = 10,           /* of a tick of Go-Explore, in the table below */
+    SPENT_PICKS = 1 << 20      /* more than any cell is allowed */
 };
 
 enum { EXPLORE, FLAGS, FRONTIER, GAP, WAIT, GRID, EXHAUSTIVE, STRATEGIES };
@@ -236,9 +237,11 @@ static void review(scheduler *self) {
 static void explore_again(scheduler *self) {
     if (!self->limits_stall || self->patience.is_race || self->early_restarts == MOST_RESTARTS)
         return;
+    bool overdue = !self->early_restarts && !self->patience.hasty &&
+                   self->patience.stalled > patience_limit(&self->patience) / STALL_RESTART_DIVISOR;
+    if (!self->idle[EXPLORE] && !overdue) return;
     explore_strategy.restart(self->explorer, self->work[EXPLORE]);
-    if (self->idle[FLAGS] && self->early_restarts == 1)
-        flags_strategy.restart(self->explorer, self->work[FLAGS]);
+    if (self->idle[FLAGS]) flags_strategy.restart(self->explorer, self->work[FLAGS]);
     self->early_restarts++;
     wake_all(self);
 }
@@ -257,7 +260,7 @@ static verdict run(scheduler *self, const uint64_t *meter, uint64_t amount) {
         size_t which = impatient ? last_duty(self) : next_strategy(self);
         if (which < STRATEGIES) {
             take_turn(self, which);
-            if (which == EXPLORE && self->idle[EXPLORE]) explore_again(self);
+            if (which == EXPLORE) explore_again(self);
         } else if (!impatient && self->explorer->island == ISLAND_ONLY &&
                    scheduler_may_restart(self)) {
             scheduler_restart(self);
@@ -337,7 +340,8 @@ void scheduler_describe_with(const scheduler *self, const char *unit, const char
                         "falls: the player can fall for ever, so only some falls far below the "
                         "lowest ground were followed");
     if (self->explorer->horizons.any_endless && !self->proved)
-        string_list_add(lines, "floors: a level floor seems to go on for ever, so the player was not followed far along it");
+        string_list_add(lines, "floors: a level floor seems to go on for ever, so the player was "
+                               "not followed far along it");
     if (self->explorer->left_bounds && !self->proved)
         string_list_add(lines, "bounds: the player was not followed far outside view.bounds");
 }
