@@ -1,6 +1,7 @@
 /* The search within its limits of ticks and memory, and on a target that can do less. */
 #include <string.h>
 
+#include "run/budget.h"
 #include "support/test.h"
 #include "trial.h"
 
@@ -71,6 +72,40 @@ static void no_budget_is_passed(void **state) {
             assert_true(seen.route_wins == (seen.verdict == VERDICT_FOUND));
         }
     }
+}
+
+static void search_at_dear_costs(struct target *target, const search_options *options,
+                                 outcome *seen) {
+    game_traits *traits = (game_traits *)target_traits(target);
+    traits->costs.tick = 40e3;
+    search_options own = *options;
+    own.stepper.budget *= budget_default(&traits->costs);
+    search_result result;
+    search_run(target, &own, &result);
+    seen->verdict = result.verdict;
+    seen->ticks = target_ticks(target);
+    search_result_free(&result);
+}
+
+static uint64_t ticks_until_blocked(const trial *wanted) {
+    outcome seen = trial_run(wanted);
+    assert_string_equal(trial_verdict_name(seen.verdict), "blocked");
+    return seen.ticks;
+}
+
+static void patience_follows_the_costs_and_the_budget(void **state) {
+    (void)state;
+    trial wanted = yard(long_gap, "RUN=1.5");
+    assert_in_range(ticks_until_blocked(&wanted), 500000, 1000000);
+    wanted.budget = 300000;
+    assert_int_equal(trial_run(&wanted).verdict, VERDICT_BUDGET);
+
+    wanted.instead = search_at_dear_costs;
+    wanted.budget = 1; /* times the default */
+    uint64_t usual = ticks_until_blocked(&wanted);
+    assert_in_range(usual, 70000, 150000);
+    wanted.budget = 5;
+    assert_in_range(ticks_until_blocked(&wanted), 2 * usual, 10 * usual);
 }
 
 enum { WALK_STATES = 400, WALK_LIMIT = MEGABYTE / 4 };
@@ -144,6 +179,7 @@ int main(void) {
         cmocka_unit_test(a_level_is_blocked_with_little_memory),
         cmocka_unit_test(memory_that_eviction_cannot_free_is_unknown),
         cmocka_unit_test(no_budget_is_passed),
+        cmocka_unit_test(patience_follows_the_costs_and_the_budget),
         cmocka_unit_test(without_words_the_result_says_what_was_missed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -18,6 +18,7 @@ enum {
     HASTY_PER_ROUTE_TICK = 20,
 
     ADVANCE_DIVISOR = 8, /* the frontier has moved once the ground has grown by this share */
+    MOST_HELD = 16,      /* flags, beyond which carrying more to a tile is nothing new */
     SURVEY_EVERY = 2000  /* or as many ticks as there are cells */
 };
 
@@ -65,7 +66,8 @@ static uint64_t survey(patience *self, const struct explorer *explorer) {
         timed += sees_timers ? at->timers != 0 : at->mode != explorer->stepper.start.pose.mode;
     }
     for (size_t i = 0; i < archive->tiles.count; i++)
-        if (archive->tiles.items[i].ground) held += archive->tiles.items[i].most_flags;
+        if (archive->tiles.items[i].ground)
+            held += between(0, archive->tiles.items[i].most_flags, MOST_HELD);
     self->is_race = timed >= RACE_TILES;
     self->flags_held = held;
     self->survey_tick = self->ticks;
