@@ -6,6 +6,7 @@ enum {
     SIGHT = 12,       /* tiles; how far to look for one that was reached */
     NEAR_MISS = 1,    /* tiles from one, within which the old route has hardly strayed */
     FETCHING = 2,     /* and beyond which its turning back means that it fetched something */
+    DETOUR = 4,       /* player widths that it must go out and back for that */
     MOST_PARTS = 1000 /* that one step of the old route is looked at in */
 };
 
@@ -62,12 +63,27 @@ static void pass_over_ground(const struct explorer *explorer, const pose *from, 
     }
 }
 
-static bool turns_back(const path *points, size_t i) {
-    const pose *at = &points->items[i], *before = at, *after = at;
-    while (before > points->items && before->x == at->x) before--;
-    while (after < &LIST_LAST(points) && after->x == at->x) after++;
-    return before->room == at->room && after->room == at->room &&
-           (at->x - before->x) * (after->x - at->x) < 0;
+/* Whether the route, followed from point `i` by `step`, gets well away to the side `way` before it
+ * passes that point on the other. */
+static bool leaves_toward(const struct explorer *explorer, const path *points, size_t i, int step,
+                          int way) {
+    const pose *at = &points->items[i];
+    for (i += (size_t)step; i < points->count && points->items[i].room == at->room;
+         i += (size_t)step) {
+        double across = (points->items[i].x - at->x) * way;
+        if (across < 0) return false;
+        if (across > DETOUR * explorer->stepper.unit_x) return true;
+    }
+    return false;
+}
+
+/* A wiggle in mid-air, of which an unshortened route has many, does not count. */
+static bool turns_back(const struct explorer *explorer, const path *points, size_t i) {
+    for (int way = -1; way <= 1; way += 2)
+        if (leaves_toward(explorer, points, i, -1, way) &&
+            leaves_toward(explorer, points, i, 1, way))
+            return true;
+    return false;
 }
 
 /* The route may have flown over ledges that are still reached on its way to `far`, no higher than
@@ -165,7 +181,7 @@ static bool bearing_of_path(const struct explorer *explorer, const path *points,
             on_ledge = lost_ledge;
         }
         astray = true;
-        if (distance > FETCHING && turns_back(points, i)) distance = SIGHT;
+        if (distance > FETCHING && turns_back(explorer, points, i)) distance = SIGHT;
         if (distance > worst.distance)
             worst = (stray){
                 distance, *at, top, top_at_first, {GUIDE_OLD_ROUTE, ground, first_astray, false}};
