@@ -11,7 +11,8 @@
 enum {
     SHRINK_DIVISOR = 32, /* of the time that the default budget takes */
     MOST_SHRINK_TRIES = 300,
-    FEW_RUNS = 4 /* which edits alone can shrink */
+    MOST_SURPLUS = 19, /* default budgets */
+    FEW_RUNS = 4       /* which edits alone can shrink */
 };
 
 static const double warm_start_ns = 1e6; /* a worker of its own, beside the restore */
@@ -301,6 +302,11 @@ uint64_t level_ticks_left(const level_context *level) {
 uint64_t level_effort(const level_context *level) {
     uint64_t usual = budget_default(&level->game->traits.costs), chosen = level_budget(level);
     return chosen < usual ? chosen : usual;
+}
+
+uint64_t level_surplus(const level_context *level) {
+    uint64_t effort = level_effort(level), surplus = level_budget(level) - effort;
+    return surplus < MOST_SURPLUS * effort ? surplus : MOST_SURPLUS * effort;
 }
 
 search_options level_search_options(const level_context *level) {

@@ -112,6 +112,10 @@ uint64_t level_ticks_left(const level_context *level);
  * settling it, takes a share of this. */
 uint64_t level_effort(const level_context *level);
 
+/* What the chosen budget has above the default, of which such a check may take a share too. It is
+ * bounded, since a huge budget is a way to say "no limit", and must not make a pass endless. */
+uint64_t level_surplus(const level_context *level);
+
 /* `route` shows a finding, and is replaced by a simpler one that does. `test` runs each try in a
  * worker of its own, and adds the ticks to `result`. `start` says how it starts them, and so what a
  * try costs: START_WARM wherever a reset will do. Stops when level_ticks_left is spent. Confirm the

@@ -109,6 +109,14 @@ static void the_budget_caps_every_check(void **state) {
     }
 }
 
+static void a_huge_budget_buys_no_endless_pass(void **state) {
+    (void)state;
+    const cli_run *run = FOOTHOLD_QUICK_ENGINE("check", PUFF, "--level", "levels/1.tmx", "--only",
+                                               "doctor", "--budget", "1000G");
+    assert_status(run, 0);
+    assert_in_range(ticks_on(run, NULL), 100000, 300000);
+}
+
 static void a_budget_of_nothing_passes_nothing_that_needs_play(void **state) {
     (void)state;
     const cli_run *run =
@@ -129,6 +137,7 @@ int main(void) {
         cmocka_unit_test(those_ticks_catch_the_mutants),
         cmocka_unit_test(a_budget_above_the_default_buys_more),
         cmocka_unit_test(the_budget_caps_every_check),
+        cmocka_unit_test(a_huge_budget_buys_no_endless_pass),
         cmocka_unit_test(a_budget_of_nothing_passes_nothing_that_needs_play),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -36,7 +36,7 @@ uint64_t coverage_allowance(const level_context *level) {
     double seconds = allowance_of_effort * effort * costs->tick / 1e9;
     double ticks = fmax(least, (double)budget_count(seconds, price));
     /* A budget above the default buys more in proportion. */
-    return (uint64_t)(ticks * ((double)level_budget(level) / effort));
+    return (uint64_t)(ticks * (1 + (double)level_surplus(level) / effort));
 }
 
 uint64_t coverage_spendable(uint64_t ticks) {

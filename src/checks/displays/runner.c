@@ -18,7 +18,7 @@ enum { FULL_TICKS = 250000, MOST_STRIDE = 3 };
 uint64_t runner_effort(const display_runner *runner) {
     const level_context *level = runner->level;
     return budget_count(effort_seconds, level->game->traits.costs.tick) +
-           (level_budget(level) - level_effort(level)) / SURPLUS_DIVISOR;
+           level_surplus(level) / SURPLUS_DIVISOR;
 }
 
 size_t runner_stride(const display_runner *runner) {

@@ -13,7 +13,7 @@
 #include "run/budget.h"
 
 enum {
-    /* An exploration takes this share of the level's budget, and more for a long route. */
+    /* An exploration takes this share of the level's effort, and more for a long route. */
     EFFORT_DIVISOR = 1000,
     TICKS_PER_ROUTE_TICK = 10,
     LEAST_SECONDS = 10,     /* of game time beyond the route; less would test next to nothing */
@@ -316,7 +316,7 @@ static uint64_t exploration_ticks(const level_context *level, uint64_t brief) {
     uint64_t least = least_exploration_ticks(level), most = level_ticks_left(level) / ROUND_COST;
     uint64_t route = inputs_ticks(&level->route), for_route = TICKS_PER_ROUTE_TICK * route;
     if (for_route > route + extra_ticks(level)) for_route = route + extra_ticks(level);
-    uint64_t wanted = level_budget(level) / EFFORT_DIVISOR + for_route;
+    uint64_t wanted = (level_effort(level) + level_surplus(level)) / EFFORT_DIVISOR + for_route;
     if (brief && wanted > brief / BRIEF_ROUND_COST) wanted = brief / BRIEF_ROUND_COST;
     return most < least ? 0 : wanted < least ? least : wanted > most ? most : wanted;
 }
