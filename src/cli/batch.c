@@ -21,12 +21,13 @@ enum {
 
 /* In seconds: how long a result waits for those before it, so that a quick run reads the same on
  * any number of cores; and what is set aside from a time limit for writing each to the reports. */
-static const double most_wait = 1, reporting_each = 40e-6;
+static const double most_wait = 1, reporting_each = 80e-6;
 
 /* A result that is yet to be printed. */
 typedef struct news {
     const struct result *result;
-    size_t place; /* every level's reach, and then every level's other checks */
+    size_t place;  /* every level's reach, and then every level's other checks */
+    size_t number; /* among its job's results */
     double came;
 } news;
 
@@ -38,8 +39,8 @@ typedef struct batch {
     size_t reported, done;
 
     /* If it is live. */
-    LIST(news) unprinted; /* by place */
-    size_t awaited;       /* the first place that may still get results */
+    LIST(news) unprinted;
+    size_t awaited; /* the first place that may still get results */
     bool draft_is_stale;
     double next_draft;
 } batch;
@@ -117,13 +118,15 @@ static void keep_news(batch *self, job *from, size_t first) {
         /* Whoever sent the signal knows why the rest was not begun. */
         if (strcmp(result->kind, KIND_INTERRUPTED) == 0 && !result->ticks) continue;
         bool later = strcmp(result->check, reach_check.name) != 0;
-        news added = {result, (size_t)(from - self->jobs->items) + (later ? self->jobs->count : 0),
-                      clock_seconds()};
-        LIST_PUSH(&self->unprinted, added);
-        news *at = &LIST_LAST(&self->unprinted);
-        for (; at > self->unprinted.items && at[-1].place > added.place; at--) *at = at[-1];
-        *at = added;
+        size_t place = (size_t)(from - self->jobs->items) + (later ? self->jobs->count : 0);
+        LIST_PUSH(&self->unprinted, (news){result, place, i, clock_seconds()});
     }
+}
+
+static int by_place(const void *left, const void *right) {
+    const news *a = left, *b = right;
+    if (a->place != b->place) return a->place < b->place ? -1 : 1;
+    return (a->number > b->number) - (a->number < b->number);
 }
 
 static void print_news(batch *self) {
@@ -133,6 +136,8 @@ static void print_news(batch *self) {
         bool reached = each->results.count || !(each->checks & CHECK_SET(CHECK_REACH));
         if (!each->done && !(self->awaited < count && reached)) break;
     }
+    if (self->unprinted.count)
+        qsort(self->unprinted.items, self->unprinted.count, sizeof(news), by_place);
     double now = clock_seconds();
     for (size_t i = 0; i < self->unprinted.count; i++) {
         news one = self->unprinted.items[i];
