@@ -25,7 +25,8 @@ typedef struct range {
 
 /* Ticks on most levels of the games in docs/performance.md. The checks after reach are in units of
  * the coverage run's allowance. */
-static const range route_ticks = {5e3, 200e3}, red_ticks = {100e3, 1e6}, other_allowances = {2, 12};
+static const range route_ticks = {5e3, 200e3}, red_ticks = {100e3, 1e6},
+                   other_allowances = {0.5, 12};
 
 static void measure_job(struct target *target, const void *context) {
     const input_set *choices = context;

@@ -50,7 +50,7 @@ void report_add(report *out, results *added, bool printed);
 
 /* The parts of that, for a result that will join `results` later. */
 void report_write_replay(report *out, struct result *result);
-void report_print(report *out, const struct result *result);
+void report_print(report *out, const struct result *one);
 
 /* Writes results.json for a run that is not over, with `more` after the results so far. It is no
  * shard, so nothing will merge it. */

@@ -220,12 +220,11 @@ static void collect(pool *self) {
 }
 
 static void show_running(const pool *self) {
-    const task_progress **each =
-        (const task_progress **)memory_new(self->running.count + 1, sizeof *each);
+    LIST(const task_progress *) each = {0};
     for (size_t i = 0; i < self->running.count; i++)
-        each[i] = self->tasks[self->running.items[i]].progress;
-    self->plan->waiting(self->plan->context, self->running.items, each, self->running.count);
-    free((void *)each);
+        LIST_PUSH(&each, self->tasks[self->running.items[i]].progress);
+    self->plan->waiting(self->plan->context, self->running.items, each.items, each.count);
+    LIST_FREE(&each);
 }
 
 /* If the run is to stop, empties the queue and has every task that has a process wind up. */

@@ -302,18 +302,20 @@ static void finish(worker *self, worker_report *out) {
     collect_output(self);
     death->said = self->said.items;
     death->brief = self->wanted->brief;
+    char *cause = NULL;
     if (death->game->out_of_memory || self->tree.head->status.out_of_memory) {
         out->end = WORKER_OUT_OF_MEMORY;
     } else if (!death->game->stop && !death->game->call && exited_with(status, EXIT_GAVE_UP)) {
         errno = EAGAIN; /* the worker's own message has gone to the log */
         process_give_up("start a worker's second process");
     } else {
-        out->end = ending_judge(death, &out->cause);
+        out->end = ending_judge(death, &cause);
     }
     if (out->end == WORKER_OUT_OF_MEMORY) {
-        free(out->cause);
-        out->cause = describe_lack_of_memory(self);
+        free(cause);
+        cause = describe_lack_of_memory(self);
     }
+    out->cause = cause;
     if (out->end == WORKER_CRASHED) {
         out->signature = death->game->crash.signature;
         out->survivable = death->game->crash.survivable;

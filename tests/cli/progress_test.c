@@ -180,8 +180,11 @@ static void a_log_is_due_a_line_every_ten_seconds(void **state) {
 
 static void the_line_has_ticks_rate_farthest_point_and_time_left(void **state) {
     (void)state;
-    static task_progress task = {
-        .searching = true, .activity = "reach", .level = "cave", .ticks = 4000, .budget = 200e6};
+    static task_progress task = {.searching = true,
+                                 .activity = "reach",
+                                 .level = "cave",
+                                 .ticks = 4000,
+                                 .budget = 200000000};
     task.best.runs[0].at = (position){true, 96, 32, 0};
     job_status now = {1, 3, "cave", &task, 20, INFINITY};
     assert_string_equal(
