@@ -1,7 +1,7 @@
 foothold_module(track ${CMAKE_CURRENT_BINARY_DIR} SOURCES track.c)
 
 add_executable(foothold-bench main.c measure.c
-    baseline.c bodies.c commands.c exhaust.c loop.c queue.c rate.c scale.c workers.c)
+    baseline.c bodies.c commands.c exhaust.c loop.c queue.c rate.c scale.c ticks.c workers.c)
 set_target_properties(foothold-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(foothold-bench PRIVATE checker_session Foothold::runtime)
 # baseline.c counts every save and restore.
@@ -9,7 +9,7 @@ target_link_options(foothold-bench PRIVATE LINKER:--wrap=target_save,--wrap=targ
 target_compile_definitions(foothold-bench PRIVATE
     SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}"
     HAS_SCRIPTS=$<TARGET_EXISTS:foothold-js>)
-add_dependencies(foothold-bench foothold puff cave track)
+add_dependencies(foothold-bench foothold foothold-engine puff cave track)
 
 foreach(count 500 5000)
     foothold_module(track_${count} ${CMAKE_CURRENT_BINARY_DIR} SOURCES track.c)

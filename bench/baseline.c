@@ -4,6 +4,7 @@
  * repeat. */
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "bench.h"
 #include "search/core/state_key.h"
@@ -137,26 +138,36 @@ static void tally_print(const char *label, tally sum, double runs) {
            sum.stopped);
 }
 
+static bool compare(const struct session *session, const char *level, tally *ours, tally *plain,
+                    struct error *error) {
+    effort here, there, theirs;
+    if (!measure_in_worker(session, level, search_our_way, &here, sizeof here, error) ||
+        !measure_in_worker(session, level, search_as_on_an_engine, &there, sizeof there, error))
+        return false;
+    most_ticks = (uint64_t)fmin(MOST_RATIO * here.ticks, MOST_TICKS);
+    if (!measure_in_worker(session, level, search_plainly, &theirs, sizeof theirs, error))
+        return false;
+    tally_add(ours, here, there);
+    tally_add(plain, theirs, theirs);
+    return true;
+}
+
 bool bench_baseline(const struct session *session, struct error *error) {
     static double ticks_saved, seconds_saved, games; /* logarithms, over the games so far */
     tally ours = {0}, plain = {0};
+    double runs = 0;
     struct session seeded = *session;
     for (int seed = 0; seed < SEEDS; seed++, seeded.project.seed++) {
         for (size_t i = 0; i < session->levels.count; i++) {
-            const char *level = session->levels.items[i].name;
-            effort here, there;
-            if (!measure_in_worker(&seeded, level, search_our_way, &here, sizeof here, error) ||
-                !measure_in_worker(&seeded, level, search_as_on_an_engine, &there, sizeof there,
-                                   error))
-                return false;
-            tally_add(&ours, here, there);
-            most_ticks = (uint64_t)fmin(MOST_RATIO * here.ticks, MOST_TICKS);
-            if (!measure_in_worker(&seeded, level, search_plainly, &here, sizeof here, error))
-                return false;
-            tally_add(&plain, here, here);
+            /* Random play crashes some real games. */
+            if (compare(&seeded, session->levels.items[i].name, &ours, &plain, error)) {
+                runs++;
+            } else {
+                printf("left out: %.*s\n", (int)strcspn(error->message, "\n"), error->message);
+            }
         }
     }
-    double runs = SEEDS * (double)session->levels.count;
+    if (runs == 0) return false;
     printf("%s: a first route, as the geometric mean of %zu levels on %d seeds\n",
            session->game.name, session->levels.count, SEEDS);
     tally_print("the search", ours, runs);

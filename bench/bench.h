@@ -13,6 +13,7 @@
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 bool bench_commands(struct error *error); /* those that users wait for, on puff */
+bool bench_ticks(struct error *error);    /* the ticks of red and full checks, on puff */
 bool bench_exhaust(struct error *error);  /* the speed and memory of a proof */
 bool bench_scale(struct error *error);    /* a long level, and many levels */
 bool bench_loop(
@@ -40,6 +41,10 @@ bool measure_command(const char *const *arguments, unsigned jobs, timing *out, s
 
 /* The results.json of the last command, as a new reference; or NULL. */
 json_t *measure_results(void);
+
+/* Runs a command once, at the declared costs of the tests' engine if so asked, and gives its
+ * results.json as a new reference. */
+bool measure_ticks(const char *const *arguments, bool on_engine, json_t **out, struct error *error);
 
 /* Runs a job on a level with the default search options for a context, and reads its reply, of
  * `size` bytes, into `out`. */

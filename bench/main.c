@@ -13,7 +13,7 @@ static const struct {
     {"baseline", NULL, bench_baseline}, {"workers", NULL, bench_workers},
     {"exhaust", bench_exhaust, NULL},   {"scale", bench_scale, NULL},
     {"loop", bench_loop, NULL},         {"queue", bench_queue, NULL},
-    {"bodies", bench_bodies, NULL},
+    {"bodies", bench_bodies, NULL},     {"ticks", bench_ticks, NULL},
 };
 
 static const char *const example_games[] = {EXAMPLE("puff"), EXAMPLE("cave"),

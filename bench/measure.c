@@ -48,7 +48,8 @@ json_t *measure_results(void) {
     return json_load_file(BENCH_OUT "/results.json", 0, NULL);
 }
 
-static _Noreturn void become_foothold(const char *const *arguments, unsigned jobs) {
+static _Noreturn void become_foothold(const char *program, const char *const *arguments,
+                                      unsigned jobs) {
     LIST(const char *) words = {0};
     LIST_PUSH(&words, "foothold");
     for (; *arguments; arguments++) LIST_PUSH(&words, *arguments);
@@ -57,15 +58,15 @@ static _Noreturn void become_foothold(const char *const *arguments, unsigned job
     LIST_PUSH(&words, NULL);
     int nothing = open("/dev/null", O_WRONLY);
     if (nothing >= 0) dup2(nothing, STDOUT_FILENO);
-    execv(BUILD_DIR "/foothold", (char *const *)words.items);
+    execv(program, (char *const *)words.items);
     _exit(2);
 }
 
-static bool run_once(const char *const *arguments, unsigned jobs, timing *out,
+static bool run_once(const char *program, const char *const *arguments, unsigned jobs, timing *out,
                      struct error *error) {
     double began = clock_seconds();
     pid_t child = fork();
-    if (child == 0) become_foothold(arguments, jobs);
+    if (child == 0) become_foothold(program, arguments, jobs);
     int status = 0;
     struct rusage usage;
     if (child < 0 || wait4(child, &status, 0, &usage) < 0)
@@ -75,6 +76,17 @@ static bool run_once(const char *const *arguments, unsigned jobs, timing *out,
                  (double)usage.ru_maxrss / 1024, WEXITSTATUS(status)};
     return (WIFEXITED(status) && out->status != 2) ||
            FAIL(error, "foothold %s did not run", arguments[0]);
+}
+
+bool measure_ticks(const char *const *arguments, bool on_engine, json_t **out,
+                   struct error *error) {
+    const char *program =
+        on_engine ? BUILD_DIR "/tests/support/foothold-engine" : BUILD_DIR "/foothold";
+    setenv("FOOTHOLD_TEST_QUICK", "1", 1); /* the engine's costs, without its slowness */
+    timing took;
+    if (!run_once(program, arguments, 2, &took, error)) return false;
+    *out = measure_results();
+    return *out || FAIL(error, "foothold %s left no results", arguments[0]);
 }
 
 static int by_seconds(const void *a, const void *b) {
@@ -87,7 +99,7 @@ bool measure_command(const char *const *arguments, unsigned jobs, timing *out,
     timing runs[MOST_RUNS];
     size_t count = 0;
     for (double spent = 0; count < MOST_RUNS && spent < ENOUGH_SECONDS; count++) {
-        if (!run_once(arguments, jobs, &runs[count], error)) return false;
+        if (!run_once(BUILD_DIR "/foothold", arguments, jobs, &runs[count], error)) return false;
         spent += runs[count].seconds;
     }
     qsort(runs, count, sizeof *runs, by_seconds);

@@ -2,6 +2,8 @@
 #include <string.h>
 
 #include "run/budget.h"
+#include "search/core/rollout.h"
+#include "search/core/style_bandit.h"
 #include "support/test.h"
 #include "trial.h"
 
@@ -146,6 +148,103 @@ static void an_evicted_state_comes_back_the_same(void **state) {
     assert_in_range(seen.ticks, WALK_STATES, UINT64_MAX); /* those of replays */
 }
 
+static void make_dear(struct target *target) {
+    ((game_traits *)target_traits(target))->costs =
+        (target_costs){.start = 500e6, .tick = 400e3, .save = 1.2e6, .restore = 0.8e6};
+}
+
+/* Saves lazily on every tick of a walk that sometimes goes back behind the store's back. */
+static void walk_lazily(struct target *target, const search_options *options, outcome *seen) {
+    make_dear(target);
+    struct stepper stepper;
+    stepper_open(&stepper, target, &options->stepper);
+    static stored_state *kept[WALK_STATES];
+    static uint64_t identities[WALK_STATES];
+    for (uint32_t i = 0; i < WALK_STATES; i++) {
+        if (i % 50 == 0) target_reset(target);
+        target_step(target, stepper_any_input(&stepper));
+        if (i % 50 == 0)
+            for (int tick = 0; tick < 45; tick++) target_step(target, stepper_any_input(&stepper));
+        kept[i] = store_save_lazily(target);
+        identities[i] = target_identity(target);
+        seen->peak_bytes += kept[i]->snapshot != NULL;
+    }
+    for (size_t i = 0; i < WALK_STATES; i++) {
+        store_restore(target, kept[i], UINT64_MAX);
+        seen->mismatches += target_identity(target) != identities[i];
+        store_release(target, kept[i]);
+    }
+    stepper_close(&stepper);
+}
+
+static void dear_saves_are_few_and_come_back_the_same(void **state) {
+    (void)state;
+    trial wanted = yard(long_run, "");
+    wanted.instead = walk_lazily;
+    outcome seen = trial_run(&wanted);
+    assert_int_equal(seen.mismatches, 0);
+    assert_in_range(seen.peak_bytes, 1, WALK_STATES / 8); /* here, a count of snapshots */
+}
+
+typedef struct first_win {
+    struct target *target;
+    uint64_t ticks;
+} first_win;
+
+static bool note_first_win(void *context, const fh_view *view) {
+    first_win *win = context;
+    if (view->status == FH_WON && !win->ticks) win->ticks = target_ticks(win->target);
+    return view->status == FH_WON;
+}
+
+static void search_dearly(struct target *target, const search_options *options, outcome *seen) {
+    make_dear(target);
+    first_win win = {target, 0};
+    search_options watched = *options;
+    watched.stepper.goal = (goal_predicate){note_first_win, &win};
+    search_result result;
+    search_run(target, &watched, &result);
+    seen->ticks = target_ticks(target) - win.ticks;
+    seen->mismatches = seen->ticks > win.ticks / 2;
+    seen->route_wins = target_play(target, &result.route)->status == FH_WON;
+    search_result_free(&result);
+}
+
+static void dear_shortening_takes_half_of_finding(void **state) {
+    (void)state;
+    trial wanted = yard(long_gap, "");
+    wanted.instead = search_dearly;
+    uint64_t shortening = 0;
+    for (wanted.seed = 1; wanted.seed <= 6; wanted.seed++) {
+        outcome seen = trial_run(&wanted);
+        assert_true(seen.route_wins);
+        assert_int_equal(seen.mismatches, 0);
+        shortening += seen.ticks;
+    }
+    assert_true(shortening > 0);
+}
+
+/* Rewards the first button, and then counts the draws in a thousand that leave it alone. */
+static void learn_a_button(struct target *target, const search_options *options, outcome *seen) {
+    struct stepper stepper;
+    stepper_open(&stepper, target, &options->stepper);
+    style_bandit bandit = {0};
+    for (int round = 0; round < 2000; round++) {
+        uint64_t style = style_bandit_draw(&bandit, &stepper);
+        bool held = style_next(&stepper, style).held & 1;
+        style_bandit_learn(&bandit, &stepper, style, held ? 10 : 0, 20);
+        seen->mismatches += round >= 1000 && !held;
+    }
+    stepper_close(&stepper);
+}
+
+static void a_button_that_pays_is_held_more(void **state) {
+    (void)state;
+    trial wanted = yard(long_run, "");
+    wanted.instead = learn_a_button;
+    assert_in_range(trial_run(&wanted).mismatches, 1, 300); /* by chance it would be over 600 */
+}
+
 /* Counts the lines that admit to it, on a target that claims to have no words. */
 static void search_without_words(struct target *target, const search_options *options,
                                  outcome *seen) {
@@ -172,12 +271,16 @@ static void without_words_the_result_says_what_was_missed(void **state) {
     assert_int_equal(twin.mismatches, 0);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    if (argc > 1) cmocka_set_test_filter(argv[1]);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_evicted_state_comes_back_the_same),
         cmocka_unit_test(a_route_is_found_with_little_memory),
         cmocka_unit_test(a_level_is_blocked_with_little_memory),
         cmocka_unit_test(memory_that_eviction_cannot_free_is_unknown),
+        cmocka_unit_test(dear_saves_are_few_and_come_back_the_same),
+        cmocka_unit_test(dear_shortening_takes_half_of_finding),
+        cmocka_unit_test(a_button_that_pays_is_held_more),
         cmocka_unit_test(no_budget_is_passed),
         cmocka_unit_test(patience_follows_the_costs_and_the_budget),
         cmocka_unit_test(without_words_the_result_says_what_was_missed),
