@@ -11,6 +11,7 @@ enum {
     MOST_SPEED_ELITES = 20000,
     TOURNAMENT = 16, /* entrants; twice as many when the highest base is wanted */
     AIRBORNE_BASE_ONE_IN = 8,
+    LONGEST_QUICK_BEAT = 8, /* ticks */
 
     /* A small level is done after this many new trajectories, and more for each ground cell. */
     LEAST_SEEDS = 100,
@@ -133,6 +134,31 @@ static void add_rhythm(struct stepper *stepper, inputs *moves) {
     }
 }
 
+/* A flight may need just one button at just one beat, which chance seldom gives. So each is tried,
+ * the quickest beats first: alone, or if it `steers`, while others are held. */
+static void try_quick_beats(struct explorer *explorer, elite_table *elites, bool steers,
+                            uint64_t ticks) {
+    struct stepper *stepper = &explorer->stepper;
+    uint64_t last_tick = target_ticks(stepper->target) + ticks;
+    uint32_t length = stepper_ticks_in(stepper, rhythm_seconds);
+    for (uint32_t beat = 2; beat <= LONGEST_QUICK_BEAT; beat++) {
+        for (size_t i = 0; i < stepper->options.mask_count; i++) {
+            uint32_t down = stepper->options.masks[i];
+            for (uint32_t rest = down; rest; rest &= rest - 1) {
+                if (stepper->halt || target_ticks(stepper->target) >= last_tick) return;
+                uint32_t up = stepper_legal(stepper, down & ~(rest & -rest));
+                if ((up != 0) != steers) continue;
+                trajectory *seed = trajectory_new(&stepper->start, SEED_PLAIN);
+                while (inputs_ticks(&seed->moves) < length) {
+                    inputs_add(&seed->moves, down, 1);
+                    inputs_add(&seed->moves, up, beat - 1);
+                }
+                elite_table_play(explorer, elites, seed);
+            }
+        }
+    }
+}
+
 /* A move that scored well in one place may do harm in another. */
 static void add_good_move(struct stepper *stepper, const elite_table *elites, inputs *moves) {
     const hill_climb *best = &elites->climbs.items[elites->highest];
@@ -153,6 +179,8 @@ void stress(struct explorer *explorer, stress_measure measure, uint64_t ticks, c
     stress_test self = {.elites = {.watch = scorers[measure], .context = &self, .repeats = true},
                         .measure = measure};
     elite_table *elites = &self.elites;
+    if (measure >= STRESS_AIR_TIME && !*broken)
+        try_quick_beats(explorer, elites, measure == STRESS_AIR_DISTANCE, ticks);
     uint64_t began = target_ticks(stepper->target), seeds = 0;
     while (target_ticks(stepper->target) - began < ticks && !stepper->halt && !*broken) {
         if (!elites->open.count &&

@@ -12,5 +12,5 @@ typedef enum stress_measure {
     STRESS_AIR_DISTANCE
 } stress_measure;
 
-/* Plays for about `ticks`, or until an observer sets `*broken`. */
+/* Plays for about `ticks`, up to twice that for a flight, or until an observer sets `*broken`. */
 void stress(struct explorer *explorer, stress_measure measure, uint64_t ticks, const bool *broken);
