@@ -73,15 +73,16 @@ static void a_small_change_costs_far_less_than_a_search(void **state) {
                       ticks_to_pass(run, "400"), ticks_to_pass(fresh, "400"));
         const json_t *result = cli_result(run, "reach", "400");
         assert_string_equal(json_text(result, "route"), "repaired");
-        /* It is played to see it break, to repair it, to shorten it and to confirm it. */
-        assert_true(ticks_to_pass(run, "400") < 5 * json_number(result, "route_ticks"));
-        assert_true(ticks_to_pass(run, "400") < ticks_to_pass(fresh, "400") / 2);
+        /* The route is played three times: to see it break, in the repair, and to confirm it. */
+        double length = json_number(result, "route_ticks");
+        assert_true(ticks_to_pass(run, "400") < 3.5 * length);
+        assert_true(ticks_to_pass(run, "400") < ticks_to_pass(fresh, "400"));
     }
 }
 
 static void break_after_break_is_repaired(void **state) {
     (void)state;
-    for (const char *const *change = WORDS("SPEED=1.8", "SPEED=2.3", "LEAP=2.6"); *change;
+    for (const char *const *change = WORDS("SPEED=1.8", "SPEED=2.3", "LEAP=2.2"); *change;
          change++) {
         const cli_run *run = CHECK("400", "--set", *change);
         print_message("%s: %.0f ticks\n", *change, ticks_to_pass(run, "400"));

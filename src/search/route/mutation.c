@@ -4,7 +4,7 @@ enum { MOST_CHANGES = 3, MID_RUN_ODDS = 3 /* one change in so many starts inside
 
 /* The longest stretch that a change covers; each is as likely. */
 static const double fine_seconds = 0.05, coarse_seconds = 0.5;
-static const double shift_seconds = 0.25; /* the most, for mutate_timing */
+static const double shift_seconds = 0.4; /* the most, for mutate_timing */
 
 /* Replaces `removed` ticks with `added` ticks of `held`, which moves all that follows. */
 static void splice(inputs *moves, uint32_t first, uint32_t removed, uint32_t held, uint32_t added) {

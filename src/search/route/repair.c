@@ -13,6 +13,7 @@ enum {
     REJOIN_DIVISOR = 3, /* of that search's ticks, for trying the old inputs from what it finds */
     FIRST_CLIMBS = 2,   /* at a break, that only change timing and aim for the very next waypoint */
     IMPROVISE_ONE_IN = 4,
+    SKIP_ONE_IN = 4, /* trials are cut short anywhere, so that the old steps beyond begin early */
     MOST_AIM = 4,             /* waypoints */
     WAIT_GROWTH_DIVISOR = 10, /* a pause grows by a stride, and this share of itself */
     /* A break is given up after this many times the old route's ticks, within the limits below. */
@@ -28,7 +29,7 @@ static const climb_rules rules = {
     .patience = 8, .most_gains = 6, .least_gain = 0.05, .strict = true};
 
 /* How long before the break each climb at it sets off, in turn. */
-static const double run_up_seconds[] = {0.25, 0.7, 0.1, 1.4, 0.5, 0.9, 0.3, 3};
+static const double run_up_seconds[] = {0.25, 0.7, 0.15, 1.4, 0.5, 0.3, 0.9, 3, 0.4};
 
 /* How long before the break to stand and wait: the first of these that has ground that holds. */
 static const double stand_seconds[] = {0.1, 0.4, 0.8, 1.3, 2};
@@ -57,6 +58,7 @@ struct repairer {
     inputs line;      /* from the level's start to the last of those */
     uint32_t *depths; /* at which it was at each, or passed it by; later ones are UINT32_MAX */
     LIST(checkpoint) marks; /* along it */
+    uint32_t lead; /* see lead_of */
 
     /* The trial being played. */
     size_t aim;
@@ -204,20 +206,38 @@ static size_t step_at(const repairer *self, uint32_t depth) {
     return number;
 }
 
-/* The line from some `seconds` before its end. */
-static trajectory *run_up(repairer *self, double seconds) {
+/* The line and the step that it misses, from some `seconds` before `lead` ticks into that step. */
+static trajectory *run_up(repairer *self, uint32_t lead, double seconds) {
     struct stepper *stepper = &self->explorer->stepper;
-    uint64_t front = inputs_ticks(&self->line), back = stepper_ticks_in(stepper, seconds);
+    const replay_step *missed = &self->steps[self->passed];
+    uint64_t front = inputs_ticks(&self->line) + lead, back = stepper_ticks_in(stepper, seconds);
     uint64_t depth = front > back ? front - back : 0;
     const checkpoint *from = &LIST_LAST(&self->marks);
     while (from > self->marks.items && checkpoint_depth(from) > depth) from--;
+    inputs moves = {0};
+    inputs_copy(&moves, &self->line);
+    inputs_add(&moves, stepper_legal(stepper, missed->held), missed->ticks);
     stepper_restore(stepper, from);
-    stepper_play_slice(stepper, &self->line, checkpoint_depth(from), depth);
+    stepper_play_slice(stepper, &moves, checkpoint_depth(from), depth);
     checkpoint base = stepper_save(stepper);
     trajectory *rest = trajectory_new(&base, SEED_PLAIN);
-    inputs_add_slice(&rest->moves, &self->line, checkpoint_depth(&base), front);
+    inputs_add_slice(&rest->moves, &moves, checkpoint_depth(&base), UINT64_MAX);
     stepper_release(stepper, &base);
+    LIST_FREE(&moves);
     return rest;
+}
+
+/* A long step may go well for most of its length. This is for how many ticks the player keeps
+ * moving on the ground in the one that the line misses. */
+static uint32_t lead_of(repairer *self) {
+    struct stepper *stepper = &self->explorer->stepper;
+    trajectory *rest = run_up(self, 0, 0);
+    uint32_t front = (uint32_t)inputs_ticks(&self->line), last = front;
+    for (input_cursor at = inputs_begin(&rest->moves);
+         inputs_next(&at) && stepper_step(stepper, at.held);)
+        if (stepper->now.grounded && !stepper->now.still) last = target_depth(stepper->target);
+    trajectory_release(stepper, rest);
+    return last > front ? last - front : 0;
 }
 
 /* The climb with this `number` at the present break. It ends as soon as the line gets farther. */
@@ -226,7 +246,8 @@ static void climb_once(repairer *self, size_t number) {
     rng *random = &stepper->random;
     size_t passed = self->passed;
     bool bold = number >= FIRST_CLIMBS;
-    trajectory *seed = run_up(self, run_up_seconds[number % COUNT_OF(run_up_seconds)]);
+    uint32_t lead = number % 2 ? 0 : self->lead;
+    trajectory *seed = run_up(self, lead, run_up_seconds[number % COUNT_OF(run_up_seconds)]);
     uint32_t base = checkpoint_depth(&seed->base);
     size_t earliest = step_at(self, base);
     self->aim = passed + (bold ? rng_span(random, MOST_AIM) - 1 : 0);
@@ -237,7 +258,7 @@ static void climb_once(repairer *self, size_t number) {
         self->aim = earliest + rng_span(random, (uint32_t)(passed - earliest)) - 1;
         inputs_truncate(&seed->moves, self->depths[self->aim] - base);
     }
-    for (size_t i = passed; i <= self->aim; i++)
+    for (size_t i = passed + 1; i <= self->aim; i++)
         inputs_add(&seed->moves, stepper_legal(stepper, self->steps[i].held), self->steps[i].ticks);
     hill_climb climb = hill_climb_begin(&rules);
     try_trial(self, &climb, seed, true);
@@ -248,6 +269,9 @@ static void climb_once(repairer *self, size_t number) {
             trajectory_improvise(stepper, &trial->moves);
             inputs_add_slice(&trial->moves, &climb.best->moves, inputs_ticks(&trial->moves), ticks);
             try_trial(self, &climb, trial, true);
+        } else if (bold && rng_one_in(random, SKIP_ONE_IN)) {
+            trajectory *trial = hill_climb_prefix(&climb, rng_below(random, ticks + 1));
+            try_trial(self, &climb, trial, false);
         } else if (!bold || rng_one_in(random, 2)) {
             trajectory *trial = hill_climb_prefix(&climb, ticks);
             mutate_timing(stepper, &trial->moves);
@@ -270,7 +294,7 @@ static void try_waiting(repairer *self) {
     uint32_t stride = stepper_ticks_in(stepper, wait_stride_seconds);
     for (size_t i = 0; i < COUNT_OF(stand_seconds) && waited <= stride && self->passed == passed;
          i++) {
-        trajectory *stand = run_up(self, stand_seconds[i]);
+        trajectory *stand = run_up(self, self->lead, stand_seconds[i]);
         uint32_t left = checkpoint_depth(&stand->base);
         size_t step = step_at(self, left);
         uint32_t done = left - (step ? self->depths[step - 1] : 0);
@@ -295,6 +319,7 @@ static void mend(repairer *self) {
     for (size_t climbs = 0;
          !stepper->halt && now - progress < self->patience && now - began < self->ticks_left;) {
         size_t passed = self->passed;
+        if (!climbs) self->lead = lead_of(self);
         climb_once(self, climbs++);
         now = target_ticks(stepper->target);
         if (self->passed == passed && now - progress >= self->patience) try_waiting(self);
