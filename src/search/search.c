@@ -52,6 +52,7 @@ void search_run(struct target *target, const search_options *options, search_res
     } else {
         repairer *repair = options->old_route ? repair_open(&explorer, options->old_route) : NULL;
         out->repaired = repair && repair_run(repair);
+        scheduler_rejoin(islands_scheduler(islands), repair);
         out->verdict = search_to_the_gap(&explorer, islands, options, out);
         if (repair) repair_close(repair);
     }

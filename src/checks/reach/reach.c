@@ -8,7 +8,11 @@
 #include "checks/reach/gap_words.h"
 #include "checks/reach/salvage.h"
 #include "result/json.h"
+#include "run/budget.h"
 #include "search/strategy/beam.h"
+
+/* A game that runs so many ticks in a second, at its declared cost, is always searched in full. */
+enum { FAST_TICKS = 2000000 };
 
 /* `origin` is for results.json, and `how` for the message. */
 static void pass(level_context *level, const replay *won, const char *origin, const char *how,
@@ -48,6 +52,30 @@ static bool try_saved_route(level_context *level, struct result *result) {
     return settled;
 }
 
+/* Whether the saved route, which has just failed, shows that this very level could be finished.
+ * Another seed may be another level, and a route that `inputs` rules out was not played. */
+static bool used_to_win(const level_context *level) {
+    const replay *saved = level->saved;
+    if (!saved || saved->end != REPLAY_WON || saved->seed != level->launch.seed) return false;
+    inputs route = {0};
+    replay_inputs(saved, &route);
+    bool played = input_set_allows(level->inputs, &route);
+    LIST_FREE(&route);
+    return played;
+}
+
+static void explain_stall(const search_stall *stall, struct result *result) {
+    result_judge(result, result->outcome, result->kind,
+                 "%s; the saved route no longer wins, and the search stalled for %s ticks, after "
+                 "%s to get this far",
+                 result->message, number_brief(stall->ticks).digits,
+                 number_brief(stall->reached_in).digits);
+    result_note(result, "if the level was meant to change, --fresh searches it for longer");
+    result_detail(result, "stall",
+                  json_pack("{sI sI}", "ticks", (json_int_t)stall->ticks, "reached_in",
+                            (json_int_t)stall->reached_in));
+}
+
 static void judge_unfinished(const level_context *level, const search_result *found,
                              struct result *result) {
     const struct project *project = level->project;
@@ -56,7 +84,8 @@ static void judge_unfinished(const level_context *level, const search_result *fo
     if (found->verdict == VERDICT_EXHAUSTED) {
         result_judge(result, OUTCOME_FAIL, "impossible", "impossible%s", proviso);
     } else if (found->verdict == VERDICT_STALLED) {
-        result_judge(result, OUTCOME_FAIL, "blocked", "blocked%s", proviso);
+        const char *kind = found->stall.hasty ? "regressed" : "blocked";
+        result_judge(result, OUTCOME_FAIL, kind, "%s%s", kind, proviso);
     } else if (found->verdict == VERDICT_MEMORY) {
         result_judge(result, OUTCOME_UNKNOWN, "memory",
                      "not settled in %" PRIu64 " MB (raise memory_mb); so far", project->memory_mb);
@@ -71,6 +100,7 @@ static void judge_unfinished(const level_context *level, const search_result *fo
         result_judge(result, result->outcome, result->kind, "%s: the player is dead from the start",
                      result->message);
     }
+    if (found->verdict == VERDICT_STALLED && found->stall.hasty) explain_stall(&found->stall, result);
     result_approximate(result, "inputs: %s", level->inputs->description);
     for (size_t i = 0; i < found->approximated.count; i++)
         string_list_add(&result->approximated, found->approximated.items[i]);
@@ -102,6 +132,8 @@ static void settle(level_context *level, struct result *result) {
 
     search_options options = level_search_options(level);
     options.old_route = level->saved;
+    options.hasty =
+        used_to_win(level) && budget_count(1, level->game->traits.costs.tick) < FAST_TICKS;
     search_result found;
     replay again = {0};
     if (level_search(level, &options, &found, result) &&

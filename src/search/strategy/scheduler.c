@@ -60,6 +60,7 @@ struct scheduler {
     bool idle[STRATEGIES], proved;
     bool limits_stall;
     patience patience;
+    repairer *repair; /* or NULL */
 };
 
 scheduler *scheduler_open(struct explorer *explorer, size_t memory_bytes) {
@@ -88,6 +89,10 @@ void scheduler_limit_stall(scheduler *self, const replay *old_route, bool hasty)
     self->patience = patience_begin(self->explorer, hasty, route_ticks);
     gap_strategy_prepare(self->work[GAP], old_route,
                          patience_limit(&self->patience) / STALL_WAIT_DIVISOR);
+}
+
+void scheduler_rejoin(scheduler *self, repairer *repair) {
+    self->repair = repair;
 }
 
 search_stall scheduler_stall(const scheduler *self) {
@@ -200,6 +205,7 @@ static void take_turn(scheduler *self, size_t which) {
     if (archive->ground_found != ground) note_progress(self);
     self->proved |= taken == TURN_EXHAUSTED && !explorer->stepper.halt;
     self->idle[which] = taken == TURN_IDLE;
+    if (self->repair && !self->proved) repair_rejoin(self->repair);
     if (archive->elites.count != elites) wake_all(self);
     if (archive->news.count) self->idle[EXPLORE] = false;
     if (self->limits_stall) patience_update(&self->patience, explorer);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "search/core/verdict.h"
+#include "search/route/repair.h"
 #include "search/strategy/strategy.h"
 
 typedef struct scheduler scheduler;
@@ -17,6 +18,9 @@ void scheduler_close(scheduler *self);
  * `old_route` is optional, and borrowed. */
 void scheduler_limit_stall(scheduler *self, const replay *old_route, bool hasty);
 search_stall scheduler_stall(const scheduler *self);
+
+/* From now on, what each turn finds is offered to repair_rejoin. `repair` is borrowed. */
+void scheduler_rejoin(scheduler *self, repairer *repair);
 
 /* Whether the stall is too long, after all that has been added to the archive by now. */
 bool scheduler_gives_up(scheduler *self);
