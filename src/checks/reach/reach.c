@@ -100,7 +100,8 @@ static void judge_unfinished(const level_context *level, const search_result *fo
         result_judge(result, result->outcome, result->kind, "%s: the player is dead from the start",
                      result->message);
     }
-    if (found->verdict == VERDICT_STALLED && found->stall.hasty) explain_stall(&found->stall, result);
+    if (found->verdict == VERDICT_STALLED && found->stall.hasty)
+        explain_stall(&found->stall, result);
     result_approximate(result, "inputs: %s", level->inputs->description);
     for (size_t i = 0; i < found->approximated.count; i++)
         string_list_add(&result->approximated, found->approximated.items[i]);

@@ -14,7 +14,7 @@ enum {
     FIRST_CLIMBS = 2,   /* at a break, that only change timing and aim for the very next waypoint */
     IMPROVISE_ONE_IN = 4,
     SKIP_ONE_IN = 4, /* trials are cut short anywhere, so that the old steps beyond begin early */
-    MOST_AIM = 4,             /* waypoints */
+    MOST_AIM = 4,    /* waypoints */
     WAIT_GROWTH_DIVISOR = 10, /* a pause grows by a stride, and this share of itself */
     /* A break is given up after this many times the old route's ticks, within the limits below. */
     PATIENCE_PER_TICK = 6
@@ -51,14 +51,14 @@ struct repairer {
     fh_box player;     /* for its size */
     uint64_t *ends;    /* the old route's tick at each waypoint */
     uint64_t patience; /* ticks, for one break */
-    uint64_t ticks_left;
+    uint64_t ticks_left, futile_ticks;
 
     /* The run that has got farthest. */
     size_t passed;    /* waypoints; the last is passed only by winning */
     inputs line;      /* from the level's start to the last of those */
     uint32_t *depths; /* at which it was at each, or passed it by; later ones are UINT32_MAX */
     LIST(checkpoint) marks; /* along it */
-    uint32_t lead; /* see lead_of */
+    uint32_t lead;          /* see lead_of */
 
     /* The trial being played. */
     size_t aim;
@@ -326,6 +326,7 @@ static void mend(repairer *self) {
         now = target_ticks(stepper->target);
         if (self->passed > passed) progress = now, climbs = 0;
     }
+    self->futile_ticks = now - progress;
     self->ticks_left -= now - began < self->ticks_left ? now - began : self->ticks_left;
     self->elites_seen = self->explorer->archive.elites.count;
 }
@@ -369,6 +370,10 @@ void repair_rejoin(repairer *self) {
         self->rejoin_ticks += target_ticks(stepper->target) - began;
     }
     if (self->passed > passed) mend(self);
+}
+
+uint64_t repair_futile_ticks(const repairer *self) {
+    return self->futile_ticks;
 }
 
 repairer *repair_open(struct explorer *explorer, const replay *old_route) {

@@ -23,3 +23,6 @@ bool repair_run(repairer *self);
 /* For a search that has taken over: tries the old inputs from any waypoint that it has since come
  * to, beyond the break or with something new such as a key, and repairs those in turn. */
 void repair_rejoin(repairer *self);
+
+/* The ticks that repair_run spent at the break that resisted. */
+uint64_t repair_futile_ticks(const repairer *self);

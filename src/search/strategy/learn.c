@@ -7,7 +7,7 @@
 #include "search/strategy/strategy.h"
 
 /* How much is watched: rollouts, and then standing still once the player has come to rest. */
-enum { RUNS = 96, RUN_SECONDS = 2, REST_SECONDS = 1, IDLE_SECONDS = 20 };
+enum { HURRIED_RUNS = 12, RUNS = 96, RUN_SECONDS = 2, REST_SECONDS = 1, IDLE_SECONDS = 20 };
 
 enum { COUNTER_SHARE = 3 /* ticks, for each that goes on timers */ };
 
@@ -15,6 +15,7 @@ static const double aside_seconds = 0.3;
 
 typedef struct learner {
     uint32_t runs;
+    bool hurried; /* it watches only HURRIED_RUNS, and one for each cell of ground */
     size_t remapped, to_remap;
     size_t next_elite; /* to look for timers in */
     uint64_t timer_ticks, counter_ticks;
@@ -84,7 +85,9 @@ static turn follow_up(struct explorer *explorer, learner *work) {
 static turn take_turn(struct explorer *explorer, void *memory) {
     learner *work = memory;
     if (!target_traits(explorer->stepper.target)->has_words) return TURN_IDLE;
-    if (work->runs < RUNS) {
+    bool watched = work->hurried && (explorer->flags.in_use ||
+                                     work->runs >= HURRIED_RUNS + explorer->archive.ground_found);
+    if (work->runs < RUNS && !watched) {
         work->runs++;
         watch_play(explorer);
     } else if (!explorer->flags.in_use) {
@@ -99,6 +102,10 @@ static turn take_turn(struct explorer *explorer, void *memory) {
         return follow_up(explorer, work);
     }
     return TURN_WORKED;
+}
+
+void flags_strategy_hurry(void *work) {
+    ((learner *)work)->hurried = true;
 }
 
 static char *describe_flags(const struct explorer *explorer) {

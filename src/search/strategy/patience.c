@@ -13,8 +13,9 @@ enum {
     RACE_FACTOR = 12,   /* a race is lost all along its way, so no one place can be worked on */
     RACE_TILES = 8,     /* of ground that one countdown must be seen to last for */
 
-    HASTY_LEAST = 12000, /* or what fits in `hasty_seconds` */
+    HASTY_LEAST = 10000, /* or what fits in `hasty_seconds` */
     HASTY_PER_TICK_TAKEN = 3,
+    HASTY_PER_LEDGE_END = 3000,
     HASTY_PER_ROUTE_TICK = 20,
 
     ADVANCE_DIVISOR = 8, /* the frontier has moved once the ground has grown by this share */
@@ -76,7 +77,8 @@ static uint64_t survey(patience *self, const struct explorer *explorer) {
 
 void patience_update(patience *self, const struct explorer *explorer) {
     const struct archive *archive = &explorer->archive;
-    uint64_t now = target_ticks(explorer->stepper.target) - explorer->stepper.first_tick;
+    uint64_t now =
+        target_ticks(explorer->stepper.target) - explorer->stepper.first_tick - self->before;
     self->stalled += now - self->ticks;
     self->ticks = now;
 
@@ -102,7 +104,10 @@ void patience_update(patience *self, const struct explorer *explorer) {
 uint64_t patience_limit(const patience *self) {
     uint64_t ticks;
     if (self->hasty) {
-        ticks = between(self->least, HASTY_PER_TICK_TAKEN * self->ground_tick, UINT64_MAX);
+        ticks = between(self->least,
+                        HASTY_PER_LEDGE_END * self->ledge_ends +
+                            HASTY_PER_TICK_TAKEN * self->ground_tick,
+                        UINT64_MAX);
     } else {
         ticks = between(self->least * (self->is_race ? RACE_FACTOR : 1),
                         PER_LEDGE_END * self->ledge_ends + PER_TICK_TAKEN * self->advance_tick,
@@ -112,5 +117,6 @@ uint64_t patience_limit(const patience *self) {
 }
 
 search_stall patience_stall(const patience *self) {
-    return (search_stall){self->hasty, self->ground_tick, self->ticks - self->ground_tick};
+    return (search_stall){self->hasty, self->ground_tick,
+                          self->before + self->ticks - self->ground_tick};
 }

@@ -14,8 +14,9 @@ typedef struct patience {
     uint64_t least;    /* ticks, however small the level */
     double generosity; /* at least 1 */
 
-    uint64_t ticks, stalled;               /* of the search; of its stall */
-    uint64_t ground_tick;                  /* when the last new ground was found */
+    uint64_t before;         /* ticks that a repair spent in vain; the rest are counted without */
+    uint64_t ticks, stalled; /* of the search; of its stall */
+    uint64_t ground_tick;    /* when the last new ground was found */
     uint64_t advance_tick, advance_ground; /* when the frontier last moved much */
     uint64_t ground, sites, hidden;
 

@@ -26,13 +26,14 @@ enum {
     STALL_RESTART_DIVISOR = 4, /* rollouts and flag inference restart by this share of it */
     FLAGS_SOONER = 4,          /* flag inference joins in after this share of the head start */
     RACE_GRID_FACTOR = 4,      /* on its share, since it keeps the earliest states */
+    HASTY_FLAGS_FACTOR = 6,    /* on its share, since a short stall leaves it little time */
     LONG_STALL = 1000000,      /* ticks; migration would eat much of a shorter one */
     FIRST_REVIEW = 500000,     /* ticks */
     PLAIN_COST = 10,           /* of a tick of Go-Explore, in the table below */
     SPENT_PICKS = 1 << 20      /* more than any cell is allowed */
 };
 
-enum { EXPLORE, FLAGS, FRONTIER, GAP, WAIT, GRID, EXHAUSTIVE, STRATEGIES };
+enum { EXPLORE, UNIFORM, FLAGS, FRONTIER, GAP, WAIT, GRID, EXHAUSTIVE, STRATEGIES };
 
 static const struct {
     const strategy *strategy;
@@ -40,6 +41,7 @@ static const struct {
     uint64_t cost;   /* of a tick, roughly: some strategies restore for nearly every one */
     bool first_only; /* of two islands */
 } strategies[STRATEGIES] = {[EXPLORE] = {&explore_strategy, 4, PLAIN_COST, false},
+                            [UNIFORM] = {&uniform_strategy, 6, PLAIN_COST, true},
                             [FLAGS] = {&flags_strategy, 1, PLAIN_COST, false},
                             [FRONTIER] = {&frontier_strategy, 2, PLAIN_COST, true},
                             [GAP] = {&gap_strategy, 4, PLAIN_COST, false},
@@ -87,12 +89,14 @@ void scheduler_limit_stall(scheduler *self, const replay *old_route, bool hasty)
         route_ticks += old_route->steps.items[i].ticks;
     self->limits_stall = true;
     self->patience = patience_begin(self->explorer, hasty, route_ticks);
+    if (hasty) flags_strategy_hurry(self->work[FLAGS]);
     gap_strategy_prepare(self->work[GAP], old_route,
                          patience_limit(&self->patience) / STALL_WAIT_DIVISOR);
 }
 
 void scheduler_rejoin(scheduler *self, repairer *repair) {
     self->repair = repair;
+    if (repair) self->patience.before = repair_futile_ticks(repair);
 }
 
 search_stall scheduler_stall(const scheduler *self) {
@@ -107,7 +111,9 @@ static bool is_out_of_patience(const scheduler *self) {
 
 /* What must still be done when patience has run out, or STRATEGIES. */
 static size_t last_duty(const scheduler *self) {
-    if (!self->idle[FLAGS] && !self->patience.hasty) return FLAGS;
+    bool hasty = self->patience.hasty;
+    if (!self->idle[FLAGS] && !(hasty && self->explorer->flags.in_use)) return FLAGS;
+    if (uniform_is_due(self->work[UNIFORM])) return UNIFORM;
     uint64_t allowance = STALL_PROOFS * patience_limit(&self->patience);
     return exhaustive_is_promising(self->explorer, self->work[EXHAUSTIVE], allowance) ? EXHAUSTIVE
                                                                                       : STRATEGIES;
@@ -140,6 +146,7 @@ static bool fit_in_memory(scheduler *self) {
 
 /* What hill climbing finds depends on chance, so both islands do it where that costs little. */
 static bool is_ours(const scheduler *self, size_t which) {
+    if (which == UNIFORM && !self->patience.hasty) return false;
     if (which == GAP && !self->limits_stall) return false;
     if (self->limits_stall && (which == WAIT || which == EXHAUSTIVE) &&
         patience_limit(&self->patience) / STALL_WAIT_DIVISOR < self->explorer->stepper.longest_wait)
@@ -163,7 +170,8 @@ static size_t next_strategy(const scheduler *self) {
         uint64_t due =
             (self->charged[i] + (i == EXPLORE ? self->stalled : 0)) / strategies[i].share;
         if (i == GRID && self->patience.is_race) due /= RACE_GRID_FACTOR;
-        if (i != EXPLORE)
+        if (i == FLAGS && self->patience.hasty) due /= HASTY_FLAGS_FACTOR;
+        if (i != EXPLORE && i != UNIFORM)
             due += head_start / strategies[EXPLORE].share / (i == FLAGS ? FLAGS_SOONER : 1);
         if (!self->idle[i] && is_ours(self, i) && due < least) chosen = i, least = due;
     }

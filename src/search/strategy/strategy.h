@@ -34,6 +34,7 @@ typedef struct strategy {
 } strategy;
 
 extern const strategy explore_strategy;  /* Go-Explore: rollouts from the least tried cells */
+extern const strategy uniform_strategy;  /* a few rollouts from all ground, however far back */
 extern const strategy flags_strategy;    /* infers the flags and timers that `mode` leaves out */
 extern const strategy frontier_strategy; /* hill climbs on trajectories at the archive's edge */
 extern const strategy gap_strategy;      /* and at the gap that would be named */
@@ -43,6 +44,12 @@ extern const strategy exhaustive_strategy; /* every input from every state */
 
 /* Runs explore_strategy with no scheduler, until it is idle or the stepper halts. */
 void explore_alone(struct explorer *explorer);
+
+/* Whether uniform_strategy knows of ground that has not had its first rollouts. */
+bool uniform_is_due(const void *work);
+
+/* Lets flags_strategy watch a small level for less long. */
+void flags_strategy_hurry(void *work);
 
 /* `old_route` is optional, and borrowed. gap_strategy waits for at most `longest_wait` ticks. */
 void gap_strategy_prepare(void *work, const replay *old_route, uint64_t longest_wait);
