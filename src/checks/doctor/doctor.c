@@ -170,7 +170,8 @@ static bool fails_to_restore(examination *self, const inputs *whole, uint64_t ti
     rewound.seldom = !trial_fits(&rewound, whole, spare_ticks(self));
     inputs route = {0};
     inputs_copy(&route, whole);
-    while (!trial_fits(&rewound, &route, ticks)) inputs_truncate(&route, inputs_ticks(&route) / 2);
+    while (route.count && !trial_fits(&rewound, &route, ticks))
+        inputs_truncate(&route, inputs_ticks(&route) / 2);
     bool fails = route.count &&
                  trial_differs(self->level, &plain, &rewound, &route, &self->seen, self->result) &&
                  isolate(self, &route);
