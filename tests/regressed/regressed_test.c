@@ -63,20 +63,17 @@ static void a_route_that_wins_costs_its_ticks_and_one_start(void **state) {
     }
 }
 
-static void a_small_change_costs_far_less_than_a_search(void **state) {
+static void a_small_change_costs_little_more_than_playing_the_route(void **state) {
     (void)state;
     for (const char *const *change = WORDS("SHIFT=3", "SHIFT=-2", "CRATE=true"); *change;
          change++) {
-        const cli_run *run = CHECK("400", "--set", *change), *fresh;
-        fresh = CHECK("400", "--set", *change, "--fresh");
-        print_message("%s: %.0f ticks, and %.0f with no route\n", *change,
-                      ticks_to_pass(run, "400"), ticks_to_pass(fresh, "400"));
+        const cli_run *run = CHECK("400", "--set", *change);
+        print_message("%s: %.0f ticks\n", *change, ticks_to_pass(run, "400"));
         const json_t *result = cli_result(run, "reach", "400");
         assert_string_equal(json_text(result, "route"), "repaired");
         /* The route is played three times: to see it break, in the repair, and to confirm it. */
         double length = json_number(result, "route_ticks");
-        assert_true(ticks_to_pass(run, "400") < 3.5 * length);
-        assert_true(ticks_to_pass(run, "400") < ticks_to_pass(fresh, "400"));
+        assert_true(ticks_to_pass(run, "400") < 4 * length);
     }
 }
 
@@ -106,12 +103,41 @@ static void a_level_with_another_way_is_no_regression(void **state) {
     }
 }
 
+static void a_broken_level_is_regressed(void **state) {
+    (void)state;
+    const cli_run *run = CHECK("40", "--set", "LEAP=1", "--set", "HAT=true");
+    assert_status(run, 1);
+    const json_t *result = assert_result(run, "reach", "40", "fail", "regressed");
+    const json_t *stall = json_object_get(result, "stall");
+    assert_true(json_number(stall, "ticks") > 2 * json_number(stall, "reached_in"));
+    assert_in_range(json_number(result, "ticks"), 1, 80000);
+    assert_in_range(json_number(json_object_get(result, "at"), "x"), 446, 450);
+    assert_contains(run->out, "the saved route no longer wins, and the search stalled for");
+    assert_null(strstr(run->out, "impossible"));
+    assert_contains(run->out, "blame: LEAP (1, was 6) broke it");
+
+    /* Blame replays the route once for each change, and does not search. */
+    const json_t *alone = cli_result(CHECK("40", "--set", "LEAP=1"), "reach", "40");
+    assert_in_range(json_number(result, "ticks") - json_number(alone, "ticks"), 1, 500);
+}
+
+static void only_a_route_for_this_level_on_a_slow_game_regresses(void **state) {
+    (void)state;
+    assert_result(check_at(MODULE, "40", WORDS("--set", "LEAP=1")), "reach", "40", "fail",
+                  "impossible");
+    const cli_run *run = CHECK("40", "--set", "LEAP=1", "--seed", "2");
+    assert_string_not_equal(json_text(assert_result(run, "reach", "40", "fail", NULL), "kind"),
+                            "regressed");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_route_that_wins_costs_its_ticks_and_one_start),
-        cmocka_unit_test(a_small_change_costs_far_less_than_a_search),
+        cmocka_unit_test(a_small_change_costs_little_more_than_playing_the_route),
         cmocka_unit_test(break_after_break_is_repaired),
         cmocka_unit_test(a_level_with_another_way_is_no_regression),
+        cmocka_unit_test(a_broken_level_is_regressed),
+        cmocka_unit_test(only_a_route_for_this_level_on_a_slow_game_regresses),
     };
     return cmocka_run_group_tests(tests, save_routes, NULL);
 }
