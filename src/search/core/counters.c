@@ -23,6 +23,11 @@ static bool looks_like_address(uint64_t word) {
     return upper == 0x4000 || (upper >= 0x7000 && upper <= 0xFFFF);
 }
 
+/* The game's heap is always in one place. Its allocator moves such pointers around all the time. */
+static bool points_into_heap(uint64_t word) {
+    return word >> 32 == 0x10 && word % 8 == 0 && (uint32_t)word > UINT16_MAX;
+}
+
 static uint32_t field_in(state_field part, uint64_t word) {
     return (uint32_t)(word >> part.shift & (((uint64_t)1 << part.bits) - 1));
 }
@@ -54,6 +59,12 @@ static bool start_of(counters *known, struct target *target, uint32_t word, uint
     }
     *start = known->starts.items[*number];
     return !looks_like_address(*start) && !looks_like_address(*start ^ flipped);
+}
+
+bool counters_is_pointer(counters *known, struct target *target, const state_changes *state, uint32_t word) {
+    uint64_t flipped = state_flipped(state, word), start;
+    return !start_of(known, target, word, flipped, &start) || points_into_heap(start ^ flipped) ||
+           (points_into_heap(start) && start == flipped);
 }
 
 static void note_move(counters *known, state_field part, uint64_t was, uint64_t now, bool idling) {
@@ -145,8 +156,8 @@ void counters_add(counters *known, counter added) {
 void counters_nominate(counters *known, struct target *target, const state_changes *state,
                        uint32_t word, unsigned byte, int way, bool local) {
     uint64_t flipped = state_flipped(state, word), start;
-    if (!start_of(known, target, word, flipped, &start)) return;
-    state_field part = {word, (uint8_t)(byte / 4 * 32), 32, true};
+    if (!start_of(known, target, word, flipped, &start) || points_into_heap(start ^ flipped)) return;
+ state_field part = {word, (uint8_t)(byte / 4 * 32), 32, true};
     if (!trend_of(known, part) && !looks_real(field_in(part, start ^ flipped)))
         part = (state_field){word, (uint8_t)(byte * 8), 8, false};
     const trend *seen = trend_of(known, part);
@@ -195,7 +206,7 @@ void counters_read(counters *known, struct stepper *stepper, const state_changes
             continue;
         if (!here.state) here = stepper_save(stepper);
         counter_set_record(one, stepper, value, &here);
-        known->news += one->status == COUNTER_ENDED;
+        
         one->status = COUNTER_DUE;
     }
     if (here.state) stepper_release(stepper, &here);

@@ -12,7 +12,9 @@ enum {
     BUSY_ONE_IN = 250,     /* a byte that changes in this share of ticks is not one either */
     LOCAL_ONE_IN = 25,     /* or in this share, if it changes in few tiles */
     MOST_IDLE_CHANGES = 2, /* one that changes more often while idling is a clock */
-    IDLE_CHANGE = 1 << 20  /* changes while idling are counted in the high bits */
+    POINTER_BYTE = 4, /* the one that says whether a pointer is NULL */
+ MINOR = 1 << 16, /* marks the number of a flag in any other */
+ IDLE_CHANGE = 1 << 20  /* changes while idling are counted in the high bits */
 };
 
 static uint64_t byte_key(uint32_t word, unsigned byte) {
@@ -107,9 +109,9 @@ void flags_relearn(flags *known) {
 }
 
 /* One event may change thousands of bytes, as when a script first runs. They share a number. */
-static uint32_t add_flag(flags *known, uint64_t key) {
-    if (known->fresh++ < MOST_AT_ONCE && known->newest < MOST_FLAGS) known->newest++;
-    if (known->newest == LEAST_COLLECTION)
+static uint32_t add_flag(flags *known, uint64_t key, bool is_news) {
+ if (known->fresh++ < MOST_AT_ONCE && known->newest < MOST_FLAGS) { known->newest++; known->news += is_news; }
+ if (known->news == LEAST_COLLECTION)
         counters_add(&known->counters, (counter){.way = 1, .local = true});
     return *table_put(&known->numbers, key, NULL) = known->newest;
 }
@@ -121,7 +123,7 @@ static uint32_t milestone_number(flags *known, const counter *which, const pose 
         return 0;
     uint64_t key = hash_add(~(uint64_t)(which - known->counters.found), which->milestone);
     const uint32_t *number = table_find(&known->numbers, key);
-    return number ? *number : add_flag(known, key);
+    return number ? *number : add_flag(known, key, true);
 }
 
 /* The number of this flag, or 0 if it turns out to be none. */
@@ -137,7 +139,9 @@ static uint32_t number_of(flags *known, struct target *target, uint32_t word, un
         *busy_word(known, word) |= (uint64_t)0xFF << byte * 8;
         return 0;
     }
-    return add_flag(known, key);
+    bool pointer = counters_is_pointer(&known->counters, target, &known->after, word);
+    uint32_t added = add_flag(known, key, !pointer);
+    return pointer && byte != POINTER_BYTE ? *table_find(&known->numbers, key) |= MINOR : added;
 }
 
 static uint32_t number_of_set(flags *known, uint64_t set, uint32_t newest) {
@@ -164,8 +168,8 @@ void flags_read(flags *known, struct stepper *stepper) {
                 flipped & 0xFF ? number_of(known, stepper->target, word, byte, flipped & 0xFF) : 0;
             if (!number) continue;
             set = hash_add(set, (uint64_t)word << 16 | byte << 8 | (flipped & 0xFF));
-            count += (uint32_t)__builtin_popcount(flipped & 0xFF);
-            if (number > newest) newest = number;
+            if (!(number & MINOR)) count += (uint32_t)__builtin_popcount(flipped & 0xFF);
+ if (number % MINOR > newest) newest = number % MINOR;
         }
     }
     for (uint32_t i = 0; i < known->counters.count; i++) {

@@ -21,7 +21,8 @@ typedef struct flags {
     table sightings;        /* byte and tile, where it was seen to change */
     table spread;           /* byte -> in how many tiles */
     table ground;           /* tiles in which the player was seen to stand */
-    uint32_t restarts;      /* times that learning has begun again */
+    uint32_t news; /* numbers given to flags that are not part of a pointer */
+ uint32_t restarts;      /* times that learning has begun again */
     uint64_t watched;       /* ticks */
     timers timers;
     counters counters;
@@ -44,7 +45,7 @@ void flags_read(flags *known, struct stepper *stepper);
 /* A count that rises whenever hidden state gives something new. Scores and clocks soon stop
  * counting, so a search has not stalled while it rises. */
 static inline uint64_t flags_news(const flags *known) {
-    return known->newest + known->counters.news;
+    return known->news + known->counters.news;
 }
 
 void flags_free(flags *known);

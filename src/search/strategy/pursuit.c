@@ -70,7 +70,7 @@ static bool offer(pursuit *self, struct explorer *explorer, lead found) {
     if (record) {
         self->best = found.progress;
         self->records++;
-        explorer->flags.counters.news++;
+        explorer->flags.counters.news += self->records >= PROVEN_RECORDS && !self->endless;
         first_here = table_add(&self->hot_tiles, tile_key);
     }
     found.hot = table_find(&self->hot_tiles, tile_key) != NULL;
@@ -268,7 +268,8 @@ bool pursuit_take_turn(pursuit *self, struct explorer *explorer) {
     if (from) roll_from(self, explorer, from);
     if (explorer->stepper.halt) return true;
     bool proven = self->records >= PROVEN_RECORDS && self->counter->field.bits;
-    if (self->resting) {
+ explorer->flags.counters.climbing = proven;
+ if (self->resting) {
         if (from && self->stalled < self->resting) return true;
         self->resting = self->stalled = 0;
         for (size_t i = 0; i < self->leads.count; i++) self->leads.items[i].picks = 0;
@@ -316,6 +317,7 @@ char *pursuit_describe(const pursuit *self, const struct explorer *explorer) {
 void pursuit_stop(pursuit *self, struct explorer *explorer) {
     if (self->counter) self->counter->status = COUNTER_DUE;
     self->counter = NULL;
+ explorer->flags.counters.climbing = false;
     for (size_t i = 0; i < self->leads.count; i++)
         stepper_release(&explorer->stepper, &self->leads.items[i].at);
     LIST_FREE(&self->leads);

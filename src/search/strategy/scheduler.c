@@ -15,6 +15,7 @@ enum {
     /* Ticks that find ground count this much less against Go-Explore. They count a little, and in a
      * vast archive fully, or an endless floor would starve the other strategies. */
     PROGRESS_DISCOUNT = 8,
+    CLIMB_DISCOUNT = 16,  /* likewise for ticks that follow a counter which is setting records */
     VAST_ARCHIVE = 60000, /* cells */
     SMALL_ARCHIVE = 1500, /* elites; below this, both islands hill climb */
     RESTART_DIVISOR = 25, /* a search that stalls within this share of the budget restarts */
@@ -206,7 +207,9 @@ static void take_turn(scheduler *self, size_t which) {
     size_t elites = archive->elites.count;
     turn taken = strategies[which].strategy->take_turn(explorer, self->work[which]);
     uint64_t spent = target_ticks(explorer->stepper.target) - began;
-    *(which == EXPLORE ? &self->stalled : &self->charged[which]) += spent;
+    bool climbing = which == FLAGS && explorer->flags.counters.climbing;
+    *(which == EXPLORE ? &self->stalled : &self->charged[which]) +=
+        climbing ? spent / CLIMB_DISCOUNT : spent;
     self->ticks += spent;
     self->hard_ticks += which == EXPLORE ? 0 : spent;
     self->cost += spent * strategies[which].cost;
