@@ -153,6 +153,11 @@ void counters_add(counters *known, counter added) {
     if (known->count < MOST_COUNTERS) known->found[known->count++] = added;
 }
 
+void counters_add_opposite(counters *known, const counter *which) {
+    if (which->field.bits)
+        counters_add(known, (counter){which->field, which->start, -which->way, .local = which->local});
+}
+
 void counters_nominate(counters *known, struct target *target, const state_changes *state,
                        uint32_t word, unsigned byte, int way, bool local) {
     uint64_t flipped = state_flipped(state, word), start;
@@ -162,7 +167,13 @@ void counters_nominate(counters *known, struct target *target, const state_chang
         part = (state_field){word, (uint8_t)(byte * 8), 8, false};
     const trend *seen = trend_of(known, part);
     if (is_noise(seen)) return;
-    if (seen && trend_is_counter(seen) && !table_add(&known->times, seen->times)) return;
+    if (seen && trend_is_counter(seen)) {
+        bool added;
+        uint32_t *first = table_put(&known->times, seen->times, &added);
+        uint32_t number = (uint32_t)(seen - known->trends.items);
+        if (added) *first = number;
+        if (*first != number) return;
+    }
     if (!part.real) part = widened(known, part);
     if (!way)
         way = field_rise(part, field_in(part, start), field_in(part, start ^ flipped)) > 0 ? 1 : -1;
@@ -201,7 +212,8 @@ void counters_read(counters *known, struct stepper *stepper, const state_changes
         counter *one = &known->found[i];
         if (one->status != COUNTER_DUE && one->status != COUNTER_ENDED) continue;
         uint32_t value = counter_value(one, &stepper->now, state);
-        if (counter_is_untouched(one, value) ||
+        if (counter_gain(one, field_in(one->field, one->start), value) < 0) counters_add_opposite(known, one);
+ if (counter_is_untouched(one, value) ||
             (one->holder.state && counter_gain(one, one->record, value) <= 0))
             continue;
         if (!here.state) here = stepper_save(stepper);

@@ -59,7 +59,7 @@ typedef struct counters {
 
     LIST(trend) trends;
     table trend_numbers; /* field -> trend */
-    table times;         /* those of the trends that have become counters */
+    table times;         /* those of a trend -> the first such to become a counter */
     LIST(uint64_t) starts;
     table start_numbers; /* word -> its value at the level's start */
     uint32_t run, tick;
@@ -84,6 +84,7 @@ void counters_nominate(counters *known, struct target *target, const state_chang
 
 /* Adds a counter as it is, unless that is known or there is no room. */
 void counters_add(counters *known, counter added);
+void counters_add_opposite(counters *known, const counter *which);
 
 /* Notes any record that the stepper's state sets. Its pose must have its count of flags. */
 void counters_read(counters *known, struct stepper *stepper, const state_changes *state);

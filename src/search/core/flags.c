@@ -13,7 +13,7 @@ enum {
     LOCAL_ONE_IN = 25,     /* or in this share, if it changes in few tiles */
     MOST_IDLE_CHANGES = 2, /* one that changes more often while idling is a clock */
     POINTER_BYTE = 4, /* the one that says whether a pointer is NULL */
- MINOR = 1 << 16, /* marks the number of a flag in any other */
+ MINOR = 1 << 16, /* marks a flag that tells states apart, but is no news and is not counted */
  IDLE_CHANGE = 1 << 20  /* changes while idling are counted in the high bits */
 };
 
@@ -108,12 +108,14 @@ void flags_relearn(flags *known) {
     counters_forget_watching(&known->counters);
 }
 
-/* One event may change thousands of bytes, as when a script first runs. They share a number. */
-static uint32_t add_flag(flags *known, uint64_t key, bool is_news) {
- if (known->fresh++ < MOST_AT_ONCE && known->newest < MOST_FLAGS) { known->newest++; known->news += is_news; }
- if (known->news == LEAST_COLLECTION)
+/* One event may change thousands of bytes, as when a script first runs. All but a few of them share
+ * a number, and are minor. */
+static uint32_t add_flag(flags *known, uint64_t key, bool minor) {
+    minor = minor || known->fresh++ >= MOST_AT_ONCE;
+    if (known->newest < MOST_FLAGS && (!minor || !known->newest)) known->newest++;
+    if (known->newest == LEAST_COLLECTION)
         counters_add(&known->counters, (counter){.way = 1, .local = true});
-    return *table_put(&known->numbers, key, NULL) = known->newest;
+    return *table_put(&known->numbers, key, NULL) = known->newest | (minor ? MINOR : 0);
 }
 
 /* The flag that stands for a counter at its end, or 0 if it is not there. */
@@ -123,7 +125,7 @@ static uint32_t milestone_number(flags *known, const counter *which, const pose 
         return 0;
     uint64_t key = hash_add(~(uint64_t)(which - known->counters.found), which->milestone);
     const uint32_t *number = table_find(&known->numbers, key);
-    return number ? *number : add_flag(known, key, true);
+    return number ? *number : add_flag(known, key, false);
 }
 
 /* The number of this flag, or 0 if it turns out to be none. */
@@ -139,9 +141,10 @@ static uint32_t number_of(flags *known, struct target *target, uint32_t word, un
         *busy_word(known, word) |= (uint64_t)0xFF << byte * 8;
         return 0;
     }
-    bool pointer = counters_is_pointer(&known->counters, target, &known->after, word);
-    uint32_t added = add_flag(known, key, !pointer);
-    return pointer && byte != POINTER_BYTE ? *table_find(&known->numbers, key) |= MINOR : added;
+    /* Of a pointer, only whether it is NULL matters much, and only if that seldom changes. */
+    bool minor = counters_is_pointer(&known->counters, target, &known->after, word) &&
+                 (byte != POINTER_BYTE || flags_leave_out(known, (state_field){word, 0, 32, false}));
+    return add_flag(known, key, minor);
 }
 
 static uint32_t number_of_set(flags *known, uint64_t set, uint32_t newest) {
@@ -175,14 +178,19 @@ void flags_read(flags *known, struct stepper *stepper) {
     for (uint32_t i = 0; i < known->counters.count; i++) {
         uint32_t number = milestone_number(known, &known->counters.found[i], &stepper->now);
         if (!number) continue;
-        set = hash_add(set, number);
-        count += MILESTONE_FLAGS;
-        if (number > newest) newest = number;
+ set = hash_add(set, number);
+ count += MILESTONE_FLAGS;
+ if (number % MINOR > newest) newest = number % MINOR;
     }
     stepper->now.timers = timers_running(&known->timers, &known->after);
     stepper->now.flag_set = (uint16_t)number_of_set(known, set, newest);
     stepper->now.flags = (uint16_t)(count < UINT16_MAX ? count : UINT16_MAX);
     counters_read(&known->counters, stepper, &known->after);
+}
+
+bool flags_leave_out(const flags *known, state_field part) {
+    uint64_t bits = (((uint64_t)1 << part.bits) - 1) << part.shift;
+    return part.word < known->busy.count && known->busy.items[part.word] & bits;
 }
 
 void flags_free(flags *known) {

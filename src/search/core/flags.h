@@ -16,12 +16,12 @@ typedef struct flags {
     table changes;          /* byte -> times it was seen to change */
     table values;           /* byte -> how many values it has had as a flag */
     table numbers;          /* byte and value -> the flag's number */
-    uint32_t newest, fresh; /* the last number given; flags first seen in this reading */
+    uint32_t newest, fresh; /* the last number given; how many were in this reading */
     table sets;             /* of flags -> its number */
     table sightings;        /* byte and tile, where it was seen to change */
     table spread;           /* byte -> in how many tiles */
     table ground;           /* tiles in which the player was seen to stand */
-    uint32_t news; /* numbers given to flags that are not part of a pointer */
+    
  uint32_t restarts;      /* times that learning has begun again */
     uint64_t watched;       /* ticks */
     timers timers;
@@ -42,10 +42,13 @@ void flags_relearn(flags *known);
  * the counters' records. Leaves the state's changes in `after`. */
 void flags_read(flags *known, struct stepper *stepper);
 
+/* Whether any byte of a field has turned out to be no flag. */
+bool flags_leave_out(const flags *known, state_field part);
+
 /* A count that rises whenever hidden state gives something new. Scores and clocks soon stop
  * counting, so a search has not stalled while it rises. */
 static inline uint64_t flags_news(const flags *known) {
-    return known->news + known->counters.news;
+    return known->newest + known->counters.news;
 }
 
 void flags_free(flags *known);

@@ -132,8 +132,7 @@ static void roll_from(pursuit *self, struct explorer *explorer, lead *from) {
         int64_t gain = counter_gain(which, now.value, value);
         if (gain < 0) {
             self->setbacks++;
-            counter opposite = {which->field, which->start, -which->way, .local = which->local};
-            if (which->field.bits) counters_add(&explorer->flags.counters, opposite);
+            counters_add_opposite(&explorer->flags.counters, which);
             return;
         }
         now.value = value;
@@ -252,7 +251,8 @@ static void finish(pursuit *self, struct explorer *explorer) {
 
     self->failures += !self->records;
     bool steady = self->setbacks * SETBACK_ONE_IN <= self->rollouts;
-    if (steady && which->field.bits && (which->local || (self->records && !self->endless))) {
+    bool climbed = self->records >= PROVEN_RECORDS && (which->local || !self->endless);
+    if (steady && which->field.bits && (climbed || (which->local && flags_leave_out(&explorer->flags, which->field)))) {
         set_milestone(self, explorer);
         if (self->records >= PROVEN_RECORDS && !self->endless) hand_over(self, explorer);
     }
