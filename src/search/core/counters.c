@@ -10,6 +10,7 @@ enum {
 };
 
 static const uint32_t sign_bit = 0x80000000;
+static const uint64_t heap_address = (uint64_t)64 << 30; /* as in agent/agent.c */
 
 /* A float from about 1e-4 to 4e9, or the upper half of any double that a game would hold. */
 static bool looks_real(uint32_t half) {
@@ -25,7 +26,7 @@ static bool looks_like_address(uint64_t word) {
 
 /* The game's heap is always in one place. Its allocator moves such pointers around all the time. */
 static bool points_into_heap(uint64_t word) {
-    return word >> 32 == 0x10 && word % 8 == 0 && (uint32_t)word > UINT16_MAX;
+    return word >> 32 == heap_address >> 32 && word % 8 == 0 && (uint32_t)word > UINT16_MAX;
 }
 
 static uint32_t field_in(state_field part, uint64_t word) {
@@ -61,7 +62,8 @@ static bool start_of(counters *known, struct target *target, uint32_t word, uint
     return !looks_like_address(*start) && !looks_like_address(*start ^ flipped);
 }
 
-bool counters_is_pointer(counters *known, struct target *target, const state_changes *state, uint32_t word) {
+bool counters_is_pointer(counters *known, struct target *target, const state_changes *state,
+                         uint32_t word) {
     uint64_t flipped = state_flipped(state, word), start;
     return !start_of(known, target, word, flipped, &start) || points_into_heap(start ^ flipped) ||
            (points_into_heap(start) && start == flipped);
@@ -155,14 +157,16 @@ void counters_add(counters *known, counter added) {
 
 void counters_add_opposite(counters *known, const counter *which) {
     if (which->field.bits)
-        counters_add(known, (counter){which->field, which->start, -which->way, .local = which->local});
+        counters_add(known,
+                     (counter){which->field, which->start, -which->way, .local = which->local});
 }
 
 void counters_nominate(counters *known, struct target *target, const state_changes *state,
                        uint32_t word, unsigned byte, int way, bool local) {
     uint64_t flipped = state_flipped(state, word), start;
-    if (!start_of(known, target, word, flipped, &start) || points_into_heap(start ^ flipped)) return;
- state_field part = {word, (uint8_t)(byte / 4 * 32), 32, true};
+    if (!start_of(known, target, word, flipped, &start) || points_into_heap(start ^ flipped))
+        return;
+    state_field part = {word, (uint8_t)(byte / 4 * 32), 32, true};
     if (!trend_of(known, part) && !looks_real(field_in(part, start ^ flipped)))
         part = (state_field){word, (uint8_t)(byte * 8), 8, false};
     const trend *seen = trend_of(known, part);
@@ -212,13 +216,14 @@ void counters_read(counters *known, struct stepper *stepper, const state_changes
         counter *one = &known->found[i];
         if (one->status != COUNTER_DUE && one->status != COUNTER_ENDED) continue;
         uint32_t value = counter_value(one, &stepper->now, state);
-        if (counter_gain(one, field_in(one->field, one->start), value) < 0) counters_add_opposite(known, one);
- if (counter_is_untouched(one, value) ||
+        if (counter_gain(one, field_in(one->field, one->start), value) < 0)
+            counters_add_opposite(known, one);
+        if (counter_is_untouched(one, value) ||
             (one->holder.state && counter_gain(one, one->record, value) <= 0))
             continue;
         if (!here.state) here = stepper_save(stepper);
         counter_set_record(one, stepper, value, &here);
-        
+
         one->status = COUNTER_DUE;
     }
     if (here.state) stepper_release(stepper, &here);

@@ -53,8 +53,9 @@ typedef struct trend {
 typedef struct counters {
     counter found[MOST_COUNTERS];
     uint32_t count;
-    uint64_t news; /* records so far, of counters that have set several */
- bool climbing; /* one of those is being followed, so ticks are well spent on it */
+
+    bool climbing; /* one is being followed and has set several records, so ticks are well spent on
+                      it */
     struct target *target;
 
     LIST(trend) trends;
@@ -72,7 +73,8 @@ void counters_watch(counters *known, struct target *target, const state_changes 
 void counters_forget_watching(counters *known);
 
 /* Whether a word of the present `state` is an address, or was one and is now NULL. */
-bool counters_is_pointer(counters *known, struct target *target, const state_changes *state, uint32_t word);
+bool counters_is_pointer(counters *known, struct target *target, const state_changes *state,
+                         uint32_t word);
 
 /* Whether a trend is that of a counter. */
 bool trend_is_counter(const trend *seen);

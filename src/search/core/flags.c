@@ -12,9 +12,9 @@ enum {
     BUSY_ONE_IN = 250,     /* a byte that changes in this share of ticks is not one either */
     LOCAL_ONE_IN = 25,     /* or in this share, if it changes in few tiles */
     MOST_IDLE_CHANGES = 2, /* one that changes more often while idling is a clock */
-    POINTER_BYTE = 4, /* the one that says whether a pointer is NULL */
- MINOR = 1 << 16, /* marks a flag that tells states apart, but is no news and is not counted */
- IDLE_CHANGE = 1 << 20  /* changes while idling are counted in the high bits */
+    POINTER_BYTE = 4,      /* the one that says whether a pointer is NULL */
+    MINOR = 1 << 16, /* marks a flag that tells states apart, but is no news and is not counted */
+    IDLE_CHANGE = 1 << 20 /* changes while idling are counted in the high bits */
 };
 
 static uint64_t byte_key(uint32_t word, unsigned byte) {
@@ -142,8 +142,9 @@ static uint32_t number_of(flags *known, struct target *target, uint32_t word, un
         return 0;
     }
     /* Of a pointer, only whether it is NULL matters much, and only if that seldom changes. */
-    bool minor = counters_is_pointer(&known->counters, target, &known->after, word) &&
-                 (byte != POINTER_BYTE || flags_leave_out(known, (state_field){word, 0, 32, false}));
+    bool minor =
+        counters_is_pointer(&known->counters, target, &known->after, word) &&
+        (byte != POINTER_BYTE || flags_leave_out(known, (state_field){word, 0, 32, false}));
     return add_flag(known, key, minor);
 }
 
@@ -172,15 +173,15 @@ void flags_read(flags *known, struct stepper *stepper) {
             if (!number) continue;
             set = hash_add(set, (uint64_t)word << 16 | byte << 8 | (flipped & 0xFF));
             if (!(number & MINOR)) count += (uint32_t)__builtin_popcount(flipped & 0xFF);
- if (number % MINOR > newest) newest = number % MINOR;
+            if (number % MINOR > newest) newest = number % MINOR;
         }
     }
     for (uint32_t i = 0; i < known->counters.count; i++) {
         uint32_t number = milestone_number(known, &known->counters.found[i], &stepper->now);
         if (!number) continue;
- set = hash_add(set, number);
- count += MILESTONE_FLAGS;
- if (number % MINOR > newest) newest = number % MINOR;
+        set = hash_add(set, number);
+        count += MILESTONE_FLAGS;
+        if (number % MINOR > newest) newest = number % MINOR;
     }
     stepper->now.timers = timers_running(&known->timers, &known->after);
     stepper->now.flag_set = (uint16_t)number_of_set(known, set, newest);

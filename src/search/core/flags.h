@@ -21,9 +21,9 @@ typedef struct flags {
     table sightings;        /* byte and tile, where it was seen to change */
     table spread;           /* byte -> in how many tiles */
     table ground;           /* tiles in which the player was seen to stand */
-    
- uint32_t restarts;      /* times that learning has begun again */
-    uint64_t watched;       /* ticks */
+
+    uint32_t restarts; /* times that learning has begun again */
+    uint64_t watched;  /* ticks */
     timers timers;
     counters counters;
     state_changes before, after, changed;
@@ -45,10 +45,10 @@ void flags_read(flags *known, struct stepper *stepper);
 /* Whether any byte of a field has turned out to be no flag. */
 bool flags_leave_out(const flags *known, state_field part);
 
-/* A count that rises whenever hidden state gives something new. Scores and clocks soon stop
- * counting, so a search has not stalled while it rises. */
+/* A count that rises with each new flag, and with each counter that is followed to an end. A search
+ * has not stalled while it rises, nor while flags_strategy has a counter to follow. */
 static inline uint64_t flags_news(const flags *known) {
-    return known->newest + known->counters.news;
+    return known->newest;
 }
 
 void flags_free(flags *known);

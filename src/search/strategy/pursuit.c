@@ -70,7 +70,7 @@ static bool offer(pursuit *self, struct explorer *explorer, lead found) {
     if (record) {
         self->best = found.progress;
         self->records++;
-        explorer->flags.counters.news += self->records >= PROVEN_RECORDS && !self->endless;
+
         first_here = table_add(&self->hot_tiles, tile_key);
     }
     found.hot = table_find(&self->hot_tiles, tile_key) != NULL;
@@ -251,10 +251,11 @@ static void finish(pursuit *self, struct explorer *explorer) {
 
     self->failures += !self->records;
     bool steady = self->setbacks * SETBACK_ONE_IN <= self->rollouts;
-    bool climbed = self->records >= PROVEN_RECORDS && (which->local || !self->endless);
-    if (steady && which->field.bits && (climbed || (which->local && flags_leave_out(&explorer->flags, which->field)))) {
+    bool climbed = self->records >= PROVEN_RECORDS;
+    if (steady && !self->endless && which->field.bits &&
+        (climbed || (which->local && flags_leave_out(&explorer->flags, which->field)))) {
         set_milestone(self, explorer);
-        if (self->records >= PROVEN_RECORDS && !self->endless) hand_over(self, explorer);
+        if (climbed) hand_over(self, explorer);
     }
     bool hopeless = (!steady && self->history[number].records < FIRST_PAUSE) ||
                     self->history[number].failures >= MOST_FAILURES;
@@ -268,8 +269,8 @@ bool pursuit_take_turn(pursuit *self, struct explorer *explorer) {
     if (from) roll_from(self, explorer, from);
     if (explorer->stepper.halt) return true;
     bool proven = self->records >= PROVEN_RECORDS && self->counter->field.bits;
- explorer->flags.counters.climbing = proven;
- if (self->resting) {
+    explorer->flags.counters.climbing = proven;
+    if (self->resting) {
         if (from && self->stalled < self->resting) return true;
         self->resting = self->stalled = 0;
         for (size_t i = 0; i < self->leads.count; i++) self->leads.items[i].picks = 0;
@@ -317,7 +318,7 @@ char *pursuit_describe(const pursuit *self, const struct explorer *explorer) {
 void pursuit_stop(pursuit *self, struct explorer *explorer) {
     if (self->counter) self->counter->status = COUNTER_DUE;
     self->counter = NULL;
- explorer->flags.counters.climbing = false;
+    explorer->flags.counters.climbing = false;
     for (size_t i = 0; i < self->leads.count; i++)
         stepper_release(&explorer->stepper, &self->leads.items[i].at);
     LIST_FREE(&self->leads);

@@ -22,6 +22,7 @@ enum {
     MOST_RESTARTS = 4,
     /* In terms of the longest stall, where that is limited. */
     STALL_HEAD_START_DIVISOR = 8,
+    STALL_FLAGS_DIVISOR = 4,   /* flags are learnt by then, since new ones prolong the stall */
     STALL_WAIT_DIVISOR = 16,   /* no longer wait is begun, to see a ferry or to begin a proof */
     STALL_PROOFS = 4,          /* a proof that looks set to end within so many is finished */
     STALL_RESTART_DIVISOR = 4, /* rollouts and flag inference restart by this share of it */
@@ -166,6 +167,9 @@ static size_t next_strategy(const scheduler *self) {
     if (head_start < shortest) head_start = shortest;
     uint64_t longest = patience_limit(&self->patience) / STALL_HEAD_START_DIVISOR;
     if (self->limits_stall && head_start > longest) head_start = longest;
+    if (self->limits_stall && !self->explorer->flags.in_use && !self->idle[FLAGS] &&
+        self->patience.stalled > patience_limit(&self->patience) / STALL_FLAGS_DIVISOR)
+        return FLAGS;
     size_t chosen = STRATEGIES;
     for (size_t i = 0; i < STRATEGIES; i++) {
         uint64_t due =
