@@ -252,8 +252,10 @@ static void finish(pursuit *self, struct explorer *explorer) {
     self->failures += !self->records;
     bool steady = self->setbacks * SETBACK_ONE_IN <= self->rollouts;
     bool climbed = self->records >= PROVEN_RECORDS;
-    if (steady && !self->endless && which->field.bits &&
-        (climbed || (which->local && flags_leave_out(&explorer->flags, which->field)))) {
+    /* Other strategies may do better with a count that the flags cannot show them. */
+    bool unseen = which->local && !which->field.real && !self->setbacks &&
+                  flags_leave_out(&explorer->flags, which->field);
+    if (steady && !self->endless && which->field.bits && (climbed || unseen)) {
         set_milestone(self, explorer);
         if (climbed) hand_over(self, explorer);
     }
