@@ -20,7 +20,8 @@ enum {
 
     ADVANCE_DIVISOR = 8, /* the frontier has moved once the ground has grown by this share */
     MOST_HELD = 16,      /* flags, beyond which carrying more to a tile is nothing new */
-    SURVEY_EVERY = 2000  /* or as many ticks as there are cells */
+    MANY_FLAGS = 24,
+    SURVEY_EVERY = 2000 /* or as many ticks as there are cells */
 };
 
 static const double usual_seconds = 1.5, hasty_seconds = 0.4;
@@ -88,6 +89,13 @@ void patience_update(patience *self, const struct explorer *explorer) {
     self->ground += ground;
     self->hidden += hidden;
     self->sites += lesser;
+    /* Where flags are many, most are the noise of a heap. A counter's records count in full. */
+    if (explorer->flags.numbers.count > MANY_FLAGS) {
+        uint64_t records = explorer->flags.counters.news - self->records;
+        lesser += hidden - records;
+        hidden = records;
+    }
+    self->records = explorer->flags.counters.news;
     if (ground) self->ground_tick = now;
     if (self->ground > self->advance_ground + self->advance_ground / ADVANCE_DIVISOR + 1) {
         self->advance_ground = self->ground;

@@ -18,7 +18,7 @@ typedef struct patience {
     uint64_t ticks, stalled; /* of the search; of its stall */
     uint64_t ground_tick;    /* when the last new ground was found */
     uint64_t advance_tick, advance_ground; /* when the frontier last moved much */
-    uint64_t ground, sites, hidden;
+    uint64_t ground, sites, hidden, records;
 
     /* From the last survey of the archive. */
     uint64_t survey_tick, ledge_ends, flags_held;

@@ -26,6 +26,7 @@ enum {
     STALL_WAIT_DIVISOR = 16,   /* no longer wait is begun, to see a ferry or to begin a proof */
     STALL_PROOFS = 4,          /* a proof that looks set to end within so many is finished */
     STALL_RESTART_DIVISOR = 4, /* rollouts and flag inference restart by this share of it */
+    FEW_LEDGE_ENDS = 6,        /* with no more than these, waiting may take half as long again */
     FLAGS_SOONER = 4,          /* flag inference joins in after this share of the head start */
     RACE_GRID_FACTOR = 4,      /* on its share, since it keeps the earliest states */
     HASTY_FLAGS_FACTOR = 6,    /* on its share, since a short stall leaves it little time */
@@ -116,6 +117,9 @@ static size_t last_duty(const scheduler *self) {
     bool hasty = self->patience.hasty;
     if (!self->idle[FLAGS] && !(hasty && self->explorer->flags.in_use)) return FLAGS;
     if (uniform_is_due(self->work[UNIFORM])) return UNIFORM;
+    if (!self->idle[WAIT] && !hasty && self->patience.ledge_ends <= FEW_LEDGE_ENDS &&
+        self->charged[WAIT] < patience_limit(&self->patience) / 2)
+        return WAIT;
     uint64_t allowance = STALL_PROOFS * patience_limit(&self->patience);
     return exhaustive_is_promising(self->explorer, self->work[EXHAUSTIVE], allowance) ? EXHAUSTIVE
                                                                                       : STRATEGIES;
@@ -263,6 +267,7 @@ static void explore_again(scheduler *self) {
     if (!self->idle[EXPLORE] && !overdue) return;
     explore_strategy.restart(self->explorer, self->work[EXPLORE]);
     if (self->idle[FLAGS]) flags_strategy.restart(self->explorer, self->work[FLAGS]);
+    wait_strategy.restart(self->explorer, self->work[WAIT]);
     self->early_restarts++;
     wake_all(self);
 }
