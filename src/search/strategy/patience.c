@@ -13,6 +13,11 @@ enum {
     RACE_FACTOR = 12,   /* a race is lost all along its way, so no one place can be worked on */
     RACE_TILES = 8,     /* of ground that one countdown must be seen to last for */
 
+    /* In a small level, a flag beyond ground that took HARD_WON ticks may have to be carried back,
+     * and the way back shows no new ground. */
+    HARD_WON = 10000,
+    FETCH_FACTOR = 5,
+
     HASTY_LEAST = 10000, /* or what fits in `hasty_seconds` */
     HASTY_PER_TICK_TAKEN = 3,
     HASTY_PER_LEDGE_END = 3000,
@@ -89,20 +94,23 @@ void patience_update(patience *self, const struct explorer *explorer) {
     self->ground += ground;
     self->hidden += hidden;
     self->sites += lesser;
-    /* Where flags are many, most are the noise of a heap. A counter's records count in full. */
-    if (explorer->flags.numbers.count > MANY_FLAGS) {
-        uint64_t records = explorer->flags.counters.news - self->records;
-        lesser += hidden - records;
-        hidden = records;
+    /* Where flags are many, most are the noise of a heap, and surely so where they far outnumber
+     * the places to set them in. Counters are followed to their end regardless. */
+    bool noisy = self->hidden > MANY_FLAGS && self->hidden > 2 * self->ground;
+    if (self->hidden > MANY_FLAGS) {
+        if (!noisy) lesser += hidden;
+        hidden = 0;
     }
-    self->records = explorer->flags.counters.news;
     if (ground) self->ground_tick = now;
     if (self->ground > self->advance_ground + self->advance_ground / ADVANCE_DIVISOR + 1) {
         self->advance_ground = self->ground;
         self->advance_tick = now;
     }
     uint64_t since = now - self->survey_tick;
-    if (since >= SURVEY_EVERY && since >= archive->cells.count) lesser += survey(self, explorer);
+    if (since >= SURVEY_EVERY && since >= archive->cells.count) {
+        uint64_t carried = survey(self, explorer);
+        if (!noisy) lesser += carried;
+    }
     if (ground || hidden || lesser)
         self->stalled =
             (uint64_t)((double)self->stalled * pow(left_by_ground, (double)(ground + hidden)) *
@@ -117,7 +125,11 @@ uint64_t patience_limit(const patience *self) {
                             HASTY_PER_TICK_TAKEN * self->ground_tick,
                         UINT64_MAX);
     } else {
-        ticks = between(self->least * (self->is_race ? RACE_FACTOR : 1),
+        bool fetching =
+            self->hidden && self->ledge_ends <= FEW_LEDGE_ENDS && self->ground_tick > HARD_WON;
+        ticks = between(self->least * (self->is_race ? RACE_FACTOR
+                                       : fetching    ? FETCH_FACTOR
+                                                     : 1),
                         PER_LEDGE_END * self->ledge_ends + PER_TICK_TAKEN * self->advance_tick,
                         UINT64_MAX);
     }

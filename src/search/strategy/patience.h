@@ -9,6 +9,8 @@
 #include "search/core/explorer.h"
 #include "search/core/verdict.h"
 
+enum { FEW_LEDGE_ENDS = 6 }; /* a level with no more is small */
+
 typedef struct patience {
     bool hasty;
     uint64_t least;    /* ticks, however small the level */
@@ -18,7 +20,7 @@ typedef struct patience {
     uint64_t ticks, stalled; /* of the search; of its stall */
     uint64_t ground_tick;    /* when the last new ground was found */
     uint64_t advance_tick, advance_ground; /* when the frontier last moved much */
-    uint64_t ground, sites, hidden, records;
+    uint64_t ground, sites, hidden;
 
     /* From the last survey of the archive. */
     uint64_t survey_tick, ledge_ends, flags_held;

@@ -26,7 +26,6 @@ enum {
     STALL_WAIT_DIVISOR = 16,   /* no longer wait is begun, to see a ferry or to begin a proof */
     STALL_PROOFS = 4,          /* a proof that looks set to end within so many is finished */
     STALL_RESTART_DIVISOR = 4, /* rollouts and flag inference restart by this share of it */
-    FEW_LEDGE_ENDS = 6,        /* with no more than these, waiting may take half as long again */
     FLAGS_SOONER = 4,          /* flag inference joins in after this share of the head start */
     RACE_GRID_FACTOR = 4,      /* on its share, since it keeps the earliest states */
     HASTY_FLAGS_FACTOR = 6,    /* on its share, since a short stall leaves it little time */
