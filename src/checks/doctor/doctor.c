@@ -17,7 +17,7 @@ enum {
     EFFORT_DIVISOR = 1000,
     TICKS_PER_ROUTE_TICK = 10,
     LEAST_SECONDS = 10,     /* of game time beyond the route; less would test next to nothing */
-    LEAST_IN_DOUBT = 20000, /* ticks, once a round has left a doubt */
+    LEAST_IN_DOUBT = 20000, /* ticks, once a round has left a doubt, or with no route */
     ROUND_COST = 8,         /* in explorations, at most: two, the test of keys, and the trials */
 
     /* A brief round takes a share of what the asking check spent, or of the default budget. */
@@ -333,7 +333,9 @@ static bool examine_round(examination *self, uint64_t round, bool last_if_sound)
     struct result *result = self->result;
     differential_run *run = &self->run;
     uint64_t ticks = exploration_ticks(level, self->brief);
-    if (round && ticks < LEAST_IN_DOUBT && level_ticks_left(level) / ROUND_COST >= LEAST_IN_DOUBT)
+    bool in_doubt = round || !(self->brief || level->route.count);
+    if (in_doubt && ticks < LEAST_IN_DOUBT &&
+        level_ticks_left(level) / ROUND_COST >= LEAST_IN_DOUBT)
         ticks = LEAST_IN_DOUBT;
     if (!differential_explore(level, ticks, round, run, result)) return true;
     if (lacked_memory(result)) return true; /* a run that was cut short has not diverged */
