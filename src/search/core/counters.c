@@ -21,7 +21,14 @@ static bool looks_real(uint32_t half) {
 /* Addresses differ from run to run, and a search must not. */
 static bool looks_like_address(uint64_t word) {
     uint64_t upper = word >> 32;
-    return upper == 0x4000 || (upper >= 0x7000 && upper <= 0xFFFF);
+    return upper >= 0x7000 && upper <= 0xFFFF;
+}
+
+/* What a list of changes has in place of an address in a library; see snapshot/image.c. */
+static const uint64_t masked_address = (uint64_t)1 << 46;
+
+static bool is_masked_address(uint64_t word) {
+    return word >> 12 == masked_address >> 12;
 }
 
 /* The game's heap is always in one place. Its allocator moves such pointers around all the time. */
@@ -56,10 +63,11 @@ static bool start_of(counters *known, struct target *target, uint32_t word, uint
     if (added) {
         uint64_t now = target_read_word(target, word);
         *number = (uint32_t)known->starts.count;
-        LIST_PUSH(&known->starts, looks_like_address(now) ? now : now ^ flipped);
+        LIST_PUSH(&known->starts,
+                  looks_like_address(now) && now != flipped ? masked_address : now ^ flipped);
     }
     *start = known->starts.items[*number];
-    return !looks_like_address(*start) && !looks_like_address(*start ^ flipped);
+    return !is_masked_address(*start) && !is_masked_address(*start ^ flipped);
 }
 
 bool counters_is_pointer(counters *known, struct target *target, const state_changes *state,

@@ -14,10 +14,11 @@ enum {
     COLD_FACTOR = 4,
     AIR_FACTOR = 3,
     SPENT_SCORE = 48,
-    ANY_LEAD_ONE_IN = 8, /* a crate may be wanted half way */
+    ANY_LEAD_ONE_IN = 6, /* a crate may be wanted half way */
 
     /* Ticks without a record that end a pursuit, for each cell with ground. */
     FIRST_PATIENCE = 60,
+    LOCAL_PATIENCE = 400, /* in place of that, for the first few that change in few places */
     PROVEN_PATIENCE = 500,
     LEAST_GROUND = 40,
     MOST_GROUND = 1000,
@@ -151,6 +152,9 @@ static uint64_t patience_of(const pursuit *self, const struct explorer *explorer
     uint64_t ground = explorer->archive.ground_found;
     ground = ground < LEAST_GROUND ? LEAST_GROUND : ground < MOST_GROUND ? ground : MOST_GROUND;
     if (proven) return ground * PROVEN_PATIENCE;
+    if (self->counter->local && self->counter->field.bits && self->failures < FAILURES_TO_HALVE &&
+        self->records < FIRST_PAUSE)
+        return ground * LOCAL_PATIENCE;
     return ground * FIRST_PATIENCE * FAILURES_TO_HALVE / (FAILURES_TO_HALVE + self->failures);
 }
 
