@@ -68,7 +68,8 @@ static void tick(void *state, uint32_t held) {
     self->vy = self->grounded && held & JUMP ? -LEAP : self->vy + 0.4;
     bool stopped = collides(self, self->x, self->y + self->vy);
     self->grounded = stopped && self->vy > 0;
-    if (self->grounded) self->y = (int)(self->y + self->vy + HEIGHT) / TILE * TILE - HEIGHT;
+    int row = (int)(self->y + self->vy + HEIGHT) / TILE;
+    if (self->grounded) self->y = row * TILE - HEIGHT;
     if (stopped) self->vy = 0;
     self->y += self->vy;
 
