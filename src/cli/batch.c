@@ -78,7 +78,7 @@ static void run_task(void *context, size_t task) {
     if (budget_starts_are_dear(&wanted->session->game.traits.costs)) wanted->warm = &warm;
     wanted->sent = wanted->results.count;
     wanted->deliver = send_news;
-    wanted->reach_first = self->live;
+    wanted->reach_first = self->live && self->jobs->count > 1; /* handing over costs a start */
     double began = progress_clock(own_progress);
     (wanted->work ? wanted->work : job_check_level)(wanted);
     if (wanted->study && own_progress->cuts) job_cut_short(wanted, own_progress->interrupted);
