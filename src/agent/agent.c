@@ -16,8 +16,8 @@
 
 /* The arenas lie where the system maps nothing of its own accord. */
 #define GB ((size_t)1 << 30)
-static const uintptr_t heap_address = 64 * GB, moved_heap_address = 76 * GB + 0x5A7000,
-                       system_address = 96 * GB, own_address = 128 * GB;
+static const uintptr_t moved_heap_address = 76 * GB + 0x5A7000, system_address = 96 * GB,
+                       own_address = 128 * GB;
 static const size_t heap_bytes = 4 * GB, system_bytes = 1 * GB, own_bytes = 128 * GB;
 
 _Thread_local bool agent_inside;
@@ -97,7 +97,7 @@ void agent_open(const agent_options *options) {
     agent = (agent_state){
         .options = *options, .phase = PHASE_LOADING, .holds_all = true, .tick_hz = 60};
     arena_open(&agent.heap,
-               &(arena_options){.address = changed.moved ? moved_heap_address : heap_address,
+               &(arena_options){.address = changed.moved ? moved_heap_address : GAME_HEAP_ADDRESS,
                                 .most_bytes = heap_bytes,
                                 .shuffled = changed.moved,
                                 .junk = changed.junk,

@@ -18,6 +18,9 @@
 #include "base/error.h"
 #include "snapshot/arena.h"
 
+/* Where a game's heap lies, unless it is moved. It is the same in every process. */
+#define GAME_HEAP_ADDRESS ((uint64_t)64 << 30)
+
 /* Changes to a game's surroundings that should make no difference to it. */
 typedef struct conditions {
     bool moved;    /* its code, state and heap have other addresses, and its blocks another order */

@@ -21,7 +21,7 @@ typedef struct search_options {
 typedef struct search_result {
     verdict verdict;
     inputs route;  /* from the level's start: the one found, shortened, or else the best attempt */
-    bool repaired; /* the route is the old one with its timing mended */
+    bool repaired; /* the route is the old one with its timing repaired */
     gap gap;       /* unless found */
     search_stall stall; /* if VERDICT_STALLED */
     string_list approximated;

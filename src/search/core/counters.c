@@ -10,7 +10,6 @@ enum {
 };
 
 static const uint32_t sign_bit = 0x80000000;
-static const uint64_t heap_address = (uint64_t)64 << 30; /* as in agent/agent.c */
 
 /* A float from about 1e-4 to 4e9, or the upper half of any double that a game would hold. */
 static bool looks_real(uint32_t half) {
@@ -33,7 +32,7 @@ static bool is_masked_address(uint64_t word) {
 
 /* The game's heap is always in one place. Its allocator moves such pointers around all the time. */
 static bool points_into_heap(uint64_t word) {
-    return word >> 32 == heap_address >> 32 && word % 8 == 0 && (uint32_t)word > UINT16_MAX;
+    return word >> 32 == GAME_HEAP_ADDRESS >> 32 && word % 8 == 0 && (uint32_t)word > UINT16_MAX;
 }
 
 static uint32_t field_in(state_field part, uint64_t word) {

@@ -313,7 +313,7 @@ static void try_waiting(repairer *self) {
     }
 }
 
-static void mend(repairer *self) {
+static void repair_break(repairer *self) {
     struct stepper *stepper = &self->explorer->stepper;
     uint64_t began = target_ticks(stepper->target), now = began, progress = began;
     for (size_t climbs = 0;
@@ -336,7 +336,7 @@ bool repair_run(repairer *self) {
     if (!self->count) return false;
     explorer_restore(self->explorer, &stepper->start);
     follow(self, 0, 0, false, 0);
-    mend(self);
+    repair_break(self);
     return stepper->halt == HALT_FOUND;
 }
 
@@ -369,7 +369,7 @@ void repair_rejoin(repairer *self) {
         follow(self, here + !nearing, nearing ? self->steps[here].ticks - 1 : 0, true, 0);
         self->rejoin_ticks += target_ticks(stepper->target) - began;
     }
-    if (self->passed > passed) mend(self);
+    if (self->passed > passed) repair_break(self);
 }
 
 uint64_t repair_futile_ticks(const repairer *self) {

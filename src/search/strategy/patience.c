@@ -59,7 +59,7 @@ static bool is_ledge_end(const struct archive *archive, const cell *ground) {
 }
 
 /* Measures the frontier. Returns how many more flags have been carried to the tiles of ground. */
-static uint64_t survey(patience *self, const struct explorer *explorer) {
+static uint64_t scan_archive(patience *self, const struct explorer *explorer) {
     const struct archive *archive = &explorer->archive;
     /* Where the game's memory cannot be watched, any other mode may be a countdown. */
     bool sees_timers = target_traits(explorer->stepper.target)->has_words;
@@ -77,7 +77,7 @@ static uint64_t survey(patience *self, const struct explorer *explorer) {
             held += between(0, archive->tiles.items[i].most_flags, MOST_HELD);
     self->is_race = timed >= RACE_TILES;
     self->flags_held = held;
-    self->survey_tick = self->ticks;
+    self->scan_tick = self->ticks;
     return held - held_before;
 }
 
@@ -106,9 +106,9 @@ void patience_update(patience *self, const struct explorer *explorer) {
         self->advance_ground = self->ground;
         self->advance_tick = now;
     }
-    uint64_t since = now - self->survey_tick;
+    uint64_t since = now - self->scan_tick;
     if (since >= SURVEY_EVERY && since >= archive->cells.count) {
-        uint64_t carried = survey(self, explorer);
+        uint64_t carried = scan_archive(self, explorer);
         if (!noisy) lesser += carried;
     }
     if (ground || hidden || lesser)

@@ -22,8 +22,8 @@ typedef struct patience {
     uint64_t advance_tick, advance_ground; /* when the frontier last moved much */
     uint64_t ground, sites, hidden;
 
-    /* From the last survey of the archive. */
-    uint64_t survey_tick, ledge_ends, flags_held;
+    /* From the last scan of the archive. */
+    uint64_t scan_tick, ledge_ends, flags_held;
     bool is_race; /* ground was covered while a countdown ran */
 } patience;
 
