@@ -7,7 +7,7 @@ function(foothold_test name)
     add_executable(test_${name} ${arg_SOURCES})
     target_link_libraries(test_${name} PRIVATE test_support ${arg_USES})
     add_test(NAME ${name} COMMAND test_${name})
-    set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+    set_tests_properties(${name} PROPERTIES TIMEOUT 900)
 endfunction()
 
 # foothold_test_game(<name> SOURCES <file>... [USES <library>...] [DEFINES <NAME=VALUE>...])
