@@ -9,7 +9,8 @@
 #include "search/route/shorten.h"
 
 enum {
-    SHRINK_DIVISOR = 32, /* of the time that the default budget takes */
+    SHRINK_DIVISOR = 32,      /* of the time that the default budget takes */
+    MOST_SHRINK_SECONDS = 13, /* at the declared costs */
     MOST_SHRINK_TRIES = 300,
     MOST_SURPLUS = 19, /* default budgets */
     FEW_RUNS = 4       /* which edits alone can shrink */
@@ -154,6 +155,7 @@ void level_shrink(const level_context *level, start_mode start, inputs *route, s
     double each = (warm_serves(&wanted) ? warm_start_ns + costs->restore : costs->start) +
                   (double)inputs_ticks(route) * costs->tick;
     double time = (double)budget_default(costs) * costs->tick / SHRINK_DIVISOR;
+    time = fmin(time, MOST_SHRINK_SECONDS * 1e9);
     unsigned tries = (unsigned)fmin(time / each, MOST_SHRINK_TRIES);
     shrinking self = {
         level, {route, level->inputs, test_within_budget, &self, tries}, test, context, 0};

@@ -31,12 +31,15 @@ static void a_low_roof_closes_the_summit(void **state) {
     assert_status(run, 1);
     assert_result(run, "reach", "meadow", "pass", "finished");
     assert_result(run, "reach", "pillars", "pass", "finished");
-    const json_t *result = assert_result(run, "reach", "summit", "fail", "impossible");
+    const json_t *result = assert_result(run, "reach", "summit", "fail", "regressed");
     /* The first ledge ends at (64, 128), and the player is 20 wide. */
     const json_t *at = json_object_get(result, "at");
     assert_near(json_number(at, "x"), 64, 20);
     assert_near(json_number(at, "y"), 128, 1);
     assert_status(FOOTHOLD("replay", cli_file(run, json_text(result, "replay"))), 0);
+    run = FOOTHOLD("check", EXAMPLE, "--only", "reach", "--set", "ROOF=80", "--level", "summit",
+                   "--fresh");
+    assert_result(run, "reach", "summit", "fail", "impossible");
 }
 
 int main(void) {

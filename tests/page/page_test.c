@@ -110,7 +110,7 @@ static void the_page_is_bounded_and_keeps_the_finding(void **state) {
 
 static void merged_shards_have_the_same_page(void **state) {
     (void)state;
-    const char *whole = data_of(HIKE("--jobs", "1", "--out", "whole"), "results");
+    const char *whole = data_of(HIKE("--jobs", "1"), "results");
     assert_int_equal(count_of(whole, "\"shapes\""), 4);
     HIKE("--shard", "1/2", "--out", "a");
     HIKE("--shard", "2/2", "--out", "b");

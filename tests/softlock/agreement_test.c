@@ -90,12 +90,12 @@ static void compare(const char *series, unsigned count, bool hidden) {
             run = FOOTHOLD("check", target, "--only", "softlock", "--level", level, "--set",
                            "CAGED=true", "--set", counts, "--set", hides);
         const json_t *found = cli_result(run, "softlock", level);
-        bool failed = strcmp(json_text(found, "outcome"), "fail") == 0;
-        disagreements += !agrees(run, "softlock", level,
-                                 trapped            ? "fail"
-                                 : known.finishable ? "pass"
-                                                    : "skipped");
-        if (failed) assert_true(is_trapped_at(&known, json_object_get(found, "at")));
+        /* With no reach beside it, softlock itself fails a level that cannot be finished. */
+        disagreements +=
+            !agrees(run, "softlock", level, trapped || !known.finishable ? "fail" : "pass");
+        bool says_trapped = strcmp(json_text(found, "kind"), "trapped") == 0;
+        disagreements += says_trapped != trapped;
+        if (says_trapped) assert_true(is_trapped_at(&known, json_object_get(found, "at")));
         free(known.can_end);
         plain_free(&known.graph);
     }
