@@ -45,6 +45,7 @@ static const char *line_on_hidden_state(const json_t *result) {
 
 static void is_finished_and_its_twin_is_blocked(void **state) {
     const counted *which = *state;
+    if (strcmp(which->game, "heap") == 0) skip_when_sanitized(); /* it has no state_size */
     for (unsigned seed = 1; seed <= seeds; seed++)
         assert_result(reach(which->game, seed, false, "10M"), "reach", which->game, "pass",
                       "finished");
