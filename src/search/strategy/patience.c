@@ -10,7 +10,7 @@ enum {
     MOST = 560000,
     PER_LEDGE_END = 12000,
     PER_TICK_TAKEN = 2, /* to reach the frontier */
-    RACE_FACTOR = 12,   /* a race is lost all along its way, so no one place can be worked on */
+    RACE_FACTOR = 24,   /* a race is lost all along its way, so no one place can be worked on */
     RACE_TILES = 8,     /* of ground that one countdown must be seen to last for */
 
     /* In a small level, a flag beyond ground that took HARD_WON ticks may have to be carried back,

@@ -19,6 +19,7 @@ enum {
     VAST_ARCHIVE = 60000, /* cells */
     SMALL_ARCHIVE = 1500, /* elites; below this, both islands hill climb */
     RESTART_DIVISOR = 25, /* a search that stalls within this share of the budget restarts */
+    RACE_RESTART_DIVISOR = 10, /* a close race is won by luck as much as by method */
     MOST_RESTARTS = 4,
     /* In terms of the longest stall, where that is limited. */
     STALL_HEAD_START_DIVISOR = 8,
@@ -232,7 +233,8 @@ static void take_turn(scheduler *self, size_t which) {
 bool scheduler_may_restart(const scheduler *self) {
     const struct stepper *stepper = &self->explorer->stepper;
     uint64_t spent = target_ticks(stepper->target) - stepper->first_tick;
-    return self->restarts < MOST_RESTARTS && spent <= stepper->options.budget / RESTART_DIVISOR;
+    uint64_t divisor = self->patience.is_race ? RACE_RESTART_DIVISOR : RESTART_DIVISOR;
+    return self->restarts < MOST_RESTARTS && spent <= stepper->options.budget / divisor;
 }
 
 void scheduler_restart(scheduler *self) {
