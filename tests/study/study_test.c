@@ -105,6 +105,7 @@ static const json_t *result_at(const cli_run *run, size_t number) {
 
 static void a_crash_on_the_way_is_blamed_apart_from_the_verdict(void **state) {
     (void)state;
+    skip_when_sanitized(); /* only the agent lets a search go on after a crash */
     const cli_run *run = REACH("--module", TEST_GAME("stride_brittle"), "--set", "AIR=7");
     assert_string_equal(json_text(result_at(run, 0), "kind"), "crash");
     assert_contains(as_text(result_at(run, 1)), "AIR (7, was 10) broke it");
