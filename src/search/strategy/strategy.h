@@ -52,7 +52,7 @@ bool uniform_is_due(const void *work);
 void flags_strategy_hurry(void *work);
 
 /* `old_route` is optional, and borrowed. gap_strategy waits for at most `longest_wait` ticks. */
-void gap_strategy_prepare(void *work, const replay *old_route, uint64_t longest_wait);
+void gap_strategy_prepare(void *memory, const replay *old_route, uint64_t longest_wait);
 
 /* Stands at `ledge` for `ticks`, and sets off from there again and again. */
 void wait_on_ledge(struct explorer *explorer, const checkpoint *ledge, uint32_t ticks);
