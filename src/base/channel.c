@@ -1,6 +1,7 @@
 #include "base/channel.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <stdint.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -32,6 +33,8 @@ bool channel_send(int channel, text *message) {
 }
 
 bool channel_receive(int channel, text *message) {
+    /* A wait in recv is also woken, for nothing, when the other side takes what we last sent. */
+    poll(&(struct pollfd){.fd = channel, .events = POLLIN}, 1, -1);
     uint64_t size = 0;
     if (!transfer(channel, &size, sizeof size, false) || size > MOST_BYTES) return false;
     LIST_RESERVE(message, size + 1);

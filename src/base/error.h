@@ -13,5 +13,5 @@ struct error {
 /* Sets the message. The arguments may include the old message. */
 PRINTF_LIKE(2) void error_set(struct error *error, const char *format, ...);
 
-/* Sets the message and is false, so that a failure is `return FAIL(why, ...)`. */
-#define FAIL(why, ...) (error_set((why), __VA_ARGS__), false)
+/* Sets the message and is false, so that a failure is `return FAIL(error, ...)`. */
+#define FAIL(error, ...) (error_set((error), __VA_ARGS__), false)

@@ -8,35 +8,62 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/hash.h"
 #include "base/path.h"
 
 #define TEMPORARY_PREFIX ".foothold-"
 #define TEMPORARY_SUFFIX ".tmp"
 
-static bool read_open(int descriptor, const char *path, size_t limit, text *content,
-                      struct error *error) {
-    struct stat info;
-    if (fstat(descriptor, &info) != 0) return FAIL(error, "%s: %s", path, strerror(errno));
-    if (S_ISDIR(info.st_mode)) return FAIL(error, "%s: is a folder, not a file", path);
-    if (!S_ISREG(info.st_mode)) return FAIL(error, "%s: is not a regular file", path);
-    char block[65536];
-    for (size_t total = 0; total <= limit && (size_t)info.st_size <= limit;) {
-        ssize_t got = read(descriptor, block, sizeof block);
-        if (got < 0 && errno == EINTR) continue;
-        if (got < 0) return FAIL(error, "%s: %s", path, strerror(errno));
-        text_add(content, block, (size_t)got);
-        if (got == 0) return true;
-        total += (size_t)got;
+enum { BLOCK_BYTES = 65536 };
+
+/* Returns a descriptor, or -1. It does not wait for a writer if the path is a pipe. */
+static int open_regular(const char *path, struct stat *info, struct error *error) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0 || fstat(descriptor, info) != 0) {
+        error_set(error, "%s: %s", path, strerror(errno));
+    } else if (S_ISREG(info->st_mode)) {
+        return descriptor;
+    } else {
+        error_set(error, "%s: %s", path,
+                  S_ISDIR(info->st_mode) ? "is a folder, not a file" : "is not a regular file");
     }
-    return FAIL(error, "%s: is larger than the limit of %zu bytes", path, limit);
+    if (descriptor >= 0) close(descriptor);
+    return -1;
 }
 
 bool file_read(const char *path, size_t limit, text *content, struct error *error) {
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (descriptor < 0) return FAIL(error, "%s: %s", path, strerror(errno));
-    bool ok = read_open(descriptor, path, limit, content, error);
+    struct stat info;
+    int descriptor = open_regular(path, &info, error);
+    if (descriptor < 0) return false;
+    char block[BLOCK_BYTES];
+    ssize_t got = 1;
+    for (size_t total = 0; got > 0 && total <= limit && (size_t)info.st_size <= limit;
+         total += (size_t)got) {
+        got = TEMP_FAILURE_RETRY(read(descriptor, block, sizeof block));
+        if (got >= 0) text_add(content, block, (size_t)got);
+    }
+    if (got < 0) error_set(error, "%s: %s", path, strerror(errno));
+    if (got > 0) error_set(error, "%s: is larger than the limit of %zu bytes", path, limit);
     close(descriptor);
-    return ok;
+    return got == 0;
+}
+
+bool file_hash(const char *path, uint64_t *hash, struct error *error) {
+    struct stat info;
+    int descriptor = open_regular(path, &info, error);
+    if (descriptor < 0) return false;
+    XXH3_state_t *state = XXH3_createState();
+    if (!state) memory_exhausted();
+    XXH3_64bits_reset(state);
+    char block[BLOCK_BYTES];
+    ssize_t got;
+    while ((got = TEMP_FAILURE_RETRY(read(descriptor, block, sizeof block))) > 0)
+        XXH3_64bits_update(state, block, (size_t)got);
+    if (got < 0) error_set(error, "%s: %s", path, strerror(errno));
+    if (got == 0) *hash = XXH3_64bits_digest(state);
+    XXH3_freeState(state);
+    close(descriptor);
+    return got == 0;
 }
 
 bool file_write_all(int descriptor, const void *bytes, size_t size) {
@@ -72,7 +99,7 @@ bool file_write(const char *path, const void *bytes, size_t size, struct error *
 }
 
 int file_temporary_writer(const char *name) {
-    if (strncmp(name, TEMPORARY_PREFIX, strlen(TEMPORARY_PREFIX)) != 0) return 0;
+    if (!string_starts_with(name, TEMPORARY_PREFIX)) return 0;
     char *end;
     long writer = strtol(name + strlen(TEMPORARY_PREFIX), &end, 10);
     return writer > 0 && writer <= INT_MAX && strcmp(end, TEMPORARY_SUFFIX) == 0 ? (int)writer : 0;

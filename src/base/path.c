@@ -56,6 +56,22 @@ char *path_relative(const char *folder, const char *path) {
     return text_take(&way);
 }
 
+char *path_inside(const char *folder, const char *name) {
+    char *joined = path_join(folder, name), *absolute = path_absolute(joined);
+    char *relative = path_relative(folder, absolute);
+    bool outside = strncmp(relative, "../", 3) == 0 || strcmp(relative, "..") == 0;
+    free(relative);
+    free(joined);
+    if (!outside) return absolute;
+    free(absolute);
+    return NULL;
+}
+
+bool path_is_within(const char *path, const char *folder) {
+    const char *rest = string_after(path, folder);
+    return rest && (!*rest || *rest == '/' || path_ends_with(folder, "/"));
+}
+
 char *path_find_ours(const char *name, const char *installed) {
     char *program = path_absolute("/proc/self/exe"), *folder = path_folder(program), *found = NULL;
     for (int place = 0; place < 2 && !found; place++) {
@@ -90,6 +106,6 @@ char *path_safe_name(const char *label) {
         text_add(&name, readable ? &c : i ? "-" : "_", 1);
         if (c == '/' && i) text_add(&name, "-", 1);
     }
-    if (lossy) text_printf(&name, "+%06" PRIx64, hash_bytes(label, strlen(label)) >> 40);
+    if (lossy) text_printf(&name, "+%06" PRIx64, hash_string(label) >> 40);
     return text_take(&name);
 }

@@ -18,6 +18,12 @@ char *path_absolute(const char *path);
 /* The way from `folder` to `path`. */
 char *path_relative(const char *folder, const char *path);
 
+/* `name` from `folder`, absolute; or NULL if it leads out of that folder, even by a link. */
+char *path_inside(const char *folder, const char *name);
+
+/* Whether `path` is `folder` or lies under it, going by their names alone. */
+bool path_is_within(const char *path, const char *folder);
+
 /* One of our own files, absolute: beside this program, as in a build folder, or else in
  * `installed`, a folder named from the program's. NULL if it is in neither. */
 char *path_find_ours(const char *name, const char *installed);

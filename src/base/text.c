@@ -38,6 +38,11 @@ void text_add_shell_word(text *buffer, const char *word) {
     text_add(buffer, "'", 1);
 }
 
+void text_add_glob_literal(text *buffer, const char *path) {
+    for (const char *c = path; *c; c++)
+        text_printf(buffer, "%s%c", strchr("*?[]{}\\", *c) ? "\\" : "", *c);
+}
+
 char *text_take(text *buffer) {
     text_add(buffer, "", 0);
     char *bytes = buffer->items;
@@ -104,6 +109,14 @@ char *string_printable(const char *string) {
     return clean_copy(string, true);
 }
 
+const char *string_after(const char *string, const char *prefix) {
+    return string_starts_with(string, prefix) ? string + strlen(prefix) : NULL;
+}
+
+bool string_starts_with(const char *string, const char *prefix) {
+    return strncmp(string, prefix, strlen(prefix)) == 0;
+}
+
 size_t string_width(const char *string) {
     size_t width = 0;
     for (; *string; string++) width += (*string & 0xC0) != 0x80;
@@ -112,6 +125,10 @@ size_t string_width(const char *string) {
 
 void string_list_add(string_list *list, const char *string) {
     LIST_PUSH(list, string_copy(string));
+}
+
+void string_list_append(string_list *list, const string_list *more) {
+    for (size_t i = 0; i < more->count; i++) string_list_add(list, more->items[i]);
 }
 
 int string_list_find(const string_list *list, const char *string) {

@@ -16,6 +16,9 @@ PRINTF_LIKE(2) void text_printf(text *buffer, const char *format, ...);
 /* Appends `word` so that a POSIX shell reads it back as one word. */
 void text_add_shell_word(text *buffer, const char *word);
 
+/* Appends `path` so that in a pattern for glob() it matches only itself. */
+void text_add_glob_literal(text *buffer, const char *path);
+
 /* Hands the bytes to the caller, for free(), and leaves the buffer empty. Never NULL. */
 char *text_take(text *buffer);
 
@@ -30,6 +33,10 @@ char *string_as_utf8(const char *string);
 /* The same, and control characters are spelled as \xNN, so that it cannot command a terminal. */
 char *string_printable(const char *string);
 
+/* The rest of `string` if it starts with `prefix`, or else NULL. */
+const char *string_after(const char *string, const char *prefix);
+bool string_starts_with(const char *string, const char *prefix);
+
 /* The number of characters in UTF-8 text. */
 size_t string_width(const char *string);
 
@@ -38,6 +45,9 @@ typedef LIST(char *) string_list;
 
 /* Appends a copy of `string`. */
 void string_list_add(string_list *list, const char *string);
+
+/* Appends a copy of each string of `more`. */
+void string_list_append(string_list *list, const string_list *more);
 
 /* The index of `string`, or -1. */
 int string_list_find(const string_list *list, const char *string);

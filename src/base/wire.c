@@ -28,6 +28,33 @@ char *wire_get_string(wire *in) {
     return text_take(&string);
 }
 
+void wire_put_optional(text *out, const char *string) {
+    wire_put_string(out, string ? string : "");
+}
+
+char *wire_get_optional(wire *in) {
+    char *string = wire_get_string(in);
+    if (*string) return string;
+    free(string);
+    return NULL;
+}
+
+void wire_put_text(text *out, const text *bytes) {
+    WIRE_PUT(out, bytes->count);
+    text_add(out, bytes->items, bytes->count);
+}
+
+void wire_get_text(wire *in, text *bytes) {
+    size_t size;
+    WIRE_GET(in, size);
+    LIST_FREE(bytes);
+    in->cut_short |= size > in->left;
+    if (in->cut_short || !size) return;
+    text_add(bytes, in->next, size);
+    in->next += size;
+    in->left -= size;
+}
+
 void wire_put_strings(text *out, const string_list *list) {
     WIRE_PUT(out, list->count);
     for (size_t i = 0; i < list->count; i++) wire_put_string(out, list->items[i]);

@@ -22,6 +22,14 @@ bool wire_get(wire *in, void *value, size_t size);
 void wire_put_string(text *out, const char *string);
 char *wire_get_string(wire *in); /* for free(); never NULL */
 
+/* For a string that may be NULL. An empty one comes back as NULL too. */
+void wire_put_optional(text *out, const char *string);
+char *wire_get_optional(wire *in);
+
+/* Any bytes. Getting them replaces `*bytes`. */
+void wire_put_text(text *out, const text *bytes);
+void wire_get_text(wire *in, text *bytes);
+
 void wire_put_strings(text *out, const string_list *list);
 void wire_get_strings(wire *in, string_list *list);
 

@@ -31,13 +31,6 @@ static bool read_fraction(const config_value *value, struct error *error) {
                 value->typed);
 }
 
-static bool read_switch(const config_value *value, struct error *error) {
-    bool *on = value->field;
-    *on = strcasecmp(value->typed, "true") == 0 || strcasecmp(value->typed, "yes") == 0;
-    return *on || strcasecmp(value->typed, "false") == 0 || strcasecmp(value->typed, "no") == 0 ||
-           FAIL(error, "expected true or false, but found \"%s\"", value->typed);
-}
-
 static bool read_button(const config_value *value, struct error *error) {
     (void)error;
     bot_buttons *named = value->field;
@@ -74,7 +67,7 @@ static const config_key keys[] = {
     {FIELD(runs), .read = config_read_count, .least = 1, .most = BOT_MOST_RUNS},
     {FIELD(min_wins), .read = read_fraction},
     {FIELD(max_wins), .read = read_fraction},
-    {FIELD(sweep_only), .read = read_switch},
+    {FIELD(sweep_only), .read = config_read_bool},
     {FIELD(hold), .read = read_button, .list = true},
     {FIELD(tap), .read = read_button, .list = true},
     {FIELD(period_ms), .read = read_period, .least = 10, .most = 60000},

@@ -131,10 +131,11 @@ static char *here(const parser *p) {
 }
 
 static bool read_item(parser *p, char *typed) {
+    bool quoted = source_closing_quote(typed + source_spaces(typed));
     if (!unquote(&typed, p->error)) return false;
     if (!*typed) return true;
-    char *from = here(p);
-    config_value value = {p->key, typed, from, p->record, (char *)p->record + p->key->offset};
+    char *from = here(p), *field = (char *)p->record + p->key->offset;
+    config_value value = {p->key, typed, from, p->record, field, quoted};
     bool ok = p->key->read(&value, p->error);
     free(from);
     p->items++;
@@ -217,7 +218,7 @@ static bool open_section(parser *p, const char *kind, const char *name) {
         return FAIL(p->error, "[%s] takes no name, but has \"%s\"", kind, name);
     if (!*name && p->section->naming == CONFIG_NAMED)
         return FAIL(p->error, "[%s] needs a name, as in [%s NAME]", kind, kind);
-    p->heading = hash_add(hash_bytes(kind, strlen(kind)), hash_bytes(name, strlen(name)));
+    p->heading = hash_add(hash_string(kind), hash_string(name));
     uint32_t before = seen_before(p, p->heading);
     if (before)
         return FAIL(p->error, "[%s%s%s] is already on line %u; join the two", kind,
@@ -301,6 +302,16 @@ bool config_read_string(const config_value *value, struct error *error) {
     free(*field);
     *field = string_copy(value->typed);
     return true;
+}
+
+bool config_read_bool(const config_value *value, struct error *error) {
+    static const char *const words[] = {"false", "true", "no", "yes", "off", "on", "0", "1"};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (strcasecmp(value->typed, words[i]) != 0) continue;
+        *(bool *)value->field = i % 2;
+        return true;
+    }
+    return FAIL(error, "\"%.200s\" is neither true nor false", value->typed);
 }
 
 bool config_read_count(const config_value *value, struct error *error) {

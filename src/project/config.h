@@ -18,6 +18,7 @@ typedef struct config_value {
     const char *from;  /* "FILE:LINE" */
     void *record;      /* what the section fills in */
     void *field;       /* the key's place in the record */
+    bool quoted;
 } config_value;
 
 struct config_key {
@@ -50,5 +51,6 @@ bool config_parse(const char *path, const char *bytes, size_t size, const config
 /* Readers for the common kinds of field. */
 bool config_read_string(const config_value *value,
                         struct error *error); /* char *, freeing the old one */
+bool config_read_bool(const config_value *value, struct error *error);
 bool config_read_count(const config_value *value, struct error *error);  /* uint64_t */
 bool config_read_number(const config_value *value, struct error *error); /* double */

@@ -1,3 +1,4 @@
+/* The combinations of buttons that a search tries (project.h): those listed, or the default. */
 #include <string.h>
 #include <strings.h>
 

@@ -43,8 +43,7 @@ bool levels_add(string_list *levels, const char *folder, const char *typed, stru
 
     char *prefix = path_join(*typed == '/' ? "" : folder, "");
     text whole = {0};
-    for (const char *c = prefix; *c; c++)
-        text_printf(&whole, "%s%c", strchr("*?[]\\", *c) ? "\\" : "", *c);
+    text_add_glob_literal(&whole, prefix);
     text_printf(&whole, "%s", typed);
     glob_t found = {0};
     int status = glob(whole.items, GLOB_NOSORT, stop_if_unreadable, &found);

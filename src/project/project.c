@@ -37,15 +37,19 @@ static bool read_path(const config_value *value, struct error *error) {
     return true;
 }
 
-/* One of a JavaScript game's files, which are never built and so must be there. */
+/* A script or a page, which Foothold never builds, and so must be there. */
 static bool find_source(const config_value *value, char **relative, struct error *error) {
     const struct project *project = value->record;
     char *absolute = absolute_path(value);
     bool exists = file_exists(absolute);
     *relative = path_relative(project->folder, absolute);
     free(absolute);
-    if (strncmp(*relative, "../", 3) == 0)
-        return FAIL(error, "%s is outside this file's folder, which is all that the game may read",
+    if (string_starts_with(*relative, "../"))
+        return FAIL(error, "%s is outside this file's folder, and must be within it", value->typed);
+    if (!exists && (string_starts_with(*relative, PROJECT_BUILD_FOLDER "/") ||
+                    string_starts_with(*relative, "dist/")))
+        return FAIL(error,
+                    "there is no file %s; if the game is not built yet, " PROJECT_BUILD_ADVICE,
                     value->typed);
     return exists || FAIL(error, "there is no file %s", value->typed);
 }
@@ -55,15 +59,59 @@ static bool read_source(const config_value *value, struct error *error) {
 }
 
 static bool read_script(const config_value *value, struct error *error) {
-    struct project *project = value->record;
-    LIST_PUSH(&project->scripts, NULL);
-    return find_source(value, &LIST_LAST(&project->scripts), error);
+    string_list *scripts = value->field;
+    LIST_PUSH(scripts, NULL);
+    return find_source(value, &LIST_LAST(scripts), error);
 }
 
 static bool read_module(const config_value *value, struct error *error) {
     struct project *project = value->record;
     project->module_from = string_copy(value->from);
     return read_path(value, error);
+}
+
+static bool read_game(const config_value *value, struct error *error) {
+    struct project *project = value->record;
+    if (project->engine_key)
+        return FAIL(error, "the game is already named by \"%s\"", project->engine_key);
+    project->engine_key = value->key->name;
+    project->game_from = string_copy(value->from);
+    project->game = absolute_path(value);
+    return true;
+}
+
+static bool read_working_folder(const config_value *value, struct error *error) {
+    return read_path(value, error) && (folder_exists(*(char **)value->field) ||
+                                       FAIL(error, "there is no folder %s", value->typed));
+}
+
+/* A link is not followed, since a virtual environment's python is one. */
+static bool read_engine(const config_value *value, struct error *error) {
+    (void)error;
+    struct project *project = value->record;
+    const char *typed = value->typed, *home = getenv("HOME");
+    project->engine_from = string_copy(value->from);
+    project->engine = home && strncmp(typed, "~/", 2) == 0 ? path_join(home, typed + 2)
+                      : strchr(typed, '/')                 ? path_join(project->folder, typed)
+                                                           : string_copy(typed);
+    return true;
+}
+
+/* Spaces part arguments as commas do, unless they are in quotes. */
+static bool read_arguments(const config_value *value, struct error *error) {
+    string_list *list = value->field;
+    if (value->quoted) string_list_add(list, value->typed);
+    for (const char *next = value->typed; !value->quoted && *(next += strspn(next, " \t"));) {
+        text word = {0};
+        bool in_quotes = false;
+        for (; *next && (in_quotes || !strchr(" \t", *next)); next++) {
+            in_quotes ^= *next == '"';
+            if (*next != '"') text_add(&word, next, 1);
+        }
+        LIST_PUSH(list, text_take(&word));
+        if (in_quotes) return FAIL(error, "%s has no closing quote", value->typed);
+    }
+    return true;
 }
 
 static bool read_level(const config_value *value, struct error *error) {
@@ -90,6 +138,10 @@ static bool read_time_limit(const config_value *value, struct error *error) {
     return project_parse_time_limit(value->typed, value->field, error);
 }
 
+static bool read_seeds(const config_value *value, struct error *error) {
+    return seeds_parse(value->field, value->typed, error);
+}
+
 #define FIELD(member) .name = #member, .offset = offsetof(struct project, member)
 
 static const config_key game_keys[] = {
@@ -97,15 +149,26 @@ static const config_key game_keys[] = {
     {FIELD(module), .read = read_module},
     {FIELD(page), .read = read_source},
     {FIELD(scripts), .read = read_script, .list = true},
+    {FIELD(preload), .read = read_script, .list = true},
+    {.name = "godot", .read = read_game},
+    {.name = "love", .read = read_game},
+    {.name = "pygame", .read = read_game},
+    {.name = "program", .read = read_game},
+    {FIELD(working_folder), .read = read_working_folder},
+    {FIELD(windows_paths), .read = config_read_bool},
+    {FIELD(engine), .read = read_engine},
+    {FIELD(arguments), .read = read_arguments, .list = true},
     {FIELD(adapter), .read = read_source},
     {FIELD(levels), .read = read_level, .list = true},
     {FIELD(inputs), .read = read_input, .list = true},
     {FIELD(routes), .read = read_path},
+    {FIELD(respawns), .read = config_read_bool},
     {FIELD(unit), .read = config_read_string},
 };
 
 static const config_key check_keys[] = {
     {FIELD(seed), .read = config_read_count, .least = 0, .most = 0x1p64},
+    {FIELD(seeds), .read = read_seeds, .list = true},
     {FIELD(budget), .read = config_read_count, .least = 1, .most = 1e15},
     {FIELD(memory_mb), .read = config_read_count, .least = 1, .most = 1 << 24},
     {FIELD(time_limit), .read = read_time_limit},
@@ -126,7 +189,27 @@ static struct project with_defaults(const char *target) {
                             .wait_seconds = 60};
 }
 
+static bool check_engines_game(const struct project *project, struct error *error) {
+    if (project->module || project->page || project->scripts.count)
+        return FAIL(error, "%s: a game is named by one of %s, module, page or scripts; not by two",
+                    project->game_from, project->engine_key);
+    return project->adapter ||
+           FAIL(error,
+                "%s: this game needs \"adapter = FILE\" under [game]; `foothold init` writes one",
+                project->game_from);
+}
+
 static bool check_game(const char *path, const struct project *project, struct error *error) {
+    const char *key = project->engine_key ? project->engine_key : "";
+    if (project->working_folder && strcmp(key, "program") != 0 && strcmp(key, "pygame") != 0)
+        return FAIL(error,
+                    "%s: working_folder is only for \"program = PATH\" and \"pygame = SCRIPT\"",
+                    path);
+    if (project->windows_paths && (!*key || strcmp(key, "godot") == 0))
+        return FAIL(error, "%s: windows_paths is only for love, pygame and program", path);
+    if (project->preload.count && (project->engine_key || project->module))
+        return FAIL(error, "%s: preload is only for \"page = FILE\" and \"scripts = FILES\"", path);
+    if (project->engine_key) return check_engines_game(project, error);
     bool has_scripts = project->page || project->scripts.count;
     if (project->module && (has_scripts || project->adapter))
         return FAIL(error,
@@ -134,9 +217,12 @@ static bool check_game(const char *path, const struct project *project, struct e
                     project->module_from);
     if (!project->module && !has_scripts)
         return FAIL(error,
-                    "%s: names no game; add \"module = PATH.so\" or \"page = index.html\" under "
-                    "[game]",
+                    "%s: names no game; add \"module = PATH.so\", \"page = index.html\" or "
+                    "\"godot = FOLDER\" under [game]",
                     path);
+    if (project->engine || project->arguments.count)
+        return FAIL(error, "%s: a module or a page has no engine, and takes no arguments",
+                    project->engine ? project->engine_from : path);
     return project->module || project->adapter ||
            FAIL(error, "%s: a JavaScript game needs \"adapter = FILE.js\" under [game]", path);
 }
@@ -198,12 +284,20 @@ void project_free(struct project *project) {
     free(project->module_from);
     free(project->page);
     string_list_free(&project->scripts);
+    string_list_free(&project->preload);
+    free(project->game);
+    free(project->game_from);
+    free(project->engine);
+    free(project->working_folder);
+    free(project->engine_from);
+    string_list_free(&project->arguments);
     free(project->adapter);
     free(project->routes);
     string_list_free(&project->levels);
     string_list_free(&project->inputs);
     free(project->inputs_from);
     free(project->unit);
+    LIST_FREE(&project->seeds);
     bots_free(&project->bots);
     mutants_free(&project->mutants);
     rulebook_free(&project->rules);

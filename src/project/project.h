@@ -10,8 +10,14 @@
 #include "project/bots.h"
 #include "project/mutants.h"
 #include "project/rules.h"
+#include "project/seeds.h"
 
 #define PROJECT_FILE "foothold.ini"
+
+/* Where `foothold init` has a bundler put a game, so that the build that ships is left alone. */
+#define PROJECT_BUILD_FOLDER "foothold-build"
+#define PROJECT_BUILD_ADVICE                                                                       \
+    "build it (`foothold init` puts the command at the top of " PROJECT_FILE ")"
 
 enum { PROJECT_MOST_BUTTONS = 32 };
 
@@ -25,13 +31,27 @@ struct project {
     string_list inputs; /* button combinations to try, as typed; empty: the default */
     char *inputs_from;  /* "FILE:LINE" that listed them */
     char *unit;         /* what to call the game's lengths in messages */
+    bool respawns;      /* play goes on after a death */
 
-    /* A game with no module is in JavaScript. These paths lead from `folder`, and stay in it. */
+    /* A JavaScript game. These paths lead from `folder`, and stay in it. */
     char *page; /* may be NULL */
     string_list scripts;
-    char *adapter;
+    string_list preload; /* these run first */
+
+    /* A game that owns its process. */
+    const char *engine_key; /* the key that named it, such as "godot"; or NULL */
+    char *game;             /* absolute: that key's value */
+    char *game_from;        /* "FILE:LINE" */
+    char *engine;           /* a program's bare name, or its absolute path; NULL: the usual one */
+    char *engine_from;
+    string_list arguments;
+    char *working_folder; /* absolute: where a program or a script runs; may be NULL */
+    bool windows_paths;   /* see agent_options */
+
+    char *adapter; /* of either sort; it leads from `folder` */
 
     uint64_t seed;
+    seed_list seeds;     /* for check and sweep, in place of `seed`; may be empty */
     uint64_t budget;     /* ticks for one check of one level; 0: the default */
     uint64_t memory_mb;  /* for one search */
     double time_limit;   /* seconds for a whole run; 0: none */

@@ -21,6 +21,8 @@ const replay_display_key replay_display_keys[REPLAY_DISPLAY_KEYS] = {
     {"back_ms", offsetof(replay_display, back_ms), 1e6},
     {"at", offsetof(replay_display, at), REPLAY_MOST_TICKS},
     {"seed", offsetof(replay_display, seed), UINT32_MAX},
+    {"was_hz", offsetof(replay_display, was_hz), REPLAY_MOST_HZ},
+    {"until", offsetof(replay_display, until), REPLAY_MOST_TICKS},
 };
 
 double replay_round(double coordinate) {
@@ -32,6 +34,11 @@ double replay_round(double coordinate) {
 const char *replay_end_name(replay_end end) {
     static const char *const names[] = {"playing", "won", "dead", "crash", "hang"};
     return names[end];
+}
+
+const char *replay_end_verb(replay_end end) {
+    static const char *const verbs[] = {"is still playing", "wins", "dies", "crashes", "hangs"};
+    return verbs[end];
 }
 
 /* Appends a space and `name`, so that it reads back as one word. Anything but a plain name is
@@ -102,6 +109,8 @@ void replay_format(const replay *recorded, text *out) {
     add_named_line(out, "game", recorded->game);
     if (recorded->target) add_named_line(out, "target", recorded->target);
     add_named_line(out, "level", recorded->level);
+    if (recorded->level_hash)
+        text_printf(out, REPLAY_LEVEL_HASH "%016" PRIx64 "\n", recorded->level_hash);
     text_printf(out, "seed %" PRIu64 "\n", recorded->seed);
     for (size_t i = 0; i < recorded->params.count; i++) {
         text_printf(out, "param");
@@ -110,6 +119,8 @@ void replay_format(const replay *recorded, text *out) {
         text_printf(out, "\n");
     }
     if (recorded->display.hz != 0) add_display(out, &recorded->display);
+    if (recorded->respawns) text_printf(out, "respawns\n");
+    if (recorded->by_hand) text_printf(out, "by hand\n");
     text_printf(out, "inputs\n");
     for (size_t i = 0; i < recorded->steps.count; i++)
         add_step(out, &recorded->steps.items[i], &recorded->buttons);
@@ -127,6 +138,14 @@ bool replay_write(const char *path, const replay *recorded, struct error *error)
     replay_free(&again);
     LIST_FREE(&content);
     return ok;
+}
+
+bool replay_is_allowed(const replay *route, const input_set *set) {
+    inputs moves = {0};
+    replay_inputs(route, &moves);
+    bool allowed = route->by_hand || input_set_allows(set, &moves);
+    LIST_FREE(&moves);
+    return allowed;
 }
 
 void replay_free(replay *recorded) {
@@ -162,7 +181,7 @@ bool replay_bind(replay *recorded, const char *path, const string_list *buttons,
         recorded->steps.items[s].held = held;
     }
     string_list names = {0};
-    for (size_t i = 0; i < buttons->count; i++) string_list_add(&names, buttons->items[i]);
+    string_list_append(&names, buttons);
     string_list_free(&recorded->buttons);
     recorded->buttons = names;
     return true;

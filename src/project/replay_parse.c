@@ -24,9 +24,9 @@ typedef LIST(word) word_list;
 typedef enum stage { AT_START, IN_HEADER, IN_STEPS, AFTER_END } stage;
 
 /* A new kind of header line is a key here, and a line in read_header and in replay_format. */
-enum { GAME, TARGET, LEVEL, SEED, PARAM, DISPLAY, INPUTS };
-static const char *const header_keys[] = {"game",  "target",  "level", "seed",
-                                          "param", "display", "inputs"};
+enum { GAME, TARGET, LEVEL, SEED, PARAM, DISPLAY, BY, RESPAWNS, INPUTS };
+static const char *const header_keys[] = {"game",    "target", "level",    "seed",  "param",
+                                          "display", "by",     "respawns", "inputs"};
 
 typedef struct reader {
     source file;
@@ -202,6 +202,11 @@ static bool read_header(reader *r) {
     if (key == SEED) return read_count(r, "the seed", 0, UINT64_MAX, &r->out->seed);
     if (key == PARAM) return read_param(r);
     if (key == DISPLAY) return read_display(r);
+    if (key == RESPAWNS) return r->out->respawns = true;
+    if (key == BY) {
+        r->out->by_hand = take(r, "hand");
+        return r->out->by_hand || FAIL(r->error, "expected \"by hand\"");
+    }
 
     /* "inputs" ends the header. */
     static const int required[] = {GAME, LEVEL, SEED};
@@ -291,6 +296,8 @@ static bool read_words(reader *r) {
 }
 
 static bool read_line(reader *r, const char *line) {
+    if (r->stage == IN_HEADER && string_starts_with(line, REPLAY_LEVEL_HASH))
+        r->out->level_hash = strtoull(line + strlen(REPLAY_LEVEL_HASH), NULL, 16);
     word_list words = {0};
     bool ok = split_words(line, &words, r->error);
     if (ok && words.count) {

@@ -21,6 +21,14 @@ static bool read_limit(const config_value *value, struct error *error) {
            (limit->value > 0 || FAIL(error, "must be more than 0; write \"none\" for no limit"));
 }
 
+static bool read_switch(const config_value *value, struct error *error) {
+    stated_switch *option = value->field;
+    option->stated = true;
+    config_value plain = *value;
+    plain.field = &option->value;
+    return config_read_bool(&plain, error);
+}
+
 static bool read_button(const config_value *value, struct error *error) {
     (void)error;
     stated_buttons *list = value->field;
@@ -37,6 +45,7 @@ static const config_key keys[] = {
     {FIELD(min_finish_seconds), .read = read_limit, .most = 86400},
     {FIELD(finish_without), .read = read_button, .list = true},
     {FIELD(needs), .read = read_button, .list = true},
+    {FIELD(no_forced_deaths), .read = read_switch},
 };
 
 static void *open_rules(void *root, const char *level, const char *from, struct error *error) {
@@ -94,6 +103,7 @@ static void apply(const rule_section *one, const string_list *buttons, level_rul
     if (one->max_air_seconds.stated) rules->max_air_seconds = one->max_air_seconds.value;
     if (one->max_air_distance.stated) rules->max_air_distance = one->max_air_distance.value;
     if (one->min_finish_seconds.stated) rules->min_finish_seconds = one->min_finish_seconds.value;
+    if (one->no_forced_deaths.stated) rules->no_forced_deaths = one->no_forced_deaths.value;
     uint32_t without = mask_of(&one->finish_without, buttons),
              needs = mask_of(&one->needs, buttons);
     /* The one level that needs a button is an exception to the rule that none does. */

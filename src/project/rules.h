@@ -10,6 +10,10 @@ typedef struct stated_limit {
     double value; /* 0: none */
 } stated_limit;
 
+typedef struct stated_switch {
+    bool stated, value;
+} stated_switch;
+
 typedef struct stated_buttons {
     string_list names; /* as typed; empty if the key is absent */
     string_list froms; /* "FILE:LINE" of each */
@@ -20,6 +24,7 @@ typedef struct rule_section {
     char *from;
     stated_limit max_air_seconds, max_air_distance, min_finish_seconds;
     stated_buttons finish_without, needs;
+    stated_switch no_forced_deaths;
 } rule_section;
 
 /* Empty when zeroed. */
@@ -29,6 +34,7 @@ typedef LIST(rule_section) rulebook;
 typedef struct level_rules {
     double max_air_seconds, max_air_distance, min_finish_seconds;
     uint32_t finish_without, needs; /* a bit for each button */
+    bool no_forced_deaths;          /* softlock holds this one */
 } level_rules;
 
 extern const config_section rules_section;

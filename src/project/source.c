@@ -9,10 +9,6 @@
 static const char byte_order_mark[] = "\xEF\xBB\xBF";
 static const char no_break_space[] = "\xC2\xA0";
 
-static bool starts_with(const char *string, const char *start) {
-    return strncmp(string, start, strlen(start)) == 0;
-}
-
 /* Both formats start in ASCII, so the zero bytes give away UTF-16 that has no mark. */
 static const char *wide_encoding(const unsigned char *bytes, size_t size) {
     if (size < 4) return NULL;
@@ -65,7 +61,7 @@ bool source_open(const char *path, const char *bytes, size_t size, source *out,
     if (!split_lines(out, error)) return false;
     out->line = 0;
     for (const char *line; (line = source_next(out));)
-        if (starts_with(line, "<<<<<<<") || starts_with(line, ">>>>>>>") ||
+        if (string_starts_with(line, "<<<<<<<") || string_starts_with(line, ">>>>>>>") ||
             strcmp(line, "=======") == 0)
             return FAIL(error, "has a merge conflict marker; keep one side of the conflict");
     out->next = 0;
@@ -79,7 +75,7 @@ char *source_next(source *from) {
     from->next += strlen(line) + 1;
     from->line++;
     /* On any line, because joining files or adding a first line moves the mark. */
-    while (starts_with(line, byte_order_mark)) line += strlen(byte_order_mark);
+    while (string_starts_with(line, byte_order_mark)) line += strlen(byte_order_mark);
     return line;
 }
 
@@ -95,7 +91,7 @@ size_t source_spaces(const char *at) {
     size_t size = 0;
     for (;;) {
         size += strspn(at + size, " \t\f\v");
-        if (!starts_with(at + size, no_break_space)) return size;
+        if (!string_starts_with(at + size, no_break_space)) return size;
         size += strlen(no_break_space);
     }
 }
@@ -112,7 +108,7 @@ const char *source_closing_quote(const char *at) {
     static const char *const pairs[][2] = {
         {"\"", "\""}, {"'", "'"}, {"\u201C", "\u201D"}, {"\u2018", "\u2019"}};
     for (size_t i = 0; i < COUNT_OF(pairs); i++)
-        if (starts_with(at, pairs[i][0])) return pairs[i][1];
+        if (string_starts_with(at, pairs[i][0])) return pairs[i][1];
     return NULL;
 }
 

@@ -1,3 +1,5 @@
+#include <glob.h>
+
 #include "base/file.h"
 #include "base/inputs.h"
 #include "base/number.h"
@@ -5,6 +7,7 @@
 #include "base/random.h"
 #include "base/suggest.h"
 #include "base/table.h"
+#include "base/wire.h"
 #include "support/scratch.h"
 #include "support/test.h"
 
@@ -71,6 +74,13 @@ static void relative_paths_climb_and_descend(void **state) {
     assert_string_equal(scratch_keep(path_relative("/no/a", "/no/a")), ".");
 }
 
+static void a_path_is_within_whole_folders_only(void **state) {
+    (void)state;
+    assert_true(path_is_within("/a/b", "/a") && path_is_within("/a", "/a"));
+    assert_true(path_is_within("/a", "/"));
+    assert_false(path_is_within("/ab", "/a") || path_is_within("/a", "/a/b"));
+}
+
 static void files_are_replaced_whole_and_read_within_a_limit(void **state) {
     (void)state;
     scratch_write("new/folder/file", "old and longer");
@@ -83,6 +93,53 @@ static void files_are_replaced_whole_and_read_within_a_limit(void **state) {
     assert_false(file_write(scratch_path("new/folder/file/below"), "", 0, &error));
     assert_contains(error.message, "a file is in the way");
     LIST_FREE(&content);
+}
+
+static void a_file_hashes_as_its_bytes_do(void **state) {
+    (void)state;
+    text content = {0};
+    for (int i = 0; i < 40000; i++) text_printf(&content, "%d\n", i); /* several blocks */
+    struct error error;
+    const char *path = scratch_path("hashed/long");
+    assert_true(file_write(path, content.items, content.count, &error));
+    uint64_t hash;
+    assert_true(file_hash(path, &hash, &error));
+    assert_int_equal(hash, hash_bytes(content.items, content.count));
+    assert_false(file_hash(scratch_path("hashed"), &hash, &error));
+    assert_contains(error.message, "hashed: is a folder");
+    LIST_FREE(&content);
+}
+
+static void a_path_in_a_pattern_matches_only_itself(void **state) {
+    (void)state;
+    const char *odd = "odd/a*?[b]{c,d}\\e";
+    scratch_write(odd, "");
+    scratch_write("odd/axybce", "");
+    text pattern = {0};
+    text_add_glob_literal(&pattern, scratch_path(odd));
+    glob_t found = {0};
+    assert_int_equal(glob(pattern.items, GLOB_BRACE, NULL, &found), 0);
+    assert_int_equal(found.gl_pathc, 1);
+    assert_string_equal(found.gl_pathv[0], scratch_path(odd));
+    globfree(&found);
+    LIST_FREE(&pattern);
+}
+
+static void text_that_is_cut_short_on_the_wire_is_not_read(void **state) {
+    (void)state;
+    text sent = {0}, got = {0};
+    wire_put_optional(&sent, NULL);
+    wire_put_text(&sent, &(text){.items = (char[]){'a', 0, 'b'}, .count = 3});
+    for (size_t missing = 0; missing < 2; missing++) {
+        wire in = wire_open(&sent);
+        in.left -= missing;
+        assert_null(wire_get_optional(&in));
+        wire_get_text(&in, &got);
+        assert_int_equal(in.cut_short, missing);
+        assert_int_equal(got.count, missing ? 0 : 3);
+        if (!missing) assert_memory_equal(got.items, "a\0b", 3);
+    }
+    LIST_FREE(&sent);
 }
 
 static void users_text_cannot_command_a_terminal_or_a_shell(void **state) {
@@ -123,7 +180,11 @@ int main(void) {
         cmocka_unit_test(bad_numbers_say_what_was_meant),
         cmocka_unit_test(safe_names_stay_apart_and_inside_their_folder),
         cmocka_unit_test(relative_paths_climb_and_descend),
+        cmocka_unit_test(a_path_is_within_whole_folders_only),
         cmocka_unit_test(files_are_replaced_whole_and_read_within_a_limit),
+        cmocka_unit_test(a_file_hashes_as_its_bytes_do),
+        cmocka_unit_test(a_path_in_a_pattern_matches_only_itself),
+        cmocka_unit_test(text_that_is_cut_short_on_the_wire_is_not_read),
         cmocka_unit_test(users_text_cannot_command_a_terminal_or_a_shell),
         cmocka_unit_test(suggestions_find_near_names_only),
         cmocka_unit_test(input_slices_join_equal_runs),

@@ -67,8 +67,9 @@ static void a_typed_replay_is_read_as_it_was_meant(void **state) {
 
 static void a_display_is_read_back_and_held_to_its_limits(void **state) {
     (void)state;
-    static const char whole[] = HEADER "display 59.94 down_to 48 noise_ms 0.5 pause_ms 12 stall_ms "
-                                       "500 back_ms 250 at 1.25 seed 7\ninputs\nend playing 0\n";
+    static const char whole[] =
+        HEADER "display 59.94 down_to 48 noise_ms 0.5 pause_ms 12 stall_ms "
+               "500 back_ms 250 at 1.25 seed 7 was_hz 60 until 0.5\ninputs\nend playing 0\n";
     replay read = parsed(whole, strlen(whole));
     assert_near(read.display.stall_ms, 500, 0);
     assert_string_equal(formatted(&read), whole);
