@@ -6,13 +6,15 @@ endif()
 set(interposers allocator.c chance.c clocks.c untrapped.c)
 # These define functions that a fortified or optimizing compiler would take for the C library's.
 set_source_files_properties(${interposers} PROPERTIES COMPILE_OPTIONS "-U_FORTIFY_SOURCE;-fno-builtin")
+# A fortified longjmp refuses to go to a stack that lies lower.
+set_source_files_properties(crash.c PROPERTIES COMPILE_OPTIONS -U_FORTIFY_SOURCE)
 foothold_layer(agent
-    SOURCES agent.c crash.c libraries.c signals.c stop.c threads.c trap.c ${interposers}
+    SOURCES agent.c crash.c libraries.c signals.c stop.c threads.c trap.c window.c ${interposers}
     USES checker_snapshot ${CMAKE_DL_LIBS})
 
 # Only x86-64 has the trap, and so the calls to answer.
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-    target_sources(checker_agent PRIVATE mappings.c syscalls.c
+    target_sources(checker_agent PRIVATE mappings.c syscalls.c whole.c
         files/descriptors.c files/layer.c files/paths.c files/readiness.c)
     execute_process(COMMAND ${CMAKE_C_COMPILER} -E -dM -include sys/syscall.h -x c /dev/null
         OUTPUT_VARIABLE macros COMMAND_ERROR_IS_FATAL ANY)
@@ -30,10 +32,3 @@ target_compile_options(checker_agent PRIVATE -ftls-model=initial-exec)
 # The agent's definitions must be seen from the game's module. Binding a function on its first call
 # would need room on the game's stack, and write to memory that snapshots hold.
 target_link_options(checker_agent INTERFACE -rdynamic LINKER:-z,now,-u,malloc,-u,pthread_create)
-
-# The same code, for LD_PRELOAD.
-add_library(foothold-agent MODULE preload.c $<TARGET_OBJECTS:checker_agent>)
-set_target_properties(foothold-agent PROPERTIES
-    PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_link_libraries(foothold-agent PRIVATE checker_snapshot ${CMAKE_DL_LIBS})
-target_link_options(foothold-agent PRIVATE LINKER:--as-needed,-z,defs,-z,now)

@@ -4,6 +4,7 @@
 
 #include "agent/agent.h"
 #include "agent/crash.h"
+#include "agent/signals.h"
 #include "snapshot/pages.h"
 
 /* gcc ships no header for these. */
@@ -12,6 +13,7 @@ int __sanitizer_install_malloc_and_free_hooks(void (*allocated)(const volatile v
 size_t __sanitizer_get_allocated_size(const volatile void *block);
 
 _Thread_local bool agent_inside;
+bool (*signals_trapped)(void *context);
 unsigned agent_clock_reads;
 const bool agent_exists = false;
 

@@ -18,7 +18,8 @@
 #define GB ((size_t)1 << 30)
 static const uintptr_t moved_heap_address = 76 * GB + 0x5A7000, system_address = 96 * GB,
                        own_address = 128 * GB;
-static const size_t heap_bytes = 4 * GB, system_bytes = 1 * GB, own_bytes = 128 * GB;
+static const size_t heap_bytes = 4 * GB, system_bytes = 1 * GB, own_bytes = 128 * GB,
+                    near_bytes = GB / 8;
 
 _Thread_local bool agent_inside;
 unsigned agent_clock_reads;
@@ -91,28 +92,59 @@ static void resume_after_fork(void) {
     threads_resume();
 }
 
+static void open_own_heap(void) {
+    arena_open(&agent.own, &(arena_options){.address = own_address,
+                                            .most_bytes = own_bytes,
+                                            .not_state = true,
+                                            .damaged = report_own_damage});
+}
+
+/* The system puts a new mapping next to the libraries. */
+static void open_near_heap(void) {
+    void *place = mmap(NULL, near_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (place == MAP_FAILED) memory_exhausted();
+    munmap(place, near_bytes);
+    arena_open(&agent.near, &(arena_options){.address = (uintptr_t)place,
+                                             .most_bytes = near_bytes,
+                                             .at_once = true,
+                                             .executable = true,
+                                             .damaged = report_damage});
+}
+
 void agent_open(const agent_options *options) {
     conditions changed = options->conditions;
     if (changed.moved) displace_mappings();
-    agent = (agent_state){
-        .options = *options, .phase = PHASE_LOADING, .holds_all = true, .tick_hz = 60};
+    agent = (agent_state){.options = *options,
+                          .phase = PHASE_LOADING,
+                          .holds_all = !options->in_window,
+                          .tick_hz = 60};
     arena_open(&agent.heap,
                &(arena_options){.address = changed.moved ? moved_heap_address : GAME_HEAP_ADDRESS,
                                 .most_bytes = heap_bytes,
                                 .shuffled = changed.moved,
                                 .junk = changed.junk,
+                                .executable = options->whole_process,
                                 .damaged = report_damage});
     arena_open(&agent.system, &(arena_options){.address = system_address,
                                                .most_bytes = system_bytes,
                                                .damaged = report_damage});
+    if (options->whole_process && !options->in_window) open_own_heap();
     own_libraries = libraries_count();
     agent.output = stdout;
     clocks_open();
     chance_open(options->seed);
     threads_open();
     signals_open();
+    if (options->in_window) {
+        window_open();
+        return;
+    }
     agent.traps_calls = trap_open();
     files_open();
+    if (options->whole_process) {
+        open_near_heap();
+        whole_open();
+    }
     pthread_atfork(NULL, NULL, resume_after_fork);
 }
 
@@ -132,11 +164,12 @@ bool agent_loaded(bool declares_state, double tick_hz) {
 void agent_started(region_list *state) {
     agent.phase = PHASE_PLAYING;
     agent.clock_was_read = false;
-    if (agent.holds_all) {
-        arena_open(&agent.own, &(arena_options){.address = own_address,
-                                                .most_bytes = own_bytes,
-                                                .not_state = true,
-                                                .damaged = report_own_damage});
+    if (agent.options.leaves_holes) arena_abandon_holes(&agent.heap);
+    if (agent.options.whole_process) {
+        LIST_PUSH(state, arena_watch(&agent.heap));
+        whole_add_memory(state);
+    } else if (agent.holds_all) {
+        open_own_heap();
         libraries_add_globals(own_libraries, state);
         LIST_PUSH(state, arena_watch(&agent.heap));
         libc_globals = libraries_add_libc(state);

@@ -9,7 +9,7 @@
  * cannot be held stops the process with its name, so that it never becomes a wrong verdict.
  *
  * Outside the game's entries, all of this stands aside. The agent is linked into the checker, for
- * modules, and is also a library that can be preloaded into another program (agent/preload.c).
+ * modules, and into the libraries that are preloaded into engines (agent/whole.h).
  * AddressSanitizer needs the same places for itself, so a build with it has no agent. */
 #pragma once
 
@@ -32,6 +32,17 @@ typedef struct agent_options {
     uint64_t seed;
     conditions conditions;
     const uint32_t *ticks; /* since the level's start, which is what the clocks count */
+    bool leaves_holes;     /* loading frees much of the heap, which play is not to use again */
+    bool windows_paths;    /* letter case does not count in them, and a backslash is a slash */
+    bool whole_process;    /* see agent/whole.h; then `ticks` is not used */
+
+    /* A whole process that has a real window, and no snapshots. Nothing is trapped, and its heap,
+     * files and threads are real. Clocks and chance are virtual only in its main thread, and there
+     * not for the libraries that drive a display or a sound device, whose waits are real. */
+    bool in_window;
+
+    /* Optional: sees what the game writes to stderr. */
+    void (*printed)(const char *bytes, size_t size);
 } agent_options;
 
 /* Whether this thread is running the game's code, and how often that has read a clock in this

@@ -15,7 +15,7 @@ void *__libc_memalign(size_t alignment, size_t size);
 void __libc_free(void *block);
 
 static bool libc_serves(void) {
-    return !agent_inside && !agent.own.head;
+    return (!agent_inside || agent.options.in_window) && !agent.own.head;
 }
 
 /* The arena's own system calls are not the game's. */

@@ -25,14 +25,14 @@ void chance_fill(void *bytes, size_t size) {
 
 REPLACES ssize_t getrandom(void *bytes, size_t size, unsigned flags) {
     FIND_REAL(getrandom);
-    if (!agent_is_virtual()) return real(bytes, size, flags);
+    if (!CALLER_IS_VIRTUAL()) return real(bytes, size, flags);
     chance_fill(bytes, size);
     return (ssize_t)size;
 }
 
 REPLACES int getentropy(void *bytes, size_t size) {
     FIND_REAL(getentropy);
-    if (!agent_is_virtual()) return real(bytes, size);
+    if (!CALLER_IS_VIRTUAL()) return real(bytes, size);
     chance_fill(bytes, size);
     return 0;
 }

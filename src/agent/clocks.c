@@ -8,6 +8,7 @@
 #include "agent/threads.h"
 
 enum { NANO = 1000 * 1000 * 1000, PATIENT_READS = 1000, SPIN_STEP_NS = NANO / 10000 };
+enum { WINDOW_SLEEP_NS = NANO / 2000 };
 
 /* Seconds at the level's start. The date follows the seed, for games that seed from it. */
 static const int64_t first_date = 1700000000, first_uptime = 1000, first_cpu_time = 10;
@@ -16,6 +17,7 @@ static const int64_t first_date = 1700000000, first_uptime = 1000, first_cpu_tim
 static struct clocks {
     int64_t busy_until; /* a sleep or a frame puts the clocks ahead of the ticks */
     int64_t held_at;
+    int64_t frame_at;
     double first_frame;
     bool has_frames;
 } * clocks;
@@ -27,6 +29,7 @@ void clocks_open(void) {
 
 int64_t clocks_now(void) {
     if (clocks->held_at != NEVER) return clocks->held_at;
+    if (agent.options.whole_process) return clocks->busy_until;
     int64_t by_ticks = (int64_t)(*agent.options.ticks * (double)NANO / agent.tick_hz + 0.5);
     return clocks->has_frames || clocks->busy_until > by_ticks ? clocks->busy_until : by_ticks;
 }
@@ -35,12 +38,21 @@ void clocks_advance(int64_t time) {
     if (time > clocks_now()) clocks->busy_until = time;
 }
 
+void clocks_rewind(int64_t time) {
+    clocks->busy_until = time;
+}
+
 void clocks_hold(int64_t time) {
     clocks->held_at = time;
 }
 
+void clocks_next_frame(double seconds) {
+    clocks_advance(clocks->frame_at + (int64_t)(seconds * NANO + 0.5));
+    clocks->frame_at = clocks_now();
+}
+
 void agent_set_frame_time(double now) {
-    if (!agent.holds_all) return;
+    if (!agent.holds_all || agent.options.whole_process) return;
     if (!clocks->has_frames) clocks->first_frame = now - (double)clocks_now() / NANO;
     clocks->has_frames = true;
     double since = now - clocks->first_frame;
@@ -84,14 +96,14 @@ struct timespec clocks_read(clockid_t which) {
 
 REPLACES int clock_gettime(clockid_t which, struct timespec *out) {
     FIND_REAL(clock_gettime);
-    if (!agent_is_virtual()) return real(which, out);
+    if (!CALLER_IS_VIRTUAL()) return real(which, out);
     *out = clocks_read(which);
     return 0;
 }
 
 REPLACES int gettimeofday(struct timeval *restrict out, void *restrict zone) {
     FIND_REAL(gettimeofday);
-    if (!agent_is_virtual()) return real(out, zone);
+    if (!CALLER_IS_VIRTUAL()) return real(out, zone);
     struct timespec now = clocks_read(CLOCK_REALTIME);
     *out = (struct timeval){now.tv_sec, now.tv_nsec / 1000};
     return 0;
@@ -99,14 +111,14 @@ REPLACES int gettimeofday(struct timeval *restrict out, void *restrict zone) {
 
 REPLACES int timespec_get(struct timespec *out, int base) {
     FIND_REAL(timespec_get);
-    if (!agent_is_virtual() || base != TIME_UTC) return real(out, base);
+    if (!CALLER_IS_VIRTUAL() || base != TIME_UTC) return real(out, base);
     *out = clocks_read(CLOCK_REALTIME);
     return base;
 }
 
 REPLACES time_t time(time_t *out) {
     FIND_REAL(time);
-    if (!agent_is_virtual()) return real(out);
+    if (!CALLER_IS_VIRTUAL()) return real(out);
     time_t now = clocks_read(CLOCK_REALTIME).tv_sec;
     if (out) *out = now;
     return now;
@@ -114,7 +126,7 @@ REPLACES time_t time(time_t *out) {
 
 REPLACES clock_t clock(void) {
     FIND_REAL(clock);
-    if (!agent_is_virtual()) return real();
+    if (!CALLER_IS_VIRTUAL()) return real();
     struct timespec now = clocks_read(CLOCK_PROCESS_CPUTIME_ID);
     return now.tv_sec * CLOCKS_PER_SEC + now.tv_nsec / (NANO / CLOCKS_PER_SEC);
 }
@@ -123,12 +135,17 @@ REPLACES clock_t clock(void) {
 
 REPLACES int nanosleep(const struct timespec *span, struct timespec *left) {
     FIND_REAL(nanosleep);
-    if (!agent_is_virtual()) return real(span, left);
+    if (!CALLER_IS_VIRTUAL()) return real(span, left);
     sleep_until(clocks_after(span));
+    /* The game may be waiting for a real thread, or only pacing itself, which is not for it to do.
+     */
+    if (agent.options.in_window) real(&(struct timespec){0, WINDOW_SLEEP_NS}, NULL);
     return 0;
 }
 
 REPLACES int usleep(useconds_t microseconds) {
+    FIND_REAL(usleep);
+    if (!CALLER_IS_VIRTUAL()) return real(microseconds);
     return nanosleep(&(struct timespec){microseconds / 1000000, microseconds % 1000000 * 1000L},
                      NULL);
 }

@@ -1,10 +1,13 @@
 #include "agent/crash.h"
 
+#include <errno.h>
 #include <execinfo.h>
 #include <link.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <ucontext.h>
 
+#include "agent/agent.h"
 #include "agent/stop.h"
 #include "base/hash.h"
 #include "base/memory.h"
@@ -34,9 +37,25 @@ static void unwind(void **addresses) {
     is_unwinding = false;
 }
 
+bool crash_try_copy(void *to, const void *from, size_t size) {
+    bool inside = agent_inside;
+    if (sigsetjmp(unwinding, 0)) {
+        is_unwinding = false;
+        agent_inside = inside; /* the handler has not returned to do this */
+        return false;
+    }
+    is_unwinding = true;
+    atomic_signal_fence(memory_order_seq_cst);
+    memcpy(to, from, size);
+    atomic_signal_fence(memory_order_seq_cst);
+    is_unwinding = false;
+    return true;
+}
+
 typedef struct code_place {
     uintptr_t address, offset;
-    const char *path; /* empty for the program itself; NULL if no file holds the address */
+    const char *path; /* NULL if no file holds the address */
+    const void *file; /* tells one from another */
 } code_place;
 
 static int find_place(struct dl_phdr_info *file, size_t size, void *context) {
@@ -47,7 +66,8 @@ static int find_place(struct dl_phdr_info *file, size_t size, void *context) {
          part++)
         if (part->p_type == PT_LOAD && part->p_flags & PF_X &&
             place->offset - part->p_vaddr < part->p_memsz)
-            place->path = file->dlpi_name;
+            place->path = *file->dlpi_name ? file->dlpi_name : program_invocation_name;
+    place->file = file->dlpi_phdr;
     return place->path != NULL;
 }
 
@@ -61,8 +81,9 @@ static bool is_named(const char *path, const char *prefix) {
     return strncmp(basename(path), prefix, strlen(prefix)) == 0;
 }
 
-static bool is_checkers(const char *path) {
-    return !*path || is_named(path, "foothold-js.so") || is_named(path, "foothold-agent.so");
+static bool is_checkers(code_place place) {
+    return place.file == place_of((uintptr_t)crash_note).file ||
+           is_named(place.path, "foothold-js.so");
 }
 
 /* The libraries through which every abort, throw and thread passes. */
@@ -114,7 +135,7 @@ static void add_frames(crash_record *out, void *const *addresses, uintptr_t inte
         /* A return address may already belong to the next line, or the next function. */
         uintptr_t address = (uintptr_t)addresses[i];
         code_place place = place_of(address == interrupted ? address : address - 1);
-        if (!place.path || is_checkers(place.path)) {
+        if (!place.path || is_checkers(place)) {
             called.path = NULL;
         } else if (is_runtime(place.path)) {
             called = place;
@@ -135,7 +156,7 @@ static uint64_t signature_of_words(const char *words) {
     return hash_bytes(line, strcspn(line, "\n"));
 }
 
-void crash_note(void *signal_context, const void *fault_address, const char *words) {
+static void note(void *signal_context, const void *fault_address, const char *words, bool native) {
     static crash_record crash; /* the stack may be nearly full */
     static void *addresses[UNWOUND_FRAMES];
     game_status *status = stop_status();
@@ -143,7 +164,7 @@ void crash_note(void *signal_context, const void *fault_address, const char *wor
     memset(&crash, 0, sizeof crash);
     memset((void *)addresses, 0, sizeof addresses);
     uintptr_t interrupted = read_context(signal_context, (uintptr_t)fault_address, &crash);
-    unwind(addresses);
+    if (native) unwind(addresses);
     add_frames(&crash, addresses, interrupted);
     /* Which call of a recursion finds the stack full depends on where the stack began. */
     if (crash.overflowed) crash.signature = signature_of_words("stack overflow");
@@ -152,11 +173,19 @@ void crash_note(void *signal_context, const void *fault_address, const char *wor
     bool in_step = status->call == CALL_TICK || status->call == CALL_OBSERVE;
     /* An interpreter takes as long to fill its stack as thousands of ticks, which no budget counts.
      */
-    bool is_dear = words && strstr(words, "stack overflow");
-    crash.survivable = in_step && !is_dear && agent_can_resume(landing_thread);
+    bool is_slow = words && strstr(words, "stack overflow");
+    crash.survivable = in_step && !is_slow && agent_can_resume(landing_thread);
     if (crash.survivable && landing && crash_set_holds(&status->known_crashes, crash.signature)) {
         agent_resume(landing_thread);
         siglongjmp(*landing, 1);
     }
     status->crash = crash;
+}
+
+void crash_note(void *signal_context, const void *fault_address, const char *words) {
+    note(signal_context, fault_address, words, true);
+}
+
+void crash_note_words(const char *words) {
+    note(NULL, NULL, words, false);
 }

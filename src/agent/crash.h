@@ -8,6 +8,7 @@
 
 #include <setjmp.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 enum { CRASH_MOST_FRAMES = 64, CRASH_MOST_KNOWN = 4 };
@@ -47,7 +48,14 @@ void crash_lands_at(sigjmp_buf *landing);
  * `words` may be NULL, and stand for the crash if none of the game's code is on the stack. */
 void crash_note(void *signal_context, const void *fault_address, const char *words);
 
-/* For a handler of faults, first of all. Does not return if reading a damaged stack caused it. */
+/* The same, where the native stack says nothing: that of an interpreter whose script has thrown. */
+void crash_note_words(const char *words);
+
+/* As memcpy, but false where that would crash. It makes no system call. */
+bool crash_try_copy(void *to, const void *from, size_t size);
+
+/* For a handler of faults, first of all. Does not return if that copy, or reading a damaged stack,
+ * caused it. */
 void crash_abandon_unwinding(void);
 
 /* The agent's part in surviving. `thread` is the thread pointer of the one that is to go on. */

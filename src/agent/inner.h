@@ -34,6 +34,7 @@ typedef struct agent_state {
 
     arena heap;   /* the game's */
     arena system; /* what the system would keep for it: files, threads, clocks, signal handlers */
+    arena near;   /* a whole process's mappings that must lie near its libraries: a JIT's code */
     arena own;    /* the checker's heap, once the C library's is part of the game's state */
 } agent_state;
 
@@ -42,6 +43,11 @@ extern agent_state agent;
 static inline bool agent_is_virtual(void) {
     return agent_inside && agent.holds_all;
 }
+
+/* Whether a function that is replaced gives its caller virtual time and chance. */
+#define CALLER_IS_VIRTUAL()                                                                        \
+    (agent_is_virtual() || (agent_inside && agent.options.in_window &&                             \
+                            !window_is_device_code(__builtin_return_address(0))))
 
 /* Zeroed memory in every snapshot. Running out of it stops the process. */
 __attribute__((returns_nonnull)) void *system_allocate(size_t size);
@@ -71,12 +77,35 @@ struct timespec clocks_read(clockid_t which);
 /* Moves the clocks on to `time`. */
 void clocks_advance(int64_t time);
 
+/* Moves them back, to a time that they have shown. */
+void clocks_rewind(int64_t time);
+
 /* Shows an earlier time, to a thread that is catching up with the ticks. NEVER ends that. */
 void clocks_hold(int64_t time);
 
 /* The time at which a wait ends. NULL is NEVER. */
 int64_t clocks_after(const struct timespec *span);
 int64_t clocks_at(clockid_t which, const struct timespec *moment);
+
+/* Moves the clocks to `seconds` after the last frame, unless they are past that. */
+void clocks_next_frame(double seconds);
+
+/* agent/whole.c */
+
+void whole_open(void);
+
+/* Appends all of the process's private memory but the arenas and the agent's own. */
+void whole_add_memory(region_list *state);
+
+/* Answers sched_getaffinity. */
+long whole_list_cores(void *mask, size_t size);
+
+/* agent/window.c, for agent_options.in_window */
+
+void window_open(void);
+
+/* Whether this is in a library that talks to a display, a sound device or the desktop. */
+bool window_is_device_code(const void *code);
 
 /* agent/chance.c */
 

@@ -26,7 +26,7 @@ static region loader_code;
 static region words_of(uintptr_t start, uintptr_t end, bool owns_pages) {
     start = start / 8 * 8;
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as integers. */
-    return (region){(char *)start, (end + 7) / 8 * 8 - start, owns_pages, 0};
+    return (region){(char *)start, (end + 7) / 8 * 8 - start, owns_pages, 0, false};
 }
 
 static void add_words(region_list *out, uintptr_t start, uintptr_t end, bool owns_pages) {
@@ -96,6 +96,16 @@ bool libraries_is_loader(const void *code) {
 
 void libraries_add_globals(size_t skipped, region_list *out) {
     dl_iterate_phdr(visit, &(listing){.skipped = skipped, .out = out});
+}
+
+region libraries_own_globals(void) {
+    region_list parts = {0};
+    dl_iterate_phdr(visit, &(listing){.only = (uintptr_t)&loader_code, .out = &parts});
+    size_t found = 0;
+    while (!region_holds(parts.items[found], &loader_code)) found++;
+    region globals = parts.items[found];
+    LIST_FREE(&parts);
+    return globals;
 }
 
 /* The main thread's descriptor has its pthread keys, and is on the loader's lists of threads. glibc

@@ -13,5 +13,8 @@ void libraries_add_globals(size_t skipped, region_list *out);
 /* Appends all that the C library keeps between calls, and returns the part that is its globals. */
 region libraries_add_libc(region_list *out);
 
+/* The writable memory of the library that holds the agent. */
+region libraries_own_globals(void);
+
 /* Whether this code is the dynamic loader's. Only after libraries_count. */
 bool libraries_is_loader(const void *code);

@@ -18,22 +18,38 @@ static size_t whole_pages(size_t size) {
     return size > SIZE_MAX - page ? SIZE_MAX : (size + page - 1) / page * page;
 }
 
-static long new_block(size_t size) {
-    void *block = arena_allocate_zeroed(&agent.heap, whole_pages(size), (size_t)getpagesize());
+/* NULL if the address is in neither of those that serve mappings. */
+static arena *heap_with(const void *address) {
+    if (arena_holds(&agent.heap, address)) return &agent.heap;
+    return arena_holds(&agent.near, address) ? &agent.near : NULL;
+}
+
+/* A JIT asks for a place from which its jumps can reach the interpreter, and takes any such. */
+static arena *heap_for(const void *hint) {
+    const uintptr_t reach = (uintptr_t)2 << 30;
+    bool is_near =
+        agent.near.head && (uintptr_t)hint - (uintptr_t)agent.near.head + reach < 2 * reach;
+    return is_near ? &agent.near : &agent.heap;
+}
+
+static long new_block(arena *heap, size_t size) {
+    void *block = arena_allocate_zeroed(heap, whole_pages(size), (size_t)getpagesize());
     return block ? (long)block : -ENOMEM;
 }
 
-static _Noreturn void refuse_executable(const char *call) {
-    agent_refuse(call, "turn off any just-in-time compiler");
+static void check_protection(long protection, const char *call) {
+    if (protection & PROT_EXEC && !agent.heap.options.executable)
+        agent_refuse(call, "turn off any just-in-time compiler");
 }
 
 static long map_in_heap(const system_call *call) {
     void *address = call->argument[0].pointer;
     size_t size = call->argument[1].size;
-    if (call->argument[2].number & PROT_EXEC) refuse_executable("maps executable memory (mmap)");
+    check_protection(call->argument[2].number, "maps executable memory (mmap)");
     if (!size) return -EINVAL;
-    if (!(call->argument[3].number & (MAP_FIXED | MAP_FIXED_NOREPLACE))) return new_block(size);
-    if (!arena_holds(&agent.heap, address) || !arena_holds(&agent.heap, (char *)address + size - 1))
+    if (!(call->argument[3].number & (MAP_FIXED | MAP_FIXED_NOREPLACE)))
+        return new_block(heap_for(address), size);
+    if (!heap_with(address) || !heap_with((char *)address + size - 1))
         agent_refuse("maps memory at a fixed address (mmap)", "let the system choose the address");
     arena_clear(address, whole_pages(size));
     return (long)address;
@@ -86,10 +102,10 @@ long mappings_map(const system_call *call) {
 static long remap(char *address, size_t size, size_t new_size, long flags) {
     if (new_size <= size) return (long)address;
     if (flags != MREMAP_MAYMOVE) return -ENOMEM;
-    call_argument moved = {new_block(new_size)};
+    call_argument moved = {new_block(heap_with(address), new_size)};
     if (moved.number < 0) return moved.number;
     memcpy(moved.pointer, address, size);
-    arena_unmap(&agent.heap, address, size);
+    arena_unmap(heap_with(address), address, size);
     return moved.number;
 }
 
@@ -104,14 +120,14 @@ long mappings_change(const system_call *call) {
         if (call->number != SYS_mremap) return 0;
         agent_refuse("resizes a mapped file (mremap)", "map it again");
     }
-    bool in_heap = arena_holds(&agent.heap, address);
+    arena *in_heap = heap_with(address);
     if (!in_heap && (!agent.holds_all || agent.phase != PHASE_PLAYING)) return trap_pass(call);
     switch (call->number) {
     case SYS_munmap: /* a real mapping stays, since a snapshot may need it again */
-        if (in_heap) arena_unmap(&agent.heap, address, size);
+        if (in_heap) arena_unmap(in_heap, address, size);
         return 0;
     case SYS_mprotect:
-        if (how & PROT_EXEC) refuse_executable("makes memory executable (mprotect)");
+        check_protection(how, "makes memory executable (mprotect)");
         if (in_heap) return 0;
         agent_refuse("changes the protection of its code or data (mprotect)", "do that in start");
     case SYS_madvise: {

@@ -28,11 +28,14 @@ typedef struct signal_action {
     uint64_t mask;
 } signal_action;
 
+bool (*signals_trapped)(void *context);
+
 static signal_action *actions; /* the game's, by signal */
 
 /* The agent cannot work while one of these is blocked. */
 static uint64_t needed_signals(void) {
-    return 1ull << (SIGSYS - 1) | 1ull << (SIGSEGV - 1) | 1ull << (SIGVTALRM - 1);
+    return 1ull << (SIGSYS - 1) | 1ull << (SIGSEGV - 1) | 1ull << (SIGVTALRM - 1) |
+           1ull << (SIGTRAP - 1);
 }
 
 static bool is_ignored_by_default(int number) {
@@ -95,7 +98,9 @@ static void on_signal(int number, siginfo_t *info, void *context) {
     bool inside = agent_inside;
     int interrupted_errno = errno;
     agent_inside = false;
-    if (number != SIGSEGV || !is_first_write(info)) {
+    bool is_ours = (number == SIGSEGV && is_first_write(info)) ||
+                   (number == SIGTRAP && signals_trapped && signals_trapped(context));
+    if (!is_ours) {
         signal_action action = actions[number];
         bool is_fault = info->si_code > 0 && (number == SIGSEGV || number == SIGBUS ||
                                               number == SIGFPE || number == SIGILL);
@@ -122,10 +127,7 @@ static int take_signal(int number, bool restart) {
 
 void signals_open(void) {
     actions = system_allocate(SIGNALS * sizeof *actions);
-    void *stack =
-        mmap(NULL, STACK_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (stack == MAP_FAILED) memory_exhausted();
-    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = STACK_BYTES}, NULL);
+    sigaltstack(&(stack_t){.ss_sp = memory_new(1, STACK_BYTES), .ss_size = STACK_BYTES}, NULL);
     static const int fatal[] = {SIGSEGV, SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGTRAP};
     for (size_t i = 0; i < COUNT_OF(fatal); i++) take_signal(fatal[i], true);
     sigset_t none;

@@ -7,5 +7,9 @@
 
 void signals_open(void);
 
+/* If set, it is offered each SIGTRAP with the handler's context, and says whether it was its own.
+ */
+extern bool (*signals_trapped)(void *context);
+
 long signals_set_action(const system_call *call); /* rt_sigaction */
 long signals_set_mask(const system_call *call);   /* rt_sigprocmask */

@@ -19,8 +19,8 @@ game_status *stop_status(void) {
     return reports_to;
 }
 
-__attribute__((format(printf, 2, 0))) static _Noreturn void
-stop(stop_reason kind, const char *format, va_list arguments) {
+__attribute__((format(printf, 3, 0))) static _Noreturn void
+stop(stop_reason kind, bool native, const char *format, va_list arguments) {
     agent_inside = false;
     if (!reports_to) { /* preloaded, with nobody watching */
         fputs(kind == STOP_CRASHED ? "foothold: the game " : "foothold: ", stderr);
@@ -29,7 +29,8 @@ stop(stop_reason kind, const char *format, va_list arguments) {
         _exit(2);
     }
     vsnprintf(reports_to->cause, sizeof reports_to->cause, format, arguments);
-    if (kind == STOP_CRASHED) crash_note(NULL, NULL, reports_to->cause);
+    if (kind == STOP_CRASHED && native) crash_note(NULL, NULL, reports_to->cause);
+    if (kind == STOP_CRASHED && !native) crash_note_words(reports_to->cause);
     reports_to->stop = kind;
     fflush(stdout);
     _exit(1);
@@ -38,13 +39,19 @@ stop(stop_reason kind, const char *format, va_list arguments) {
 void stop_refused(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    stop(STOP_REFUSED, format, arguments);
+    stop(STOP_REFUSED, false, format, arguments);
 }
 
 void stop_crashed(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    stop(STOP_CRASHED, format, arguments);
+    stop(STOP_CRASHED, true, format, arguments);
+}
+
+void stop_threw(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    stop(STOP_CRASHED, false, format, arguments);
 }
 
 void stop_for_hold_all(void) {
@@ -65,6 +72,12 @@ void status_note_file(const char *path) {
     if (status->files_overflowed) return;
     memcpy(status->files + used, path, size);
     status->files_bytes = (uint32_t)(used + size);
+}
+
+void status_approximate(const char *what) {
+    if (!reports_to || strstr(reports_to->approximated, what)) return;
+    size_t used = strlen(reports_to->approximated);
+    snprintf(reports_to->approximated + used, sizeof reports_to->approximated - used, "%s\n", what);
 }
 
 void stop_before_game_forks(void) {

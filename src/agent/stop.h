@@ -15,13 +15,15 @@ typedef enum game_call {
     CALL_OBSERVE,
     CALL_KEY,
     CALL_FRAME,
-    CALL_DRAW
+    CALL_DRAW,
+    CALL_TARGETS
 } game_call;
 
 typedef enum stop_reason {
     STOP_NONE,
     STOP_REFUSED,
     STOP_CRASHED,
+    STOP_NOT_ENTERED,   /* stands from an engine's exec until the agent is inside it */
     STOP_NEEDS_HOLD_ALL /* it should be run again, under conditions.hold_all */
 } stop_reason;
 
@@ -49,6 +51,9 @@ typedef struct game_status {
     char cause[4000];
     volatile bool out_of_memory;
     heap_peak heap;
+    volatile int process; /* if not 0, the game's, which a wrapper script may have started */
+
+    char approximated[2048]; /* lines, from status_approximate */
 
     /* The real paths whose content, or absence, the game has depended on, each ended by a NUL. */
     uint32_t files_bytes;
@@ -67,11 +72,18 @@ PRINTF_LIKE(1) _Noreturn void stop_refused(const char *format, ...);
  * "the game" and "in tick". Further lines, such as a stack, follow that. */
 PRINTF_LIKE(1) _Noreturn void stop_crashed(const char *format, ...);
 
+/* The same for a script's error, which has no use for the interpreter's own stack. */
+PRINTF_LIKE(1) _Noreturn void stop_threw(const char *format, ...);
+
 _Noreturn void stop_for_hold_all(void);
 
 /* Adds an absolute path to `files`. An empty one is passed over, as are those of the system's own
  * /proc, /sys and /dev. */
 void status_note_file(const char *path);
+
+/* Says that the game was given an answer that may not be the true one. `what` is a clause on one
+ * line. The level's results list it from then on, and no restore takes it back. */
+void status_approximate(const char *what);
 
 /* A child of the game cannot reach the status, so it leaves a refusal for its parent to pass on. */
 void stop_before_game_forks(void);

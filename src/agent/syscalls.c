@@ -185,9 +185,27 @@ static bool is_among(long number, const long *list, size_t count) {
     return count > 0;
 }
 
+/* An engine has a network stack whether or not its game needs one, so it finds itself offline. */
+static bool answer_offline(long number, long *result) {
+    static const struct {
+        long number, result;
+    } answers[] = {{SYS_connect, -ENETUNREACH},  {SYS_sendto, -ENETUNREACH},
+                   {SYS_sendmsg, -ENETUNREACH},  {SYS_sendmmsg, -ENETUNREACH},
+                   {SYS_getpeername, -ENOTCONN}, {SYS_shutdown, -ENOTCONN},
+                   {SYS_accept, -EAGAIN},        {SYS_accept4, -EAGAIN},
+                   {SYS_recvmmsg, -EAGAIN},      {SYS_listen, 0}};
+    for (size_t i = 0; i < COUNT_OF(answers); i++) {
+        *result = answers[i].result;
+        if (answers[i].number == number) return true;
+    }
+    return false;
+}
+
 /* For a game whose snapshots hold everything. */
 static long answer_virtually(const system_call *call) {
     const call_argument *a = call->argument;
+    long offline;
+    if (agent.options.whole_process && answer_offline(call->number, &offline)) return offline;
     switch (call->number) {
     case SYS_futex:
         return threads_futex(call);
@@ -225,8 +243,14 @@ static long answer_virtually(const system_call *call) {
         if (!a[2].pointer || agent.phase != PHASE_PLAYING) return pass_on(call);
         break;
 
+    case SYS_exit_group: /* by returning from `main`, which the agent's exit() does not see */
+        if (agent.options.whole_process) crash_note_words("exit");
+        break;
+
     /* These ask about the thread that they name, and all coroutines are this one. */
     case SYS_sched_getaffinity:
+        if (agent.options.whole_process) return whole_list_cores(a[2].pointer, a[1].size);
+        /* fall through */
     case SYS_sched_getparam:
     case SYS_sched_getscheduler: {
         system_call made = *call;
@@ -272,7 +296,10 @@ static long answer_really(const system_call *call) {
 }
 
 static long answer(const system_call *call) {
-    if (call->number != SYS_futex && libraries_is_loader(call->from)) return answer_loader(call);
+    /* What a whole process loads during play goes into its heap, like any other file. */
+    bool loads_into_heap = agent.options.whole_process && agent.phase == PHASE_PLAYING;
+    if (call->number != SYS_futex && !loads_into_heap && libraries_is_loader(call->from))
+        return answer_loader(call);
     long result;
     if (files_answer(call, &result)) return result;
     switch (call->number) {
@@ -311,6 +338,7 @@ static long answer(const system_call *call) {
     case SYS_openat2:
     case SYS_sendfile:
     case SYS_copy_file_range:
+    case SYS_epoll_create1:
     case SYS_io_uring_setup:
         return -ENOSYS;
     case SYS_name_to_handle_at:

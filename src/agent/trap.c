@@ -9,6 +9,7 @@
 
 #include "agent/files/files.h"
 #include "agent/inner.h"
+#include "agent/stop.h"
 #include "agent/threads.h"
 #include "snapshot/pages.h"
 
@@ -24,10 +25,12 @@ long trap_pass(const system_call *call) {
 #include <asm/prctl.h>
 
 enum {
-    RED_ZONE = 128,   /* bytes below the stack pointer that a function may be using */
-    CALLEE_SAVED = 6, /* registers that trap_swap_stacks pushes */
+    RED_ZONE = 128,                /* bytes below the stack pointer that a function may be using */
+    CALLEE_SAVED = 6,              /* registers that trap_swap_stacks pushes */
+    ANSWER_STACK_BYTES = 8 * 1024, /* the most that answering a system call uses */
     RESTORER_BYTES = 16,
-    SPIN_LOOP_BYTES = 64
+    SPIN_LOOP_BYTES = 64,
+    SPIN_LOOKS = 4 /* in a row: on a busy machine, one instruction can outlast a period or two */
 };
 
 /* In the order of the stub's pushes, last first. */
@@ -107,6 +110,7 @@ __asm__(".text\n"
 /* The C library's return from a signal handler, which is the one call that is never trapped. */
 static void (*restorer)(void);
 static bool preempting;
+static uint64_t calls_trapped;
 
 static bool arm(void) {
     return prctl(PR_SET_SYSCALL_USER_DISPATCH, PR_SYS_DISPATCH_ON, restorer, RESTORER_BYTES,
@@ -119,13 +123,18 @@ void trap_arm(void) {
 
 void trap_handle(saved_registers *registers) {
     int games_errno = errno;
+    calls_trapped++;
     if (preempting) {
         preempting = false;
         threads_yield();
     } else {
         const saved_registers *r = registers;
+        long number = r->rax;
         registers->rax = syscalls_answer(&(system_call){
             r->rax, {{r->rdi}, {r->rsi}, {r->rdx}, {r->r10}, {r->r8}, {r->r9}}, r->rip, r});
+        /* A real file is looked up only once, whatever is restored. */
+        if (agent.options.whole_process && number != SYS_futex)
+            pages_wipe_stack(ANSWER_STACK_BYTES);
     }
     errno = games_errno;
     agent_inside = true;
@@ -151,6 +160,7 @@ bool trap_open(void) {
     if (preloaded && strstr(preloaded, "vgpreload"))
         return false; /* Valgrind's own calls would trap */
     struct sigaction action = {.sa_sigaction = on_system_call, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+    sigaddset(&action.sa_mask, SIGVTALRM); /* the handler itself must not be preempted */
     sigaction(SIGSYS, &action, NULL);
     sigaction(SIGSYS, NULL, &action);
     restorer = action.sa_restorer;
@@ -171,6 +181,12 @@ thread_context trap_clone_context(const system_call *clone) {
     return (thread_context){prepare_stack(clone) - CALLEE_SAVED, clone->argument[4].pointer};
 }
 
+thread_context trap_new_context(void (*entry)(void), char *stack, size_t size) {
+    uintptr_t *top = (uintptr_t *)(stack + size) - 2; /* aligned as after a call */
+    *top = (uintptr_t)entry;
+    return (thread_context){top - CALLEE_SAVED, __builtin_thread_pointer()};
+}
+
 long trap_clone_thread(const system_call *clone) {
     const call_argument *a = clone->argument;
     return trap_raw_clone(a[0].number, prepare_stack(clone), a[2].pointer, a[3].pointer,
@@ -178,23 +194,38 @@ long trap_clone_thread(const system_call *clone) {
 }
 
 __attribute__((noinline)) void trap_switch(thread_context *from, const thread_context *to) {
+    unsigned rounding = __builtin_ia32_stmxcsr(); /* each thread has its own */
     from->thread_pointer = __builtin_thread_pointer();
+    if (from->thread_pointer == to->thread_pointer) {
+        trap_swap_stacks(&from->stack_pointer, to->stack_pointer);
+        __builtin_ia32_ldmxcsr(rounding);
+        return;
+    }
     /* The handler of a first write needs these two, so it cannot be the one to make them hot. */
     ptrdiff_t shift = (char *)to->thread_pointer - (char *)from->thread_pointer;
     pages_touch((char *)&agent_inside + shift, sizeof agent_inside);
     pages_touch((char *)&errno + shift, sizeof errno);
+    pages_wipe_stack(PAGES_STACK_BYTES);
     syscall(SYS_arch_prctl, ARCH_SET_FS, to->thread_pointer);
     trap_swap_stacks(&from->stack_pointer, to->stack_pointer);
+    __builtin_ia32_ldmxcsr(rounding);
     trap_arm(); /* the kernel watches one thread's agent_inside, by its address */
 }
 
 void trap_preempt_if_spinning(void *signal_context) {
     static gregset_t before;
+    static uint64_t calls_before;
+    static unsigned looks;
     greg_t *now = ((ucontext_t *)signal_context)->uc_mcontext.gregs;
     bool spinning = agent_inside && labs(now[REG_RIP] - before[REG_RIP]) < SPIN_LOOP_BYTES;
+    /* A game comes to the same place with the same registers on every tick. */
+    uint64_t calls = calls_trapped + (stop_status() ? stop_status()->calls : 0);
+    spinning &= calls == calls_before;
+    calls_before = calls;
     for (int i = 0; i < REG_RIP; i++) spinning &= i == REG_RAX || now[i] == before[i];
     memcpy(before, now, sizeof before);
-    if (!spinning) return;
+    looks = spinning ? looks + 1 : 0;
+    if (looks < SPIN_LOOKS) return;
     agent_inside = false;
     preempting = true;
     before[REG_RIP] = 0;
@@ -222,6 +253,13 @@ void trap_switch(thread_context *from, const thread_context *to) {
 /* Nor are there calls to answer from a layer of files. */
 
 void files_open(void) {
+}
+
+void whole_open(void) {
+}
+
+void whole_add_memory(region_list *state) {
+    (void)state;
 }
 
 bool files_lead_to_a_child(void) {

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* An argument of a system call. */
@@ -39,14 +40,17 @@ typedef struct thread_context {
 /* A context that returns 0 from the `clone` call, on the stack and the TLS that it names. */
 thread_context trap_clone_context(const system_call *clone);
 
+/* A context of this thread that calls `entry`, which must not return, on another stack. */
+thread_context trap_new_context(void (*entry)(void), char *stack, size_t size);
+
 /* Makes that call for real, and traps in the new thread too. */
 long trap_clone_thread(const system_call *clone);
 
 /* Saves this thread in `from`, and goes on with `to`. */
 void trap_switch(thread_context *from, const thread_context *to);
 
-/* For a timer's signal handler: if the thread has not changed a register since the last time, it is
- * spinning, and is sent to threads_yield. */
+/* For a timer's signal handler: if the thread has made no call and changed no register for several
+ * times, it is spinning, and is sent to threads_yield. */
 void trap_preempt_if_spinning(void *signal_context);
 
 /* agent/syscalls.c */

@@ -7,12 +7,14 @@
 #include <unistd.h>
 
 #include "base/random.h"
+#include "snapshot/pages.h"
 
 enum { GRAIN = 16, FINE_CLASSES = 32, CLASSES = FINE_CLASSES + 4 * 24, SHUFFLED_BATCH = 8 };
 enum { IN_USE = 0xB10C, FREE = 0xDEAD, INSET = 0x1257 };
 
 enum {
     LEAST_GROWTH = 64 * 1024, /* bytes that are mapped at a time; or an eighth of what is there */
+    HUGE_PAGE = 2 << 20,
     LARGE_BLOCK = 64 * 1024,
     JUNK_BYTE = 0xA5
 };
@@ -32,22 +34,28 @@ typedef struct arena_head {
 } arena_head;
 
 /* Maps memory up to `end`. */
-static void grow(arena *self, size_t end) {
+__attribute__((noinline)) static void grow(arena *self, size_t end) {
     if (end <= self->mapped) return;
-    size_t wanted = end + self->mapped / 8 + LEAST_GROWTH;
-    wanted -= wanted % LEAST_GROWTH;
+    /* Snapshots fill such memory fast, and each page fault there may cost a scan (pages_collect).
+     */
+    bool in_huge_pages = self->options.not_state;
+    size_t step = in_huge_pages ? HUGE_PAGE : LEAST_GROWTH, wanted = end + self->mapped / 8 + step;
+    wanted -= wanted % step;
     if (wanted > self->options.most_bytes) wanted = self->options.most_bytes;
     char *start = (char *)self->head + self->mapped;
-    if (mmap(start, wanted - self->mapped, self->watched ? PROT_READ : PROT_READ | PROT_WRITE,
+    int access = PROT_READ | PROT_WRITE | (self->options.executable ? PROT_EXEC : 0);
+    if (mmap(start, wanted - self->mapped, access,
              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1, 0) != start)
         memory_exhausted(); /* the system's limit is not the game's fault, so it gets no NULL */
+    if (in_huge_pages) madvise(start, wanted - self->mapped, MADV_HUGEPAGE);
+    if (self->watched) pages_grow(start, wanted - self->mapped);
     self->mapped = wanted;
 }
 
 void arena_open(arena *self, const arena_options *options) {
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): the address is the point. */
     *self = (arena){.options = *options, .head = (arena_head *)options->address};
-    grow(self, sizeof(arena_head));
+    grow(self, options->at_once ? options->most_bytes : sizeof(arena_head));
     self->head->top = (sizeof(arena_head) / GRAIN + 2) * GRAIN - sizeof(header);
 }
 
@@ -72,9 +80,15 @@ static header *header_of(const void *block) {
 
 static void *carve(arena *self, unsigned class) {
     if (class_bytes(class) > self->options.most_bytes - self->head->top) memory_exhausted();
-    grow(self, self->head->top + class_bytes(class));
+    size_t end = self->head->top + class_bytes(class);
+    /* A restore does not unmap, so this asks whether it may have to grow, and not whether it must.
+     */
+    if (end / LEAST_GROWTH != self->head->top / LEAST_GROWTH) {
+        grow(self, end);
+        if (self->watched) pages_wipe_stack(PAGES_STACK_BYTES);
+    }
     header *made = (header *)((char *)self->head + self->head->top);
-    self->head->top += class_bytes(class);
+    self->head->top = end;
     *made = (header){FREE, (uint16_t) class, 0};
     return made + 1;
 }
@@ -196,9 +210,14 @@ size_t arena_block_size(const void *block) {
     return class_bytes(header_of((const char *)block - inset)->class) - sizeof(header) - inset;
 }
 
+void arena_abandon_holes(arena *self) {
+    for (unsigned class = 0; class < FINE_CLASSES; class ++) self->head->free_lists[class] = NULL;
+}
+
 region arena_watch(arena *self) {
     self->watched = true;
-    return (region){(char *)self->head, self->mapped, true, self->options.most_bytes};
+    return (region){(char *)self->head, self->mapped, true, self->options.most_bytes,
+                    self->options.executable};
 }
 
 heap_use arena_use(const arena *self) {

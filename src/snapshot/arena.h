@@ -13,6 +13,8 @@ typedef struct heap_use {
 typedef struct arena_options {
     uintptr_t address;
     size_t most_bytes;
+    bool at_once; /* it is all mapped from the start, so that nothing else can take its place */
+    bool executable;
     bool shuffled; /* it gives out its blocks in another order */
     bool junk;     /* new blocks are full of junk, instead of zeros */
     bool
@@ -28,7 +30,7 @@ typedef struct arena {
     arena_options options;
     struct arena_head *head;
     size_t mapped;
-    bool watched;       /* by snapshot/pages.h, so new pages begin read-only */
+    bool watched;       /* by snapshot/pages.h, which must be told of new pages */
     uint64_t allocated; /* a figure, and not state */
 } arena;
 
@@ -53,6 +55,10 @@ static inline bool arena_holds(const arena *self, const void *address) {
 }
 
 size_t arena_block_size(const void *block);
+
+/* Gives up the small blocks that are free. Later ones then lie together, on few pages, and not in
+ * holes all over the heap. */
+void arena_abandon_holes(arena *self);
 
 /* Returns the arena's memory, for pages_watch. */
 region arena_watch(arena *self);

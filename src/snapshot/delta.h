@@ -13,6 +13,12 @@ enum { DELTA_BLOCK_WORDS = 64 };
 
 typedef LIST(uint64_t) word_list;
 
+/* Words that stand for some memory, and that are somebody else's to free. */
+typedef struct packed {
+    const uint64_t *words;
+    size_t count;
+} packed;
+
 /* Appends the delta of `count` words, numbering their blocks from `first_block`. */
 void delta_encode(const uint64_t *live, const uint64_t *base, size_t count, uint64_t first_block,
                   word_list *out);

@@ -10,7 +10,8 @@ typedef struct region {
     char *start; /* a multiple of 8, as is the size */
     size_t size;
     bool owns_pages; /* nothing else lies in the pages that it touches */
-    size_t grows_to; /* not 0: pages may be mapped after it, read-only, up to this size */
+    size_t grows_to; /* not 0: it is anonymous, and pages_grow may extend it to this size */
+    bool executable; /* its pages stay so while they are watched */
 } region;
 
 typedef LIST(region) region_list;

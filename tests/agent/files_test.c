@@ -7,8 +7,6 @@
 #include "base/text.h"
 #include "support/cli.h"
 
-#define FORMAT(...) scratch_keep(string_format(__VA_ARGS__))
-
 static const char *const games[] = {TEST_GAME("saver"), TEST_GAME("saver_automatic")};
 
 static const char *shell(const char *command) {

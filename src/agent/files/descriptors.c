@@ -419,6 +419,9 @@ bool descriptors_answer(const system_call *call, long *result) {
     case SYS_writev: /* printing is common, and must not change the state */
         if (!file && agent.holds_all && (unsigned)a[0].number <= STDERR_FILENO) {
             *result = trap_pass(call);
+            if (agent.options.printed && call->number == SYS_write && *result > 0 &&
+                a[0].number == STDERR_FILENO)
+                agent.options.printed(a[1].pointer, (size_t)*result);
             return true;
         }
         break;

@@ -281,10 +281,37 @@ static long enter_link(location *link, char *walk, const char *rest) {
     return look_at(link);
 }
 
+static int by_name(const struct dirent **a, const struct dirent **b) {
+    return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+/* Sorted, since a disk's own order differs from one machine to the next. For free(), each and all.
+ */
+static int read_folder(const char *real, struct dirent ***out) {
+    *out = NULL;
+    return *real ? scandir(real, out, NULL, by_name) : 0;
+}
+
+/* For a path that leads to nothing: takes a real file whose name differs only in letter case. */
+static long look_in_any_case(location *at) {
+    if (!*at->real) return 0;
+    char *name = strrchr(at->path, '/') + 1;
+    struct dirent **real;
+    go_up(at->real);
+    int count = read_folder(at->real, &real);
+    for (int i = count - 1; i >= 0; i--) {
+        if (strcasecmp(real[i]->d_name, name) == 0) memcpy(name, real[i]->d_name, strlen(name));
+        free(real[i]);
+    }
+    free(real);
+    return look_at(at);
+}
+
 long layer_find(const char *folder, const char *path, bool follow, location *out) {
     static char walk[PATH_MAX]; /* not on the game's stack, which may be small */
     if (!*path) return -ENOENT;
     if (snprintf(walk, sizeof walk, "%s", path) >= PATH_MAX) return -ENAMETOOLONG;
+    for (char *at = walk; agent.options.windows_paths && (at = strchr(at, '\\'));) *at = '/';
     snprintf(out->path, PATH_MAX, "%s", *path == '/' ? "/" : folder);
     long result = look_at(out);
     unsigned links = 0;
@@ -303,6 +330,8 @@ long layer_find(const char *folder, const char *path, bool follow, location *out
         }
         rest += length;
         result = look_at(out);
+        if (result == 0 && !out->mode && agent.options.windows_paths)
+            result = look_in_any_case(out);
         if (result == 0 && S_ISLNK(out->mode) && (follow || *rest)) {
             status_note_file(out->real);
             result = ++links > MOST_LINKS ? -ELOOP : enter_link(out, walk, rest);
@@ -342,14 +371,16 @@ long layer_list(const location *folder, node *out) {
     add_record(out, ".", DT_DIR);
     add_record(out, "..", DT_DIR);
     status_note_file(folder->real);
-    DIR *real = *folder->real ? opendir(folder->real) : NULL;
-    for (const struct dirent *each; real && (each = readdir(real));) {
-        const char *name = each->d_name;
-        if (!strcmp(name, ".") || !strcmp(name, "..") || is_changed(folder->path, name)) continue;
-        add_record(out, name, each->d_type);
-        count++;
+    struct dirent **real;
+    for (int i = 0, all = read_folder(folder->real, &real); i < all; i++) {
+        const char *name = real[i]->d_name;
+        if (strcmp(name, ".") != 0 && strcmp(name, "..") != 0 && !is_changed(folder->path, name)) {
+            add_record(out, name, real[i]->d_type);
+            count++;
+        }
+        free(real[i]);
     }
-    if (real) closedir(real);
+    free(real);
     for (const entry *each = layer->first; each; each = each->next) {
         const char *name = child_name(folder->path, each->path);
         if (!name || !each->node) continue;
