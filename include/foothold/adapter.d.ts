@@ -41,6 +41,15 @@ declare namespace foothold {
         ticks?: number;
     }
 
+    /** A coin, a secret or another exit. */
+    interface Target {
+        /** Unique in the level, and the same in every state. */
+        name: string | number;
+        box: Box;
+        /** One that leaves the list as the player comes to it is taken too. */
+        taken?: boolean;
+    }
+
     interface Game<Button extends string = string> {
         name?: string;
         /** Updates a second; 60 unless given. */
@@ -59,8 +68,12 @@ declare namespace foothold {
         observe(): View;
         /** Equal keys promise equal futures, so that a small level can be proved impossible. */
         key?(): Facts;
+        /** What the level offers besides its exit. It changes nothing. */
+        targets?(): readonly Target[];
         /** The part of the world that the canvas shows, if the game scrolls or scales. */
         camera?(): Box;
+        /** false: searches run the game's drawing too, although it seems to change nothing. */
+        skipDrawing?: boolean;
     }
 
     function game<Button extends string>(description: Game<Button>): void;
@@ -76,6 +89,12 @@ declare namespace foothold {
 
     /** The variables of one file, for a name that several declare: scope("js/main.js").level. */
     function scope(file: string): Record<string, any>;
+
+    /**
+     * The latest object that the game made with `new NAME(...)` or `new Anything.NAME(...)`, even if
+     * it is in no variable: instance("Game"). Undefined until there is one.
+     */
+    function instance(name: string): any;
 
     /** False while nobody will see the canvas, so that code which only draws may be skipped. */
     const drawing: boolean;

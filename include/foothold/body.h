@@ -2,8 +2,9 @@
  *
  * A step follows the body's true path, a parabola, from one contact to the next. So the body passes
  * through nothing at any speed, and a jump has the same arc at any tick rate, even when it meets a
- * ceiling, a ledge's end or terminal velocity in the middle of a tick. The same step keeps the
- * whole box inside the world's bounds, so nothing that draws it needs a clamp of its own.
+ * ceiling, a ledge's end or terminal velocity in the middle of a tick. Meeting a solid exactly
+ * corner to corner from above is a landing. The same step keeps the whole box inside the world's
+ * bounds, so nothing that draws it needs a clamp of its own.
  *
  * Nothing here allocates or keeps state, and a body may be copied as bytes. Use any unit in which
  * boxes are larger than 0.001 and coordinates are under 10 million; times are in seconds. */
@@ -22,7 +23,7 @@ enum {
     FH_BODY_CEILING = 2,  /* something above stopped it */
     FH_BODY_LEFT = 4,     /* something on its left stopped or pushed it */
     FH_BODY_RIGHT = 8,
-    FH_BODY_CLAMPED = 16, /* the bounds stopped it or put it back: count these as clamp hits */
+    FH_BODY_CLAMPED = 16, /* the bounds stopped it or put it back; not while it rests there */
     FH_BODY_CRUSHED = 32  /* it was squeezed from both sides; the slower side held */
 };
 

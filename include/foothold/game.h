@@ -13,7 +13,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define FH_GAME_VERSION 1
+#define FH_GAME_VERSION 2
 
 #ifdef __cplusplus
 extern "C" {
@@ -24,7 +24,8 @@ typedef struct fh_box {
     double x, y, w, h;
 } fh_box;
 
-/* Won and dead end a run. A game that respawns the player reports FH_DEAD on that tick. */
+/* Won and dead end a run. A game that respawns the player reports FH_DEAD on that tick, or all the
+ * while until then; with `respawns = true` in foothold.ini, the run goes on. */
 typedef enum fh_status { FH_PLAYING, FH_WON, FH_DEAD } fh_status;
 
 /* All that the checker is told of a state. It is zeroed before each `observe`; only `status` and
@@ -78,6 +79,13 @@ typedef struct fh_param {
     fh_param_type type;
 } fh_param;
 
+/* Something that a level offers besides its exit: a coin, a secret, another way out. */
+typedef struct fh_target {
+    const char *name; /* unique in the level, and the same in every state */
+    fh_box box;       /* where it is, for the search to aim at */
+    bool taken;
+} fh_target;
+
 typedef struct fh_game {
     uint32_t version; /* FH_GAME_VERSION */
     const char *name;
@@ -113,6 +121,13 @@ typedef struct fh_game {
 
     /* Optional. Draws the state, and must not change how the game goes on. */
     void (*draw)(void *state, fh_canvas *canvas);
+
+    /* Since version 2. */
+
+    /* Optional. What the level offers besides its exit. Fills up to `capacity`, returns how many
+     * there are, and changes nothing. The names must last until the next call of any entry. One
+     * that leaves the list as the player comes to it counts as taken. */
+    size_t (*targets)(const void *state, fh_target *out, size_t capacity);
 } fh_game;
 
 #if defined(_WIN32)

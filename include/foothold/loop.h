@@ -11,7 +11,7 @@
  *     draw(game, fh_loop_alpha(&game->loop));
  *
  * It reads no clock, allocates nothing and has no globals. A zeroed fh_loop is ready, with every
- * default, and between frames it may be copied as bytes. docs/loop.md has the measurements. */
+ * default, and between frames it may be copied as bytes. See docs/runtime.md. */
 #ifndef FOOTHOLD_LOOP_H
 #define FOOTHOLD_LOOP_H
 

@@ -7,7 +7,7 @@
 static const double reference_tick_ns = 100, reference_budget = 200e6;
 
 /* Below this, a fork and a start cost less than the messages to a kept instance would. */
-static const double dear_start_ns = 50e6;
+static const double slow_start_ns = 50e6;
 
 uint64_t budget_default(const target_costs *costs) {
     double ticks = reference_budget * sqrt(reference_tick_ns / costs->tick);
@@ -19,6 +19,6 @@ uint64_t budget_count(double seconds, double cost) {
     return (uint64_t)(seconds * 1e9 / cost);
 }
 
-bool budget_starts_are_dear(const target_costs *costs) {
-    return costs->start >= dear_start_ns;
+bool budget_starts_are_slow(const target_costs *costs) {
+    return costs->start >= slow_start_ns;
 }

@@ -11,4 +11,4 @@ uint64_t budget_default(const target_costs *costs);
 uint64_t budget_count(double seconds, double cost);
 
 /* Whether a cold start costs so much that an instance is worth keeping, and resetting. */
-bool budget_starts_are_dear(const target_costs *costs);
+bool budget_starts_are_slow(const target_costs *costs);

@@ -12,8 +12,8 @@
 enum { LAST_WORDS_LINES = 8, LAST_WORDS_WIDTH = 400 };
 
 static const char *call_name(game_call call) {
-    static const char *const names[] = {"",        "loading", "start", "tick",
-                                        "observe", "key",     "frame", "draw"};
+    static const char *const names[] = {"",    "loading", "start", "tick",   "observe",
+                                        "key", "frame",   "draw",  "targets"};
     return (size_t)call < COUNT_OF(names) ? names[call] : "its own code";
 }
 
@@ -36,9 +36,24 @@ static bool is_from_outside(int signal_number) {
            signal_number == SIGQUIT || signal_number == SIGXCPU || signal_number == SIGXFSZ;
 }
 
+static worker_end judge_not_entered(const process_death *death, char **cause) {
+    const char *said = death->said ? death->said : "", *end = said + strlen(said);
+    while (end > said && end[-1] == '\n') end--;
+    const char *line = end;
+    while (line > said && line[-1] != '\n') line--;
+    *cause = string_format(
+        "%.*s ran without Foothold's library, so it cannot be checked. It may "
+        "have failed to start, or be a Flatpak, a Snap, a static program or a "
+        "wrapper that drops LD_PRELOAD%s%.*s",
+        (int)sizeof death->game->cause, death->game->cause, end > line ? ". It printed: " : "",
+        end - line < LAST_WORDS_WIDTH ? (int)(end - line) : LAST_WORDS_WIDTH, line);
+    return WORKER_REFUSED;
+}
+
 static worker_end judge(const process_death *death, char **cause) {
     int status = death->wait_status, signal_number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     game_call call = death->game->call;
+    if (death->game->stop == STOP_NOT_ENTERED) return judge_not_entered(death, cause);
     if (death->game->stop) return judge_stop(death->game, cause);
     if (death->hung_seconds > 0) {
         *cause = string_format("the game did not return from %s within %s s", call_name(call),

@@ -123,6 +123,7 @@ static void wind_up(task *one, double seconds) {
 static bool share_time(pool *self, size_t number) {
     task *one = &self->tasks[number];
     if (self->plan->deadline == 0 || !self->queued || one->stop_at != 0) return false;
+    if (self->plan->pause_once && one->progress->paused_seconds > 0) return false;
     double now = clock_seconds(), turn = now - one->since;
     double left = self->plan->deadline - self->winding - now;
     double share = (left * (double)self->cores + self->used + turn) /
@@ -132,7 +133,8 @@ static bool share_time(pool *self, size_t number) {
     bool swaps = self->tasks[self->queue[self->first % self->plan->count]].process;
     if (!swaps && (self->paused >= self->most_paused ||
                    self->paused_bytes + bytes > self->most_paused_bytes)) {
-        if (one->used + turn > share) wind_up(one, fmin(self->winding, share / WINDING_DIVISOR));
+        if (one->used + turn > share && !self->plan->pause_once)
+            wind_up(one, fmin(self->winding, share / WINDING_DIVISOR));
         return false;
     }
     kill(-one->process, SIGSTOP);

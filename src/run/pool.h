@@ -28,6 +28,10 @@ typedef struct pool_plan {
     /* Several times a second, with the tasks that are running, oldest first. */
     void (*waiting)(void *context, const size_t *tasks, const task_progress *const *each,
                     size_t count);
+
+    /* For tasks that are worth nothing until they end, and may be too many for the time: each is
+     * paused only once, and then runs to its end. So the quick ones end, and some of the rest. */
+    bool pause_once;
 } pool_plan;
 
 /* Returns 0 when every task has finished, or at the deadline. On SIGINT, SIGTERM or SIGHUP it

@@ -124,6 +124,14 @@ void *process_share(size_t bytes) {
     return shared;
 }
 
+void *process_share_file(size_t bytes, int *file) {
+    *file = memfd_create("foothold", MFD_CLOEXEC);
+    if (*file < 0 || ftruncate(*file, (off_t)bytes) != 0) process_give_up("make shared memory");
+    void *shared = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, *file, 0);
+    if (shared == MAP_FAILED) memory_exhausted();
+    return shared;
+}
+
 unsigned process_cores(void) {
     return machine_cores("");
 }

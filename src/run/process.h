@@ -44,6 +44,9 @@ int process_shelter(int descriptor);
 /* Zeroed memory that is shared with children, for munmap(). */
 void *process_share(size_t bytes);
 
+/* The same, and `*file` is a descriptor by which another program can map it. */
+void *process_share_file(size_t bytes, int *file);
+
 /* The cores that this process may use. */
 unsigned process_cores(void);
 

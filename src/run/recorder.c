@@ -20,9 +20,12 @@ typedef struct descent {
 typedef struct played_step {
     replay_step step;
     fh_status status;
+    bool respawns; /* the run has gone on after a death */
 } played_step;
 
-static void send_step(const fh_view *view, uint32_t held, uint32_t ticks) {
+/* A run that stops as its first death begins has no need of respawns, and so ends dead. */
+static void send_step(const life *now, const fh_view *view, uint32_t held, uint32_t ticks) {
+    bool just_died = now->deaths == 1 && now->dead_ticks == 1;
     position at = position_of_view(view);
     played_step played = {{.held = held,
                            .ticks = ticks,
@@ -30,7 +33,8 @@ static void send_step(const fh_view *view, uint32_t held, uint32_t ticks) {
                            .x = replay_round(at.x),
                            .y = replay_round(at.y),
                            .room = at.room},
-                          view->status};
+                          just_died ? FH_DEAD : view->status,
+                          now->deaths && !just_died};
     text reply = {0};
     WIRE_PUT(&reply, played);
     worker_reply(&reply);
@@ -52,7 +56,7 @@ static void play(struct target *target, const void *context) {
     const game_traits *game = target_traits(target);
     const fh_view *view = target_observe(target);
     descent last = {.y = view->player.y, .grounded = view->grounded};
-    send_step(view, 0, 0);
+    send_step(target_life(target), view, 0, 0);
     for (size_t i = 0; i < wanted->played->count && view->status == FH_PLAYING; i++) {
         input_run run = wanted->played->items[i];
         bool split = wanted->split && run.ticks > long_run_seconds * game->tick_hz;
@@ -62,7 +66,7 @@ static void play(struct target *target, const void *context) {
                 has_landed(&last, view, game->y_up) && ticks >= least_step_seconds * game->tick_hz;
             due |= ticks + 1 > longest_step_seconds * game->tick_hz;
             if (left && view->status == FH_PLAYING && !(split && due)) continue;
-            send_step(view, run.held, ticks);
+            send_step(target_life(target), view, run.held, ticks);
             ticks = 0;
         }
     }
@@ -76,18 +80,20 @@ static void fill_header(const launch *wanted, const game_info *game, replay *out
     for (size_t i = 0; i < wanted->settings->count; i++)
         settings_put(&out->params, wanted->settings->items[i].name,
                      wanted->settings->items[i].value);
-    for (size_t i = 0; i < game->buttons.count; i++)
-        string_list_add(&out->buttons, game->buttons.items[i]);
+    string_list_append(&out->buttons, &game->buttons);
 }
 
-static void fill_steps(const worker_report *report, const inputs *played, replay *out) {
+static void fill_steps(const worker_report *report, const inputs *played, bool respawns,
+                       replay *out) {
     wire in = wire_open(&report->reply);
     uint64_t ticks = 0;
     for (played_step next; WIRE_GET(&in, next); ticks += next.step.ticks) {
         if (next.step.ticks) LIST_PUSH(&out->steps, next.step);
-        if (next.status != FH_PLAYING) out->end = next.status == FH_WON ? REPLAY_WON : REPLAY_DEAD;
+        out->end = replay_end_of(next.status);
+        out->respawns = next.respawns;
     }
     if (!worker_end_is_games_fault(report->end)) return;
+    out->respawns = respawns; /* a death may have come in the step that was never sent */
     out->end = report->end == WORKER_HUNG ? REPLAY_HANG : REPLAY_CRASH;
     inputs fatal = {0};
     if (report->ticks > ticks) inputs_add_slice(&fatal, played, ticks, report->ticks);
@@ -101,6 +107,7 @@ static void record(const launch *wanted, const game_info *game, script what, rec
     launch careful = *wanted;
     careful.keep_last_line = true;
     careful.known_crashes.count = 0;
+    careful.skipped = NULL;
     worker_report report;
     worker_run(&careful, play, &what, &report);
     *out = (recording){.worker = report.end,
@@ -109,7 +116,7 @@ static void record(const launch *wanted, const game_info *game, script what, rec
                        .ticks = report.ticks};
     out->cause = string_copy(report.cause);
     fill_header(wanted, game, &out->replay);
-    fill_steps(&report, what.played, &out->replay);
+    fill_steps(&report, what.played, wanted->respawns, &out->replay);
     worker_report_free(&report);
 }
 

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "base/number.h"
 #include "run/island.h"
 #include "run/machine.h"
@@ -59,8 +60,9 @@ void worker_reply(text *bytes) {
 }
 
 static target_options options_of(const launch *wanted) {
-    return (target_options){wanted->project, wanted->level, wanted->seed, wanted->settings,
-                            wanted->conditions};
+    return (target_options){wanted->project,  wanted->level,      wanted->seed,
+                            wanted->settings, wanted->conditions, wanted->window,
+                            wanted->defaults, wanted->confirm,    wanted->skipped};
 }
 
 static uint64_t identity_of(const launch *wanted) {
@@ -119,9 +121,13 @@ static _Noreturn void work(worker *self, worker_job *job, const void *context) {
     stop_reports_to(&self->tree.head->status);
     target_options options = options_of(self->wanted);
     driver *game = self->game.process
-                       ? remote_connect(self->game.channel)
+                       ? remote_connect(self->game.mailbox, self->game.lifeline)
                        : target_kind_of(options.project)->open(&options, &self->tree.head->status);
-    job(target_open(game, options.level != NULL, &self->tree), context);
+    if (self->wanted->costs) game->traits.costs = *self->wanted->costs;
+    struct target *target = target_open(game, options.level != NULL, &self->tree);
+    if (self->wanted->respawns)
+        target_enable_respawns(target, self->wanted->known_crashes.count != 0);
+    job(target, context);
     fflush(stdout);
     self->tree.head->status.call = CALL_NONE;
     _exit(EXIT_FINISHED);
@@ -146,7 +152,11 @@ static bool collect_output(worker *self) {
     text printed = {0};
     bool open = process_read(self->output, &printed);
     if (self->game.status) process_read(self->game.output, &printed);
-    add_to_log(self->wanted->log, &printed);
+    if (self->wanted->window) {
+        file_write_all(STDERR_FILENO, printed.items, printed.count);
+    } else {
+        add_to_log(self->wanted->log, &printed);
+    }
     for (size_t i = 0; i < printed.count; i++)
         if (!printed.items[i]) printed.items[i] = ' ';
     add_to_log(&self->said, &printed);
@@ -165,7 +175,7 @@ static const game_status *active_status(worker *self) {
 
 /* The process that runs the game's code for it. */
 static pid_t active_process(const worker *self) {
-    if (self->game.process) return self->game.process;
+    if (self->game.process) return instance_game_process(&self->game);
     return self->island->awaited ? self->island->process : self->process;
 }
 
@@ -175,7 +185,7 @@ static double allowed_mb(const struct project *project) {
 }
 
 static bool is_too_large(worker *self) {
-    pid_t processes[] = {self->process, self->island->process, self->game.process};
+    pid_t processes[] = {self->process, self->island->process, instance_game_process(&self->game)};
     for (size_t i = 0; i < COUNT_OF(processes); i++) {
         size_t bytes = processes[i] ? process_memory(processes[i]) : 0;
         if (bytes > self->peak_bytes) self->peak_bytes = bytes;
@@ -222,6 +232,25 @@ static void watch(worker *self) {
     own_progress->ticks = ticks_before + self->tree.head->ticks;
 }
 
+/* Adds those that are new, of the strings in `bytes` that each end with `end`. */
+static void add_each_once(string_list *out, const char *bytes, size_t size, char end) {
+    for (size_t at = 0, length; at < size; at += length + 1) {
+        const char *found = memchr(bytes + at, end, size - at);
+        length = found ? (size_t)(found - bytes) - at : size - at;
+        char *each = string_format("%.*s", (int)length, bytes + at);
+        if (string_list_find(out, each) < 0) string_list_add(out, each);
+        free(each);
+    }
+}
+
+static void add_approximations(const worker *self) {
+    const game_status *all[] = {&self->tree.head->status, &self->island_tree.head->status,
+                                self->game.status};
+    for (size_t i = 0; self->wanted->approximated && i < COUNT_OF(all) && all[i]; i++)
+        add_each_once(self->wanted->approximated, all[i]->approximated,
+                      strnlen(all[i]->approximated, sizeof all[i]->approximated), '\n');
+}
+
 static void add_files_read(const worker *self) {
     const game_status *all[] = {&self->tree.head->status, &self->island_tree.head->status,
                                 self->game.status};
@@ -229,12 +258,7 @@ static void add_files_read(const worker *self) {
     for (size_t i = 0; out && i < COUNT_OF(all) && all[i]; i++) {
         size_t size = all[i]->files_bytes < sizeof all[i]->files ? all[i]->files_bytes : 0;
         if (all[i]->files_overflowed) string_list_add(out, FILES_UNKNOWN);
-        for (size_t at = 0, length; at < size; at += length + 1) {
-            length = strnlen(all[i]->files + at, size - at);
-            char *path = string_format("%.*s", (int)length, all[i]->files + at);
-            if (string_list_find(out, path) < 0) string_list_add(out, path);
-            free(path);
-        }
+        add_each_once(out, all[i]->files, size, '\0');
     }
 }
 
@@ -357,6 +381,7 @@ static bool run_once(const launch *wanted, worker_job *job, const void *context,
     out->ticks = self.tree.head->ticks + (self.island->awaited ? self.island_tree.head->ticks : 0);
     bool settled = active_status(&self)->stop != STOP_NEEDS_HOLD_ALL;
     add_files_read(&self);
+    add_approximations(&self);
     return_instance(&self);
     if (self.island->has_core) pool_return_core();
     munmap(self.island, sizeof *self.island);

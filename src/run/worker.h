@@ -8,7 +8,7 @@
 #include "run/ending.h"
 #include "run/instance.h"
 
-/* How a job gets to the level's start. A reset is used only where cold starts are dear. */
+/* How a job gets to the level's start. A reset is used only where cold starts are slow. */
 typedef enum start_mode {
     /* In a process that has run nothing else. Every verdict is confirmed so. */
     START_COLD,
@@ -16,7 +16,7 @@ typedef enum start_mode {
      * a cold start: shrinking, displays, pictures. */
     START_WARM,
     /* By a reset, vouched for or not, if the game cannot run in the worker. For long jobs that
-     * restore snapshots anyway, and whose findings are confirmed afterwards. */
+     * restore snapshots anyway, and for any whose outcome is confirmed afterwards. */
     START_SEARCH
 } start_mode;
 
@@ -32,7 +32,17 @@ typedef struct launch {
     const char *level; /* NULL: load the game, but do not start it */
     uint64_t seed;
     const settings *settings;
+    const settings *defaults;  /* the game's own values, if they are known */
+    const target_costs *costs; /* those of its description, if that is known */
     conditions conditions;
+    bool respawns; /* play goes on after a death (target/target.h) */
+
+    /* Optional: drawing that ticks leave out, which is traits.skippable. With no level and an empty
+     * set, target_weigh finds that. A replay is never played so (run/recorder.h). */
+    const function_set *skipped;
+
+    const char *window;  /* as in target_options. What the game prints then goes to our stderr. */
+    const char *confirm; /* as in target_options */
     start_mode start;
     warm_instance *warm;     /* NULL: every start is cold */
     text *log;               /* gains what the game prints, up to a cap; may be NULL */
@@ -43,6 +53,9 @@ typedef struct launch {
     /* Optional: gains the real path of each file that the game read or looked for, and of each
      * folder that it listed; and FILES_UNKNOWN if there were too many to keep. */
     string_list *files_read;
+
+    /* Optional: gains each line of status_approximate, once. */
+    string_list *approximated;
 
     /* Optional: if the game leaks, is replaced by words that say so, for free(). */
     char **leak;

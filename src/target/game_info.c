@@ -3,9 +3,12 @@
 #include <float.h>
 #include <limits.h>
 #include <math.h>
+#include <string.h>
 
 #include "base/number.h"
 #include "base/suggest.h"
+
+enum { MOST_MEANINGS = 8 };
 
 static bool check_value(const char *name, fh_param_type type, double value, struct error *error) {
     number_text shown = number_exact(value);
@@ -18,11 +21,31 @@ static bool check_value(const char *name, fh_param_type type, double value, stru
     return true;
 }
 
+/* Whether `whole` is `name` with more to tell it apart, as in hero.NAME, NAME.x or NAME@place. */
+static bool qualifies(const char *whole, const char *name) {
+    for (const char *at = whole; *name && (at = strstr(at, name)); at++)
+        if ((at == whole || strchr(".:", at[-1])) && strchr(".@", at[strlen(name)])) return true;
+    return false;
+}
+
 bool game_info_refuse_param(const game_info *game, const char *name, struct error *error) {
     LIST(const char *) names = {0};
-    for (size_t i = 0; i < game->defaults.count; i++)
-        LIST_PUSH(&names, game->defaults.items[i].name);
-    suggest_unknown(error, "parameter", name, names.items, names.count);
+    text meant = {0};
+    size_t meanings = 0;
+    for (size_t i = 0; i < game->defaults.count; i++) {
+        const char *each = game->defaults.items[i].name;
+        LIST_PUSH(&names, each);
+        if (qualifies(each, name) && meanings++ < MOST_MEANINGS)
+            text_printf(&meant, "%s%s", meanings > 1 ? ", " : "", each);
+    }
+    if (meanings > MOST_MEANINGS) text_printf(&meant, " and %zu more", meanings - MOST_MEANINGS);
+    if (meanings > 1) {
+        error_set(error, "unknown parameter \"%s\"; say which of %s", name, meant.items);
+    } else {
+        suggest_unknown(error, "parameter", name, names.items, names.count);
+        if (game->param_advice) error_set(error, "%s (%s)", error->message, game->param_advice);
+    }
+    LIST_FREE(&meant);
     LIST_FREE(&names);
     return false;
 }

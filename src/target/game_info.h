@@ -14,12 +14,20 @@ typedef struct target_costs {
     double draw; /* to a canvas */
 } target_costs;
 
+/* Some of a game's functions, by numbers that mean something to its kind alone. */
+typedef struct function_set {
+    uint32_t count, ids[7];
+} function_set;
+
 /* What a target can do. */
 typedef struct game_traits {
     target_costs costs;
+    function_set skippable; /* its ticks draw, and these seem to do nothing else; see `launch` */
+    bool ticks_draw_slowly; /* so it is worth looking for such functions */
     double tick_hz;
     bool y_up;
-    bool has_key, has_frame, has_draw;
+    bool has_key, has_frame, has_draw, has_targets;
+    bool draws_on_gpu;  /* which is why it has no draw */
     bool ignores_level; /* it is known never to be told which level to start */
     bool draw_is_pure;  /* it cannot change the game, whatever the game's code does */
     bool has_words;     /* it can list the words of its state that have changed */
@@ -38,7 +46,8 @@ typedef struct game_info {
     string_list levels;
     settings defaults;               /* every parameter, with the game's own value */
     LIST(fh_param_type) param_types; /* in the same order */
-    string_list warnings; /* about the whole run, a line each; they are not sent on the wire */
+    string_list warnings;     /* about the whole run, a line each; they are not sent on the wire */
+    const char *param_advice; /* optional: why a name may be no parameter; not sent either */
 } game_info;
 
 /* Puts every parameter in `out`: the value in `changes` if there is one, else the default. Fails

@@ -78,9 +78,31 @@ void input_tree_return(input_tree *tree, input_tree_tip kept) {
 }
 
 void input_tree_inputs(input_tree *tree, inputs *out) {
+    input_tree_inputs_to(tree, tree->head->tip, out);
+}
+
+bool input_tree_inputs_since(input_tree *tree, input_tree_tip kept, uint32_t ticks, inputs *out) {
+    const input_tree_node *nodes = tree->nodes.bytes;
+    input_tree_tip at = tree->head->tip;
+    inputs backward = {0};
+    for (;;) {
+        uint32_t taken = ticks < at.last.ticks ? ticks : at.last.ticks;
+        if (taken) LIST_PUSH(&backward, (input_run){at.last.held, taken});
+        ticks -= taken;
+        at.last.ticks -= taken;
+        if (at.last.ticks || !at.node) break;
+        at = (input_tree_tip){nodes[at.node].parent, nodes[at.node].run};
+    }
+    out->count = 0;
+    for (size_t i = backward.count; i--;) LIST_PUSH(out, backward.items[i]);
+    LIST_FREE(&backward);
+    return !ticks && at.node == kept.node && at.last.ticks == kept.last.ticks &&
+           (!at.last.ticks || at.last.held == kept.last.held);
+}
+
+void input_tree_inputs_to(input_tree *tree, input_tree_tip tip, inputs *out) {
     size_t limit = tree->head->used, capacity = tree->nodes.most / sizeof(input_tree_node);
     if (limit > capacity) limit = capacity;
-    input_tree_tip tip = tree->head->tip;
     inputs backward = {0};
     LIST_PUSH(&backward, tip.last);
     for (uint32_t node = tip.node; node && node < limit && backward.count <= limit;) {

@@ -69,3 +69,9 @@ void input_tree_return(input_tree *tree, input_tree_tip kept);
 /* Replaces `out` with the inputs up to the present position. It trusts nothing that is shared,
  * because a crashing game may have written anywhere. */
 void input_tree_inputs(input_tree *tree, inputs *out);
+
+/* Replaces `out` with the last `ticks` of them. False if those were not played from `kept`. */
+bool input_tree_inputs_since(input_tree *tree, input_tree_tip kept, uint32_t ticks, inputs *out);
+
+/* All the inputs up to a position that is kept. */
+void input_tree_inputs_to(input_tree *tree, input_tree_tip tip, inputs *out);

@@ -40,12 +40,58 @@ void target_reset(struct target *target);
  * a target knows, and the ticks inside them are not counted. */
 const fh_view *target_frame(struct target *target, const fh_frame *frame);
 
+/* Makes one step of a game, in place of its `tick`. The target's depth and last input are still
+ * those from before the step, and are all that it may remember. */
+typedef const fh_view *target_stepping(struct target *target, uint32_t held, const void *context);
+
+/* For the rest of the job, a tick of the target is one call of `step`, which stands for `ticks` of
+ * the game's. So a search can run on a display. */
+void target_step_through(struct target *target, target_stepping *step, const void *context,
+                         uint32_t ticks);
+
 /* Runs the game's `draw`, if it has one, and observes. Without a canvas, the shapes go nowhere. */
 const fh_view *target_draw(struct target *target, fh_canvas *canvas);
+
+/* The coins, secrets and exits that a game lists. */
+typedef struct target_listing {
+    const fh_target *items; /* with sound boxes, and names that differ */
+    size_t count;
+} target_listing;
+
+enum { MOST_TARGETS = 4096 };
+
+/* Only with traits.has_targets. It is valid as long as a view is, and may cost several ticks. */
+target_listing target_list(struct target *target);
+
+/* Respawns. Where play goes on after a death, a view shows a dead player as FH_PLAYING, off the
+ * ground and with no bounds, so that whatever plays a run plays on. It shows FH_DEAD only for a
+ * death that ends the run: one too many, one that lasts too long, or a known crash. */
+
+enum { RESPAWN_SECONDS = 10 /* the longest death. Replays depend on it. */ };
+
+#define ANY_DEATHS UINT32_MAX
+
+/* Part of the state. It stays zero in a run that was launched without `respawns`. */
+typedef struct life {
+    uint32_t deaths;     /* since the level's start, the present one included */
+    uint32_t dead_ticks; /* in a row, up to now; 0: the player is alive */
+    bool crashed;
+} life;
+
+/* The pointer lasts as long as the target. */
+const life *target_life(const struct target *target);
+
+/* Sets how many deaths, from the level's start, a run outlives; and returns the number before. That
+ * is at first ANY_DEATHS with `respawns`, and must stay 0 without. */
+uint32_t target_allow_deaths(struct target *target, uint32_t most);
+bool target_respawns(const struct target *target);
 
 /* Ticks run by this worker, and ticks from the level's start to the present state. */
 uint64_t target_ticks(const struct target *target);
 uint32_t target_depth(const struct target *target);
+
+/* Adds ticks that ran inside frames, which only the caller can reckon. */
+void target_count_ticks(struct target *target, uint64_t ticks);
 
 /* The buttons of the tick that led to the present state. */
 uint32_t target_last_input(const struct target *target);
@@ -60,15 +106,22 @@ uint64_t target_identity(struct target *target);
  * before it did so may have merged states that differ. */
 bool target_counts_time(struct target *target);
 
-/* Snapshots. They never change. Each target_save and snapshot_share needs one target_release. */
+/* Snapshots. They never change. Each target_save needs one target_release. */
 
 snapshot *target_save(struct target *target);
 void target_restore(struct target *target, const snapshot *saved);
-snapshot *snapshot_share(snapshot *saved);
 void target_release(struct target *target, snapshot *saved); /* NULL is allowed */
 uint32_t snapshot_depth(const snapshot *saved);
 
-/* The bytes that snapshots and their inputs take, wherever they are. The same on every run. */
+/* As target_inputs would after a restore, without the cost of one. */
+void snapshot_inputs(const struct target *target, const snapshot *saved, inputs *out);
+
+/* Replaces `out` with the inputs since `saved`, in time that goes with their number. False if the
+ * present state was not played from that one. */
+bool target_inputs_since(const struct target *target, const snapshot *saved, inputs *out);
+
+/* The bytes that snapshots and their inputs take, wherever they are, and an engine's own process.
+ * The same on every run. */
 size_t target_memory(const struct target *target);
 
 /* The state as numbered 64-bit words. Without traits.has_words, no word ever changes. */

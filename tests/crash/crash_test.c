@@ -4,8 +4,6 @@
 #include "base/text.h"
 #include "support/cli.h"
 
-#define FORMAT(...) scratch_keep(string_format(__VA_ARGS__))
-
 static const char *project(const char *module, const char *level) {
     if (SANITIZED) skip(); /* a sanitizer takes the faults for itself */
     return scratch_write("foothold.ini",

@@ -37,11 +37,19 @@ static void its_shards_merge_and_their_replays_play(void **state) {
         assert_status(FOOTHOLD("replay", replays[i], "--target", (HERE "/project"), MODULE), 0);
 }
 
+static void nothing_is_read_past_the_end_of_its_fh_game(void **state) {
+    (void)state;
+    const cli_run *run = FOOTHOLD("check", TEST_GAME("edge"), "--only", "reach,targets");
+    assert_status(run, 0);
+    assert_result(run, "targets", NULL, "skipped", "inapplicable");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(its_module_config_and_routes_pass_every_check),
         cmocka_unit_test(its_routes_still_serve_blame),
         cmocka_unit_test(its_shards_merge_and_their_replays_play),
+        cmocka_unit_test(nothing_is_read_past_the_end_of_its_fh_game),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

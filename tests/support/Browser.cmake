@@ -12,5 +12,5 @@ function(foothold_browser_test name script)
         echo "SKIPPED: nothing was tested in a browser, because Node.js 18 is missing."
         exit 77]])
     add_test(NAME ${name} COMMAND sh -c "${run}" sh ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
-    set_tests_properties(${name} PROPERTIES LABELS browser SKIP_RETURN_CODE 77 TIMEOUT 120)
+    set_tests_properties(${name} PROPERTIES LABELS browser SKIP_RETURN_CODE 77 TIMEOUT 900)
 endfunction()

@@ -8,7 +8,7 @@ target_compile_definitions(test_support PUBLIC
 target_link_libraries(test_support PUBLIC checker_base PkgConfig::cmocka)
 
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
-add_library(test_cli_support STATIC cli.c)
+add_library(test_cli_support STATIC cli.c real_engine.c)
 target_compile_definitions(test_cli_support PUBLIC FOOTHOLD_PROGRAM="${PROJECT_BINARY_DIR}/foothold")
 target_link_libraries(test_cli_support PUBLIC test_support PkgConfig::jansson)
 

@@ -1,4 +1,4 @@
-// Headless Chromium for tests that are written with node:test.
+// Headless Chromium and Firefox for tests that are written with node:test.
 //
 //     const browser = await launch();
 //     after(() => browser.close());
@@ -10,20 +10,25 @@ import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
 
 const SKIPPED = 77; // the exit status that CTest is told to read so
-const NAMES = ["chromium", "chromium-browser", "google-chrome"];
 const FLAGS = [
     "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
     "--disable-component-update", "--disable-sync",
 ];
+const FIREFOX_PREFERENCES = {
+    "network.dns.disabled": true, "dom.ipc.processPrelaunch.enabled": false,
+};
 
-/** The browser that FOOTHOLD_CHROMIUM names, or else the one on the PATH, or undefined. */
-export function findChromium() {
-    if (process.env.FOOTHOLD_CHROMIUM) return process.env.FOOTHOLD_CHROMIUM;
+function onPath(names) {
     const folders = (process.env.PATH ?? "").split(delimiter);
-    const paths = NAMES.flatMap((name) => folders.map((folder) => join(folder, name)));
-    // Without its snap, Ubuntu's chromium-browser is a script that only says how to get it.
+    const paths = names.flatMap((name) => folders.map((folder) => join(folder, name)));
+    // Without its snap, Ubuntu's browser is a script that only says how to get it.
     return paths.find((path) => spawnSync(path, ["--version"]).status === 0);
 }
+
+/** The browser that the variable names, or else the one on the PATH, or undefined. */
+export const findChromium = () =>
+    process.env.FOOTHOLD_CHROMIUM || onPath(["chromium", "chromium-browser", "google-chrome"]);
+export const findFirefox = () => process.env.FOOTHOLD_FIREFOX || onPath(["firefox-esr", "firefox"]);
 
 function skip(why) {
     console.error(`SKIPPED: nothing was tested in a browser, because ${why}.`);
@@ -42,18 +47,30 @@ export async function launch() {
 }
 
 /**
- * Opens a file in a new, offline page. `prepare` runs in the page before its own scripts.
+ * Starts the system's Firefox, or gives undefined if there is none. Playwright's `firefox` needs a
+ * patched build, so this is its driver for WebDriver BiDi, whose name may change with its version.
+ */
+export async function launchFirefox() {
+    const executablePath = findFirefox();
+    if (!executablePath) return undefined;
+    const { default: { _bidiFirefox: firefox } } = await import("playwright-core");
+    return firefox.launch({ executablePath, firefoxUserPrefs: FIREFOX_PREFERENCES });
+}
+
+/**
+ * Opens a new page, and a file in it if given one. `prepare` runs there before its own scripts.
  * `errors` gathers uncaught exceptions, console errors and failed requests while the page is open.
  */
 export async function open(browser, path, { prepare, viewport } = {}) {
-    const page = await browser.newPage({ offline: true, viewport });
+    const offline = browser.browserType().name() === "chromium"; // Firefox has no DNS instead
+    const page = await browser.newPage({ offline, viewport });
     const errors = [];
-    page.on("pageerror", (error) => errors.push(error.stack ?? error.message));
+    page.on("pageerror", (error) => errors.push(`${error.message}\n${error.stack}`));
     page.on("requestfailed", (request) => errors.push(`could not load ${request.url()}`));
     page.on("console", (message) => {
         if (message.type() === "error") errors.push(message.text());
     });
     if (prepare) await page.addInitScript(prepare);
-    await page.goto(pathToFileURL(path).href);
+    if (path) await page.goto(pathToFileURL(path).href);
     return { page, errors };
 }

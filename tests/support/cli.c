@@ -31,9 +31,9 @@ static void free_runs(void) {
     LIST_FREE(&runs);
 }
 
-static const char *command_of(const char *const *arguments) {
+static const char *command_of(const char *program, const char *const *arguments) {
     text command = {0};
-    text_printf(&command, "foothold");
+    text_add_shell_word(&command, program ? program : "foothold");
     for (; *arguments; arguments++) {
         text_printf(&command, " ");
         text_add_shell_word(&command, *arguments);
@@ -71,12 +71,12 @@ static _Noreturn void become_foothold(const started_run *started, const char *co
         putenv((char *)*pair);
 
     string_list words = {0};
-    string_list_add(&words, FOOTHOLD_PROGRAM);
+    string_list_add(&words, options.program ? options.program : FOOTHOLD_PROGRAM);
     for (; *arguments; arguments++) string_list_add(&words, *arguments);
     LIST_PUSH(&words, NULL);
     if (chdir(options.folder) == 0)
-        execv(options.engine ? FOOTHOLD_ENGINE_PROGRAM : FOOTHOLD_PROGRAM, words.items);
-    perror(FOOTHOLD_PROGRAM);
+        execvp(options.engine ? FOOTHOLD_ENGINE_PROGRAM : words.items[0], words.items);
+    perror(words.items[0]);
     _exit(CANNOT_RUN);
 }
 
@@ -93,7 +93,7 @@ cli_run *cli_start(const char *const *arguments, cli_options options) {
     started->err_path = capture_file("err");
 
     cli_run *run = &started->run;
-    run->command = command_of(arguments);
+    run->command = command_of(options.program, arguments);
     run->folder = scratch_keep(path_join(options.folder, out_argument(arguments)));
     stat(cli_file(run, "results.json"), &started->old_results);
     run->pid = fork();

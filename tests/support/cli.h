@@ -34,6 +34,7 @@ typedef struct cli_options {
     const char *const *environment; /* NULL-ended NAME=VALUE; NO_COLOR is otherwise unset */
     const char *terminal;           /* a device that takes stdout and stderr instead */
     bool engine;                    /* every module runs behind an engine's costs; see engine.h */
+    const char *program;            /* to run in place of foothold */
 } cli_options;
 
 /* A NULL-ended list of strings. */

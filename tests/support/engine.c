@@ -17,13 +17,13 @@ static void count_start(const char *level) {
     fclose(starts);
 }
 
-static void serve(const target_options *options, game_status *status, int channel) {
+static void serve(const target_options *options, instance_link link) {
     count_start(options->level);
     target_options whole = *options;
     whole.conditions.hold_all = true;
-    driver *game = module_kind.open(&whole, status);
+    driver *game = module_kind.open(&whole, link.status);
     game->traits.costs = engine_costs;
-    remote_serve(game, options->level != NULL, channel);
+    remote_serve(game, options->level != NULL, link.mailbox, link.lifeline);
 }
 
 static driver *open_in_worker(const target_options *options, game_status *status) {

@@ -15,4 +15,6 @@ const char *scratch_read(const char *path);
 /* Takes a heap string and frees it at exit. */
 const char *scratch_keep(char *owned);
 
+#define FORMAT(...) scratch_keep(string_format(__VA_ARGS__))
+
 #endif

@@ -10,4 +10,7 @@ if(TARGET foothold-js)
         ${CMAKE_CURRENT_BINARY_DIR}/foothold-js.so SYMBOLIC)
 endif()
 
-foothold_cli_test(costs SOURCES costs_test.c GAMES puff)
+foothold_test_game(veteran SOURCES veteran.c)
+foothold_cli_test(costs SOURCES costs_test.c GAMES puff veteran)
+foothold_test(scroll SOURCES scroll_test.c USES checker_target)
+foothold_test(mailbox SOURCES mailbox_test.c USES checker_target)

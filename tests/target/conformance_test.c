@@ -8,8 +8,16 @@
 #include "session/session.h"
 #include "support/cli.h"
 #include "support/engine.h"
+#include "support/real_engine.h"
 #include "target/browser/loader.h"
+#include "target/godot/godot.h"
+#include "target/love/love.h"
 #include "target/module/module.h"
+#include "target/program/program.h"
+#include "target/pygame/pygame.h"
+#ifdef WITH_GODOT
+#include "godot/support.h"
+#endif
 
 enum { RIGHT = 1, CRASH = 2, HANG = 4, SPEAK = 8, SEED = 2, BRANCHES = 200 };
 
@@ -19,11 +27,22 @@ typedef struct subject {
     bool warm;   /* in a kept instance, which every test resets */
 } subject;
 
+/* A real engine is slow and may be missing, so its row is built as a test of its own. */
 static const subject subjects[] = {
+#ifdef WITH_GODOT
+    {"a Godot project, kept warm", SOURCE_DIR "/tests/target/godot", false, true},
+#elif defined(WITH_LOVE)
+    {"a LÖVE game, kept warm", SOURCE_DIR "/tests/target/love", false, true},
+#elif defined(WITH_PROGRAM)
+    {"a program, kept warm", PROGRAM_PROJECT, false, true},
+#elif defined(WITH_PYGAME)
+    {"a pygame game, kept warm", SOURCE_DIR "/tests/target/pygame", false, true},
+#else
     {"a module with a declared state", TEST_GAME("declared"), false, false},
     {"a module with automatic snapshots", TEST_GAME("automatic"), false, false},
     {"an engine, started cold", TEST_GAME("declared"), true, false},
     {"an engine, kept warm", TEST_GAME("declared"), true, true},
+#endif
 #ifdef HAS_BROWSER
     {"a page", SOURCE_DIR "/tests/target/page", false, false},
     {"a page, kept warm", SOURCE_DIR "/tests/target/page", false, true},
@@ -35,7 +54,9 @@ static struct session session;
 static warm_instance warm;
 static target_kind engine_when_tested;
 
-const target_kind *const target_kinds[] = {&engine_when_tested, &module_kind, &browser_kind, NULL};
+const target_kind *const target_kinds[] = {&engine_when_tested, &module_kind, &browser_kind,
+                                           &godot_kind,         &love_kind,   &program_kind,
+                                           &pygame_kind,        NULL};
 
 static bool is_engine_tested(const struct project *project) {
     (void)project;
@@ -91,7 +112,7 @@ static void it_describes_itself(void **state) {
     const target_costs *costs = &game->traits.costs;
     assert_true(costs->tick > 0 && costs->save > 0 && costs->restore > 0 && costs->draw > 0);
     assert_true(costs->start > costs->restore);
-    assert_int_equal(game->traits.in_worker, !tested->engine);
+    assert_int_equal(game->traits.in_worker, !tested->engine && !session.project.engine_key);
 }
 
 static void play_job(struct target *target, const void *unused) {
@@ -138,8 +159,8 @@ static void tree_job(struct target *target, const void *unused) {
     }
     size_t memory_held = target_memory(target);
     EXPECT(memory_held > memory_before);
-    snapshot *kept = snapshot_share(saved[BRANCHES]);
-    for (size_t i = 0; i <= BRANCHES; i++) target_release(target, saved[i]);
+    snapshot *kept = saved[BRANCHES];
+    for (size_t i = 0; i < BRANCHES; i++) target_release(target, saved[i]);
     EXPECT(target_memory(target) < memory_held);
     target_reset(target);
     target_release(target, target_save(target));
@@ -201,10 +222,14 @@ static void frame_job(struct target *target, const void *unused) {
     (void)unused;
     tally drawn = {.canvas = {count_shape, false}};
     EXPECT(target_draw(target, &drawn.canvas)->player.x == SEED);
-    EXPECT(drawn.heroes == 1 && drawn.scores == 1);
-    target_frame(target, &(fh_frame){.now = 1});
+    /* An engine's picture has no text. */
+    EXPECT(drawn.heroes == 1 && drawn.scores == (session.project.engine_key ? 0 : 1));
+    uint64_t before = target_frame(target, &(fh_frame){.now = 1})->ticks;
     fh_event press = {.time = 1.01, .button = 0, .down = true, .value = 1};
-    EXPECT(target_frame(target, &(fh_frame){1.02, &press, 1})->player.x == SEED + 2);
+    const fh_view *view = target_frame(target, &(fh_frame){1.02, &press, 1});
+    /* An engine may still be catching up with the first frame. */
+    uint64_t ticks = session.project.engine_key ? view->ticks - before : 1;
+    EXPECT(ticks > 0 && view->player.x == SEED + 2 * (double)ticks);
     EXPECT(target_ticks(target) == 0);
 }
 
@@ -336,6 +361,15 @@ int main(void) {
         cmocka_unit_test(a_level_that_will_not_start_says_why),
         cmocka_unit_test(a_death_outside_its_code_is_not_the_games),
     };
+#ifdef WITH_GODOT
+    if (!godot_set_up()) return GODOT_SKIPPED;
+#elif defined(WITH_LOVE)
+    if (!real_engine_set_up(LOVE_PROGRAM)) return TEST_SKIPPED;
+#elif defined(WITH_PROGRAM)
+    if (!real_engine_set_up(PROGRAM_PROJECT "/counter")) return TEST_SKIPPED;
+#elif defined(WITH_PYGAME)
+    if (!real_engine_set_up(PYGAME_PACKAGE)) return TEST_SKIPPED;
+#endif
     engine_when_tested = engine_kind;
     engine_when_tested.claims = is_engine_tested;
     int failed = 0;

@@ -1,4 +1,4 @@
-/* What a check may cost: cold starts and ticks where those are dear, and ticks under --budget. */
+/* What a check may cost: cold starts and ticks where those are slow, and ticks under --budget. */
 #include "base/text.h"
 #include "support/cli.h"
 
@@ -24,9 +24,38 @@ static void expect_few_cold_starts(const char *route_option) {
 
 static void a_passing_level_takes_few_cold_starts(void **state) {
     (void)state;
-    skip_when_sanitized();
+    skip_when_brief();
     expect_few_cold_starts("--fresh");
     expect_few_cold_starts(NULL);
+}
+
+static void a_saved_route_and_its_picture_share_one_start(void **state) {
+    (void)state;
+    skip_when_brief();
+    const char *starts = scratch_write("starts", "");
+    const char *counting = scratch_keep(string_format("FOOTHOLD_TEST_STARTS=%s", starts));
+    const cli_run *run =
+        cli_wait(cli_start(WORDS("check", PUFF, "--level", "levels/1.tmx", "--only", "reach"),
+                           (cli_options){.environment = WORDS(counting), .engine = true}));
+    assert_status(run, 0);
+    assert_string_equal(scratch_read(starts), "(loaded only)\nlevels/1.tmx\n");
+}
+
+static void a_picture_that_a_reset_has_spoilt_is_taken_from_a_cold_start(void **state) {
+    (void)state;
+    skip_when_brief();
+    const char *config = scratch_write("veteran/foothold.ini",
+                                       FORMAT("[game]\nmodule = %s\n", TEST_GAME("veteran")));
+    scratch_write(
+        "veteran/routes/one.replay",
+        "foothold replay 1\ngame veteran\nlevel one\nseed 1\ninputs\n40 right\nend won 40\n");
+    const char *starts = scratch_write("starts", "");
+    const char *counting = FORMAT("FOOTHOLD_TEST_STARTS=%s", starts);
+    const cli_run *run =
+        cli_wait(cli_start(WORDS("check", config, "--only", "reach"),
+                           (cli_options){.environment = WORDS(counting), .engine = true}));
+    assert_status(run, 0);
+    assert_string_equal(scratch_read(starts), "(loaded only)\none\none\n");
 }
 
 /* A NULL `level` stands for all. */
@@ -56,14 +85,14 @@ static void expect_few_ticks(const char *route_option) {
 
 static void a_passing_level_takes_few_ticks(void **state) {
     (void)state;
-    skip_when_sanitized();
+    skip_when_brief();
     expect_few_ticks("--fresh");
     expect_few_ticks(NULL);
 }
 
 static void those_ticks_catch_the_mutants(void **state) {
     (void)state;
-    skip_when_sanitized();
+    skip_when_brief();
     const char *level = "levels/3.tmx";
     assert_result(FOOTHOLD_QUICK_ENGINE("check", PUFF, "--level", level, "--only", "reach",
                                         "--fresh", "--set", "ROOF=80"),
@@ -75,7 +104,7 @@ static void those_ticks_catch_the_mutants(void **state) {
 
 static void a_budget_above_the_default_buys_more(void **state) {
     (void)state;
-    skip_when_sanitized();
+    skip_when_brief();
     static const char *const checks[] = {"doctor", "rules", "displays"};
     const char *level = "levels/1.tmx", *only = "doctor,rules,displays";
     const cli_run *usual = FOOTHOLD_QUICK_ENGINE("check", PUFF, "--level", level, "--only", only);
@@ -133,6 +162,8 @@ static void a_budget_of_nothing_passes_nothing_that_needs_play(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_passing_level_takes_few_cold_starts),
+        cmocka_unit_test(a_saved_route_and_its_picture_share_one_start),
+        cmocka_unit_test(a_picture_that_a_reset_has_spoilt_is_taken_from_a_cold_start),
         cmocka_unit_test(a_passing_level_takes_few_ticks),
         cmocka_unit_test(those_ticks_catch_the_mutants),
         cmocka_unit_test(a_budget_above_the_default_buys_more),

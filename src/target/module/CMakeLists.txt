@@ -1,2 +1,1 @@
-target_sources(checker_target PRIVATE
-    contract.c module.c sources.c symbols.c)
+target_sources(checker_target PRIVATE module.c symbols.c)

@@ -12,6 +12,7 @@ typedef struct module_loader {
     const char *source;        /* the file to name when the fh_game breaks the contract */
     const target_costs *costs; /* NULL: those of native code */
     bool draw_is_pure;
+    bool shares_pages;       /* as in image_options */
     uint64_t (*build)(void); /* optional: game_info.build, once the game is loaded */
 } module_loader;
 

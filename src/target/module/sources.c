@@ -29,7 +29,7 @@ static bool is_later(struct timespec time, struct timespec than) {
 
 static bool is_of_system(const char *path) {
     for (size_t i = 0; i < COUNT_OF(system_folders); i++)
-        if (strncmp(path, system_folders[i], strlen(system_folders[i])) == 0) return true;
+        if (string_starts_with(path, system_folders[i])) return true;
     return false;
 }
 
@@ -40,7 +40,7 @@ static void offer(newer_sources *newer, const char *path) {
         !is_later(file.st_mtim, newer->built))
         return;
     char *real = path_absolute(path);
-    table_add(&newer->seen, hash_bytes(real, strlen(real)));
+    table_add(&newer->seen, hash_string(real));
     if (!newer->newest || is_later(file.st_mtim, newer->newest_time)) {
         free(newer->newest);
         newer->newest = string_copy(real);
@@ -64,7 +64,7 @@ static void offer_unit(newer_sources *newer, Dwarf_Die *unit) {
     }
 }
 
-void sources_warn_if_newer(const char *module, string_list *warnings) {
+void sources_warn_if_newer(const char *what, const char *module, string_list *warnings) {
     int descriptor = open(module, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) return;
     struct stat file = {0};
@@ -79,7 +79,7 @@ void sources_warn_if_newer(const char *module, string_list *warnings) {
 
     if (newer.newest) {
         text line = {0};
-        text_printf(&line, "the module %s is older than its source %s", path_name(module),
+        text_printf(&line, "the %s %s is older than its source %s", what, path_name(module),
                     newer.newest);
         if (newer.seen.count > 1) text_printf(&line, " and %zu more", (size_t)newer.seen.count - 1);
         text_printf(&line, ", so these results may be stale; rebuild it");

@@ -5,5 +5,6 @@
 #include "base/text.h"
 
 /* Adds a line to `warnings` if any of those files has changed since the module was written. A
- * module without debug information, and a file that is not on this machine, give none. */
-void sources_warn_if_newer(const char *module, string_list *warnings);
+ * module without debug information, and a file that is not on this machine, give none. `what`
+ * is "module" or "program". */
+void sources_warn_if_newer(const char *what, const char *module, string_list *warnings);

@@ -40,7 +40,7 @@ static void read_table(symbols *self, const text *file, const ElfW(Shdr) * table
             entry.st_name >= names->sh_size)
             continue;
         symbol found = {
-            {(char *)library->dli_fbase + entry.st_value, entry.st_size, false, 0},
+            {(char *)library->dli_fbase + entry.st_value, entry.st_size, false, 0, false},
             plain_name(file->items + names->sh_offset + entry.st_name, library->dli_fname)};
         LIST_PUSH(&self->variables, found);
     }
@@ -125,7 +125,7 @@ static char *name_of(symbols *self, const char *address, region *extent) {
 }
 
 state_variable symbols_find(symbols *self, const char *address) {
-    region extent = {(char *)address - (uintptr_t)address % 8, 8, false, 0};
+    region extent = {(char *)address - (uintptr_t)address % 8, 8, false, 0, false};
     char *name = name_of(self, address, &extent);
     state_variable variable = {.id = 1,
                                .declared = region_holds(self->declared, address) ||

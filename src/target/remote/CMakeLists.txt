@@ -1,1 +1,1 @@
-target_sources(checker_target PRIVATE client.c server.c)
+target_sources(checker_target PRIVATE client.c mailbox.c server.c)

@@ -1,31 +1,41 @@
+/* The worker's side of protocol.h: a driver that sends each call to the game's process. */
 #include <string.h>
 #include <unistd.h>
 
-#include "base/channel.h"
 #include "target/remote/protocol.h"
 #include "target/remote/remote.h"
 
 typedef struct client {
     driver driver;
-    int channel;
-    text answer;
+    mailbox_end mail;
+    text unsent, answer;
     fh_view view;
-    char *broken;       /* of the view */
+    char *broken; /* of the view */
+    LIST(fh_target) targets;
+    string_list target_names;
     uint64_t last_save; /* its number */
+    uint64_t shared_bytes;
+    bool has_released; /* since `shared_bytes` was told */
 } client;
+
+/* For a request that has no answer. It goes with the next that has, and saves a round trip. */
+static void queue_request(driver *base, remote_request request) {
+    WIRE_PUT(&((client *)base)->unsent, request);
+}
 
 /* Takes `payload`. */
 static void send_request(driver *base, remote_request request, text payload) {
-    text message = {0};
-    WIRE_PUT(&message, request);
-    if (payload.count) text_add(&message, payload.items, payload.count);
+    client *self = (client *)base;
+    queue_request(base, request);
+    if (payload.count) text_add(&self->unsent, payload.items, payload.count);
     LIST_FREE(&payload);
-    if (!channel_send(((client *)base)->channel, &message)) _exit(EXIT_GAME_GONE);
+    if (!mailbox_send(&self->mail, &self->unsent)) _exit(EXIT_GAME_GONE);
+    self->unsent.count = 0;
 }
 
 static wire await_answer(driver *base) {
     client *self = (client *)base;
-    if (!channel_receive(self->channel, &self->answer)) _exit(EXIT_GAME_GONE);
+    if (!mailbox_receive(&self->mail, &self->answer)) _exit(EXIT_GAME_GONE);
     return wire_open(&self->answer);
 }
 
@@ -84,6 +94,28 @@ static const fh_view *draw(driver *base, fh_canvas *canvas) {
     return read_view(base, in);
 }
 
+static target_listing list(driver *base) {
+    client *self = (client *)base;
+    wire in = ask(base, REMOTE_LIST, 0, 0);
+    string_list_free(&self->target_names);
+    self->targets.count = 0;
+    for (fh_target one; in.left && WIRE_GET(&in, one);) {
+        LIST_PUSH(&self->target_names, wire_get_string(&in));
+        one.name = LIST_LAST(&self->target_names);
+        LIST_PUSH(&self->targets, one);
+    }
+    return (target_listing){self->targets.items, self->targets.count};
+}
+
+static void show(driver *base, double seconds, const char *title, window_controls *out) {
+    text payload = {0};
+    WIRE_PUT(&payload, seconds);
+    wire_put_string(&payload, title);
+    send_request(base, (remote_request){.call = REMOTE_SHOW}, payload);
+    wire in = await_answer(base);
+    for (window_control control; in.left && WIRE_GET(&in, control);) LIST_PUSH(out, control);
+}
+
 static uint64_t identity(driver *base) {
     return read_number(ask(base, REMOTE_IDENTITY, 0, 0));
 }
@@ -96,21 +128,33 @@ static saved_state save(driver *base) {
     client *self = (client *)base;
     wire in = ask(base, REMOTE_SAVE, 0, 0);
     WIRE_GET(&in, self->last_save);
-    return (saved_state){{&self->last_save, 1}, read_number(in)};
+    uint64_t bytes;
+    WIRE_GET(&in, bytes);
+    WIRE_GET(&in, self->shared_bytes);
+    self->has_released = false;
+    return (saved_state){{&self->last_save, 1}, bytes};
 }
 
 static void restore(driver *base, packed words, uint32_t depth) {
-    ask(base, REMOTE_RESTORE, words.words[0], depth);
+    queue_request(base, (remote_request){REMOTE_RESTORE, words.words[0], depth});
 }
 
 static void release(driver *base, packed words) {
-    send_request(base, (remote_request){REMOTE_RELEASE, words.words[0], 0}, (text){0});
+    queue_request(base, (remote_request){REMOTE_RELEASE, words.words[0], 0});
+    ((client *)base)->has_released = true;
+}
+
+static size_t shared_bytes(driver *base) {
+    client *self = (client *)base;
+    if (self->has_released) self->shared_bytes = read_number(ask(base, REMOTE_SHARED, 0, 0));
+    self->has_released = false;
+    return self->shared_bytes;
 }
 
 static void changes(driver *base, state_changes *out) {
     wire in = ask(base, REMOTE_CHANGES, 0, 0);
-    out->count = 0;
-    for (state_change change; in.left && WIRE_GET(&in, change);) LIST_PUSH(out, change);
+    out->count = in.left / sizeof(state_change);
+    wire_get(&in, LIST_RESERVE(out, out->count), out->count * sizeof(state_change));
 }
 
 static uint64_t read_word(driver *base, uint32_t word) {
@@ -139,25 +183,28 @@ static heap_use heap(driver *base) {
     return use;
 }
 
-driver *remote_connect(int channel) {
+driver *remote_connect(mailbox *shared, int lifeline) {
     static client only;
     only = (client){.driver = {.describe = describe,
                                .step = step,
                                .observe = observe,
                                .frame = run_frame,
                                .draw = draw,
+                               .list = list,
+                               .show = show,
                                .identity = identity,
                                .counts_time = counts_time,
                                .save = save,
                                .restore = restore,
                                .release = release,
+                               .shared_bytes = shared_bytes,
                                .changes = changes,
                                .read_word = read_word,
                                .write_word = write_word,
                                .variable_at = variable_at,
                                .set_probes = set_probes,
                                .heap = heap},
-                    .channel = channel};
+                    .mail = {shared, MAILBOX_WORKER, .lifeline = lifeline}};
     wire in = ask(&only.driver, REMOTE_BEGIN, 0, 0);
     WIRE_GET(&in, only.driver.traits);
     only.driver.traits.in_worker = false;

@@ -1,7 +1,7 @@
-/* How a worker talks to a game in another process, over a channel (base/channel.h).
+/* How a worker talks to a game in another process, through a mailbox (mailbox.h).
  *
- * A message is a `request`, and for some a payload. Each but REMOTE_RELEASE is answered. Snapshots
- * stay with the game, and are known by number. */
+ * A message is any restores and releases, which have no answer, then one other `request`, and for
+ * some a payload. Snapshots stay with the game, and are known by number. */
 #pragma once
 
 #include <stdint.h>
@@ -14,11 +14,14 @@ typedef enum remote_call {
     REMOTE_OBSERVE,     /* -> view */
     REMOTE_FRAME,       /* event count; the time and the events follow -> view */
     REMOTE_DRAW,        /* whether there is a canvas, whole_level -> count, shapes, view */
+    REMOTE_LIST,        /* -> fh_target and its name, to the end */
+    REMOTE_SHOW,        /* the seconds and the title follow -> window_control, to the end */
     REMOTE_IDENTITY,    /* -> uint64_t */
     REMOTE_COUNTS_TIME, /* -> uint64_t */
-    REMOTE_SAVE,        /* -> its number, its bytes */
+    REMOTE_SAVE,        /* -> its number, its bytes, the shared bytes */
     REMOTE_RESTORE,     /* number, depth */
     REMOTE_RELEASE,     /* number */
+    REMOTE_SHARED,      /* -> the shared bytes */
     REMOTE_CHANGES,     /* -> state_change, to the end */
     REMOTE_READ_WORD,   /* word -> uint64_t */
     REMOTE_WRITE_WORD,  /* word, value */

@@ -1,7 +1,7 @@
+/* The game's side of protocol.h: runs each request on the driver in its own process. */
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/channel.h"
 #include "target/remote/protocol.h"
 #include "target/remote/remote.h"
 
@@ -58,6 +58,29 @@ static void run_frame(driver *game, size_t event_count, wire *in, text *out) {
     free(events);
 }
 
+static void list(driver *game, text *out) {
+    target_listing listed = game->list(game);
+    for (size_t i = 0; i < listed.count; i++) {
+        WIRE_PUT(out, listed.items[i]);
+        wire_put_string(out, listed.items[i].name);
+    }
+}
+
+static void show(driver *game, wire *in, text *out) {
+    double seconds;
+    WIRE_GET(in, seconds);
+    char *title = wire_get_string(in);
+    window_controls done = {0};
+    game->show(game, seconds, title, &done);
+    for (size_t i = 0; i < done.count; i++) WIRE_PUT(out, done.items[i]);
+    LIST_FREE(&done);
+    free(title);
+}
+
+static size_t shared_bytes(driver *game) {
+    return game->shared_bytes ? game->shared_bytes(game) : 0;
+}
+
 static void save(server *self, text *out) {
     saved_state state = self->game->save(self->game);
     size_t bytes = state.words.count * sizeof(uint64_t), number = self->saves.count;
@@ -66,6 +89,7 @@ static void save(server *self, text *out) {
     self->saves.items[number] = (packed){memory_copy(state.words.words, bytes), state.words.count};
     put_number(out, number);
     put_number(out, bytes + state.other_bytes);
+    put_number(out, shared_bytes(self->game));
 }
 
 static void release(server *self, size_t number) {
@@ -82,6 +106,7 @@ static void begin(server *self, text *out) {
     game->set_probes(game, (target_probes){0});
     for (size_t number = 1; number < self->saves.count; number++) release(self, number);
     if (self->dirty && self->saves.count) game->restore(game, self->saves.items[0], 0);
+    if (game->begin) game->begin(game);
     self->dirty = true;
     WIRE_PUT(out, game->traits);
 }
@@ -114,6 +139,12 @@ static void answer(server *self, remote_request request, wire *in, text *out) {
     case REMOTE_DRAW:
         draw(game, request, out);
         break;
+    case REMOTE_LIST:
+        list(game, out);
+        break;
+    case REMOTE_SHOW:
+        show(game, in, out);
+        break;
     case REMOTE_IDENTITY:
         put_number(out, game->identity(game));
         break;
@@ -129,9 +160,14 @@ static void answer(server *self, remote_request request, wire *in, text *out) {
     case REMOTE_RELEASE:
         release(self, first);
         break;
+    case REMOTE_SHARED:
+        put_number(out, shared_bytes(game));
+        break;
     case REMOTE_CHANGES:
         game->changes(game, &self->changes);
-        for (size_t i = 0; i < self->changes.count; i++) WIRE_PUT(out, self->changes.items[i]);
+        if (self->changes.count)
+            text_add(out, (const char *)self->changes.items,
+                     self->changes.count * sizeof(state_change));
         break;
     case REMOTE_READ_WORD:
         put_number(out, game->read_word(game, first));
@@ -155,18 +191,18 @@ static void answer(server *self, remote_request request, wire *in, text *out) {
     }
 }
 
-void remote_serve(driver *game, bool started, int channel) {
+void remote_serve(driver *game, bool started, mailbox *shared, int lifeline) {
+    mailbox_end mail = {shared, MAILBOX_GAME, lifeline, .keeps_core = game->traits.holds_all};
     server self = {.game = game};
     text message = {0}, out = {0};
     if (started) save(&self, &out);
-    while (channel_receive(channel, &message)) {
+    while (mailbox_receive(&mail, &message)) {
         wire in = wire_open(&message);
         remote_request request;
-        WIRE_GET(&in, request);
         out.count = 0;
-        answer(&self, request, &in, &out);
+        while (in.left && WIRE_GET(&in, request)) answer(&self, request, &in, &out);
         fflush(stdout); /* so that what a job made the game print is in that job's log */
-        if (request.call != REMOTE_RELEASE && !channel_send(channel, &out)) break;
+        if (!mailbox_send(&mail, &out)) break;
     }
     _exit(0);
 }

@@ -1,4 +1,4 @@
-#include "target/module/contract.h"
+#include "target/local/contract.h"
 
 #include <float.h>
 #include <math.h>
@@ -10,6 +10,7 @@
 #include "base/table.h"
 
 enum { MOST_BUTTONS = 32, MOST_LEVELS = 100000, MOST_PARAMS = 10000, MOST_STATE_MB = 256 };
+enum { LONGEST_TARGET_NAME = 200 };
 
 static void fill_defaults(fh_game *game) {
     static const char *const no_names[] = {NULL};
@@ -30,7 +31,8 @@ bool contract_adopt(const fh_game *exported, fh_game *game, struct error *error)
                     "it was built for version %u of the game contract, and this foothold knows "
                     "up to version %d; upgrade foothold, or rebuild the game with its game.h",
                     exported->version, FH_GAME_VERSION);
-    *game = *exported;
+    *game = (fh_game){0};
+    memcpy(game, exported, exported->version == 1 ? offsetof(fh_game, targets) : sizeof *game);
     fill_defaults(game);
     if (!game->tick) return FAIL(error, "fh_game.tick is NULL");
     if (!game->observe) return FAIL(error, "fh_game.observe is NULL");
@@ -81,7 +83,7 @@ static bool read_names(const char *const *names, const char *what, size_t most, 
         } else if (!*names[i]) {
             ok = FAIL(error, "%s %zu has an empty name", what, i);
         } else {
-            table_add(&seen, hash_bytes(names[i], strlen(names[i])));
+            table_add(&seen, hash_string(names[i]));
             ok = seen.count > i || FAIL(error, "it lists the %s \"%s\" twice", what, names[i]);
             string_list_add(out, names[i]);
         }
@@ -115,6 +117,44 @@ bool contract_describe(const fh_game *game, game_info *out, struct error *error)
     return read_names(game->buttons, "button", MOST_BUTTONS, &out->buttons, error) &&
            read_names(game->levels, "level", MOST_LEVELS, &out->levels, error) &&
            read_params(game->params, out, error);
+}
+
+static bool check_target(const fh_target *one, size_t index, struct error *error) {
+    if (!one->name || !*one->name)
+        return FAIL(error, "target number %zu in the list has no name", index + 1);
+    if (strlen(one->name) > LONGEST_TARGET_NAME)
+        return FAIL(error, "the name of the target \"%.40s...\" is over the limit of %d bytes",
+                    one->name, LONGEST_TARGET_NAME);
+    const fh_box *box = &one->box;
+    return (isfinite(box->x + box->y + box->w + box->h) && box->w >= 0 && box->h >= 0) ||
+           FAIL(error,
+                "the target \"%s\" has the box x %g, y %g, w %g, h %g; those must be finite, and w "
+                "and h at least 0",
+                one->name, box->x, box->y, box->w, box->h);
+}
+
+bool contract_check_targets(target_listing listed, uint64_t *sound_names, struct error *error) {
+    if (listed.count > MOST_TARGETS)
+        return FAIL(error, "it lists %zu targets, and the limit is %d in a level", listed.count,
+                    MOST_TARGETS);
+    uint64_t names = 0;
+    for (size_t i = 0; i < listed.count; i++) {
+        if (!check_target(&listed.items[i], i, error)) return false;
+        names = hash_add(names, hash_string(listed.items[i].name));
+    }
+    table seen = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && names != *sound_names && i < listed.count; i++) {
+        const char *name = listed.items[i].name;
+        ok = table_add(&seen, hash_string(name)) ||
+             FAIL(error,
+                  "it lists the target \"%s\" twice; give each a name of its own, such as "
+                  "one with its place in it",
+                  name);
+    }
+    table_free(&seen);
+    if (ok) *sound_names = names;
+    return ok;
 }
 
 static void store(const fh_param *param, double value) {

@@ -1,0 +1,1 @@
+target_sources(checker_target PRIVATE contract.c local.c)
