@@ -1,0 +1,3 @@
+extends Node
+
+const NEVER_USED = 1

@@ -1,0 +1,3 @@
+extends Node
+
+@export var pace := 3.0

@@ -1,0 +1,4 @@
+extends Node
+
+func never_finished(:
+	const = [

@@ -1,0 +1,4 @@
+extends Resource
+
+@export var armour := 1
+@export var luck := 0.5

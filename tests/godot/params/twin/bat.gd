@@ -1,0 +1,3 @@
+extends Node
+
+const SPEED = 30.0
