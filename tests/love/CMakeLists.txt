@@ -1,0 +1,12 @@
+find_program(love_program love NO_CACHE)
+if(NOT love_program)
+    set(love_program /usr/bin/love)
+endif()
+add_compile_definitions(LOVE_PROGRAM="${love_program}")
+
+foothold_engine_test(love engine SOURCES engine_test.c)
+foothold_engine_test(love adapter SOURCES adapter_test.c)
+foothold_engine_test(love example SOURCES example_test.c)
+foothold_engine_test(love window SOURCES window_test.c)
+foothold_use_desktop(love_window)
+foothold_conformance_test(love)

@@ -1,0 +1,101 @@
+/* The LÖVE example, checked as its user would check it, and then with faults planted in it. */
+#include "base/memory.h"
+#include "base/text.h"
+#include "support/real_engine.h"
+
+#define EXAMPLE (SOURCE_DIR "/examples/love")
+
+static const char *shell(const char *script, const char *argument) {
+    const cli_run *run =
+        cli_wait(cli_start(WORDS("-c", script, argument), (cli_options){.program = "sh"}));
+    assert_string_equal(run->err, "");
+    return run->out;
+}
+
+/* A copy of the example, after a script for sed has edited each of its files. */
+static const char *edited(const char *edit) {
+    static int count;
+    const char *copy = scratch_path(FORMAT("edited-%d", ++count));
+    shell(FORMAT("cp -R \"$0\" '%s' && sed -i '%s' '%s'/*.lua", copy, edit, copy), EXAMPLE);
+    return copy;
+}
+
+static void passes_on_its_saved_routes_and_is_drawn_where_it_is(void **state) {
+    (void)state;
+    const cli_run *run = FOOTHOLD("check", EXAMPLE, "--only", "reach");
+    assert_status(run, 0);
+    assert_string_equal(json_text(assert_result(run, "reach", "1", "pass", "finished"), "route"),
+                        "saved");
+    assert_string_equal(json_text(assert_result(run, "reach", "2", "pass", "finished"), "route"),
+                        "saved");
+    const char *shapes = real_engine_shapes(run);
+    assert_contains(shapes, " 864 288 32 32 ");     /* the door */
+    assert_contains(shapes, " 320 0 640 384 ");     /* the camera, at the far end */
+    assert_null(strstr(shapes, " 192 320 32 32 ")); /* the pit, which a wrong camera would fill */
+}
+
+/* As a game that scales its pixels up would draw. */
+static void a_sprite_batch_on_a_scaled_canvas_is_drawn_where_it_is(void **state) {
+    (void)state;
+    const char *game = edited("");
+    scratch_write(
+        FORMAT("%s/main.lua", game),
+        FORMAT("%s%s", scratch_read(FORMAT("%s/main.lua", EXAMPLE)),
+               "local g, draw = love.graphics, love.draw\n"
+               "local pixels = love.image.newImageData(8, 8)\n"
+               "for x = 2, 4 do pixels:setPixel(x, 7, 1, 0, 0, 1) end\n"
+               "local batch, canvas = g.newSpriteBatch(g.newImage(pixels)), g.newCanvas()\n"
+               "batch:add(100, 50)\n"
+               "local draw_level = Level.draw\n"
+               "function Level:draw() draw_level(self); g.draw(batch, 10, 0) end\n"
+               "function love.draw()\n"
+               "    canvas:renderTo(draw)\n"
+               "    g.draw(canvas, 0, 0, 0, 2)\n"
+               "end\n"));
+    const char *shapes =
+        real_engine_shapes(FOOTHOLD("check", game, "--only", "reach", "--level", "1"));
+    assert_contains(shapes, " 112 57 3 1 ");
+    assert_contains(shapes, " 864 288 32 32 ");
+}
+
+static void passes_doctor_rules_and_softlock(void **state) {
+    (void)state;
+    skip_when_brief();
+    const cli_run *run = FOOTHOLD("check", EXAMPLE, "--level", "1", "--only",
+                                  "doctor,rules,softlock", "--budget", "14k");
+    assert_result(run, "doctor", "1", "pass", "deterministic");
+    assert_result(run, "rules", "1", "pass", "held");
+    assert_result(run, "softlock", "1", "pass", "free");
+}
+
+static void fixed_steps_pass_displays_and_a_step_in_each_frame_does_not(void **state) {
+    (void)state;
+    assert_result(FOOTHOLD("check", EXAMPLE, "--level", "1", "--only", "displays"), "displays", "1",
+                  "pass", "same");
+    const char *game = edited("s/unspent + math.min(dt, 0.25)/STEP/");
+    const cli_run *run =
+        FOOTHOLD("check", game, "--level", "1", "--only", "displays", "--budget", "30k");
+    assert_result(run, "displays", "1", "fail", NULL);
+}
+
+static void a_weak_jump_stops_at_the_first_wall(void **state) {
+    (void)state;
+    const cli_run *run =
+        FOOTHOLD("check", EXAMPLE, "--only", "reach", "--level", "2", "--set", "JUMP_SPEED=440");
+    assert_status(run, 1);
+    const json_t *at = json_object_get(assert_result(run, "reach", "2", "fail", NULL), "at");
+    assert_near(json_number(at, "x"), 224, 20); /* the player is 20 wide */
+}
+
+int main(void) {
+    if (!real_engine_set_up(LOVE_PROGRAM)) return TEST_SKIPPED;
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_weak_jump_stops_at_the_first_wall),
+        cmocka_unit_test(passes_on_its_saved_routes_and_is_drawn_where_it_is),
+        cmocka_unit_test(a_sprite_batch_on_a_scaled_canvas_is_drawn_where_it_is),
+        cmocka_unit_test(passes_doctor_rules_and_softlock),
+        cmocka_unit_test(fixed_steps_pass_displays_and_a_step_in_each_frame_does_not),
+
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

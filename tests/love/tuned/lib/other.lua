@@ -1,0 +1,2 @@
+local THEIRS = 1
+return THEIRS

@@ -1,0 +1,5 @@
+return {
+    speed = 3,
+    dash = {frames = 60
+        / 5},
+}

@@ -1,0 +1,2 @@
+local DEAD = 1
+print(DEAD)

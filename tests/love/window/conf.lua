@@ -1,0 +1,3 @@
+function love.conf(t)
+    t.window.title, t.window.width, t.window.height = "witness", 400, 300
+end
