@@ -1,0 +1,31 @@
+# These compile their games as they run, as a user would: some with SDL3, which comes and goes with
+# ./dev engines, and some with flags that no target of ours has.
+foothold_engine_test(program sdl SOURCES sdl_test.c)
+foothold_engine_test(program example SOURCES example_test.c)
+if(TARGET sdl-game)
+    add_dependencies(test_program_example sdl-game)
+    foothold_use_desktop(program_example)
+
+    set(twin ${CMAKE_CURRENT_BINARY_DIR}/twin)
+    file(CONFIGURE OUTPUT ${twin}/foothold.ini
+        CONTENT "[game]\nprogram = counter\nadapter = adapter.lua\n")
+    configure_file(../target/program/adapter.lua ${twin}/adapter.lua COPYONLY)
+    pkg_check_modules(twin_sdl REQUIRED IMPORTED_TARGET sdl2)
+    add_executable(program_twin ../target/program/counter.c)
+    target_compile_options(program_twin PRIVATE -g -O0)
+    target_link_libraries(program_twin PRIVATE PkgConfig::twin_sdl)
+    set_target_properties(program_twin PROPERTIES
+        OUTPUT_NAME counter RUNTIME_OUTPUT_DIRECTORY ${twin})
+    foothold_conformance_test(program)
+    add_dependencies(test_program_conformance program_twin)
+    target_compile_definitions(test_program_conformance PRIVATE PROGRAM_PROJECT="${twin}")
+else()
+    set_tests_properties(program_example PROPERTIES DISABLED TRUE)
+    set_target_properties(test_program_example PROPERTIES EXCLUDE_FROM_ALL TRUE)
+endif()
+foothold_cli_test(program_init SOURCES init_test.c)
+foothold_engine_test(program raylib SOURCES raylib_test.c)
+foothold_use_desktop(program_raylib)
+if(TARGET checker_variables)
+    add_subdirectory(variables)
+endif()

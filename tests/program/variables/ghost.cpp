@@ -1,0 +1,3 @@
+#include "ghost.hpp"
+
+Ghost::~Ghost() = default;
