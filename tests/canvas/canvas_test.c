@@ -19,7 +19,7 @@ static void passes_on_its_saved_routes(void **state) {
 /* One level, since a script is slow. QuickJS, which takes the time, is never instrumented. */
 static void passes_every_check(void **state) {
     (void)state;
-    skip_when_sanitized();
+    skip_when_brief();
     const cli_run *run = FOOTHOLD("check", EXAMPLE, "--level", "meadow", "--budget", "500k");
     assert_status(run, 0);
     assert_result(run, "displays", "meadow", "pass", "same");

@@ -67,6 +67,14 @@ static void the_sandbox_behaves_as_a_browser(void **state) {
     assert_contains(run->out, "7 passed");
 }
 
+static void webgl_and_svg_answer_as_engines_need(void **state) {
+    (void)state;
+    const cli_run *run =
+        FOOTHOLD("check", (SOURCE_DIR "/tests/script/graphics"), "--only", "reach");
+    assert_status(run, 0);
+    assert_contains(run->out, "6 passed");
+}
+
 static void constants_are_overridden_in_memory(void **state) {
     (void)state;
     const char *game = write_game(EVERY_FRAME, ADAPTER(""));
@@ -86,6 +94,7 @@ static void constants_are_found_in_any_syntax(void **state) {
     (void)state;
     static const char *const scripts[] = {
         "let speed = 3; class Bat { speed = 1; static { let wings; } }",
+        "let speed = 3; const f = (a) => a ** 2 * 3 + a ** 2, g = 2 ** 2 + 1;",
         "let n = {} / 2; let speed = 3; n = n / 2;",
         "async function f(a) { for await (const b of a) /[{`]/.test(b) }\nlet speed = 3;",
         "const tag = () => 0, text = tag`\\u{${`}${{a: '`'}.a}`}`, speed = 3;",
@@ -211,6 +220,38 @@ static void randomness_and_garbage_are_in_the_snapshot(void **state) {
     assert_string_equal(run_job(game, replay_a_branch), "same, small");
 }
 
+static void weigh_garbage(struct target *target, const void *context) {
+    (void)context;
+    for (int tick = 0; tick < 5; tick++) target_step(target, 0);
+    size_t least = SIZE_MAX, most = 0;
+    for (int tick = 0; tick < 200; tick++) {
+        target_step(target, 0);
+        size_t live = target_heap(target).live;
+        if (live < least) least = live;
+        if (live > most) most = live;
+    }
+    text reply = {0};
+    text_printf(&reply, "%s", most - least < 16 << 10 ? "steady" : "growing");
+    worker_reply(&reply);
+}
+
+static const char *heap_when_rebuilding(const char *extra) {
+    const char *script = scratch_keep(string_format(
+        "onStep = () => { document.body.innerHTML = '';"
+        "const layer = document.body.appendChild(document.createElement('div'));"
+        "for (let i = 0; i < 10; i++) { const one = document.createElement('p');"
+        "one.style.left = i + 'px'; one.classList.add('a'); one.append('b'); layer.append(one) }"
+        "%s };" EVERY_FRAME,
+        extra));
+    return run_job(write_game(script, ADAPTER("")), weigh_garbage);
+}
+
+static void removed_elements_are_freed_at_once(void **state) {
+    (void)state;
+    assert_string_equal(heap_when_rebuilding(""), "steady");
+    assert_string_equal(heap_when_rebuilding("layer.firstChild.self = layer"), "growing");
+}
+
 static void count_after_three_ticks(struct target *target, const void *context) {
     (void)context;
     for (int i = 0; i < 3; i++) target_step(target, 0);
@@ -295,22 +336,50 @@ static void faults_are_findings(void **state) {
     assert_status(reach_with_fault("Promise.reject(1).catch(() => {})"), 0);
 }
 
+static const cli_run *soak_with(const char *statement) {
+    const char *script = FORMAT("const art = new ArrayBuffer(40e6), kept = [];\n"
+                                "let steps = 0, last = 0, owed = 0;\n"
+                                "onStep = () => { if (++steps %% 8) return;\n"
+                                "  const knot = {}; knot.self = knot; %s };\n"
+                                "requestAnimationFrame(function loop(now) {\n"
+                                "  requestAnimationFrame(loop);\n"
+                                "  owed += Math.max(0, Math.min(now - (last || now), 100));\n"
+                                "  for (last = now; owed > 16; owed -= 1000 / 60) update() });",
+                                statement);
+    return FOOTHOLD("check", write_game(script, ADAPTER("")), "--only", "displays");
+}
+
+static void garbage_in_a_large_heap_is_no_leak(void **state) {
+    (void)state;
+    skip_when_brief();
+    assert_status(soak_with(""), 0);
+    assert_result(soak_with("kept.push(knot)"), "displays", "game", "fail", "leak");
+}
+
 static void what_the_sandbox_lacks_is_named(void **state) {
     (void)state;
     scratch_write("outside.txt", "not the game's");
     write_game("", "");
     assert_int_equal(symlink("../outside.txt", scratch_path("game/link.txt")), 0);
     static const char *const cases[][2] = {
-        {"new Worker('a.js')", "uses Worker, which the sandbox lacks"},
-        {"new window.Blob([])", "uses Blob, which the sandbox lacks"},
-        {"document.querySelector('canvas').getContext('2d').getImageData(0, 0, 1, 1)",
-         "CanvasRenderingContext2D.getImageData"},
-        {"new OffscreenCanvas(1, 1).getContext('webgl').clear()", "getContext(\"webgl\")"},
+        {"new SharedWorker('a.js')", "uses SharedWorker, which the sandbox lacks"},
+        {"new window.EventSource('a')", "uses EventSource, which the sandbox lacks"},
+        {"document.querySelector('canvas').getContext('2d').isPointInStroke(0, 0)",
+         "CanvasRenderingContext2D.isPointInStroke"},
+        {"new OffscreenCanvas(1, 1).getContext('webgpu').configure()", "getContext(\"webgpu\")"},
         {"fetch('https://example.invalid/a')", "has no network"},
         {"fetch('a', {method: 'POST'})", "only reads files"},
         {"fetch('link.txt')", "outside the project's folder"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_refused(reach(cases[i][0], ADAPTER("")), cases[i][1]);
+}
+
+static void a_refusal_shows_its_stack_in_lines(void **state) {
+    (void)state;
+    const cli_run *run = reach_with_fault("new WebSocket('a')");
+    assert_contains(run->out, "which the sandbox lacks\n");
+    assert_contains(run->out, "main.js:2");
+    assert_null(strstr(run->err, "\\x0A"));
 }
 
 static void a_wrong_adapter_is_explained(void **state) {
@@ -343,6 +412,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
 #ifdef HAS_ENGINE
         cmocka_unit_test(the_sandbox_behaves_as_a_browser),
+        cmocka_unit_test(webgl_and_svg_answer_as_engines_need),
         cmocka_unit_test(constants_are_overridden_in_memory),
         cmocka_unit_test(constants_are_found_in_any_syntax),
         cmocka_unit_test(long_chains_hide_no_constant),
@@ -351,10 +421,13 @@ int main(void) {
         cmocka_unit_test(each_kind_of_loop_updates_once_a_tick),
         cmocka_unit_test(frames_run_callbacks_and_timers_at_their_own_rates),
         cmocka_unit_test(randomness_and_garbage_are_in_the_snapshot),
+        cmocka_unit_test(removed_elements_are_freed_at_once),
+        cmocka_unit_test(garbage_in_a_large_heap_is_no_leak),
         cmocka_unit_test(drawing_has_its_own_random_numbers),
         cmocka_unit_test(the_canvas_becomes_shapes_in_the_world),
         cmocka_unit_test(faults_are_findings),
         cmocka_unit_test(what_the_sandbox_lacks_is_named),
+        cmocka_unit_test(a_refusal_shows_its_stack_in_lines),
         cmocka_unit_test(a_wrong_adapter_is_explained),
 #else
         cmocka_unit_test(a_build_without_the_engine_says_why),

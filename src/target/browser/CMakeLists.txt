@@ -1,2 +1,2 @@
 target_sources(checker_target PRIVATE
-    loader.c)
+    costs.c loader.c real/real.c real/site.c stale.c)

@@ -21,7 +21,7 @@ const trials = {
         same(document.querySelector("div.dark button").dataset.nextLevel, "2");
         menu.innerHTML = "<p id='score'>1 &amp; <b>2</b></p>";
         same(document.getElementById("score").textContent, "1 & 2");
-        menu.insertAdjacentHTML("beforeend", "<input value=2.5><i>3</i>");
+        menu.insertAdjacentHTML("beforeend", "<input type=number value=2.5><i>3</i>");
         same(menu.querySelector(":nth-child(2)").valueAsNumber, 2.5);
         same(menu.querySelector("p:first-child").id, "score");
         same(document.querySelector("#menu > :last-child").textContent, "3");
@@ -73,14 +73,15 @@ const trials = {
         same(await sizeOf("\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x01\x02\0\0\0\x03"), [258, 3]);
         same(await sizeOf("GIF89a\x02\x01\x03\0"), [258, 3]);
         same(await sizeOf("\xff\xd8\xff\xe0\0\x02\xff\xc0\0\x11\x08\0\x03\x01\x02"), [258, 3]);
-        same(await sizeOf('<svg viewBox="0 0 258 3"/>'), [258, 3]);
+        const svg = '<svg xmlns="http://www.w3.org/2000/svg" width="258" viewBox="0 0 86 1"/>';
+        same(await sizeOf(svg), [258, 3]);
     },
     detection() {
         const context = view.getContext("2d");
         context.translate(3, 4);
         context.reset();
         same(context.getTransform().e, 0);
-        same([typeof WebSocket, window.Worker || "none"], ["undefined", "none"]);
+        same([typeof WebSocket, window.EventSource || "none"], ["undefined", "none"]);
         same([view.getContext("webgl"), !view.requestFullscreen], [null, true]);
     },
 };

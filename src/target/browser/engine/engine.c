@@ -3,10 +3,11 @@
 #include <string.h>
 
 #include "target/browser/engine/embedded.h"
+#include "target/browser/engine/skip.h"
 
 enum {
-    STACK_BYTES = 3 << 20, /* about as deep as a browser goes, and well within the usual 8 MB */
-    GARBAGE_BYTES = 256 << 10,
+    GARBAGE_BYTES = 256 << 10, /* or, if it is more, this share of the heap: */
+    GARBAGE_DIVISOR = 2,
 };
 
 browser_engine engine;
@@ -114,6 +115,7 @@ static JSValue compile_game_module(const char *name) {
     JSValue found = try_call("moduleSource", 1, (JSValue[]){JS_NewString(engine.context, name)});
     if (JS_IsException(found)) return found;
     char *source = engine_string(found);
+    skip_add_guards(name, &source);
     JSValue module = engine_compile_module(name, source, strlen(source));
     free(source);
     return module;
@@ -149,6 +151,12 @@ static void track_rejection(JSContext *context, JSValueConst promise, JSValueCon
                             JS_NewBool(context, handled)});
 }
 
+static int count_work(JSRuntime *runtime, void *unused) {
+    (void)runtime, (void)unused;
+    engine.link->worked();
+    return 0;
+}
+
 void engine_open(void) {
     /* An earlier runtime is leaked on purpose. Freed, it would scatter the new one over many
      * pages, and pages that nothing writes to cost a snapshot nothing. */
@@ -156,7 +164,8 @@ void engine_open(void) {
     engine.runtime = JS_NewRuntime();
     engine.context = engine.runtime ? JS_NewContext(engine.runtime) : NULL;
     if (!engine.context) memory_exhausted();
-    JS_SetMaxStackSize(engine.runtime, STACK_BYTES);
+    stack_set_limit();
+    JS_SetInterruptHandler(engine.runtime, count_work, NULL);
     JS_SetModuleLoaderFunc(engine.runtime, name_module, load_module, NULL);
     JS_SetHostPromiseRejectionTracker(engine.runtime, track_rejection, NULL);
     JSValue main = engine_check(read_own_module(OWN_PREFIX "main.mjs"));
@@ -171,5 +180,6 @@ void engine_collect_garbage(void) {
     JS_RunGC(engine.runtime);
     JSMemoryUsage usage;
     JS_ComputeMemoryUsage(engine.runtime, &usage);
-    JS_SetGCThreshold(engine.runtime, (size_t)usage.malloc_size + GARBAGE_BYTES);
+    size_t live = (size_t)usage.malloc_size, garbage = live / GARBAGE_DIVISOR;
+    JS_SetGCThreshold(engine.runtime, live + (garbage > GARBAGE_BYTES ? garbage : GARBAGE_BYTES));
 }

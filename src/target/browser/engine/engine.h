@@ -52,12 +52,31 @@ JSValue engine_read_bytecode(const char *name);
 /* Collects garbage, and puts off the next collection. Call it before the first snapshot. */
 void engine_collect_garbage(void);
 
+/* QuickJS pads the arguments with undefined, up to the number that a function declares. */
+#define NATIVE(name)                                                                               \
+    static JSValue name(JSContext *context, __attribute__((unused)) JSValueConst self,             \
+                        __attribute__((unused)) int count,                                         \
+                        __attribute__((unused)) JSValueConst *arguments)
+
+/* Empties an array of nodes, and frees each one's tree if nothing outside refers to it. */
+void trees_free(JSValueConst roots);
+
+/* Lets scripts recurse as deeply as in Chromium. */
+void stack_set_limit(void);
+
 /* The few things that the browser cannot do in JavaScript. window/native.mjs describes them. */
 JSValue natives_new(void);
+void raster_add_natives(JSValueConst natives);
+
+/* As a call that paints does: Math.random has other numbers for the rest of this callback. */
+void natives_begin_painting(void);
 
 /* These read what an adapter's `observe` and `key` return, and release `value`. One of the wrong
  * shape stops the worker. `view->broken` lasts until the next call. */
 void view_read(JSValue value, fh_view *view);
 uint64_t view_hash_values(JSValue value, const char *what);
+
+/* Likewise, as fh_game.targets. */
+size_t view_read_targets(JSValue value, fh_target *out, size_t capacity);
 
 void picture_draw(void *state, fh_canvas *canvas);

@@ -1,15 +1,13 @@
 /* A page and its adapter, as an fh_game. */
+#include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <time.h>
 
-#include "target/browser/engine/engine.h"
-
-typedef struct constant {
-    double value, as_written;
-} constant;
+#include "target/browser/engine/skip.h"
 
 static fh_game game;
-static constant *constants; /* one for each of game.params */
+static bool may_skip;
 
 static JSValue new_string(const char *string) {
     return string ? JS_NewString(engine.context, string) : JS_NULL;
@@ -19,36 +17,29 @@ static JSValue new_number(double number) {
     return JS_NewFloat64(engine.context, number);
 }
 
-/* Runs the page and the adapter, with `changes` made to the constants. Returns a description. */
-static JSValue load(JSValue changes) {
-    const browser_link *link = engine.link;
-    JSValue scripts = JS_NewArray(engine.context);
-    for (uint32_t i = 0; i < link->scripts->count; i++)
-        JS_SetPropertyUint32(engine.context, scripts, i, new_string(link->scripts->items[i]));
-    return engine_call(
-        "load", 4,
-        (JSValue[]){new_string(link->page), scripts, new_string(link->adapter), changes});
+static JSValue new_strings(const string_list *strings) {
+    JSValue array = JS_NewArray(engine.context);
+    for (uint32_t i = 0; i < strings->count; i++)
+        JS_SetPropertyUint32(engine.context, array, i, new_string(strings->items[i]));
+    return array;
 }
 
-/* The page has already used its constants, so for other values it must load again. */
-static void apply_constants(void) {
-    bool changed = false;
-    for (size_t i = 0; game.params[i].name; i++)
-        changed |= constants[i].value != constants[i].as_written;
-    if (!changed) return;
-    engine_open();
+/* Runs the page and the adapter, with its constants as in `values`. Returns a description. */
+static JSValue load(const settings *values) {
+    const browser_link *link = engine.link;
     JSValue changes = JS_NewObjectProto(engine.context, JS_NULL);
-    for (size_t i = 0; game.params[i].name; i++)
-        if (constants[i].value != constants[i].as_written)
-            JS_SetPropertyStr(engine.context, changes, game.params[i].name,
-                              new_number(constants[i].value));
-    JS_FreeValue(engine.context, load(changes));
+    for (size_t i = 0; values && i < values->count; i++)
+        JS_SetPropertyStr(engine.context, changes, values->items[i].name,
+                          new_number(values->items[i].value));
+    return engine_call("load", 5,
+                       (JSValue[]){new_string(link->page), new_strings(link->scripts),
+                                   new_string(link->adapter), changes, new_strings(link->preload)});
 }
 
 static const char *start(void *state, const char *level, uint64_t seed) {
     (void)state;
-    apply_constants();
     engine_call("start", 2, (JSValue[]){new_string(level), new_number((double)seed)});
+    if (may_skip) skip_begin(&game);
     engine_collect_garbage();
     return NULL;
 }
@@ -68,6 +59,20 @@ static uint64_t key(const void *state) {
     return view_hash_values(engine_call("key", 0, NULL), "key()");
 }
 
+static size_t targets(const void *state, fh_target *out, size_t capacity) {
+    (void)state;
+    return view_read_targets(engine_call("targets", 0, NULL), out, capacity);
+}
+
+/* In a large heap, cycles would pile up through a whole soak test and look like a leak. So they are
+ * also collected three times in each doubling of the frames. The search runs no frames. */
+static void collect_if_due(void) {
+    static double frames, due = 1024;
+    if (++frames < due) return;
+    due *= cbrt(2);
+    engine_collect_garbage();
+}
+
 static void frame(void *state, const fh_frame *shown) {
     (void)state;
     for (size_t i = 0; i < shown->event_count; i++) {
@@ -77,6 +82,7 @@ static void frame(void *state, const fh_frame *shown) {
                                 new_number(event->button), new_number(event->down)});
     }
     engine_call("frame", 1, (JSValue[]){new_number(shown->now)});
+    collect_if_due();
 }
 
 /* NULL-ended, and never released. */
@@ -94,11 +100,11 @@ static const fh_param *read_params(JSValueConst description) {
     JSValue values = engine_get(description, "values");
     uint32_t count = engine_length(values);
     fh_param *params = memory_new(count + 1, sizeof *params);
-    constants = memory_new(count + 1, sizeof *constants);
+    /* Nothing reads these back: the page has loaded with the settings that are coming. */
+    double *constants = memory_new(count + 1, sizeof *constants);
     for (uint32_t i = 0; i < count; i++) {
-        double value = engine_number(engine_item(values, i));
-        constants[i] = (constant){value, value};
-        params[i] = (fh_param){names[i], &constants[i].value, FH_PARAM_DOUBLE};
+        constants[i] = engine_number(engine_item(values, i));
+        params[i] = (fh_param){names[i], &constants[i], FH_PARAM_DOUBLE};
     }
     JS_FreeValue(engine.context, values);
     free((void *)names);
@@ -112,7 +118,7 @@ const fh_game *foothold_browser_game(const browser_link *link) {
     engine.link = link;
     engine.seed = (uint64_t)random(); /* which the agent has seeded */
     engine_open();
-    JSValue description = load(JS_NewObjectProto(engine.context, JS_NULL));
+    JSValue description = load(link->settings);
     game = (fh_game){.version = FH_GAME_VERSION,
                      .start = start,
                      .tick = tick,
@@ -125,7 +131,21 @@ const fh_game *foothold_browser_game(const browser_link *link) {
     game.levels = read_names(description, "levels");
     game.params = read_params(description);
     if (engine_truth(engine_get(description, "hasKey"))) game.key = key;
+    if (engine_truth(engine_get(description, "hasTargets"))) game.targets = targets;
     if (engine_truth(engine_get(description, "hasFrame"))) game.frame = frame;
+    if (engine_truth(engine_get(description, "showsWebgl"))) game.draw = NULL;
+    may_skip = engine_truth(engine_get(description, "skipDrawing"));
     JS_FreeValue(engine.context, description);
     return &game;
+}
+
+void foothold_browser_hand_over(const char *level, uint64_t seed, string_list *files) {
+    char *chance = string_format("%" PRIu64, engine.seed);
+    JSValue given =
+        engine_call("handOver", 3,
+                    (JSValue[]){new_string(level), new_number((double)seed), new_string(chance)});
+    for (uint32_t i = 0; i < engine_length(given); i++)
+        LIST_PUSH(files, engine_string(engine_item(given, i)));
+    JS_FreeValue(engine.context, given);
+    free(chance);
 }

@@ -10,6 +10,9 @@
 
 enum { MAX_SOURCE_BYTES = 16 << 20 };
 
+/* Games have classes of these names, which must not take the place of ours. */
+#define KEEP_BUILT_INS "const {Map, Set, Promise, Proxy, Symbol} = globalThis;"
+
 static _Noreturn void fail(const char *message) {
     fprintf(stderr, "precompile: %s\n", message);
     exit(1);
@@ -27,7 +30,7 @@ static void add_row(text *table, JSContext *context, const char *path) {
     if (!file_read(path, MAX_SOURCE_BYTES, &content, &error)) fail(error.message);
     bool is_module = strcmp(strrchr(path, '.'), ".mjs") == 0;
     char *name = string_format(OWN_PREFIX "%s", strrchr(path, '/') + 1);
-    char *source = is_module ? string_copy(content.items)
+    char *source = is_module ? string_format("%s%s", KEEP_BUILT_INS, content.items)
                              : string_format("((exports, module) => {%s\nreturn exports})({}, {})",
                                              content.items);
     int type = is_module ? JS_EVAL_TYPE_MODULE : JS_EVAL_TYPE_GLOBAL;

@@ -90,7 +90,7 @@ static uint64_t hash_values(JSValue value, const char *what, int depth) {
     if (JS_IsNumber(value) || JS_IsBool(value)) return hash_number(engine_number(value));
     if (!JS_IsObject(value)) {
         char *words = engine_string(value);
-        uint64_t hash = hash_bytes(words, strlen(words));
+        uint64_t hash = hash_string(words);
         free(words);
         return hash;
     }
@@ -124,4 +124,34 @@ void view_read(JSValue value, fh_view *view) {
     view->broken = read_broken(engine_get(value, "broken"));
     view->ticks = read_count(value, "ticks");
     JS_FreeValue(engine.context, value);
+}
+
+/* Its name is for free(). */
+static fh_target read_target(JSValue value, uint32_t index) {
+    char what[sizeof "targets()[4294967295].box"];
+    int length = snprintf(what, sizeof what, "targets()[%u]", index);
+    if (!JS_IsObject(value)) refuse(what, "", value, "{name, box, taken}");
+    JSValue name = engine_get(value, "name");
+    if (!JS_IsString(name) && !JS_IsNumber(name))
+        refuse(what, ".name", name, "a string or a number");
+    snprintf(what + length, sizeof what - (size_t)length, ".box");
+    fh_target one = {.name = engine_string(name)};
+    one.box = read_box(value, what, true);
+    one.taken = engine_truth(engine_get(value, "taken"));
+    JS_FreeValue(engine.context, value);
+    return one;
+}
+
+size_t view_read_targets(JSValue value, fh_target *out, size_t capacity) {
+    static string_list names;
+    if (JS_IsArray(engine.context, value) <= 0)
+        refuse("what targets() returns", "", value, "an array of {name, box, taken}");
+    string_list_free(&names);
+    uint32_t count = engine_length(value);
+    for (uint32_t i = 0; i < count && i < capacity; i++) {
+        out[i] = read_target(engine_item(value, i), i);
+        LIST_PUSH(&names, (char *)out[i].name);
+    }
+    JS_FreeValue(engine.context, value);
+    return count;
 }

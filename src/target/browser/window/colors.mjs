@@ -2,38 +2,46 @@
 
 export const GREY = 0x808080ff;
 
-/**
- * The commoner names; the rest are grey.
- * @type {Record<string, string>}
- */
-const NAMED = {
-    black: "000",
-    white: "fff",
-    red: "f00",
-    lime: "0f0",
-    blue: "00f",
-    yellow: "ff0",
-    cyan: "0ff",
-    aqua: "0ff",
-    magenta: "f0f",
-    green: "008000",
-    orange: "ffa500",
-    purple: "800080",
-    brown: "a52a2a",
-    pink: "ffc0cb",
-    gold: "ffd700",
-    silver: "c0c0c0",
-    navy: "000080",
-    teal: "008080",
-    maroon: "800000",
-    olive: "808000",
-    skyblue: "87ceeb",
-    lightblue: "add8e6",
-    darkgreen: "006400",
-    tomato: "ff6347",
-    crimson: "dc143c",
-    transparent: "0000",
-};
+/** Stands for a color that is valid, but of a kind that is not worked out. */
+export const UNKNOWN_COLOR = -1;
+
+const NAMED = `
+aliceblue:f0f8ff antiquewhite:faebd7 aqua:00ffff aquamarine:7fffd4 azure:f0ffff beige:f5f5dc
+bisque:ffe4c4 black:000000 blanchedalmond:ffebcd blue:0000ff blueviolet:8a2be2 brown:a52a2a
+burlywood:deb887 cadetblue:5f9ea0 chartreuse:7fff00 chocolate:d2691e coral:ff7f50
+cornflowerblue:6495ed cornsilk:fff8dc crimson:dc143c cyan:00ffff darkblue:00008b darkcyan:008b8b
+darkgoldenrod:b8860b darkgray:a9a9a9 darkgreen:006400 darkgrey:a9a9a9 darkkhaki:bdb76b
+darkmagenta:8b008b darkolivegreen:556b2f darkorange:ff8c00 darkorchid:9932cc darkred:8b0000
+darksalmon:e9967a darkseagreen:8fbc8f darkslateblue:483d8b darkslategray:2f4f4f
+darkslategrey:2f4f4f darkturquoise:00ced1 darkviolet:9400d3 deeppink:ff1493 deepskyblue:00bfff
+dimgray:696969 dimgrey:696969 dodgerblue:1e90ff firebrick:b22222 floralwhite:fffaf0
+forestgreen:228b22 fuchsia:ff00ff gainsboro:dcdcdc ghostwhite:f8f8ff gold:ffd700
+goldenrod:daa520 gray:808080 green:008000 greenyellow:adff2f grey:808080 honeydew:f0fff0
+hotpink:ff69b4 indianred:cd5c5c indigo:4b0082 ivory:fffff0 khaki:f0e68c lavender:e6e6fa
+lavenderblush:fff0f5 lawngreen:7cfc00 lemonchiffon:fffacd lightblue:add8e6 lightcoral:f08080
+lightcyan:e0ffff lightgoldenrodyellow:fafad2 lightgray:d3d3d3 lightgreen:90ee90 lightgrey:d3d3d3
+lightpink:ffb6c1 lightsalmon:ffa07a lightseagreen:20b2aa lightskyblue:87cefa
+lightslategray:778899 lightslategrey:778899 lightsteelblue:b0c4de lightyellow:ffffe0 lime:00ff00
+limegreen:32cd32 linen:faf0e6 magenta:ff00ff maroon:800000 mediumaquamarine:66cdaa
+mediumblue:0000cd mediumorchid:ba55d3 mediumpurple:9370db mediumseagreen:3cb371
+mediumslateblue:7b68ee mediumspringgreen:00fa9a mediumturquoise:48d1cc mediumvioletred:c71585
+midnightblue:191970 mintcream:f5fffa mistyrose:ffe4e1 moccasin:ffe4b5 navajowhite:ffdead
+navy:000080 oldlace:fdf5e6 olive:808000 olivedrab:6b8e23 orange:ffa500 orangered:ff4500
+orchid:da70d6 palegoldenrod:eee8aa palegreen:98fb98 paleturquoise:afeeee palevioletred:db7093
+papayawhip:ffefd5 peachpuff:ffdab9 peru:cd853f pink:ffc0cb plum:dda0dd powderblue:b0e0e6
+purple:800080 rebeccapurple:663399 red:ff0000 rosybrown:bc8f8f royalblue:4169e1
+saddlebrown:8b4513 salmon:fa8072 sandybrown:f4a460 seagreen:2e8b57 seashell:fff5ee sienna:a0522d
+silver:c0c0c0 skyblue:87ceeb slateblue:6a5acd slategray:708090 slategrey:708090 snow:fffafa
+springgreen:00ff7f steelblue:4682b4 tan:d2b48c teal:008080 thistle:d8bfd8 tomato:ff6347
+turquoise:40e0d0 violet:ee82ee wheat:f5deb3 white:ffffff whitesmoke:f5f5f5 yellow:ffff00
+yellowgreen:9acd32 transparent:00000000 `.replace(/\n/g, " ");
+
+const NUMBER = String.raw`([+-]?(?:\d*\.)?\d+(?:e[+-]?\d+)?(?:%|deg)?)`;
+const COMMAS = String.raw`${NUMBER}\s*,\s*${NUMBER}\s*,\s*${NUMBER}(?:\s*,\s*${NUMBER})?`;
+const SPACES = String.raw`${NUMBER}\s+${NUMBER}\s+${NUMBER}(?:\s*/\s*${NUMBER})?`;
+const FUNCTION = new RegExp(String.raw`^(?:rgb|hsl)a?\(\s*(?:${COMMAS}|${SPACES})\s*\)?$`);
+const OTHER_KINDS =
+    /^(currentcolor$|(hwb|(ok)?l(ab|ch)|color(-mix)?)\()|calc\(|from |turn|rad|none /;
 
 /** @param {number[]} parts Red, green, blue and alpha, from 0 to 1. */
 const pack = (parts) =>
@@ -45,7 +53,7 @@ const pack = (parts) =>
 /** @param {number} hue @param {number} saturation @param {number} light */
 function fromHsl(hue, saturation, light) {
     return [0, 8, 4].map((turn) => {
-        const k = (turn + hue / 30) % 12;
+        const k = (turn + 12 + ((hue / 30) % 12)) % 12;
         return (
             light -
             saturation * Math.min(light, 1 - light) * Math.max(-1, Math.min(k - 3, 9 - k, 1))
@@ -53,20 +61,52 @@ function fromHsl(hue, saturation, light) {
     });
 }
 
-/** @param {string} css @returns {number} */
-export function parseColor(css) {
+/** @param {string} css @returns {number | null} */
+function parse(css) {
     const typed = css.trim().toLowerCase();
-    const hex = /^#([\da-f]{3,8})$/.exec(typed)?.[1] ?? NAMED[typed];
-    if (typeof hex === "string")
-        return parseInt((hex.length < 6 ? hex.replace(/./g, "$&$&") : hex).padEnd(8, "f"), 16);
-    const parts = typed.match(/[\d.]+%?/g) ?? [];
-    if (parts.length < 3) return GREY;
+    const at = /^[a-z]+$/.test(typed) ? NAMED.indexOf(` ${typed}:`) : -1;
+    const hex =
+        at < 0
+            ? /^#([\da-f]{3,4}|[\da-f]{6}|[\da-f]{8})$/.exec(typed)?.[1]
+            : NAMED.slice(at + typed.length + 2, NAMED.indexOf(" ", at + 1));
+    if (hex) return parseInt((hex.length < 6 ? hex.replace(/./g, "$&$&") : hex).padEnd(8, "f"), 16);
+    const parts = FUNCTION.exec(typed)?.slice(1).filter(Boolean);
+    if (!parts) return OTHER_KINDS.test(typed) ? UNKNOWN_COLOR : null;
     const share = (/** @type {number} */ i, /** @type {number} */ whole) =>
         parseFloat(parts[i]) / (parts[i].endsWith("%") ? 100 : whole);
+    const within = (/** @type {number} */ i) => Math.min(Math.max(share(i, 100), 0), 1);
     const rgb = typed.startsWith("hsl")
-        ? fromHsl(share(0, 1), share(1, 100), share(2, 100))
+        ? fromHsl(share(0, 1), within(1), within(2))
         : [0, 1, 2].map((i) => share(i, 255));
     return pack([...rgb, parts.length > 3 ? share(3, 1) : 1]);
+}
+
+const MOST_PARSED = 256;
+/** @type {Map<string, number | null>} */
+const parsed = new Map();
+
+/**
+ * Null if it is no color.
+ * @param {string} css
+ */
+export function parseColor(css) {
+    let color = parsed.get(css);
+    if (color !== undefined) return color;
+    color = parse(css);
+    if (parsed.size < MOST_PARSED) parsed.set(css, color);
+    return color;
+}
+
+/**
+ * As a canvas gives it back.
+ * @param {number} color
+ */
+export function colorText(color) {
+    const alpha = color % 256;
+    if (alpha === 255) return `#${(color >>> 8).toString(16).padStart(6, "0")}`;
+    const short = Number((alpha / 255).toFixed(2));
+    const share = Math.round(short * 255) === alpha ? short : Number((alpha / 255).toFixed(3));
+    return `rgba(${color >>> 24}, ${(color >>> 16) & 255}, ${(color >>> 8) & 255}, ${share})`;
 }
 
 /** @param {number} color @param {number} alpha */

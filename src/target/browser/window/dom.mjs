@@ -1,238 +1,224 @@
-// A document: a tree of elements with attributes and events, but no style sheets and no layout.
-import { Event, EventTarget, fire } from "./events.mjs";
-import { matches, parseHtml } from "./html.mjs";
+// Elements and documents.
+import { ELEMENT_EVENTS, Event, defineHandlers, fire } from "./events.mjs";
+import { SVG, XHTML, innerMarkup, markupOf, parseHtml } from "./html.mjs";
+import {
+    boundingRect,
+    innerLength,
+    offset,
+    offsetParent,
+    outerLength,
+    remembered,
+} from "./layout.mjs";
+import { mutated, observed } from "./mutations.mjs";
 import { native, window } from "./native.mjs";
+import {
+    CDATASection,
+    Comment,
+    DOCUMENT,
+    DocumentFragment,
+    ELEMENT,
+    Node,
+    Text,
+    changes,
+    defaults,
+    live,
+} from "./nodes.mjs";
+import { compileSelector } from "./selectors.mjs";
+import { CSSStyleDeclaration } from "./style.mjs";
+import { DOMTokenList, datasetOf } from "./tokens.mjs";
 
-export const VIEWPORT = { width: 1280, height: 720 };
+export { Node } from "./nodes.mjs";
+export { VIEWPORT } from "./style.mjs";
+
+const create = Object.create;
+const MOST_IDS = 2000; // a game may give each of its objects a new one
 
 /**
- * The classes of elements that do more than hold others.
+ * The classes of elements that do more than hold others, by their tags in lower case.
  * @type {Record<string, any>}
  */
 export const elementClasses = Object.create(null);
 
-/** @template T @param {T[]} list */
-const nodeList = (list) =>
-    Object.defineProperty(list, "item", { value: (/** @type {number} */ i) => list[i] ?? null });
+/** An element's id is a global of last resort, which any declaration hides. */
+const named = Object.create(Object.getPrototypeOf(window));
+let namedCount = 0;
+Object.setPrototypeOf(window, named);
 
-export class Node extends EventTarget {
-    /**
-     * Where its events bubble to.
-     * @type {any}
-     */
-    _above = null;
-    /** @type {any[]} */
-    _children = [];
-    /** Text and markup become nodes only if the game looks, since scores change on every frame. */
-    _text = "";
-    _isMarkup = false;
-
-    get childNodes() {
-        const text = this._text;
-        this._text = "";
-        if (text && this._isMarkup) parseHtml(text, this, document);
-        else if (text) this.appendChild(new Text(text));
-        return this._children;
-    }
-    /** @returns {any[]} */
-    get children() {
-        return nodeList(this.childNodes.filter((node) => node instanceof Element));
-    }
-    get parentNode() {
-        return this._above === window ? null : this._above;
-    }
-    /** @returns {Element | null} */
-    get parentElement() {
-        return this._above instanceof Element ? this._above : null;
-    }
-    get ownerDocument() {
-        return document;
-    }
-    get firstChild() {
-        return this.childNodes[0] ?? null;
-    }
-    get lastChild() {
-        return this.childNodes[this.childNodes.length - 1] ?? null;
-    }
-    get firstElementChild() {
-        return this.children[0] ?? null;
-    }
-    get nextSibling() {
-        return this.parentNode?.childNodes[this._above.childNodes.indexOf(this) + 1] ?? null;
-    }
-    /** @returns {string} */
-    get textContent() {
-        return this._text && !this._isMarkup
-            ? this._text
-            : this.childNodes.map((node) => node.textContent).join("");
-    }
-    set textContent(text) {
-        this._fill(text, false);
-    }
-    /** @param {unknown} text @param {boolean} isMarkup */
-    _fill(text, isMarkup) {
-        while (this._children.length) this._children.pop()._above = null;
-        this._text = String(text ?? "");
-        this._isMarkup = isMarkup;
-    }
-    /** Called when it has been given a parent. */
-    _attached() {}
-    /** @param {any} node @param {any} next */
-    insertBefore(node, next) {
-        const list = this.childNodes;
-        for (const added of node.nodeType === 11 ? [...node.childNodes] : [node]) {
-            added.remove();
-            list.splice(list.includes(next) ? list.indexOf(next) : list.length, 0, added);
-            added._above = this;
-            added._attached();
-        }
-        return node;
-    }
-    /** @param {any} node */
-    appendChild(node) {
-        return this.insertBefore(node, null);
-    }
-    /** @param {any[]} nodes */
-    append(...nodes) {
-        for (const node of nodes) this.appendChild(asNode(node));
-    }
-    /** @param {any[]} nodes */
-    prepend(...nodes) {
-        for (const node of nodes.reverse()) this.insertBefore(asNode(node), this.firstChild);
-    }
-    /** @param {any[]} nodes */
-    replaceChildren(...nodes) {
-        this._fill("", false);
-        this.append(...nodes);
-    }
-    /** @param {any} node @param {any} old */
-    replaceChild(node, old) {
-        this.insertBefore(node, old);
-        return this.removeChild(old);
-    }
-    /** @param {any} node */
-    removeChild(node) {
-        node.remove();
-        return node;
-    }
-    remove() {
-        this._above?._children.splice(this._above._children.indexOf(this), 1);
-        this._above = null;
-    }
-    hasChildNodes() {
-        return this.childNodes.length > 0;
-    }
-    /** @param {any} node @returns {boolean} */
-    contains(node) {
-        return node === this || (Boolean(node?.parentNode) && this.contains(node.parentNode));
-    }
-    /** @returns {any[]} */
-    _descendants() {
-        return this.children.flatMap((child) => [child, ...child._descendants()]);
-    }
-    /** @param {string} selector */
-    querySelectorAll(selector) {
-        return nodeList(this._descendants().filter((one) => matches(one, selector)));
-    }
-    /** @param {string} selector */
-    querySelector(selector) {
-        return this._descendants().find((one) => matches(one, selector)) ?? null;
-    }
-    /** @param {string} tag */
-    getElementsByTagName(tag) {
-        return this.querySelectorAll(tag);
-    }
-    /** @param {string} names */
-    getElementsByClassName(names) {
-        return this.querySelectorAll(`.${names.trim().split(/\s+/).join(".")}`);
-    }
+/** @param {string} id */
+function nameGlobal(id) {
+    if (id in named || namedCount === MOST_IDS) return;
+    namedCount++;
+    Object.defineProperty(named, id, {
+        get: () => document._find(id) ?? undefined,
+        set(value) {
+            const own = { value, writable: true, enumerable: true, configurable: true };
+            Object.defineProperty(window, id, own);
+        },
+    });
 }
 
-class Text extends Node {
-    nodeType = 3;
-    /** @param {unknown} text */
-    constructor(text) {
-        super();
-        this.textContent = String(text);
-    }
-    get childNodes() {
-        return this._children;
-    }
-    get nodeValue() {
-        return this._text;
-    }
-    set nodeValue(text) {
-        this.textContent = text;
-    }
-}
-
-/** @param {unknown} item */
-const asNode = (item) => (item instanceof Node ? item : new Text(item));
-
-class Style {
-    /** @param {string} name @param {string} value */
-    setProperty(name, value) {
-        Reflect.set(this, name, value);
-    }
-    /** @param {string} name */
-    getPropertyValue(name) {
-        return Reflect.get(this, name) ?? "";
-    }
-    /** @param {string} name */
-    removeProperty(name) {
-        Reflect.deleteProperty(this, name);
-    }
-}
-for (const name of `cssText display visibility opacity position left top width height transform
-    color`.split(/\s+/))
-    Reflect.set(Style.prototype, name, "");
-
-/** @param {Element} element */
-function classListOf(element) {
-    const names = () => element.className.split(/\s+/).filter(Boolean);
-    const list = {
-        contains: (/** @type {string} */ name) => names().includes(name),
-        add(/** @type {string[]} */ ...added) {
-            element.className = [...new Set([...names(), ...added])].join(" ");
-        },
-        remove(/** @type {string[]} */ ...gone) {
-            element.className = names()
-                .filter((name) => !gone.includes(name))
-                .join(" ");
-        },
-        toggle(/** @type {string} */ name, on = !names().includes(name)) {
-            (on ? list.add : list.remove)(name);
-            return on;
-        },
-    };
-    return list;
+/** @param {Element} element @param {string} code */
+function inlineHandler(element, code) {
+    /** @type {Function | undefined} */
+    let run;
+    return (/** @type {Event} */ event) =>
+        (run ??= new Function("event", `with (document) with (this) {${code}\n}`)).call(
+            element,
+            event,
+        );
 }
 
 export class Element extends Node {
-    nodeType = 1;
-    id = "";
-    className = "";
-    value = "";
-    checked = false;
-    hidden = false;
-    disabled = false;
-    style = new Style();
-    /** @type {Record<string, string>} */
-    dataset = {};
-    /** @type {Record<string, string>} */
-    _attributes = Object.create(null);
-
     /** @param {string} tag */
     constructor(tag) {
         super();
         this.localName = tag;
-        this.tagName = this.nodeName = tag.toUpperCase();
+        this.tagName = tag.toUpperCase();
+    }
+    get nodeName() {
+        return this.tagName;
+    }
+    /** An attribute, by its exact name. @param {string} name @returns {string | null} */
+    _get(name) {
+        return this._attributes?.[name] ?? null;
+    }
+    /**
+     * Sets or removes an attribute, and tells only observers.
+     * @this {any} @param {string} name @param {string | null} value
+     */
+    _put(name, value) {
+        if (observed.length)
+            mutated(this, "attributes", { attributeName: name, oldValue: this._get(name) });
+        if (value === (this._attributes?.[name] ?? null)) return;
+        changes.count++;
+        if (this._stamp) this._stamp = 0;
+        if (value !== null) (this._attributes ??= Object.create(null))[name] = value;
+        else if (this._attributes) delete this._attributes[name];
+    }
+    /**
+     * Acts on an attribute that was set or removed.
+     * @this {any} @param {string} name @param {string | null} value
+     */
+    _changed(name, value) {
+        if (name === "style") this.style.cssText = value ?? "";
+        else if (name === "id" && value) nameGlobal(value);
+        else if (name.startsWith("on")) this[name] = value && inlineHandler(this, value);
+        else if (!this._isMedia || !(name in this)) return;
+        else if (name === "src") Reflect.set(this, name, value ?? "");
+        else if (name === "width" || name === "height") {
+            const size = parseInt(value ?? "", 10);
+            if (size >= 0) this[name] = size;
+            else if (this.localName === "canvas") this[name] = name === "width" ? 300 : 150;
+            this._put(name, value);
+        }
+    }
+    get _isMedia() {
+        return /^(canvas|img|audio|video)$/.test(this.localName);
+    }
+    /** @param {string} name */
+    _key(name) {
+        return this.namespaceURI === XHTML ? String(name).toLowerCase() : name;
+    }
+    /** @param {string} name @param {unknown} value */
+    setAttribute(name, value) {
+        this._put(this._key(name), String(value));
+        this._changed(this._key(name), String(value));
+    }
+    /** @param {unknown} _space @param {string} name @param {unknown} value */
+    setAttributeNS(_space, name, value) {
+        this.setAttribute(name, value);
+    }
+    /** @param {string} name @returns {string | null} */
+    getAttribute(name) {
+        return (name === "style" && this._style?.cssText) || this._get(this._key(name));
+    }
+    /** @param {unknown} _space @param {string} name */
+    getAttributeNS(_space, name) {
+        return this.getAttribute(name);
+    }
+    /** @param {string} name */
+    hasAttribute(name) {
+        return this.getAttribute(name) !== null;
+    }
+    /** @param {string} name */
+    removeAttribute(name) {
+        if (!this.hasAttribute(name)) return;
+        this._put(this._key(name), null);
+        this._changed(this._key(name), null);
+    }
+    /** @param {string} name */
+    toggleAttribute(name, on = !this.hasAttribute(name)) {
+        if (!on) this.removeAttribute(name);
+        else if (!this.hasAttribute(name)) this.setAttribute(name, "");
+        return Boolean(on);
+    }
+    getAttributeNames() {
+        return Object.keys({ ...this._attributes, ...(this._style?.length && { style: "" }) });
+    }
+    hasAttributes() {
+        return this.getAttributeNames().length > 0;
+    }
+    /** A copy, by index and by name. */
+    get attributes() {
+        /** @type {any} */
+        const list = this.getAttributeNames().map((name) => this.getAttributeNode(name));
+        for (const one of [...list]) list[one.name] ??= one;
+        list.item = (/** @type {number} */ index) => list[index] ?? null;
+        list.getNamedItem = (/** @type {string} */ name) => this.getAttributeNode(name);
+        return list;
+    }
+    /** @param {string} name */
+    getAttributeNode(name) {
+        const value = this.getAttribute(name);
+        if (value === null) return null;
+        return { name, nodeName: name, localName: name, value, nodeValue: value };
+    }
+    get id() {
+        return this._attributes?.id ?? "";
+    }
+    set id(id) {
+        this.setAttribute("id", id);
+    }
+    get className() {
+        return this._attributes?.class ?? "";
+    }
+    set className(names) {
+        this._put("class", String(names));
+    }
+    /** @param {string} name */
+    _hasClass(name) {
+        const names = this._attributes?.class;
+        return names === name || (names?.includes(name) && names.split(/\s+/).includes(name));
     }
     get classList() {
-        return classListOf(this);
+        return new DOMTokenList(this);
     }
-    get valueAsNumber() {
-        return parseFloat(this.value);
+    set classList(names) {
+        this.className = String(names);
+    }
+    get dataset() {
+        return datasetOf(this);
+    }
+    /** @returns {any} */
+    get style() {
+        const style = (this._style ??= /** @type {any} */ (new CSSStyleDeclaration()));
+        if (observed.length) style._owner = this;
+        return style;
+    }
+    set style(text) {
+        this.style.cssText = text;
+    }
+    get hidden() {
+        return this._get("hidden") !== null;
+    }
+    set hidden(on) {
+        this.toggleAttribute("hidden", Boolean(on));
+    }
+    get tabIndex() {
+        return parseInt(this._get("tabindex") ?? (this._isControl ? "0" : "-1"), 10);
+    }
+    set tabIndex(index) {
+        this._put("tabindex", String(index));
     }
     get innerText() {
         return this.textContent;
@@ -242,193 +228,276 @@ export class Element extends Node {
     }
     /** @returns {string} */
     get innerHTML() {
-        return (
-            this._text ||
-            this.childNodes
-                .map((node) => (node.nodeType === 1 ? node.outerHTML : node.textContent))
-                .join("")
-        );
+        // Markup that nothing has looked into is given back as it came, so that += stays cheap.
+        return (this._isMarkup && this._text) || innerMarkup(this);
     }
-    set innerHTML(html) {
-        this._fill(html, true);
+    set innerHTML(given) {
+        const html = given === null ? "" : String(given);
+        const isRaw = this.localName === "style" || this.localName === "script";
+        this._fill(html, !isRaw && (html.includes("<") || html.includes("&")));
+        if (html.includes("id="))
+            for (const [, id] of html.matchAll(/\sid=["']?([\w$]+)/g)) nameGlobal(id);
     }
     get outerHTML() {
-        const attributes = Object.entries(this._attributes).map(
-            ([name, value]) => ` ${name}="${value}"`,
-        );
-        return `<${this.localName}${attributes.join("")}>${this.innerHTML}</${this.localName}>`;
+        return markupOf(this);
+    }
+    set outerHTML(html) {
+        this.insertAdjacentHTML("beforebegin", html);
+        this.remove();
+    }
+    /** @param {string} where @param {any} node */
+    insertAdjacentElement(where, node) {
+        const places = ["beforebegin", "afterbegin", "beforeend", "afterend"];
+        this[["before", "prepend", "append", "after"][places.indexOf(where.toLowerCase())]](node);
+        return node;
+    }
+    /** @param {string} where @param {unknown} text */
+    insertAdjacentText(where, text) {
+        this.insertAdjacentElement(where, String(text));
     }
     /** @param {string} where @param {string} html */
     insertAdjacentHTML(where, html) {
-        const nodes = document.createDocumentFragment();
-        parseHtml(html, nodes, document);
-        if (where === "beforeend" || where === "afterbegin")
-            this.insertBefore(nodes, where === "beforeend" ? null : this.firstChild);
-        else this._above.insertBefore(nodes, where === "beforebegin" ? this : this.nextSibling);
-    }
-    /** @param {string} typed @param {unknown} given */
-    setAttribute(typed, given) {
-        const name = typed.toLowerCase();
-        const value = (this._attributes[name] = String(given));
-        if (name === "class") this.className = value;
-        else if (/^(id|value|src|href|type|name)$/.test(name)) Reflect.set(this, name, value);
-        else if (/^(width|height)$/.test(name)) Reflect.set(this, name, parseInt(value, 10));
-        else if (/^(checked|hidden|disabled)$/.test(name)) Reflect.set(this, name, true);
-        else if (name.startsWith("data-"))
-            this.dataset[name.slice(5).replace(/-(.)/g, (_, c) => c.toUpperCase())] = value;
-        else if (name.startsWith("on"))
-            Reflect.set(this, name, (/** @type {Event} */ event) =>
-                new Function("event", value).call(this, event),
-            );
-    }
-    /** @param {string} name */
-    getAttribute(name) {
-        return this._attributes[name.toLowerCase()] ?? null;
-    }
-    /** @param {string} name */
-    hasAttribute(name) {
-        return this.getAttribute(name) !== null;
-    }
-    /** @param {string} name */
-    removeAttribute(name) {
-        delete this._attributes[name.toLowerCase()];
+        const nodes = new DocumentFragment();
+        parseHtml(String(html), nodes, document);
+        this.insertAdjacentElement(where, nodes);
     }
     /** @param {string} selector */
     matches(selector) {
-        return matches(this, selector);
+        return Boolean(compileSelector(selector)(this, this));
     }
     /** @param {string} selector @returns {Element | null} */
     closest(selector) {
         return this.matches(selector) ? this : (this.parentElement?.closest(selector) ?? null);
     }
-    cloneNode(deep = false) {
-        const copy = document.createElement(this.localName);
-        for (const [name, value] of Object.entries(this._attributes))
-            copy.setAttribute(name, value);
-        if (deep) copy.innerHTML = this.innerHTML;
+    _copy() {
+        const tag = this.namespaceURI === XHTML ? this.localName : this.tagName;
+        const copy = this.ownerDocument.createElementNS(this.namespaceURI, tag);
+        for (const name of this.getAttributeNames())
+            copy.setAttribute(name, this.getAttribute(name));
+        if (this._isMedia && this._url && !copy.src) copy.src = this._url;
         return copy;
     }
-    /**
-     * Its size in pixels if that was given, or else the window's.
-     * @param {"width" | "height"} side
-     */
-    _size(side) {
-        const styled = /^([\d.]+)px$/.exec(Reflect.get(this.style, side));
-        if (styled) return Number(styled[1]);
-        return side in this ? Number(Reflect.get(this, side)) : VIEWPORT[side];
-    }
-    get clientWidth() {
-        return this._size("width");
-    }
-    get clientHeight() {
-        return this._size("height");
-    }
-    get offsetWidth() {
-        return this._size("width");
-    }
-    get offsetHeight() {
-        return this._size("height");
-    }
     getBoundingClientRect() {
-        const [width, height] = [this.clientWidth, this.clientHeight];
-        return { x: 0, y: 0, left: 0, top: 0, right: width, bottom: height, width, height };
+        return { ...remembered(this, "rect", () => boundingRect(this)) };
+    }
+    getClientRects() {
+        const box = this.getBoundingClientRect();
+        return box.width || box.height ? [box] : [];
+    }
+    get offsetParent() {
+        return offsetParent(this);
+    }
+    get _isFocusable() {
+        return (this._isControl || this._get("tabindex") !== null) && !this._isDisabled;
     }
     focus() {
-        document.activeElement = this;
+        if (!this._isFocusable || !this.isConnected || document._focused === this) return;
+        document._focused?.blur();
+        document._focused = this;
+        fire(this, "focus");
+        fire(this, "focusin", { bubbles: true });
     }
     blur() {
-        if (document.activeElement === this) document.activeElement = document.body;
+        if (document._focused !== this) return;
+        document._focused = null;
+        fire(this, "blur");
+        fire(this, "focusout", { bubbles: true });
+    }
+    /** Fires a click, and does what one does to this kind of element. @param {object} details */
+    _click(details) {
+        return (
+            !this._isDisabled &&
+            fire(this, "click", { bubbles: true, cancelable: true, ...details })
+        );
     }
     click() {
-        fire(this, "click", { bubbles: true });
+        this._click({ isTrusted: false, which: 1 });
     }
-    scrollIntoView() {}
 }
-Object.assign(Element.prototype, {
-    offsetLeft: 0,
-    offsetTop: 0,
-    scrollLeft: 0,
-    scrollTop: 0,
-    clientLeft: 0,
-    clientTop: 0,
-    offsetParent: null,
+for (const [axis, [size, side]] of [
+    ["Width", "Left"],
+    ["Height", "Top"],
+].entries())
+    for (const [name, measure] of Object.entries({
+        [`client${size}`]: innerLength,
+        [`scroll${size}`]: innerLength,
+        [`offset${size}`]: outerLength,
+        [`offset${side}`]: offset,
+    }))
+        Object.defineProperty(Element.prototype, name, {
+            get() {
+                return remembered(this, name, () => measure(this, axis));
+            },
+        });
+defaults(Element, {
+    ...{ nodeType: ELEMENT, namespaceURI: XHTML, localName: "", tagName: "", title: "" },
+    ...{ _stamp: 0, _measured: null },
+    ...{ _attributes: null, _style: null, _isControl: false, _isDisabled: false },
+    ...{ scrollLeft: 0, scrollTop: 0, clientLeft: 0, clientTop: 0 },
+    ...{ scrollIntoView: native.nothing, scrollTo: native.nothing },
+    ...{ setPointerCapture: native.nothing, releasePointerCapture: native.nothing },
 });
+defineHandlers(Element.prototype, ELEMENT_EVENTS);
 
-class Document extends Node {
-    nodeType = 9;
+/**
+ * For each tag that needs no constructor, a prototype that holds its name.
+ * @type {Record<string, object>}
+ */
+const prototypes = Object.create(null);
+
+export class Document extends Node {
+    get documentElement() {
+        return this.firstElementChild;
+    }
+    get head() {
+        return this.documentElement?.querySelector("head") ?? null;
+    }
+    get body() {
+        return this._body?._above ? this._body : null;
+    }
+    get title() {
+        return this.head?.querySelector("title")?.textContent.trim().replace(/\s+/g, " ") ?? "";
+    }
+    set title(text) {
+        const old = this.head.querySelector("title");
+        (old ?? this.head.appendChild(this.createElement("title"))).textContent = text;
+    }
+    /** @param {string} typed @returns {any} */
+    createElement(typed) {
+        const known = prototypes[typed];
+        return known && !this._isXml ? create(known) : this._create(typed);
+    }
+    /** @param {string} typed @returns {any} */
+    _create(typed) {
+        if (this._isXml) return this.createElementNS(null, typed);
+        if (typed in prototypes) return create(prototypes[typed]);
+        const tag = String(typed).toLowerCase();
+        const Kind = elementClasses[tag] ?? Element;
+        if (Kind !== Element && !Object.hasOwn(Kind, "_isSimple")) return new Kind();
+        const prototype = create(Kind.prototype);
+        const _isPlain = prototype._attached === Node.prototype._attached;
+        // Copies of the members that are read most, which are then found in one step.
+        const { nodeType, _above, _children, _attributes, _style } = prototype;
+        const members = { localName: tag, tagName: tag.toUpperCase(), _isPlain };
+        defaults({ prototype }, { ...members, nodeType, _above, _children, _attributes, _style });
+        return create((prototypes[typed] = prototype));
+    }
+    /** @param {string | null | undefined} space @param {string} tag */
+    createElementNS(space, tag) {
+        if (space === XHTML) return document.createElement(tag);
+        const isKnown = space === SVG && tag.toLowerCase() in elementClasses;
+        return Object.assign(isKnown ? document.createElement(tag) : new Element(tag), {
+            namespaceURI: space ?? null,
+            localName: tag.replace(/.*:/, ""),
+            tagName: tag,
+            ownerDocument: this,
+        });
+    }
+    /** @param {unknown} text */
+    createTextNode(text) {
+        return new Text(String(text));
+    }
+    /** @param {unknown} text */
+    createComment(text) {
+        return new Comment(text);
+    }
+    /** @param {unknown} text */
+    createCDATASection(text) {
+        return new CDATASection(text);
+    }
+    createDocumentFragment() {
+        return new DocumentFragment();
+    }
+    /** @param {string} kind */
+    createEvent(kind) {
+        return new (window[kind.replace(/s$/, "")] ?? Event)("");
+    }
+    /** @param {Node} node */
+    importNode(node, deep = false) {
+        return node.cloneNode(deep);
+    }
+    /** @param {string} id @returns {any} */
+    getElementById(id) {
+        return this._search((one) => one.id === String(id), 1)[0] ?? null;
+    }
+    /** @param {string} name */
+    getElementsByName(name) {
+        return live(() => this._search((one) => one._get("name") === name));
+    }
+    /** Gives it <html> and <head>, and a <body> that is not yet in it. */
+    _begin() {
+        this.appendChild(this.createElement("html")).appendChild(this.createElement("head"));
+        return (this._body = this.createElement("body"));
+    }
+}
+defaults(Document, { nodeType: DOCUMENT, nodeName: "#document", _isXml: false, _body: null });
+defineHandlers(Document.prototype, `${ELEMENT_EVENTS} readystatechange visibilitychange`);
+
+/** The window's document. It is always visible, and has the focus. */
+class HTMLDocument extends Document {
     readyState = "loading";
-    title = "";
-    cookie = "";
     hidden = false;
     visibilityState = "visible";
     defaultView = window;
+    _isXml = false;
+    characterSet = "UTF-8";
+    referrer = "";
+    fullscreenElement = null;
+    pointerLockElement = null;
     /** @type {any} */
     currentScript = null;
-    fonts = {
-        ready: Promise.resolve(),
-        load: async () => [],
-        add: native.nothing,
-        check: () => true,
-    };
-    documentElement = this.appendChild(new Element("html"));
-    head = this.documentElement.appendChild(new Element("head"));
-    body = this.documentElement.appendChild(new Element("body"));
-    activeElement = this.body;
+    /** @type {any} */
+    _focused = null;
     /** With no page, whatever the scripts look for is taken to be there, and to be a canvas. */
     _invents = false;
     /** @type {Map<string, Element>} */
     _byId = new Map();
 
-    /** @param {string} typed @returns {any} */
-    createElement(typed) {
-        const tag = typed.toLowerCase();
-        return tag in elementClasses ? new elementClasses[tag]() : new Element(tag);
+    get activeElement() {
+        if (this._focused && !this._focused.isConnected) this._focused = null;
+        return this._focused ?? this.body;
     }
-    /** @param {string} _space @param {string} tag */
-    createElementNS(_space, tag) {
-        return this.createElement(tag);
+    get scripts() {
+        return this.getElementsByTagName("script");
     }
-    /** @param {unknown} text */
-    createTextNode(text) {
-        return new Text(text);
+    get images() {
+        return this.getElementsByTagName("img");
     }
-    createDocumentFragment() {
-        return Object.assign(new Node(), { nodeType: 11 });
+    get forms() {
+        return this.getElementsByTagName("form");
     }
     hasFocus() {
         return true;
     }
     /** @param {string} id */
     _invent(id) {
-        return this._invents
-            ? this.body.appendChild(Object.assign(this.createElement("canvas"), { id }))
-            : null;
+        if (!this._invents) return null;
+        const canvas = Object.assign(this.createElement("canvas"), { id, tabIndex: 0 });
+        return this.body.appendChild(canvas);
     }
     /** @param {string} id */
-    getElementById(id) {
+    _find(id) {
         const known = this._byId.get(id);
         if (known?.id === id && this.contains(known)) return known;
-        const found = this._descendants().find((one) => one.id === id) ?? this._invent(id);
+        const found = id ? super.getElementById(id) : null;
+        if (this._byId.size === MOST_IDS) this._byId.clear();
         if (found) this._byId.set(id, found);
         return found;
     }
+    /** @param {string} id */
+    getElementById(id) {
+        return this._find(String(id)) ?? this._invent(id);
+    }
     /** @param {string} selector */
     querySelector(selector) {
-        if (/^#[\w-]+$/.test(selector)) return this.getElementById(selector.slice(1));
+        if (/^#[a-z][\w-]*$/i.test(selector)) return this.getElementById(selector.slice(1));
         return super.querySelector(selector) ?? (selector === "canvas" ? this._invent("") : null);
     }
 }
 
-export const document = new Document();
-document._above = window;
-Object.assign(window, {
-    document,
-    Node,
-    Element,
-    HTMLElement: Element,
-    Document,
-    Event,
-    EventTarget,
-});
-for (const name of ["CustomEvent", "KeyboardEvent", "MouseEvent", "PointerEvent"])
-    window[name] = Event;
+/** It is empty until page.mjs begins it, when every class of element is known. */
+export const document = Object.assign(new HTMLDocument(), { _above: window });
+defaults(Node, { ownerDocument: document });
+
+Object.assign(window, { document, Element, HTMLElement: Element });
+Object.assign(window, { Document, HTMLDocument, XMLDocument: Document });

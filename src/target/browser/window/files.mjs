@@ -1,17 +1,36 @@
-// Addresses, and the project's files as a web server would give them: fetch and XMLHttpRequest.
-import { later } from "./clock.mjs";
-import { EventTarget, fire } from "./events.mjs";
+// Addresses, and the project's files as a web server would give them.
+import { Blob, blobAt, createObjectURL, isInMemory, revokeObjectURL } from "./blobs.mjs";
+import { fromUtf8 } from "./bytes.mjs";
 import { note, watched } from "./lacks.mjs";
 import { native, window } from "./native.mjs";
+import { URLSearchParams } from "./query.mjs";
+import { localCopy, refuseRemote, servedAs, servedFrom, site } from "./site.mjs";
 
 export const ORIGIN = "http://localhost";
-const BASE64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+/** @type {Record<string, string>} */
+const TYPES = {
+    bmp: "image/bmp",
+    css: "text/css",
+    gif: "image/gif",
+    html: "text/html",
+    jpeg: "image/jpeg",
+    jpg: "image/jpeg",
+    js: "text/javascript",
+    json: "application/json",
+    mp3: "audio/mpeg",
+    ogg: "audio/ogg",
+    png: "image/png",
+    svg: "image/svg+xml",
+    txt: "text/plain",
+    wav: "audio/wav",
+    webp: "image/webp",
+    xml: "application/xml",
+};
 
-/** The page's path in the project. The server's root is the project's folder. */
-export const site = { page: "index.html" };
+export { site };
 
 /** @param {string} path */
-export const address = (path) => `${ORIGIN}/${encodeURI(path)}`;
+export const address = (path) => `${ORIGIN}/${encodeURI(servedAs(path))}`;
 
 /** @param {string} url */
 export const isRemote = (url) =>
@@ -22,143 +41,47 @@ export const isRemote = (url) =>
  * @param {string} url
  */
 export function resolve(url, from = site.page) {
-    if (isRemote(url))
-        native.refuse(
-            `the game loads ${url.slice(0, 200)}, and the sandbox has no network; ` +
-                "put a copy in the project",
-        );
+    if (isRemote(url)) return localCopy(url) ?? refuseRemote(url);
     const typed = url
         .replace(ORIGIN, "")
         .replace(/[?#].*/s, "")
         .replace(/\\/g, "/");
-    const parts = typed.startsWith("/") ? [] : from.split("/").slice(0, -1);
+    const parts = typed.startsWith("/") ? [] : servedAs(from).split("/").slice(0, -1);
     for (const part of typed.replace(/(%[\da-f]{2})+/gi, decodeURIComponent).split("/")) {
         if (part === "..") parts.pop();
         else if (part && part !== ".") parts.push(part);
     }
-    return parts.join("/");
+    return servedFrom(parts.join("/"));
 }
 
-/** @param {string} encoded */
-function atob(encoded) {
-    let [bits, count, plain] = [0, 0, ""];
-    for (const digit of String(encoded).replace(/[\s=]/g, "")) {
-        bits = (bits << 6) | BASE64.indexOf(digit);
-        if ((count += 6) >= 8) plain += String.fromCharCode((bits >> (count -= 8)) & 255);
-    }
-    return plain;
-}
+/** @param {string} url */
+export const absolute = (url) => (isRemote(url) ? url : new URL(url).href);
 
-/** @param {string} plain */
-function btoa(plain) {
-    return String(plain).replace(/[^]{1,3}/g, (group) => {
-        const bits = (group.charCodeAt(0) << 16) | (group.charCodeAt(1) << 8) | group.charCodeAt(2);
-        return [18, 12, 6, 0]
-            .map((shift, i) => (i > group.length ? "=" : BASE64[(bits >> shift) & 63]))
-            .join("");
-    });
+/**
+ * Null if there is no such file.
+ * @param {string} url @returns {Blob | null}
+ */
+export function downloadBlob(url) {
+    if (isInMemory(url)) return blobAt(url);
+    const path = resolve(url);
+    const content = native.read(path, true);
+    if (content === null) note(`the game asked for ${path}, and there is no such file`);
+    const type = TYPES[path.replace(/.*\./s, "").toLowerCase()] ?? "application/octet-stream";
+    return content && Object.assign(new Blob([], { type }), { _bytes: new Uint8Array(content) });
 }
 
 /**
  * A string or an ArrayBuffer; null if there is no such file.
- * @param {string} url @param {boolean} binary
+ * @param {string} url @param {boolean} binary @returns {any}
  */
 export function download(url, binary) {
-    const [, kind, data] = /^data:([^,]*),(.*)/s.exec(url) ?? [];
-    if (data !== undefined) {
-        const bytes = kind.endsWith("base64") ? atob(data) : unescape(data);
-        return binary
-            ? Uint8Array.from(bytes, (byte) => byte.charCodeAt(0)).buffer
-            : decodeURIComponent(escape(bytes));
-    }
-    const content = native.read(resolve(url), binary);
-    if (content === null) note(`the game asked for ${resolve(url)}, and there is no such file`);
-    return typeof content === "string" ? content.replace(/^\ufeff/, "") : content;
-}
-
-/** @param {string} method @param {string} url */
-function checkMethod(method, url) {
-    if (!/^(get|head)$/i.test(method))
-        native.refuse(`the game sends ${method} ${url}, and the sandbox only reads files`);
-}
-
-/** @param {unknown} wanted @param {{method?: string}} [options] */
-function fetch(wanted, options) {
-    const url = String(wanted);
-    checkMethod(options?.method ?? "GET", url);
-    const bytes = download(url, true);
-    const ok = bytes !== null;
-    const text = async () => download(url, false) ?? "";
-    const response = {
-        ok,
-        url,
-        status: ok ? 200 : 404,
-        statusText: ok ? "OK" : "Not Found",
-        text,
-        json: async () => JSON.parse(await text()),
-        arrayBuffer: async () => bytes ?? new ArrayBuffer(0),
-    };
-    return new Promise((arrive) => later(() => arrive(watched(response, "response"))));
-}
-
-class XMLHttpRequest extends EventTarget {
-    readyState = 0;
-    status = 0;
-    statusText = "";
-    responseType = "";
-    responseText = "";
-    /** @type {unknown} */
-    response = null;
-    _url = "";
-    _waits = false;
-
-    /** @param {string} method @param {unknown} url */
-    open(method, url, async = true) {
-        this._url = String(url);
-        checkMethod(method, this._url);
-        this._waits = !async;
-        this.readyState = 1;
-    }
-    send() {
-        if (this._waits) this._arrive();
-        else later(() => this._arrive());
-    }
-    _arrive() {
-        const type = this.responseType;
-        if (type === "blob" || type === "document")
-            native.refuse(
-                `the game uses XMLHttpRequest.responseType "${type}", which the sandbox lacks`,
-            );
-        const content = download(this._url, type === "arraybuffer");
-        [this.status, this.statusText] = content === null ? [404, "Not Found"] : [200, "OK"];
-        if (typeof content === "string") this.responseText = content;
-        this.response = type === "json" ? JSON.parse(content) : content;
-        this.readyState = 4;
-        for (const stage of ["readystatechange", "load", "loadend"]) fire(this, stage);
-    }
-    setRequestHeader() {}
-    overrideMimeType() {}
-}
-const STAGES = { UNSENT: 0, OPENED: 1, HEADERS_RECEIVED: 2, LOADING: 3, DONE: 4 };
-Object.assign(XMLHttpRequest, STAGES);
-Object.assign(XMLHttpRequest.prototype, STAGES);
-
-class URLSearchParams extends Map {
-    constructor(query = "") {
-        const pairs = String(query).replace(/^\?/, "").split("&").filter(Boolean);
-        super(
-            pairs.map(
-                (pair) => /** @type {[string, string]} */ (pair.split("=").map(decodeURIComponent)),
-            ),
-        );
-    }
-    /** @param {string} name */
-    get(name) {
-        return super.get(name) ?? null;
-    }
+    const file = downloadBlob(url);
+    return file && (binary ? file._bytes.buffer : fromUtf8(file._bytes));
 }
 
 export class URL {
+    static createObjectURL = createObjectURL;
+    static revokeObjectURL = revokeObjectURL;
     origin = "";
     protocol = "";
     host = "";
@@ -185,4 +108,4 @@ export class URL {
     }
 }
 watched(URL.prototype, "location");
-Object.assign(window, { atob, btoa, fetch, XMLHttpRequest, URL, URLSearchParams });
+Object.assign(window, { URL, webkitURL: URL, URLSearchParams });

@@ -68,31 +68,55 @@ export function checkCode(code) {
     return `${JSON.stringify(code)} is not a KeyboardEvent.code; ${hint}`;
 }
 
+/** @param {string} code */
+function locationOf(code) {
+    if (code.startsWith("Numpad")) return 3;
+    return code.startsWith("Arrow") || code.startsWith("Bracket")
+        ? 0
+        : Number(code.endsWith("Left")) + 2 * Number(code.endsWith("Right"));
+}
+
+/** @param {string} key What a key gives without Shift. */
+const shifted = (key) =>
+    '~!@#$%^&*()_+{}|:"<>?'["`1234567890-=[]\\;',./".indexOf(key)] ?? key.toUpperCase();
+
+/**
+ * The button that Space went down on, and clicks when it comes up.
+ * @type {any}
+ */
+let pressed = null;
+
 /** @param {string} code @param {boolean} down */
 export function sendKey(code, down) {
     const [plain, keyCode] = KEYS.get(code) ?? ["", 0];
     if (plain in modifiers) modifiers[plain] = down;
-    const key = modifiers.Shift && plain.length === 1 ? plain.toUpperCase() : plain;
-    const { Shift: shiftKey, Control: ctrlKey, Alt: altKey, Meta: metaKey } = modifiers;
+    const key = modifiers.Shift && plain.length === 1 ? shifted(plain) : plain;
     const details = {
         bubbles: true,
+        cancelable: true,
         code,
         key,
         keyCode,
         which: keyCode,
         charCode: 0,
-        shiftKey,
-        ctrlKey,
-        altKey,
-        metaKey,
+        location: locationOf(code),
+        shiftKey: modifiers.Shift,
+        ctrlKey: modifiers.Control,
+        altKey: modifiers.Alt,
+        metaKey: modifiers.Meta,
     };
-    fire(document.activeElement, down ? "keydown" : "keyup", details);
-    if (down && (key.length === 1 || key === "Enter")) {
-        details.keyCode =
-            details.which =
-            details.charCode =
-                key === "Enter" ? 13 : key.charCodeAt(0);
-        fire(document.activeElement, "keypress", details);
+    const target = document.activeElement;
+    const isButton = target.localName === "button";
+    let goesOn = fire(target, down ? "keydown" : "keyup", details);
+    if (key === " ") {
+        if (!down && goesOn && pressed === document.activeElement) pressed.click();
+        pressed = down && goesOn && isButton ? target : null;
+    }
+    if (down && goesOn && (key.length === 1 || key === "Enter")) {
+        const charCode = key === "Enter" ? 13 : key.charCodeAt(0);
+        details.keyCode = details.which = details.charCode = charCode;
+        goesOn = fire(document.activeElement, "keypress", details);
+        if (goesOn && isButton && key === "Enter") target.click();
     }
     settle();
 }

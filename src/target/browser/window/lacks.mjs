@@ -4,15 +4,12 @@
 // read is noted, and an exception from a line that names one is a refusal and not a finding.
 import { native } from "./native.mjs";
 
-const LACKING_GLOBALS = `AbortSignal Animation BroadcastChannel Blob CSS CanvasGradient
-    CanvasPattern DeviceMotionEvent DeviceOrientationEvent ErrorEvent EventSource File FileReader
-    FocusEvent FontFace FormData Gamepad GamepadEvent Headers ImageBitmap ImageData InputEvent
-    IntersectionObserver Intl MessageChannel MessageEvent MutationObserver NodeList Notification
-    OfflineAudioContext Option PerformanceObserver ReadableStream Request Response SharedWorker
-    SpeechSynthesisUtterance Text TextDecoder TextEncoder Touch TouchEvent UIEvent WebAssembly
-    WebSocket WheelEvent Window Worker XMLSerializer caches cancelIdleCallback confirm
-    createImageBitmap customElements getSelection history indexedDB open postMessage prompt
-    requestIdleCallback resizeTo scroll scrollBy speechSynthesis visualViewport`.split(/\s+/);
+const LACKING_GLOBALS = `Animation BroadcastChannel CSS DeviceMotionEvent
+    DeviceOrientationEvent EventSource FormData Gamepad GamepadEvent Notification
+    OfflineAudioContext PerformanceObserver ReadableStream SharedWorker
+    SpeechSynthesisUtterance Touch TouchEvent WebAssembly WebSocket caches confirm
+    customElements getSelection indexedDB open prompt resizeTo speechSynthesis
+    visualViewport`.split(/\s+/);
 const LACKING_FAMILIES =
     /^((HTML|SVG|CSS|DOM|WebGL2?|GPU|RTC|IDB)[A-Z]\w*|Audio(Buffer|Worklet)\w*|MediaRecorder)$/;
 
@@ -43,6 +40,14 @@ export function note(line) {
     logged.add(line);
 }
 
+/**
+ * Says that the game was given an answer which may not be a browser's. The level's results list it.
+ * @param {string} what A clause, from a small set: "the size of text is an estimate".
+ */
+export function approximate(what) {
+    native.approximate(what);
+}
+
 /** @param {string} name @param {string} fullName */
 function noteLack(name, fullName) {
     missed.set(name, fullName);
@@ -54,10 +59,10 @@ let gotContext = false;
 
 /**
  * Notes the kind of context that a canvas was last asked for.
- * @param {string} kind
+ * @param {string} kind @param {boolean} exists
  */
-export function noteContext(kind) {
-    gotContext = kind === "2d";
+export function noteContext(kind, exists) {
+    gotContext = exists;
     if (!gotContext) noteLack(CONTEXT, `canvas.getContext("${kind}")`);
 }
 
@@ -92,9 +97,45 @@ function codeAt(frame) {
     return code.length < 200 ? code : code.slice(Math.max(at - 40, 0), at + 40);
 }
 
+/** @type {(file: string, line: number, column: number) => string | null} */
+let originalPlace = () => null;
+
+/** @param {typeof originalPlace} mapper */
+export function setStackMapper(mapper) {
+    originalPlace = mapper;
+}
+
+/** @param {string} frame */
+const originalFrame = (frame) =>
+    frame.replace(
+        /^(\s*at (?:.*? \()?)(.*?):(\d+)(?::(\d+))?(?=\)?$)/,
+        (whole, before, file, line, column) => {
+            const place = originalPlace(file, Number(line), Number(column ?? 1));
+            return place ? before + place : whole;
+        },
+    );
+
+/** @param {any} thrown */
+const framesOf = (thrown) =>
+    String(thrown?.stack ?? "")
+        .split("\n")
+        .filter((frame) => frame && !/foothold:|\(native\)/.test(frame));
+
+/**
+ * The game's part of a stack, with a line end before each frame.
+ * @param {any} thrown
+ */
+export const stackOf = (thrown) =>
+    framesOf(thrown)
+        .slice(0, 12)
+        .map((frame) => `\n${originalFrame(frame)}`)
+        .join("");
+
 /** @param {Error} error @param {string} code */
 function lackBehind(error, code) {
     if (error instanceof ReferenceError) return error.message.split(/\W+/).find(isLacking);
+    if (error instanceof RangeError && error.message.startsWith("too many arguments"))
+        return "a call with more than 65,534 arguments";
     if (!(error instanceof TypeError)) return undefined;
     // The only thing lacking that is null, and not undefined, is a kind of context.
     if (/of null/.test(error.message)) return gotContext ? undefined : missed.get(CONTEXT);
@@ -110,13 +151,7 @@ function lackBehind(error, code) {
  * @param {any} thrown @returns {never}
  */
 export function fail(thrown) {
-    const frames = String(thrown?.stack ?? "")
-        .split("\n")
-        .filter((frame) => frame && !/foothold:|\(native\)/.test(frame));
-    const stack = frames
-        .slice(0, 12)
-        .map((frame) => `\n${frame}`)
-        .join("");
+    const [frames, stack] = [framesOf(thrown), stackOf(thrown)];
     const lack = lackBehind(thrown, codeAt(frames[0] ?? ""));
     if (lack) native.refuse(`the game uses ${lack}, which the sandbox lacks${stack}`);
     const lacks = missed.size

@@ -1,4 +1,19 @@
 // The `foothold` object that an adapter sees, and the entries that engine/game.c calls.
+import {
+    LONGEST_START_MS,
+    LONGEST_STEPPING_MS,
+    bitsOf,
+    clickAt,
+    describe,
+    down,
+    game,
+    heldOf,
+    hold,
+    nameAdapter,
+    names,
+    refuse,
+    runAdapter,
+} from "./adapter.mjs";
 import { picture, record, recording } from "./canvas.mjs";
 import {
     advance,
@@ -6,152 +21,93 @@ import {
     hasLoop,
     rejections,
     runTick,
-    setTickRate,
     settle,
     time,
 } from "./clock.mjs";
 import { document } from "./dom.mjs";
-import { fire } from "./events.mjs";
+import "./encoding.mjs";
+import { listenersOf } from "./events.mjs";
 import { address } from "./files.mjs";
+import "./fonts.mjs";
+import { handOver, noteLoad } from "./handover.mjs";
+import "./intl.mjs";
 import { checkCode, sendKey } from "./keys.mjs";
-import { fail, texts } from "./lacks.mjs";
+import { fail, stackOf, texts } from "./lacks.mjs";
+import { scopeOf } from "./links.mjs";
+import "./matrix.mjs";
 import "./media.mjs";
+import "./messages.mjs";
 import { native, window } from "./native.mjs";
-import { readPage, runPage } from "./page.mjs";
+import "./observers.mjs";
+import { readPage, readPreload, runPage } from "./page.mjs";
 import { closeParser, openParser } from "./parser.mjs";
+import "./parsing.mjs";
+import "./requests.mjs";
 import {
     editedText,
     exposeVariables,
     findModule,
+    instanceOf,
     moduleName,
+    outlineAdapter,
     overrideConstants,
     readSource,
-    scopeOf,
 } from "./sources.mjs";
+import "./storage.mjs";
+import "./svg.mjs";
+import { showsWebgl } from "./webgl.mjs";
+import "./webaudio.mjs";
 import "./window.mjs";
+import "./workers.mjs";
 
-const LONGEST_START_MS = 60000;
-/** @type {Record<string, string>} */
-const FIELDS = {
-    name: "string",
-    tickHz: "number",
-    yUp: "boolean",
-    buttons: "object",
-    levels: "object",
-    start: "function",
-    tick: "function",
-    observe: "function",
-    key: "function",
-    camera: "function",
-};
-
-let adapterFile = "";
-/**
- * What the adapter described.
- * @type {any}
- */
-let game = null;
-/**
- * Each button's name and key.
- * @type {string[][]}
- */
-let [names, codes] = [[], []];
-/** The buttons whose keys are down, as bits. */
-let down = 0;
+let hasStarted = false;
 /**
  * What to add to a display's time to get the page's.
  * @type {number | null}
  */
 let displayOffset = null;
 
-/** @param {string} message */
-const refuse = (message) => native.refuse(`${adapterFile}: ${message}`);
-
-/** @param {any} given */
-function describe(given) {
-    if (game) refuse("foothold.game is called twice");
-    for (const [field, value] of Object.entries(given ?? {})) {
-        if (!(field in FIELDS))
-            refuse(
-                `foothold.game has no field "${field}"; it has ${Object.keys(FIELDS).join(", ")}`,
-            );
-        if (value !== undefined && typeof value !== FIELDS[field])
-            refuse(`${field} must be of type ${FIELDS[field]}, not ${typeof value}`);
-    }
-    if (!given?.observe) refuse("foothold.game needs observe()");
-    if (!given.buttons || Array.isArray(given.buttons))
-        refuse('foothold.game needs buttons such as {left: "ArrowLeft", jump: "Space"}');
-    if (given.levels && !Array.isArray(given.levels)) refuse("levels must be an array of names");
-    const { tickHz = 60 } = given;
-    if (!(tickHz >= 1 && tickHz <= 10000))
-        refuse(`tickHz is ${tickHz}; it must be from 1 to 10000`);
-    [names, codes] = [Object.keys(given.buttons), Object.values(given.buttons)];
-    codes.forEach(
-        (code, i) => checkCode(code) && refuse(`buttons.${names[i]}: ${checkCode(code)}`),
-    );
-    setTickRate(tickHz);
-    game = given;
-}
-
-/** @param {number} held */
-function hold(held) {
-    const changed = held ^ down;
-    down = held;
-    // Releases go first, or a game that stops on any release would miss a change of direction.
-    for (let i = 0; changed && i < codes.length; i++)
-        if (((changed & ~held) >> i) & 1) sendKey(codes[i], false);
-    for (let i = 0; changed && i < codes.length; i++)
-        if (((changed & held) >> i) & 1) sendKey(codes[i], true);
-}
-
 /** A player would click a canvas that listens for keys. */
 function focusCanvas() {
     if (document.activeElement !== document.body) return;
     document
         .querySelectorAll("canvas")
-        .find((canvas) => canvas._listeners.keydown || "onkeydown" in canvas)
+        .find((canvas) => listenersOf(canvas, "keydown").length)
         ?.focus();
+}
+
+/** A tick that the adapter asks for. */
+function stepOnce() {
+    if (!hasStarted && time() > LONGEST_STEPPING_MS)
+        refuse(
+            `the level had not started after ${LONGEST_STEPPING_MS / 1000} s of frames; what ` +
+                `this waits for may never come${stackOf(new Error())}`,
+        );
+    runTick();
 }
 
 window.foothold = Object.freeze({
     game: describe,
     scope: scopeOf,
+    instance: instanceOf,
     get drawing() {
         return recording;
     },
     /** @param {Record<string, boolean>} [held] */
     step(held = {}) {
-        let bits = 0;
-        for (let i = 0; i < names.length; i++) if (held[names[i]]) bits |= 1 << i;
-        hold(bits);
-        runTick();
+        hold(bitsOf(held));
+        stepOnce();
     },
     /** @param {string} code */
     press(code) {
         if (checkCode(code)) refuse(`foothold.press: ${checkCode(code)}`);
         sendKey(code, true);
-        runTick();
+        stepOnce();
         sendKey(code, false);
     },
     /** @param {string} selector */
     click(selector) {
-        const target =
-            document.querySelector(selector) ??
-            refuse(`foothold.click: nothing matches "${selector}"`);
-        const [x, y] = [target.clientWidth / 2, target.clientHeight / 2];
-        const details = {
-            bubbles: true,
-            button: 0,
-            which: 1,
-            clientX: x,
-            clientY: y,
-            pageX: x,
-            pageY: y,
-            offsetX: x,
-            offsetY: y,
-        };
-        for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"])
-            fire(target, type, details);
+        clickAt(selector);
         settle();
     },
 });
@@ -161,24 +117,24 @@ window.foothold = Object.freeze({
  * @param {string[]} listed
  * @param {string} file
  * @param {Record<string, number>} changes
+ * @param {string[]} preload
  */
-function load(page, listed, file, changes) {
-    adapterFile = file;
+function load(page, listed, file, changes, preload) {
+    nameAdapter(file);
+    noteLoad(page !== null, listed, preload);
     const adapter = readSource(file) ?? refuse("cannot be read");
     texts.set(file, adapter);
     openParser();
     const scripts = readPage(page, listed);
+    scripts.unshift(...readPreload(preload));
+    const asked = outlineAdapter(file, adapter);
     const constants = overrideConstants(changes);
-    const variables = exposeVariables(file, adapter);
+    const variables = exposeVariables(asked);
     closeParser();
     record(true); // for backgrounds and sprites that are painted only once
     runPage(scripts);
     focusCanvas();
-    native.evaluate(
-        file,
-        `(function () { with (arguments[0]) (function () {${adapter}\n})(); })`,
-        false,
-    )(variables);
+    runAdapter(adapter, variables);
     settle();
     if (!game) refuse("it never calls foothold.game({...})");
     return {
@@ -189,7 +145,10 @@ function load(page, listed, file, changes) {
         levels: game.levels ?? ["game"],
         constants: [...constants.keys()],
         values: [...constants.values()],
+        showsWebgl: showsWebgl(),
+        skipDrawing: game.skipDrawing ?? true,
         hasKey: Boolean(game.key),
+        hasTargets: Boolean(game.targets),
         hasFrame: !game.tick || hasLoop(),
     };
 }
@@ -202,6 +161,7 @@ function start(level, seed) {
     for (settle(); !started; runTick())
         if (time() > limit)
             refuse(`start() had not finished after ${LONGEST_START_MS / 1000} s of frames`);
+    hasStarted = true;
     focusCanvas();
     record(false);
 }
@@ -209,10 +169,7 @@ function start(level, seed) {
 /** @param {number} bits */
 function tick(bits) {
     if (game.tick) {
-        /** @type {Record<string, boolean>} */
-        const held = {};
-        for (let i = 0; i < names.length; i++) held[names[i]] = ((bits >> i) & 1) === 1;
-        game.tick(held);
+        game.tick(heldOf(bits));
         settle();
     } else {
         hold(bits);
@@ -234,9 +191,11 @@ native.register({
     start,
     tick,
     fail,
+    handOver,
     address,
     moduleName,
     observe: () => game.observe(),
+    targets: () => game.targets(),
     // Games hear of keys by their changes, so what is down is state that an adapter cannot see.
     key: () => [game.key(), down],
     /** @param {number} frame @param {number} when @param {number} button @param {number} pressed */

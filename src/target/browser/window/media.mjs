@@ -1,224 +1,225 @@
-// Images, which have their real sizes but no pixels, and sound, which is silent.
-import { later } from "./clock.mjs";
+// The audio and video elements. They are silent and blank, but load, play and end on time.
+import { isInMemory } from "./blobs.mjs";
+import { later, time } from "./clock.mjs";
 import { Element, elementClasses } from "./dom.mjs";
-import { EventTarget, fire } from "./events.mjs";
-import { address, download, isRemote, resolve } from "./files.mjs";
-import { watched } from "./lacks.mjs";
-import { native, window } from "./native.mjs";
+import { fire } from "./events.mjs";
+import { DOMException, finite } from "./exception.mjs";
+import { absolute, downloadBlob, isRemote } from "./files.mjs";
+import { approximate } from "./lacks.mjs";
+import { window } from "./native.mjs";
+import { guessSound, soundOf } from "./soundfiles.mjs";
+import { DOUBT, Surface } from "./surface.mjs";
 
-/** @param {DataView} bytes */
-function jpegSize(bytes) {
-    for (let at = 2; ; at += 2 + bytes.getUint16(at + 2)) {
-        const mark = bytes.getUint8(at + 1);
-        if (mark >> 4 === 0xc && ![0xc4, 0xc8, 0xcc].includes(mark))
-            return [bytes.getUint16(at + 7), bytes.getUint16(at + 5)];
-    }
-}
-
-/** @param {DataView} bytes @param {string} head */
-function webpSize(bytes, head) {
-    const bits = (/** @type {number} */ at) => bytes.getUint32(at, true);
-    if (head[15] === "X") return [(bits(23) >>> 8) + 1, (bits(26) >>> 8) + 1];
-    if (head[15] === "L") return [(bits(21) & 0x3fff) + 1, ((bits(21) >> 14) & 0x3fff) + 1];
-    return [bits(26) & 0x3fff, (bits(26) >> 16) & 0x3fff];
-}
-
-/** @param {string} tag */
-function svgSize(tag) {
-    const box = /viewBox=["']([^"']*)/
-        .exec(tag)?.[1]
-        .trim()
-        .split(/[\s,]+/)
-        .slice(2) ?? [300, 150];
-    return ["width", "height"].map((side, i) =>
-        Number(new RegExp(`\\s${side}=["']([\\d.]+)(px)?["']`).exec(tag)?.[1] ?? box[i]),
-    );
-}
+const { setTimeout, clearTimeout } = window;
+const PLAYABLE =
+    /^(audio\/(mpeg|mp3|ogg|(x-)?wav|webm|mp4|x-m4a|aac|flac)|video\/(mp4|webm|ogg))\s*(;|$)/i;
+const LOADED = ["durationchange", "loadedmetadata", "loadeddata", "canplay", "canplaythrough"];
+const REMOTE_BYTES = 1 << 20;
+const NOT_SUPPORTED = 4;
 
 /**
- * Width and height, or null if it is not an image.
- * @param {ArrayBuffer} file
+ * Games make an element for every shot, so each file is read once.
+ * @type {Map<string, number>}
  */
-function imageSize(file) {
-    const bytes = new DataView(file);
-    const head = String.fromCharCode(...new Uint8Array(file.slice(0, 1024)));
-    try {
-        if (head.startsWith("\x89PNG")) return [bytes.getUint32(16), bytes.getUint32(20)];
-        if (head.startsWith("GIF8")) return [bytes.getUint16(6, true), bytes.getUint16(8, true)];
-        if (head.startsWith("BM"))
-            return [bytes.getInt32(18, true), Math.abs(bytes.getInt32(22, true))];
-        if (head.startsWith("\xff\xd8")) return jpegSize(bytes);
-        if (head.startsWith("WEBP", 8)) return webpSize(bytes, head);
-    } catch {
-        return null; // it was cut short
-    }
-    const svg = /<svg[^>]*/.exec(head);
-    return svg && svgSize(svg[0]);
+const lengths = new Map();
+
+/**
+ * In seconds; NaN if it cannot be played.
+ * @param {string} url
+ */
+function lengthOf(url) {
+    if (isRemote(url) && !isInMemory(url)) return guessSound(REMOTE_BYTES).seconds;
+    if (lengths.has(url)) return Number(lengths.get(url));
+    const file = url ? downloadBlob(url) : null;
+    const seconds = (file && soundOf(file._bytes)?.seconds) ?? NaN;
+    if (!url.startsWith("blob:")) lengths.set(url, seconds);
+    return seconds;
 }
 
-class Image extends Element {
-    naturalWidth = 0;
-    naturalHeight = 0;
-    complete = true;
-    _url = "";
-
-    /** @param {number} [width] @param {number} [height] */
-    constructor(width, height) {
-        super("img");
-        this._width = width;
-        this._height = height;
-    }
-    get width() {
-        return this._width ?? this.naturalWidth;
-    }
-    set width(width) {
-        this._width = width;
-    }
-    get height() {
-        return this._height ?? this.naturalHeight;
-    }
-    set height(height) {
-        this._height = height;
-    }
-    get src() {
-        return !this._url || isRemote(this._url) ? this._url : address(resolve(this._url));
-    }
-    set src(typed) {
-        const url = (this._url = String(typed));
-        this.complete = false;
-        later(() => url === this._url && this._arrive());
-    }
-    _arrive() {
-        const file = this._url ? download(this._url, true) : null;
-        const size = file && imageSize(file);
-        if (file && !size)
-            native.refuse(
-                `the sandbox cannot read the size of the image ${this._url.slice(0, 200)}`,
-            );
-        [this.naturalWidth, this.naturalHeight] = size ?? [0, 0];
-        this.complete = true;
-        fire(this, size ? "load" : "error");
-    }
-    decode() {
-        return new Promise((done, failed) =>
-            later(() =>
-                this.naturalWidth
-                    ? done(undefined)
-                    : failed(new Error(`cannot decode ${this._url}`)),
-            ),
-        );
-    }
-}
-
-class Audio extends Element {
+class HTMLMediaElement extends Element {
     paused = true;
-    ended = false;
-    loop = false;
     muted = false;
-    volume = 1;
-    playbackRate = 1;
-    currentTime = 0;
-    duration = 0;
-    readyState = 4;
+    duration = NaN;
+    readyState = 0;
+    /** @type {{code: number} | null} */
+    error = null;
     _url = "";
+    _volume = 1;
+    _rate = 1;
+    /** @type {boolean | null} */
+    _loop = null;
+    /** Where it was, in seconds, at the page's time `_since`. */
+    _position = 0;
+    _since = 0;
+    _timer = 0;
+    _loads = 0;
+    /** @type {(() => void)[]} */
+    _waiting = [];
 
+    get src() {
+        return this._url && absolute(this._url);
+    }
+    set src(url) {
+        this._url = String(url);
+        this.load();
+    }
+    get currentSrc() {
+        return this.src;
+    }
+    get volume() {
+        return this._volume;
+    }
+    set volume(volume) {
+        if (finite(volume) < 0 || volume > 1)
+            throw new DOMException(`the volume ${volume} is not from 0 to 1`, "IndexSizeError");
+        this._volume = Number(volume);
+    }
+    get loop() {
+        return this._loop ?? this.hasAttribute("loop");
+    }
+    set loop(loop) {
+        this._playFrom(this.currentTime);
+        this._loop = Boolean(loop);
+    }
+    get playbackRate() {
+        return this._rate;
+    }
+    set playbackRate(rate) {
+        const position = this.currentTime;
+        this._rate = finite(rate);
+        this._playFrom(position);
+    }
+    get currentTime() {
+        if (!this._timer) return this._position;
+        const played = (this._rate * (time() - this._since)) / 1000;
+        return Math.min(this._position + played, this.duration);
+    }
+    set currentTime(seconds) {
+        this._playFrom(Math.min(Math.max(finite(seconds), 0), this.duration || Infinity));
+    }
+    get ended() {
+        return this._position >= this.duration && !this.loop;
+    }
+    /** @param {number} position */
+    _playFrom(position) {
+        if (this._timer) clearTimeout(this._timer);
+        [this._position, this._since, this._timer] = [position, time(), 0];
+        if (this.paused || !this.readyState || this._rate <= 0) return;
+        const left = Math.ceil((1000 * (this.duration - position)) / this._rate);
+        this._timer = setTimeout(() => this._reachEnd(), left);
+    }
+    _reachEnd() {
+        this.paused = !this.loop || !this.duration;
+        this._playFrom(this.paused ? this.duration : 0);
+        if (this.paused) for (const type of ["timeupdate", "pause", "ended"]) fire(this, type);
+    }
+    _attached() {
+        later(() => this._loads || this.load());
+    }
+    load() {
+        const load = ++this._loads;
+        const length = this._url ? lengthOf(this._url) : null;
+        [this.paused, this.readyState, this.duration, this.error] = [true, 0, NaN, null];
+        this._playFrom(0);
+        later(() => load === this._loads && this._arrive(length ?? this._lengthOfSources()));
+    }
+    /** Null if it has none. */
+    _lengthOfSources() {
+        const sources = [...this.querySelectorAll("source")];
+        for (const source of sources) {
+            const length = lengthOf(source.getAttribute("src") ?? source.src ?? "");
+            if (length >= 0) return length;
+            fire(source, "error");
+        }
+        return null;
+    }
+    /** @param {number | null} length */
+    _arrive(length) {
+        if (length === null) return void (this._loads = 0);
+        fire(this, "loadstart");
+        if (length >= 0) [this.duration, this.readyState] = [length, 4];
+        else this.error = { code: NOT_SUPPORTED };
+        this._playFrom(this._position);
+        for (const type of this.error ? ["error"] : LOADED) fire(this, type);
+        for (const answer of this._waiting.splice(0)) answer();
+        if (this.readyState && this.hasAttribute("autoplay")) this.play();
+    }
+    play() {
+        if (!this._loads) this.load();
+        const begins = this.paused && !this.error;
+        if (begins) {
+            this.paused = false;
+            this._playFrom(this._position >= this.duration ? 0 : this._position);
+            later(() => fire(this, "play"));
+        }
+        return new Promise((done, failed) => {
+            const answer = () => {
+                if (begins && !this.error) fire(this, "playing");
+                if (!this.error) done(undefined);
+                else failed(new DOMException(`cannot play ${this._url}`, "NotSupportedError"));
+            };
+            if (this.readyState || this.error) later(answer);
+            else this._waiting = [...this._waiting.slice(-15), answer];
+        });
+    }
+    pause() {
+        if (this.paused) return;
+        const position = this.currentTime;
+        this.paused = true;
+        this._playFrom(position);
+        later(() => fire(this, "pause"));
+    }
+    /** @param {string} type */
+    canPlayType(type) {
+        if (!PLAYABLE.test(type)) return "";
+        return /codecs|mpeg|mp3|aac|flac/i.test(type) ? "probably" : "maybe";
+    }
+    cloneNode(deep = false) {
+        const copy = super.cloneNode(deep);
+        if (this._url) copy.src = this._url;
+        return copy;
+    }
+}
+["NOTHING", "METADATA", "CURRENT_DATA", "FUTURE_DATA", "ENOUGH_DATA"].forEach((name, state) => {
+    for (const owner of [HTMLMediaElement, HTMLMediaElement.prototype])
+        Reflect.set(owner, `HAVE_${name}`, state);
+});
+
+class Audio extends HTMLMediaElement {
     /** @param {string} [url] */
     constructor(url) {
         super("audio");
         if (url) this.src = url;
     }
-    get src() {
-        return this._url;
+}
+
+class Video extends HTMLMediaElement {
+    _drawable = true;
+
+    constructor() {
+        super("video");
     }
-    set src(url) {
-        this._url = url;
-        this.load();
+    /** @param {number} guess */
+    _side(guess) {
+        if (!this.readyState) return 0;
+        approximate("the size of a video is a guess");
+        return guess;
     }
-    load() {
-        later(() =>
-            ["loadedmetadata", "loadeddata", "canplay", "canplaythrough"].forEach((stage) =>
-                fire(this, stage),
-            ),
-        );
+    get videoWidth() {
+        return this._side(640);
     }
-    play() {
-        this.paused = false;
-        return Promise.resolve();
+    get videoHeight() {
+        return this._side(360);
     }
-    pause() {
-        this.paused = true;
-    }
-    canPlayType() {
-        return "probably";
+    _image() {
+        return this.readyState ? new Surface(640, 360, DOUBT.FORMAT) : null;
     }
 }
 
-class AudioParam {
-    value = 0;
-}
-for (const name of `setValueAtTime linearRampToValueAtTime exponentialRampToValueAtTime
-    setTargetAtTime setValueCurveAtTime cancelScheduledValues cancelAndHoldAtTime`.split(/\s+/))
-    Reflect.set(
-        AudioParam.prototype,
-        name,
-        /** @this {AudioParam} */ function () {
-            return this;
-        },
-    );
-
-class AudioNode extends EventTarget {
-    /** @param {unknown} next */
-    connect(next) {
-        return next;
-    }
-}
-for (const name of ["disconnect", "start", "stop", "setPeriodicWave", "setPosition"])
-    Reflect.set(AudioNode.prototype, name, native.nothing);
-for (const name of `gain frequency detune Q pan playbackRate delayTime threshold knee ratio attack
-    release`.split(/\s+/))
-    Reflect.set(AudioNode.prototype, name, new AudioParam());
-
-class AudioContext extends EventTarget {
-    state = "running";
-    sampleRate = 44100;
-    destination = new AudioNode();
-    get currentTime() {
-        return window.performance.now() / 1000;
-    }
-    async resume() {}
-    async suspend() {}
-    async close() {}
-    /** @param {number} numberOfChannels @param {number} length @param {number} sampleRate */
-    createBuffer(numberOfChannels, length, sampleRate) {
-        return watched(
-            {
-                numberOfChannels,
-                length,
-                sampleRate,
-                duration: length / sampleRate,
-                getChannelData: () => new Float32Array(length),
-                copyToChannel: native.nothing,
-            },
-            "AudioBuffer",
-        );
-    }
-    /** @param {unknown} _bytes @param {(buffer: object) => void} [done] */
-    async decodeAudioData(_bytes, done) {
-        const buffer = this.createBuffer(1, 1, this.sampleRate);
-        if (done) later(() => done(buffer));
-        return buffer;
-    }
-}
-for (const kind of `Gain Oscillator BufferSource BiquadFilter StereoPanner Panner Delay
-    Convolver WaveShaper DynamicsCompressor MediaElementSource PeriodicWave ChannelMerger
-    ChannelSplitter`.split(/\s+/))
-    Reflect.set(AudioContext.prototype, `create${kind}`, () => new AudioNode());
-
-Object.assign(elementClasses, { img: Image, audio: Audio });
+Object.assign(elementClasses, { audio: Audio, video: Video });
 Object.assign(window, {
-    Image,
-    HTMLImageElement: Image,
     Audio,
+    HTMLMediaElement,
     HTMLAudioElement: Audio,
-    AudioContext,
+    HTMLVideoElement: Video,
 });

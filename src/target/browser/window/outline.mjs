@@ -1,6 +1,8 @@
 // What a script declares, assigns, imports and mentions, found in one walk of its syntax tree.
 import { note } from "./lacks.mjs";
 import { parse } from "./parser.mjs";
+import { isArithmetic, nameOf, objectOf, stringOf, targetsOf } from "./syntax.mjs";
+import { Tunables } from "./tunables.mjs";
 
 /** @typedef {import("acorn").AnyNode} Node */
 
@@ -10,11 +12,13 @@ import { parse } from "./parser.mjs";
  * @property {number} depth How many scopes are around it.
  * @property {Scope} [varScope] For a block, the function or file that its `var`s belong to.
  * @property {boolean} isWrapper It is the file, or a function in it that is called on the spot.
+ * @property {string} [owner] The class or object that `this` stands for in it.
  */
 
 /**
  * @typedef {object} Declaration
  * @property {string} name
+ * @property {string} [written] Its name in the original source, if a source map gives another.
  * @property {Scope} scope
  * @property {number} at Its offset.
  * @property {string} keyword Such as const, or "" for a function's parameter.
@@ -25,56 +29,6 @@ import { parse } from "./parser.mjs";
  * A name whose value, between two offsets, is made of numbers alone.
  * @typedef {Declaration & {from: number, to: number}} Constant
  */
-
-const ARITHMETIC = new Set(["+", "-", "*", "/", "%", "**", "|", "<<", ">>"]);
-
-/** @param {Node} node @returns {boolean} */
-function isArithmetic(node) {
-    for (; node.type === "BinaryExpression"; node = node.left)
-        if (!ARITHMETIC.has(node.operator) || !isArithmetic(node.right)) return false;
-    if (node.type === "UnaryExpression")
-        return ARITHMETIC.has(node.operator) && isArithmetic(node.argument);
-    return node.type === "Literal" && typeof node.value === "number";
-}
-
-/**
- * The name of a variable, or of the member that is used or defined; "" if there is none.
- * @param {Node} node @returns {string}
- */
-function nameOf(node) {
-    if (node.type === "Identifier") return node.name;
-    if (node.type === "PrivateIdentifier") return `#${node.name}`;
-    if (!("computed" in node) || node.computed) return "";
-    return nameOf(node.type === "MemberExpression" ? node.property : node.key);
-}
-
-/** @param {Node | null | undefined} node */
-function stringOf(node) {
-    if (node?.type === "TemplateLiteral" && !node.expressions.length)
-        return node.quasis[0].value.cooked;
-    return node?.type === "Literal" && typeof node.value === "string" ? node.value : null;
-}
-
-/**
- * The variables and members that a destructuring pattern, or a plain name, stores into.
- * @param {Node | null} node @returns {Node[]}
- */
-function targetsOf(node) {
-    switch (node?.type) {
-        case "ObjectPattern":
-            return node.properties.flatMap(targetsOf);
-        case "ArrayPattern":
-            return node.elements.flatMap(targetsOf);
-        case "Property":
-            return targetsOf(node.value);
-        case "AssignmentPattern":
-            return targetsOf(node.left);
-        case "RestElement":
-            return targetsOf(node.argument);
-        default:
-            return node ? [node] : [];
-    }
-}
 
 /**
  * Where a statement can go first in a body: "use strict" must stay ahead of it.
@@ -94,24 +48,35 @@ export class Outline {
     assigned = new Set();
     /** @type {Set<string>} Variables that it uses. */
     mentioned = new Set();
+    /** @type {Set<string>} "NAME=VALUE", where a bundler may have put the value for the name. */
+    inlined = new Set();
     /** @type {Set<string>} Members that it uses. */
     members = new Set();
     /** @type {string[]} */
     imports = [];
     /** @type {string[]} The files that it gives to foothold.scope. */
     scopeFiles = [];
+    /** @type {string[]} The classes that it gives to foothold.instance. */
+    instanceClasses = [];
+    /** @type {{name: string, from: number, to: number}[]} Each `new` outside its libraries. */
+    constructions = [];
     /** @type {Node | null} What the call that is being visited calls. */
     _callee = null;
     /** @type {any[]} What the node that is being read wants visited: each node, then its scope. */
     _children = [];
 
-    /** @param {string} file @param {string} text @param {boolean} isModule */
-    constructor(file, text, isModule) {
+    /**
+     * @param {string} file @param {string} text @param {boolean} isModule
+     * @param {import("./bundle.mjs").Bundle} bundle
+     */
+    constructor(file, text, isModule, bundle) {
+        this._bundle = bundle;
+        this.tunables = new Tunables(bundle);
         try {
-            const body = parse(text, isModule)?.body ?? [];
+            const body = parse(text, isModule, (at) => bundle.skip(at))?.body ?? [];
             this._visitAll(body, { at: afterDirectives(body, 0), depth: 0, isWrapper: true });
             // Depth first, on a stack of its own, because a long chain of operators is a deep tree.
-            for (const stack = [], children = this._children; children.length || stack.length; ) {
+            for (const stack = [], children = this._children; children.length || stack.length;) {
                 while (children.length) stack.push(children.pop());
                 this._read(stack.pop(), stack.pop());
             }
@@ -119,6 +84,7 @@ export class Outline {
             note(`the variables and constants of ${file} could not be read: ${error}`);
         }
         this._callee = null;
+        this.tunables.finish();
     }
 
     /** @param {(Node | null)[]} nodes @param {Scope} scope */
@@ -130,10 +96,14 @@ export class Outline {
     _visit(node, scope) {
         if (node?.type === "Identifier") this.mentioned.add(node.name);
         else if (node && node.type !== "Literal") this._children.push(node, scope);
+        else if (typeof node?.value === "number")
+            for (const name of this._bundle.originsOf(node.start, node.value))
+                this.inlined.add(`${name}=${node.value}`);
     }
 
     /** @param {Node} node @param {Scope} scope */
     _read(node, scope) {
+        this.tunables.read(node, scope);
         switch (node.type) {
             case "MemberExpression":
                 if (node.computed) break;
@@ -145,6 +115,10 @@ export class Outline {
                 const name = nameOf(callee);
                 const file = name === "scope" && stringOf(node.arguments[0]);
                 if (file) this.scopeFiles.push(file);
+                const made = name === "instance" && stringOf(node.arguments[0]);
+                if (made) this.instanceClasses.push(made);
+                if (node.type === "NewExpression" && node !== this._callee)
+                    this._noteConstruction(node);
                 this._callee = name === "call" && "object" in callee ? callee.object : callee;
                 this._visit(callee, scope);
                 return this._visitAll(node.arguments, scope);
@@ -161,6 +135,7 @@ export class Outline {
                     depth: scope.depth + 1,
                     varScope: scope.varScope ?? scope,
                     isWrapper: false,
+                    owner: scope.owner,
                 });
             case "StaticBlock": {
                 const at = node.body[0]?.start;
@@ -207,6 +182,16 @@ export class Outline {
         }
     }
 
+    /** @param {import("acorn").NewExpression} node */
+    _noteConstruction({ callee, start: from, end: to }) {
+        if (this._bundle.isLibrary(from)) return;
+        let name = this._bundle.classAt(from) ?? this.tunables.written(callee);
+        // A default export, as TypeScript and Babel write it: Hero_1.default, _Hero2.default.
+        if (name === "default" && callee.type === "MemberExpression")
+            name = this.tunables.written(callee.object).replace(/^_|_?\d+$/g, "");
+        this.constructions.push({ name, from, to });
+    }
+
     /** @param {Node} pattern */
     _noteAssigned(pattern) {
         for (const target of targetsOf(pattern).filter(nameOf))
@@ -216,8 +201,14 @@ export class Outline {
     /** @param {Node} pattern @param {Scope} scope @param {string} keyword @param {number} [at] */
     _declare(pattern, scope, keyword, at) {
         for (const target of targetsOf(pattern)) {
-            const name = nameOf(target);
-            this.declarations.push({ name, scope, at: target.start, keyword, keywordAt: at });
+            this.declarations.push({
+                name: nameOf(target),
+                written: this._bundle.nameAt(target.start),
+                scope,
+                at: target.start,
+                keyword,
+                keywordAt: at,
+            });
         }
     }
 
@@ -245,8 +236,9 @@ export class Outline {
         if (id && node.type === "FunctionDeclaration") this._declare(id, around, "function");
         for (const param of params) if (param.type !== "Identifier") this._visit(param, around);
         if (body.type !== "BlockStatement") return this._visit(body, around);
+        const owner = this.tunables.ownerOf(node, around);
         const at = afterDirectives(body.body, body.start + 1);
-        const scope = { at, depth: around.depth + 1, isWrapper };
+        const scope = { at, depth: around.depth + 1, isWrapper, owner };
         for (const param of params) this._declare(param, scope, "");
         return this._visitAll(body.body, scope);
     }
@@ -258,7 +250,7 @@ export class Outline {
         for (const field of body.body) {
             if (id && field.type === "PropertyDefinition" && field.static && field.value) {
                 const name = `${id.name}.${nameOf(field)}`;
-                const declared = { name, scope, at: field.key.start, keyword: "const" };
+                const declared = { name, scope, at: id.start, keyword: "const" };
                 if (nameOf(field)) this._noteConstant(declared, field.value);
             }
             this._visit(field, scope);
@@ -270,12 +262,9 @@ export class Outline {
      * @param {Declaration} declared @param {Node} value
      */
     _noteConstant(declared, value) {
-        if (value.type === "CallExpression" && value.callee.type === "MemberExpression") {
-            const called = `${nameOf(value.callee.object)}.${nameOf(value.callee)}`;
-            if (called === "Object.freeze" && value.arguments[0]?.type === "ObjectExpression")
-                this._noteConstant(declared, value.arguments[0]);
-        } else if (value.type === "ObjectExpression") {
-            for (const member of value.properties) {
+        const object = objectOf(value);
+        if (object) {
+            for (const member of object.properties) {
                 const name = `${declared.name}.${nameOf(member)}`;
                 if (member.type === "Property" && nameOf(member))
                     this._noteConstant({ ...declared, name }, member.value);

@@ -51,11 +51,19 @@ export function openParser() {
             return this.finishToken(keywords.get(word) ?? tokTypes.name, word);
         }
 
+        /** @this {any} @param {any[]} parts */
+        parseFunctionBody(...parts) {
+            if (this.type === tokTypes.braceL) this.pos = this.skipBody(this.start) ?? this.pos;
+            return super.parseFunctionBody(...parts);
+        }
+
         // acorn recurses for each term of "a + b + c" and for each "else if", so a long chain
         // would overflow the stack. These go through a chain in a loop.
         /** @param {any[]} parts */
         buildBinary(...parts) {
-            return (this.justBuilt = super.buildBinary(...parts));
+            const built = super.buildBinary(...parts);
+            if (built.operator !== "**") this.justBuilt = built; // that one has no tail call
+            return built;
         }
         /**
          * @param {any} left @param {number} at @param {unknown} place
@@ -105,6 +113,8 @@ export function openParser() {
     };
 }
 
+export const isParserOpen = () => Parser !== null;
+
 export function closeParser() {
     Parser = null;
     native.collectGarbage();
@@ -112,11 +122,14 @@ export function closeParser() {
 
 /**
  * A script's syntax tree, or null once the parser is closed. Throws if it cannot be parsed.
- * @param {string} text @param {boolean} isModule @returns {import("acorn").Program | null}
+ * @param {string} text @param {boolean} isModule
+ * @param {(at: number) => number | undefined} skipBody Given the offset of the brace that opens a
+ *     function, that of the one which closes it, if it is to be taken for empty.
+ * @returns {import("acorn").Program | null}
  */
-export function parse(text, isModule) {
+export function parse(text, isModule, skipBody) {
     const sourceType = isModule ? "module" : "script";
     // The adapter runs as the body of a function.
     const options = { ecmaVersion: "latest", sourceType, allowReturnOutsideFunction: true };
-    return Parser && Parser.parse(text, options);
+    return Parser && Object.assign(new Parser(options, text), { skipBody }).parse();
 }

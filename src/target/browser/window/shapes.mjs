@@ -10,6 +10,17 @@ export const TEXT = 4;
 /** @typedef {number[]} Matrix As for setTransform. */
 /** @typedef {number[]} Point */
 
+export const IDENTITY = [1, 0, 0, 1, 0, 0];
+
+/**
+ * Null if it has no inverse.
+ * @param {Matrix} m @returns {Matrix | null}
+ */
+export function invert([a, b, c, d, e, f]) {
+    const area = a * d - b * c;
+    return area ? [d, -b, -c, a, c * f - d * e, b * e - a * f].map((n) => n / area) : null;
+}
+
 /** @param {Matrix} m @param {number} x @param {number} y @returns {Point} */
 export const apply = (m, x, y) => [m[0] * x + m[2] * y + m[4], m[1] * x + m[3] * y + m[5]];
 
@@ -24,6 +35,17 @@ export const multiply = (m, n) => [
     m[1] * n[2] + m[3] * n[3],
     m[0] * n[4] + m[2] * n[5] + m[4],
     m[1] * n[4] + m[3] * n[5] + m[5],
+];
+
+/**
+ * The same box, with no negative side.
+ * @param {number[]} box
+ */
+export const positive = ([x, y, w, h]) => [
+    Math.min(x, x + w),
+    Math.min(y, y + h),
+    Math.abs(w),
+    Math.abs(h),
 ];
 
 /** @param {number[]} box @returns {Point[]} */

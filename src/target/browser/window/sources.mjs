@@ -3,22 +3,31 @@
 // A constant that is overridden has its value replaced. A variable that the adapter mentions gets
 // a getter and a setter, made first thing in the scope that declares it, and if the adapter assigns
 // it, it is no longer const. Nothing else is touched, so the game runs at its own speed.
+import { Bundle } from "./bundle.mjs";
 import { isRemote, resolve, site } from "./files.mjs";
-import { texts } from "./lacks.mjs";
+import { setStackMapper, texts } from "./lacks.mjs";
+import { expose, fileScopes, instances, variables } from "./links.mjs";
 import { native, window } from "./native.mjs";
 import { Outline } from "./outline.mjs";
+import { findParameters } from "./parameters.mjs";
+import { isParserOpen } from "./parser.mjs";
+import { normalise, readMap, withoutMap } from "./sourcemap.mjs";
 
 /**
  * @typedef {object} Source
  * @property {string} file
  * @property {string} text
  * @property {boolean} isModule
+ * @property {Bundle} bundle
  * @property {Outline} outline
  * @property {{from: number, to: number, text: string}[]} edits
+ * @property {ReturnType<typeof readMap>} [wholeMap] Read only for a stack.
  */
 
+const MODULE_SYNTAX = /(?:^|[;}])\s*(?:import\s*[\w{*"']|export[\s{*])|\bimport\.meta\b/m;
+
 /** @type {Source[]} */
-const sources = [];
+export const sources = [];
 
 /**
  * What the page's import map says.
@@ -26,23 +35,20 @@ const sources = [];
  */
 export const importMap = {};
 
-/**
- * The getter and setter of each exposed variable, once its scope has run.
- * @type {Function[][]}
- */
-const links = [];
-Object.defineProperty(window, "__foothold", { value: links });
-
-/**
- * The variables of each file.
- * @type {Map<string, object>}
- */
-const fileScopes = new Map();
-
 /** @param {string} file */
 export function readSource(file) {
     const text = native.read(file, false);
     return text === null ? null : String(text).replace(/^\ufeff?(#!.*)?/, "");
+}
+
+/**
+ * For a script that no element gives a type.
+ * @param {string} file @param {string} text
+ */
+export function looksLikeModule(file, text) {
+    if (file.endsWith(".mjs")) return true;
+    // Comments speak of these words too, so the last say is the engine's.
+    return MODULE_SYNTAX.test(text) && !native.isClassicScript(text);
 }
 
 /**
@@ -63,14 +69,25 @@ export function moduleName(typed, from) {
 }
 
 /**
+ * Parsing is slow, and minified libraries and data have no names to offer.
+ * @param {string} file @param {string} text @param {boolean} isModule
+ */
+function isWorthParsing(file, text, isModule) {
+    if (!isParserOpen() || file.endsWith(".json")) return false;
+    if (!/[.-]min\.js$/.test(file)) return true;
+    return text.includes("sourceMappingURL=") && new Bundle(file, text, isModule).isBuiltHere();
+}
+
+/**
  * Takes in a script, and the modules that it imports.
  * @param {string} file @param {string} text @param {boolean} isModule
  */
 export function addSource(file, text, isModule) {
-    // Parsing is slow, and minified libraries and data have no names to offer.
-    const outline = new Outline(file, /([.-]min\.js|\.json)$/.test(file) ? "" : text, isModule);
+    const read = isWorthParsing(file, text, isModule) ? text : "";
+    const bundle = new Bundle(file, read, isModule);
+    const outline = new Outline(file, withoutMap(read), isModule, bundle);
     /** @type {Source} */
-    const source = { file, text, isModule, outline, edits: [] };
+    const source = { file, text, isModule, bundle, outline, edits: [] };
     sources.push(source);
     if (!texts.has(file)) texts.set(file, text);
     for (const typed of source.outline.imports)
@@ -88,60 +105,56 @@ export function findModule(file) {
     return addSource(file, file.endsWith(".json") ? `export default ${text}` : text, true);
 }
 
+/**
+ * From the first on, without repeats. Insertions at one place run from the latest to the earliest.
+ * @param {Source["edits"]} edits
+ */
+const inOrder = (edits) =>
+    [...edits]
+        .reverse()
+        .sort((a, b) => a.from - b.from || a.to - b.to)
+        .filter((edit, i, all) => !i || edit.from >= all[i - 1].to);
+
 /** @param {Source} source */
 export function editedText({ text, edits }) {
-    const latestFirst = [...edits].sort((a, b) => b.from - a.from || b.to - a.to);
-    return latestFirst.reduce(
-        (all, edit) => all.slice(0, edit.from) + edit.text + all.slice(edit.to),
-        text,
-    );
-}
-
-/** @param {Source} source @param {number} at */
-const lineOf = (source, at) => source.text.slice(0, at).split("\n").length;
-
-/** @param {Source} source @param {import("./outline.mjs").Constant} constant */
-function isParameter(source, { name, keyword, scope }) {
-    const [variable, ...members] = name.split(".");
-    if (!scope.isWrapper && !/^[A-Z][A-Z\d_]+$/.test(variable)) return false;
-    const assignedIn = (/** @type {Source[]} */ some, /** @type {string} */ what) =>
-        some.some((one) => one.outline.assigned.has(what));
-    if (members.length && assignedIn(sources, `.${members[members.length - 1]}`)) return false;
-    return (
-        keyword === "const" ||
-        !assignedIn(scope.depth || source.isModule ? [source] : sources, variable)
-    );
+    let done = 0;
+    const parts = inOrder(edits).flatMap((edit) => {
+        const before = text.slice(done, edit.from);
+        done = edit.to;
+        return [before, edit.text];
+    });
+    return [...parts, text.slice(done)].join("");
 }
 
 /**
- * The value of each numeric constant, once `changes` have been made.
+ * Where a place in a script that runs was first written, or null if no source map says.
+ * @param {string} file @param {number} line @param {number} column Both count from 1.
+ */
+function originalPlace(file, line, column) {
+    const source = sources.find((one) => one.file === file);
+    if (!source) return null;
+    let start = 0;
+    for (let i = 1; i < line; i++) start = source.text.indexOf("\n", start) + 1;
+    let at = start + column - 1;
+    for (const { from, to, text } of inOrder(source.edits))
+        if (from >= start && from < at) at = Math.max(from, at - text.length + (to - from));
+    const map = (source.wholeMap ??= readMap(file, source.text, true));
+    return map?.placeAt(at, start) ?? null;
+}
+setStackMapper(originalPlace);
+
+/**
+ * The value of each parameter as it is written. Makes the `changes` to them.
  * @param {Record<string, number>} changes
  */
 export function overrideConstants(changes) {
-    const all = sources.flatMap((source) =>
-        source.outline.constants
-            .filter((one) => isParameter(source, one))
-            .map((one) => ({ source, ...one })),
-    );
-    /** @type {Map<string, number>[]} */
-    const [counts, values] = [new Map(), new Map()];
-    for (const { name } of all) counts.set(name, (counts.get(name) ?? 0) + 1);
-    for (const { source, name, from, to } of all) {
-        const written = source.text.slice(from, to);
-        const value = Number(native.evaluate(source.file, written, false));
-        let full =
-            counts.get(name) === 1
-                ? name
-                : `${source.file.replace(/^.*\/|\.\w+$/g, "").replace(/\W/g, "_")}.${name}`;
-        if (values.has(full)) full += `_${lineOf(source, from)}`;
-        if (!Number.isFinite(value) || values.has(full)) continue;
-        values.set(full, value);
-        if (full in changes)
-            source.edits.push({
-                from,
-                to,
-                text: ` ${changes[full]}${written.replace(/[^\n]/g, "")}`,
-            });
+    /** @type {Map<string, number>} */
+    const values = new Map();
+    for (const [name, { source, from, to, value }] of findParameters(sources)) {
+        values.set(name, value);
+        if (!(name in changes) || changes[name] === value) continue;
+        const lineEnds = source.text.slice(from, to).replace(/[^\n]/g, "");
+        source.edits.push({ from, to, text: ` ${changes[name]}${lineEnds}` });
     }
     return values;
 }
@@ -150,14 +163,24 @@ export function overrideConstants(changes) {
 
 /**
  * The outermost declarations of a name, one to a scope.
- * @param {Source[]} some @param {string} name @returns {Place[]}
+ * @param {string} name @param {string} [file] A script, or an original source of one.
+ * @returns {Place[]}
  */
-function outermost(some, name) {
-    const all = some.flatMap((source) =>
-        source.outline.declarations
-            .filter((one) => one.name === name)
-            .map((one) => ({ source, ...one })),
+function outermost(name, file) {
+    const named = sources
+        .flatMap((source) =>
+            source.outline.declarations
+                .filter((one) => one.name === name || one.written === name)
+                .map((one) => ({ source, ...one })),
+        )
+        .filter(
+            ({ source, at }) => !file || [source.file, source.bundle.fileAt(at)].includes(file),
+        );
+    // The game's own names hide those that a minifier made up, and those of its libraries.
+    const own = named.filter(
+        (one) => (one.written ?? name) === name && !one.source.bundle.isLibrary(one.at),
     );
+    const all = own.length ? own : named;
     const rank = (/** @type {Place} */ place) =>
         (place.scope.isWrapper ? 0 : 2 * place.scope.depth) + Number(!place.keyword);
     const least = Math.min(...all.map(rank));
@@ -167,35 +190,23 @@ function outermost(some, name) {
 }
 
 /**
- * The getter and setter of a variable. In a function that runs often, they follow its last call.
- * @param {string} name @param {Place[]} places @returns {() => Function[]}
+ * Exposes a variable. In a function that runs often, it is that of the last call.
+ * @param {string | null} file @param {string} name @param {Place[]} places
  */
-function link(name, places) {
-    const where = places.map(({ source, at }) => `${source.file}:${lineOf(source, at)}`).join(", ");
-    if (places.length > 1)
-        return () =>
-            native.refuse(
-                `the adapter uses "${name}", which is declared at each of ${where}; ` +
-                    `say which with foothold.scope("FILE").${name}`,
-            );
-    const [{ source, scope }] = places;
-    const notYetDeclared = () => {
-        throw new ReferenceError(`"${name}" does not exist yet: ${where} has not run`);
-    };
-    const id = links.push([notYetDeclared, notYetDeclared]) - 1;
-    const text = `;__foothold[${id}]=[()=>${name},$0=>{${name}=$0}];`;
-    source.edits.push({ from: scope.at, to: scope.at, text });
-    return () => links[id];
-}
-
-/** @param {object} object @param {string} name @param {() => Function[]} find */
-function expose(object, name, find) {
-    Object.defineProperty(object, name, {
-        get: () => find()[0](),
-        set: (value) => {
-            find()[1](value);
+function link(file, name, places, yieldsToGlobal = false) {
+    const id = expose({
+        file,
+        name,
+        isAmbiguous: places.length > 1,
+        yieldsToGlobal,
+        get where() {
+            return places.map(({ source, at }) => source.bundle.where(at)).join(", ");
         },
     });
+    if (places.length > 1) return;
+    const [{ source, scope, name: variable }] = places;
+    const text = `;__foothold[${id}]=[()=>${variable},$0=>{${variable}=$0}];`;
+    source.edits.push({ from: scope.at, to: scope.at, text });
 }
 
 /** @param {Place[]} places */
@@ -205,56 +216,82 @@ function makeAssignable(places) {
             source.edits.push({ from, to: from + "const".length, text: "let  " });
 }
 
-/** @param {object} variables @param {string} name @param {Place[]} places */
-function exposeByName(variables, name, places) {
+/** @param {string} name @param {Place[]} places */
+function exposeByName(name, places) {
     const [{ scope, keyword }] = places;
-    const isGlobal = places.some((place) => !place.scope.depth && !place.source.isModule);
-    if (isGlobal || (name in window && !keyword)) return;
-    const local = link(name, places);
-    if (scope.isWrapper || name in window) return expose(variables, name, local);
-    // A global that the game makes by assignment is likelier to be meant than some function's own.
-    const global = [() => window[name], (/** @type {unknown} */ value) => (window[name] = value)];
-    expose(variables, name, () =>
-        Object.prototype.hasOwnProperty.call(window, name) ? global : local(),
+    const isGlobal = places.some(
+        (place) => !place.scope.depth && !place.source.isModule && place.name === name,
     );
+    if (isGlobal || (name in window && !keyword)) return;
+    // A global that the game makes by assignment is likelier to be meant than some function's own.
+    // The same goes for a name so short that a minifier may have given it.
+    const isIncidental = !scope.isWrapper || name.length <= 2;
+    link(null, name, places, isIncidental && !(name in window));
+}
+
+/**
+ * What the adapter asks of the game. If that is not all in the parts of the scripts that were read,
+ * those that may have the rest are read too.
+ * @param {string} file @param {string} text
+ */
+export function outlineAdapter(file, text) {
+    const outline = new Outline(file, text, false, new Bundle(file, "", false));
+    const { mentioned, declarations } = outline;
+    mentioned.delete("foothold");
+    for (const { name, scope } of declarations) if (!scope.depth) mentioned.delete(name);
+    const own = new Set(declarations.map(({ name }) => name));
+    const missing = [...mentioned].filter(
+        (name) => !own.has(name) && !(name in window) && !outermost(name).length,
+    );
+    for (const source of sources)
+        if (source.bundle.want(missing)) {
+            const { file: name, text: script, isModule, bundle } = source;
+            source.outline = new Outline(name, withoutMap(script), isModule, bundle);
+        }
+    return outline;
 }
 
 /**
  * An object with the game's variables that the adapter mentions, other than globals.
- * @param {string} adapterFile @param {string} adapter Its text.
+ * @param {Outline} outline The adapter's.
  */
-export function exposeVariables(adapterFile, adapter) {
-    const outline = new Outline(adapterFile, adapter, false);
-    const { mentioned, members, assigned, declarations, scopeFiles } = outline;
-    const variables = Object.create(null);
-    mentioned.delete("foothold");
-    for (const { name, scope } of declarations) if (!scope.depth) mentioned.delete(name);
+export function exposeVariables(outline) {
+    const { mentioned, members, assigned, scopeFiles } = outline;
     for (const name of mentioned) {
-        const places = outermost(sources, name);
+        const places = outermost(name);
         if (assigned.has(name)) makeAssignable(places);
-        if (places.length) exposeByName(variables, name, places);
+        if (places.length) exposeByName(name, places);
     }
     for (const file of scopeFiles) {
-        const some = sources.filter((source) => source.file === resolve(file, ""));
-        if (!some.length || fileScopes.has(file)) continue;
-        const own = {};
+        const path = normalise(file.replace(/\\/g, "/"));
+        if (!sources.some(({ bundle }) => bundle.holds(path)) || fileScopes.has(file)) continue;
+        fileScopes.set(file, {});
         for (const name of members) {
-            const places = outermost(some, name);
+            const places = outermost(name, path);
             if (assigned.has(`.${name}`)) makeAssignable(places);
-            if (places.length) expose(own, name, link(name, places));
+            if (places.length) link(file, name, places);
         }
-        fileScopes.set(file, own);
     }
+    for (const name of new Set(outline.instanceClasses)) keepInstances(name);
     return variables;
 }
 
-/** @param {string} file */
-export function scopeOf(file) {
-    return (
-        fileScopes.get(file) ??
+/** @param {string} name */
+function keepInstances(name) {
+    for (const { outline, edits } of sources)
+        for (const { from, to } of outline.constructions.filter((one) => one.name === name)) {
+            edits.push({ from, to: from, text: ` __foothold.keep(${JSON.stringify(name)},` });
+            edits.push({ from: to, to, text: ")" });
+            instances.set(name, undefined);
+        }
+}
+
+/** @param {string} name */
+export function instanceOf(name) {
+    if (!instances.has(name))
         native.refuse(
-            `foothold.scope("${file}"): the game has no such script; ` +
-                "give its path from the project's folder, in quotes",
-        )
-    );
+            `foothold.instance("${name}"): the game's own code has no "new ${name}(...)"; give ` +
+                'the last part of the name, in quotes, as "Game" for "new Engine.Game(...)"',
+        );
+    return instances.get(name);
 }

@@ -1,65 +1,35 @@
-// The rest of the window: its size, storage, the console, and what it says of itself.
+// The rest of the window: its size, the console, and what it says of itself.
+import { seededCrypto } from "./chance.mjs";
 import { FIRST_DATE, readClock } from "./clock.mjs";
-import { VIEWPORT } from "./dom.mjs";
 import { EventTarget, fire } from "./events.mjs";
+import { DOMException } from "./exception.mjs";
 import { watched } from "./lacks.mjs";
 import { native, window } from "./native.mjs";
+import { VIEWPORT, matchesMedia } from "./style.mjs";
 
-/** Empty at first. Its items are its own properties, as in a browser. */
-class Storage {
-    get length() {
-        return Object.keys(this).length;
-    }
-    /** @param {number} index */
-    key(index) {
-        return Object.keys(this)[index] ?? null;
-    }
-    /** @param {unknown} name */
-    getItem(name) {
-        return Object.getOwnPropertyDescriptor(this, String(name))?.value.toString() ?? null;
-    }
-    /** @param {string} name @param {unknown} value */
-    setItem(name, value) {
-        Reflect.set(this, name, String(value));
-    }
-    /** @param {string} name */
-    removeItem(name) {
-        Reflect.deleteProperty(this, name);
-    }
-    clear() {
-        for (const name of Object.keys(this)) this.removeItem(name);
+class AbortSignal extends EventTarget {
+    aborted = false;
+    /** @type {unknown} */
+    reason = undefined;
+
+    throwIfAborted() {
+        if (this.aborted) throw this.reason;
     }
 }
 
 class AbortController {
-    signal = Object.assign(new EventTarget(), { aborted: false });
-    abort() {
-        this.signal.aborted = true;
-        fire(this.signal, "abort");
+    signal = new AbortSignal();
+    /** @param {unknown} reason */
+    abort(reason = new DOMException("signal is aborted without reason", "AbortError")) {
+        if (!this.signal.aborted)
+            fire(Object.assign(this.signal, { aborted: true, reason }), "abort");
     }
 }
 
-/** Nothing is ever resized. */
-class ResizeObserver {
-    observe() {}
-    unobserve() {}
-    disconnect() {}
-}
-
-/** @param {any} value @param {Map<object, any>} copies @returns {any} */
-function clone(value, copies) {
-    if (typeof value !== "object" || !value) return value;
-    if (copies.has(value)) return copies.get(value);
-    if (value instanceof Date) return new Date(Number(value));
-    if (ArrayBuffer.isView(value) || value instanceof ArrayBuffer)
-        return /** @type {any} */ (value).slice(0);
-    if (value instanceof Set) return new Set(clone([...value], copies));
-    if (value instanceof Map) return new Map(clone([...value], copies));
-    /** @type {any} */
-    const copy = Array.isArray(value) ? [] : {};
-    copies.set(value, copy);
-    for (const name of Object.keys(value)) copy[name] = clone(value[name], copies);
-    return copy;
+/** @param {string} media */
+function matchMedia(media) {
+    const old = { addListener: native.nothing, removeListener: native.nothing };
+    return Object.assign(new EventTarget(), old, { media, matches: matchesMedia(media) });
 }
 
 /** @param {unknown[]} parts */
@@ -86,14 +56,20 @@ for (const name of ["clear", "count", "group", "groupCollapsed", "groupEnd", "ti
     console[name] = native.nothing;
 
 const { width, height } = VIEWPORT;
-Math.random = native.random;
-// Strict code may assign only to globals that exist.
-for (const type of `beforeunload blur click contextmenu dblclick error focus hashchange keydown
-    keypress keyup load message mousedown mousemove mouseout mouseover mouseup pointerdown
-    pointermove pointerup resize scroll unload wheel`.split(/\s+/))
-    window[`on${type}`] = null;
+// These are always strings, even after `var name = 1`.
+for (const key of ["name", "status"]) {
+    let text = "";
+    const set = (/** @type {unknown} */ value) => void (text = String(value));
+    Object.defineProperty(window, key, { get: () => text, set, configurable: true });
+}
 Object.assign(window, {
     window,
+    Window: class Window {
+        /** @param {unknown} object */
+        static [Symbol.hasInstance](object) {
+            return object === window;
+        }
+    },
     self: window,
     top: window,
     parent: window,
@@ -106,7 +82,13 @@ Object.assign(window, {
     scrollY: 0,
     pageXOffset: 0,
     pageYOffset: 0,
+    scroll: native.nothing,
+    scrollBy: native.nothing,
     scrollTo: native.nothing,
+    blur: native.nothing,
+    opener: null,
+    frameElement: null,
+    isSecureContext: true,
     focus: native.nothing,
     alert: print,
     console: watched(console, "console"),
@@ -130,26 +112,8 @@ Object.assign(window, {
         },
         "navigator",
     ),
-    crypto: watched(
-        {
-            getRandomValues(/** @type {Uint32Array} */ array) {
-                array.set(array.map(() => native.random() * 2 ** 32));
-                return array;
-            },
-            randomUUID: () =>
-                "xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx".replace(/x/g, () =>
-                    Math.floor(native.random() * 16).toString(16),
-                ),
-        },
-        "crypto",
-    ),
-    localStorage: new Storage(),
-    sessionStorage: new Storage(),
-    Storage,
+    crypto: watched(seededCrypto, "crypto"),
     AbortController,
-    ResizeObserver,
-    matchMedia: (/** @type {string} */ media) =>
-        Object.assign(new EventTarget(), { media, matches: false, addListener: native.nothing }),
-    getComputedStyle: (/** @type {{style: object}} */ element) => element.style,
-    structuredClone: (/** @type {unknown} */ value) => clone(value, new Map()),
+    AbortSignal,
+    matchMedia,
 });

@@ -1,0 +1,17 @@
+pkg_check_modules(microhttpd QUIET IMPORTED_TARGET libmicrohttpd>=0.9.71)
+if(NOT microhttpd_FOUND)
+    message(STATUS "libmicrohttpd was not found: no `check --confirm`, and no `play` in a browser")
+    return()
+endif()
+
+find_package(Threads REQUIRED)
+add_executable(foothold-serve files.c main.c)
+set_target_properties(foothold-serve PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(foothold-serve PRIVATE checker_base PkgConfig::microhttpd Threads::Threads)
+
+set(header target/browser/real/server/files.h)
+set(shared adapter chance clock keys links)
+list(TRANSFORM shared REPLACE ".+" "../../window/\\0.mjs")
+foothold_embed(foothold-serve page_modules ${header} ../page/*.mjs)
+foothold_embed(foothold-serve shared_modules ${header} "${shared}")
+add_dependencies(foothold foothold-serve)

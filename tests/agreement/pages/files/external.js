@@ -1,0 +1,1 @@
+steps.push(`external, seeing ${document.querySelectorAll("p").length}`);

@@ -1,0 +1,7 @@
+if(TARGET foothold-js AND TARGET foothold-serve)
+    include(../support/Browser.cmake)
+    foothold_browser_test(confirm confirm_test.mjs $<TARGET_FILE:foothold>)
+    if(TEST confirm)
+        foothold_long_tests(confirm)
+    endif()
+endif()
