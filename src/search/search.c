@@ -37,14 +37,20 @@ static verdict search_to_the_gap(struct explorer *explorer, struct islands *isla
     }
 }
 
-void search_run(struct target *target, const search_options *options, search_result *out) {
+typedef struct extent {
+    bool met_death;
+    size_t ground_tiles;
+} extent;
+
+static extent search_once(struct target *target, const search_options *options,
+                          search_result *out) {
     *out = (search_result){0};
     struct explorer explorer;
     struct stepper *stepper = &explorer.stepper;
     explorer_open(&explorer, target, &options->stepper);
     struct islands *islands =
         islands_open(&explorer, options->memory_bytes, options->unit, options->in_islands);
-    scheduler_limit_stall(islands_scheduler(islands), options->old_route, options->hasty);
+    scheduler_limit_stall(islands_scheduler(islands), options->old_route, options->rerouting);
     if (stepper->halt == HALT_FOUND) {
         out->verdict = VERDICT_FOUND;
     } else if (target_observe(target)->status != FH_PLAYING) {
@@ -65,7 +71,31 @@ void search_run(struct target *target, const search_options *options, search_res
     }
     islands_close(islands);
     stepper_restore(stepper, &stepper->start);
+    extent seen = {stepper->met_death, explorer.archive.ground_tiles};
     explorer_close(&explorer);
+    return seen;
+}
+
+/* Few levels need a death, so the search goes through deaths only once it has failed without. */
+void search_run(struct target *target, const search_options *options, search_result *out) {
+    uint64_t began = target_ticks(target);
+    uint32_t deaths = target_life(target)->deaths, allowed = target_allow_deaths(target, deaths);
+    extent living = search_once(target, options, out);
+    target_allow_deaths(target, allowed);
+    bool failed = out->verdict == VERDICT_EXHAUSTED || out->verdict == VERDICT_STALLED;
+    if (!failed || allowed <= deaths || !living.met_death) return;
+
+    search_options rest = *options;
+    uint64_t spent = target_ticks(target) - began;
+    rest.stepper.budget -= spent < rest.stepper.budget ? spent : rest.stepper.budget;
+    search_result first = *out;
+    extent dying = search_once(target, &rest, out);
+    if (out->verdict != VERDICT_FOUND && dying.ground_tiles <= living.ground_tiles) {
+        /* Dying led nowhere new, and the first search has the simpler attempt. */
+        out->gap = first.gap;
+        inputs_copy(&out->route, &first.route);
+    }
+    search_result_free(&first);
 }
 
 void search_result_free(search_result *found) {

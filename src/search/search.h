@@ -14,8 +14,8 @@ typedef struct search_options {
     size_t memory_bytes;
     const char *unit;        /* what to call lengths in `approximated` */
     const replay *old_route; /* optional: a route that used to win, bound to the game's buttons */
-    bool hasty;              /* with `old_route`: stop after a much shorter stall */
-    bool in_islands;         /* a hard level may take a second process */
+    bool rerouting;  /* look only for a way round the break in `old_route`, with a short stall */
+    bool in_islands; /* a hard level may take a second process */
 } search_options;
 
 typedef struct search_result {

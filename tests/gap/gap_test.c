@@ -50,7 +50,7 @@ static void keep_route(const char *level, const char *seed) {
 
 static void each_kind_of_edge_is_named_whatever_the_game_reports(void **state) {
     (void)state;
-    skip_when_sanitized();
+    skip_when_brief();
     const char *const variants[] = {"HINT=1", "HINT=0", "GROUNDED=0"};
     for (size_t i = 0; i < COUNT_OF(variants); i++) {
         assert_gap(FRESH("pit", "--set", variants[i]), "drop", "right", 300, 0);
@@ -62,7 +62,7 @@ static void each_kind_of_edge_is_named_whatever_the_game_reports(void **state) {
 
 static void a_goal_overhead_names_the_ledge_below_it(void **state) {
     (void)state;
-    skip_when_sanitized();
+    skip_when_brief();
     const char *const modules[] = {TEST_GAME("yard"), TEST_GAME("yard_up")};
     for (size_t up = 0; up < 2; up++) {
         const json_t *result = failure_in(modules[up], "above", WORDS("--fresh"));
@@ -87,7 +87,7 @@ static void the_rise_matches_the_closed_form(void **state) {
 
 static void the_best_attempt_is_the_longest_jump_from_the_edge(void **state) {
     (void)state;
-    skip_when_sanitized();
+    skip_when_brief();
     const char *const seeds[] = {"1", "2", "3"};
     for (size_t i = 0; i < COUNT_OF(seeds); i++) {
         const json_t *result = FAILURE("pit", seeds[i]);
@@ -116,7 +116,7 @@ static void the_goal_outweighs_a_far_dead_end(void **state) {
 /* Routes differ from seed to seed, and so do the points that they record. */
 static void the_saved_route_outweighs_the_goal(void **state) {
     (void)state;
-    skip_when_sanitized();
+    skip_when_brief();
     const char *const seeds[] = {"1", "3"};
     for (size_t i = 0; i < COUNT_OF(seeds); i++) {
         keep_route("shelves", seeds[i]);
@@ -165,6 +165,28 @@ static void a_key_that_was_on_the_way_is_traced_too(void **state) {
     assert_contains(last_run->out, "fetched a key");
 }
 
+static void a_jump_between_two_points_is_no_walk_through_a_door(void **state) {
+    (void)state;
+    scratch_write("routes/hurdle.replay",
+                  "foothold replay 1\ngame yard\nlevel hurdle\nseed 1\ninputs\n"
+                  "12 jump @ 220 -102\n13 - @ 220 -24\n33 right @ 352 -24\n"
+                  "25 right jump @ 452 -24\n99 right @ 848 -24\nend won 182\n");
+    assert_gap(FAILURE("hurdle", "1", "--set", "JUMP=8"), "wall", "right", 400, 0);
+    assert_null(strstr(last_run->out, "fetched a key"));
+}
+
+static void a_route_that_wanders_is_followed_to_where_it_is_lost_for_good(void **state) {
+    (void)state;
+    text route = {0};
+    text_printf(&route, "foothold replay 1\ngame yard\nlevel hurdle\nseed 1\ninputs\n");
+    for (int i = 0; i < 8; i++) text_printf(&route, "2 right @ 228 -24\n2 left @ 220 -24\n");
+    text_printf(&route, "14 left @ 164 -24\n16 left jump @ 100 -96\n20 left @ 20 -94\n"
+                        "20 right @ 100 -94\n63 right @ 352 -24\n12 right jump @ 400 -102\n"
+                        "112 right @ 848 -24\nend won 289\n");
+    scratch_write("routes/hurdle.replay", scratch_keep(text_take(&route)));
+    assert_gap(FAILURE("hurdle", "1", "--set", "JUMP=8"), "wall", "right", 400, 0);
+}
+
 static void only_the_jump_from_the_ledge_is_measured(void **state) {
     (void)state;
     const json_t *result = FRESH("pit", "--set", "PARKED=1");
@@ -185,7 +207,7 @@ static void an_endless_descent_is_named_and_is_not_the_gap(void **state) {
 
 static void the_gap_is_in_the_last_room_with_ground(void **state) {
     (void)state;
-    skip_when_sanitized();
+    skip_when_brief();
     keep_route("rooms", "1");
     const char *const variants[] = {"--fresh", "--jobs=1"}, *const hints[] = {"HINT=0", "HINT=1"};
     for (size_t i = 0; i < 4; i++) {
@@ -208,6 +230,8 @@ int main(void) {
         cmocka_unit_test(a_spent_budget_still_shows_an_attempt),
         cmocka_unit_test(a_locked_door_is_traced_to_its_key),
         cmocka_unit_test(a_key_that_was_on_the_way_is_traced_too),
+        cmocka_unit_test(a_jump_between_two_points_is_no_walk_through_a_door),
+        cmocka_unit_test(a_route_that_wanders_is_followed_to_where_it_is_lost_for_good),
         cmocka_unit_test(only_the_jump_from_the_ledge_is_measured),
         cmocka_unit_test(an_endless_descent_is_named_and_is_not_the_gap),
         cmocka_unit_test(the_gap_is_in_the_last_room_with_ground),

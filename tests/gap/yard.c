@@ -35,7 +35,7 @@ typedef struct layout {
 
 static const char *const names[] = {
     "flat", "pit", "wall", "spikes", "leftward", "above", "ceiling", "rooms", "corridor", "shelves",
-    "door", "hops", "steps", "stones", "gate", "terrace", "shaft", "loft", NULL};
+    "door", "hops", "steps", "stones", "gate", "terrace", "shaft", "loft", "hurdle", NULL};
 
 static const layout layouts[] = {
     {20, false, {WALL(-20), FLOOR(0, 600), FLAG_AT(560, 0)}},
@@ -75,6 +75,9 @@ static const layout layouts[] = {
     /* loft: the key is on a shelf along the way, only just within a jump */
     {20, false, {WALL(-20), FLOOR(0, 900), {SOLID, 160, 320, 66, 76}, {KEY, 232, 248, 76, 96},
                  {DOOR, 500, 520, 0, 400}, FLAG_AT(860, 0)}},
+    /* hurdle: a block to jump, and a shelf behind the start that has nothing on it */
+    {220, false, {WALL(-20), FLOOR(0, 900), {SOLID, 0, 120, 0, 70}, {SOLID, 400, 416, 0, 60},
+                  FLAG_AT(860, 0)}},
 };
 /* clang-format on */
 

@@ -17,6 +17,9 @@ static const counted games[] = {{"crate", "went no further"},
                                 {"laps", "never ended"},
                                 {"busy", "never ended"},
                                 {"dice", NULL},
+                                {"timed-hits", NULL},
+                                {"timed-presses", NULL},
+                                {"last-jump", "counters: byte 60 of the state went no further;"},
                                 {"heap", "the heap behind `enemy`"}};
 
 static unsigned seeds = 1;
@@ -45,11 +48,11 @@ static const char *line_on_hidden_state(const json_t *result) {
 
 static void is_finished_and_its_twin_is_blocked(void **state) {
     const counted *which = *state;
-    if (strcmp(which->game, "heap") == 0) skip_when_sanitized(); /* it has no state_size */
+    if (strcmp(which->game, "heap") == 0) skip_when_brief(); /* it has no state_size */
     for (unsigned seed = 1; seed <= seeds; seed++)
         assert_result(reach(which->game, seed, false, "10M"), "reach", which->game, "pass",
                       "finished");
-    skip_when_sanitized();
+    skip_when_brief();
     const json_t *twin =
         assert_result(reach(which->game, 1, true, "10M"), "reach", which->game, "fail", "blocked");
     if (which->hint) assert_contains(line_on_hidden_state(twin), which->hint);

@@ -103,6 +103,28 @@ static void dice(hero *self, uint32_t held) {
     self->timer += self->flag |= tile_under(self) == '!';
 }
 
+/* The time of the last stomp changes on the same ticks as their count. */
+static void timed_hits(hero *self, uint32_t held) {
+    if (!lands_on_mark(self, held, self->count == 100) || self->count == 100 - FAULTY) return;
+    self->count++;
+    self->timer = (int)self->ticks;
+}
+
+/* Likewise for 200 presses of a button, made anywhere. */
+static void timed_presses(hero *self, uint32_t held) {
+    bool pressed = held & ~self->held & ITEM;
+    walk_to_exit(self, held, self->count == 200);
+    if (!pressed || self->count == 200 - FAULTY) return;
+    self->count++;
+    self->timer = (int)self->ticks;
+}
+
+/* The time of the last jump means nothing, and the stomps open the exit. */
+static void last_jump(hero *self, uint32_t held) {
+    if (held & ~self->held & JUMP) self->timer = (int)self->ticks;
+    if (lands_on_mark(self, held, self->count == 40) && self->count < 40 - FAULTY) self->count++;
+}
+
 /* The exit wants a code that no search will find. It may be tapped out at any time: the lock
  * remembers the last 32 ticks. A spring (~) throws the player out of the pit, unless FAULTY. */
 static void code(hero *self, uint32_t held) {
@@ -122,6 +144,9 @@ const tiny_game tiny_games[] = {
     {"laps", "G....S.a......b./################/", laps, NULL},
     {"busy", arena, busy, NULL},
     {"dice", arena, dice, NULL},
+    {"timed-hits", corridor, timed_hits, NULL},
+    {"timed-presses", arena, timed_presses, NULL},
+    {"last-jump", arena, last_jump, NULL},
     {"code", "....S.....G/..#########/..#########/~~#########/###########/", code, NULL},
     {0},
 };

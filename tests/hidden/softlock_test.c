@@ -7,7 +7,7 @@ static const char settings[] = "routes = routes\n[check]\nwait_seconds = 2\nbudg
 static void hidden_progress_is_no_trap(void **state) {
     (void)state;
     static const char *const games[] = {"crate", "coins"};
-    for (size_t i = 0; i < (SANITIZED ? 1 : COUNT_OF(games)); i++) {
+    for (size_t i = 0; i < (run_is_brief() ? 1 : COUNT_OF(games)); i++) {
         const char *target = planted_project(TEST_GAME("games"), games[i], settings);
         assert_result(FOOTHOLD("check", target, "--only", "reach,softlock"), "softlock", games[i],
                       "pass", "free");

@@ -2,6 +2,7 @@ find_package(Threads REQUIRED)
 
 foothold_test_game(cliff SOURCES cliff.c USES Threads::Threads DEFINES _GNU_SOURCE)
 foothold_cli_test(islands SOURCES islands_test.c USES checker_base GAMES cliff)
+foothold_long_tests(islands)
 
 if(NOT FOOTHOLD_SANITIZE MATCHES "address")
     foothold_test_game(automatic SOURCES cliff.c USES Threads::Threads DEFINES _GNU_SOURCE AUTOMATIC)

@@ -103,6 +103,18 @@ static void a_level_with_another_way_is_no_regression(void **state) {
     }
 }
 
+/* The stairs begin with a running jump, 400 tiles back. The corners of 27 pits trickle in as new
+ * ground for long after the wall has been reached. */
+static void a_long_level_is_soon_settled_either_way(void **state) {
+    (void)state;
+    double green = ticks_to_pass(CHECK("400", "--set", "WALL=true", "--set", "STAIRS=true"), "400");
+    const json_t *red =
+        assert_result(CHECK("400", "--set", "WALL=true"), "reach", "400", "fail", "regressed");
+    print_message("%.0f ticks with the stairs, %.0f without\n", green, json_number(red, "ticks"));
+    assert_in_range(green, 1, 250000);
+    assert_in_range(json_number(red, "ticks"), 1, 400000);
+}
+
 static void a_broken_level_is_regressed(void **state) {
     (void)state;
     const cli_run *run = CHECK("40", "--set", "LEAP=1", "--set", "HAT=true");
@@ -114,7 +126,7 @@ static void a_broken_level_is_regressed(void **state) {
     assert_in_range(json_number(json_object_get(result, "at"), "x"), 446, 450);
     assert_contains(run->out, "the saved route no longer wins, and the search stalled for");
     assert_null(strstr(run->out, "impossible"));
-    assert_contains(run->out, "blame: LEAP (1, was 6) broke it");
+    assert_contains(run->out, "\nLEAP (1, was 6) broke ");
 
     /* Blame replays the route once for each change, and does not search. */
     const json_t *alone = cli_result(CHECK("40", "--set", "LEAP=1"), "reach", "40");
@@ -136,6 +148,7 @@ int main(void) {
         cmocka_unit_test(a_small_change_costs_little_more_than_playing_the_route),
         cmocka_unit_test(break_after_break_is_repaired),
         cmocka_unit_test(a_level_with_another_way_is_no_regression),
+        cmocka_unit_test(a_long_level_is_soon_settled_either_way),
         cmocka_unit_test(a_broken_level_is_regressed),
         cmocka_unit_test(only_a_route_for_this_level_on_a_slow_game_regresses),
     };

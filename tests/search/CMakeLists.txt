@@ -18,3 +18,6 @@ foreach(test IN ITEMS test_search_agreement test_search_limits test_search_obsta
     add_dependencies(${test}
         game_search_grid game_search_yard game_search_yard_up game_search_yard_buttons)
 endforeach()
+
+foothold_test_game(perch SOURCES perch.c)
+foothold_cli_test(search_leaps SOURCES leaps_test.c GAMES perch)

@@ -18,7 +18,7 @@ static bool is_finishable(const char *level) {
 
 /* `unfinishable` is the verdict that a level with no way through must get. */
 static void compare(const char *series, unsigned count, const char *changes, verdict unfinishable) {
-    count = count * multiple / (SANITIZED ? 10 : 1);
+    count = count * multiple / (run_is_brief() ? 10 : 1);
     unsigned finishable = 0, disagreements = 0;
     for (unsigned i = 0; i < count; i++) {
         char level[32];
@@ -39,7 +39,7 @@ static void compare(const char *series, unsigned count, const char *changes, ver
     }
     print_message("%u of %u levels can be finished\n", finishable, count);
     assert_int_equal(disagreements, 0);
-    if (!SANITIZED) assert_in_range(finishable, count / 4, count * 3 / 4);
+    if (!run_is_brief()) assert_in_range(finishable, count / 4, count * 3 / 4);
 }
 
 static void a_level_is_finished_or_proved_impossible(void **state) {

@@ -76,7 +76,7 @@ static void no_budget_is_passed(void **state) {
     }
 }
 
-static void search_at_dear_costs(struct target *target, const search_options *options,
+static void search_at_high_costs(struct target *target, const search_options *options,
                                  outcome *seen) {
     game_traits *traits = (game_traits *)target_traits(target);
     traits->costs.tick = 40e3;
@@ -102,7 +102,7 @@ static void patience_follows_the_costs_and_the_budget(void **state) {
     wanted.budget = 300000;
     assert_int_equal(trial_run(&wanted).verdict, VERDICT_BUDGET);
 
-    wanted.instead = search_at_dear_costs;
+    wanted.instead = search_at_high_costs;
     wanted.budget = 1; /* times the default */
     uint64_t usual = ticks_until_blocked(&wanted);
     assert_in_range(usual, 70000, 150000);
@@ -148,14 +148,14 @@ static void an_evicted_state_comes_back_the_same(void **state) {
     assert_in_range(seen.ticks, WALK_STATES, UINT64_MAX); /* those of replays */
 }
 
-static void make_dear(struct target *target) {
+static void make_slow(struct target *target) {
     ((game_traits *)target_traits(target))->costs =
         (target_costs){.start = 500e6, .tick = 400e3, .save = 1.2e6, .restore = 0.8e6};
 }
 
 /* Saves lazily on every tick of a walk that sometimes goes back behind the store's back. */
 static void walk_lazily(struct target *target, const search_options *options, outcome *seen) {
-    make_dear(target);
+    make_slow(target);
     struct stepper stepper;
     stepper_open(&stepper, target, &options->stepper);
     static stored_state *kept[WALK_STATES];
@@ -177,7 +177,7 @@ static void walk_lazily(struct target *target, const search_options *options, ou
     stepper_close(&stepper);
 }
 
-static void dear_saves_are_few_and_come_back_the_same(void **state) {
+static void slow_saves_are_few_and_come_back_the_same(void **state) {
     (void)state;
     trial wanted = yard(long_run, "");
     wanted.instead = walk_lazily;
@@ -197,8 +197,8 @@ static bool note_first_win(void *context, const fh_view *view) {
     return view->status == FH_WON;
 }
 
-static void search_dearly(struct target *target, const search_options *options, outcome *seen) {
-    make_dear(target);
+static void search_slowly(struct target *target, const search_options *options, outcome *seen) {
+    make_slow(target);
     first_win win = {target, 0};
     search_options watched = *options;
     watched.stepper.goal = (goal_predicate){note_first_win, &win};
@@ -210,10 +210,10 @@ static void search_dearly(struct target *target, const search_options *options, 
     search_result_free(&result);
 }
 
-static void dear_shortening_takes_half_of_finding(void **state) {
+static void slow_shortening_takes_half_of_finding(void **state) {
     (void)state;
     trial wanted = yard(long_gap, "");
-    wanted.instead = search_dearly;
+    wanted.instead = search_slowly;
     uint64_t shortening = 0;
     for (wanted.seed = 1; wanted.seed <= 6; wanted.seed++) {
         outcome seen = trial_run(&wanted);
@@ -278,8 +278,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_route_is_found_with_little_memory),
         cmocka_unit_test(a_level_is_blocked_with_little_memory),
         cmocka_unit_test(memory_that_eviction_cannot_free_is_unknown),
-        cmocka_unit_test(dear_saves_are_few_and_come_back_the_same),
-        cmocka_unit_test(dear_shortening_takes_half_of_finding),
+        cmocka_unit_test(slow_saves_are_few_and_come_back_the_same),
+        cmocka_unit_test(slow_shortening_takes_half_of_finding),
         cmocka_unit_test(a_button_that_pays_is_held_more),
         cmocka_unit_test(no_budget_is_passed),
         cmocka_unit_test(patience_follows_the_costs_and_the_budget),

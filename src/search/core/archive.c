@@ -41,36 +41,57 @@ bool archive_has_site(const struct archive *archive, const address *where) {
     return table_find(&archive->sites, site_key(where)) != NULL;
 }
 
-static uint32_t add_cell(struct archive *archive, const struct stepper *stepper,
-                         const address *where) {
+/* Ranks the first cell of a site, and says whether it is of much use. One between the ranks that
+ * its tile has is not. The lowest counts too, since a change for good may be a loss, as of health.
+ */
+static bool rank_site(struct archive *archive, tile *square, uint32_t number) {
+    uint32_t rank = archive_rank(archive, number);
+    if (rank > archive_rank(archive, archive->highest)) archive->highest = number;
+    if (rank >= archive_rank(archive, square->highest)) square->highest = number;
+    if (rank <= archive_rank(archive, square->lowest)) square->lowest = number;
+    return !archive_is_collecting(archive) || number == square->highest || number == square->lowest;
+}
+
+static void measure_from(struct archive *archive, uint32_t before, uint32_t number) {
+    cell *cells = archive->cells.items, *added = &cells[number];
+    added->steps = cells[before].steps + 1;
+    added->entry = cells[before].address.room == added->address.room ? cells[before].entry : number;
+    const cell *entry = &cells[added->entry];
+    double across = (double)added->address.column - (double)entry->address.column;
+    double up = (double)added->address.row - (double)entry->address.row;
+    added->distance = (uint32_t)fmin(entry->steps + sqrt(across * across + up * up), INT32_MAX);
+}
+
+static uint32_t add_cell(struct archive *archive, const address *where, uint32_t mode,
+                         uint32_t counted) {
     bool first_of_site;
     uint32_t number = (uint32_t)archive->cells.count;
     uint32_t *site = table_put(&archive->sites, site_key(where), &first_of_site);
     if (first_of_site) *site = number;
-    if (!first_of_site && archive->duplicates == MOST_DUPLICATES) return *site;
-    archive->duplicates += !first_of_site;
+    if (!first_of_site && archive->duplicates >= MOST_DUPLICATES) return *site;
 
     bool first_of_tile;
     uint32_t *tile_number = table_put(&archive->tile_numbers, tile_key(where), &first_of_tile);
     if (first_of_tile) {
         *tile_number = (uint32_t)archive->tiles.count;
-        LIST_PUSH(&archive->tiles, (tile){0});
+        LIST_PUSH(&archive->tiles, ((tile){.highest = number, .lowest = number}));
     }
-    tile *square = &archive->tiles.items[*tile_number];
-    uint32_t bits = (uint32_t)__builtin_popcountll(where->mode ^ stepper->start.pose.mode);
-    if (bits > square->most_mode_bits) square->most_mode_bits = bits;
-    square->cells++;
-
-    uint32_t before = archive->here == ARCHIVE_NONE ? archive->farthest : archive->here;
-    cell added = {.address = *where,
-                  .tile = *tile_number,
-                  .first_elite = ARCHIVE_NONE,
-                  .steps = number ? archive->cells.items[before].steps + 1 : 0,
-                  .left = INFINITY,
-                  .right = -INFINITY,
-                  .duplicate = !first_of_site};
-    for (size_t kind = 0; kind < ELITE_KINDS; kind++) added.elites[kind] = ARCHIVE_NONE;
-    LIST_PUSH(&archive->cells, added);
+    LIST_PUSH(&archive->cells, ((cell){.address = *where,
+                                       .tile = *tile_number,
+                                       .first_elite = ARCHIVE_NONE,
+                                       .mode = mode,
+                                       .counter_steps = counted,
+                                       .left = INFINITY,
+                                       .right = -INFINITY}));
+    cell *added = &archive->cells.items[number];
+    for (size_t kind = 0; kind < ELITE_KINDS; kind++) added->elites[kind] = ARCHIVE_NONE;
+    if (number)
+        measure_from(archive, archive->here == ARCHIVE_NONE ? archive->farthest : archive->here,
+                     number);
+    added->duplicate =
+        !first_of_site || !rank_site(archive, &archive->tiles.items[added->tile], number);
+    if (counted > archive->most_counter_steps) archive->most_counter_steps = counted;
+    archive->duplicates += added->duplicate;
     LIST_PUSH(&archive->news, number);
     *table_put(&archive->cell_numbers, cell_key(where), NULL) = number;
     return number;
@@ -78,7 +99,13 @@ static uint32_t add_cell(struct archive *archive, const struct stepper *stepper,
 
 void archive_enter(struct archive *archive, const struct stepper *stepper, const address *where) {
     uint32_t from = archive->here, number = archive_cell_at(archive, where);
-    archive->here = number == ARCHIVE_NONE ? add_cell(archive, stepper, where) : number;
+    uint32_t mode =
+        from == ARCHIVE_NONE || !archive->cells.count ? MODE_NONE : archive->cells.items[from].mode;
+    if (number == ARCHIVE_NONE || archive->cells.items[number].mode != mode)
+        mode = modes_enter(&archive->modes, mode, stepper->now.mode);
+    archive->here = number == ARCHIVE_NONE
+                        ? add_cell(archive, where, mode, stepper->now.counter_steps)
+                        : number;
     archive->here_elite = ARCHIVE_NONE;
     cell *cells = archive->cells.items, *in = &cells[archive->here];
     in->visits++;
@@ -113,9 +140,13 @@ static void add_elite(struct archive *archive, struct stepper *stepper, uint32_t
     archive->here_elite = in->first_elite = in->elites[kind] = (uint32_t)archive->elites.count;
     LIST_PUSH(&archive->elites, added);
     if (!stepper->now.grounded || in->ground) return;
+    archive->ground_tiles += !archive->tiles.items[in->tile].ground;
     in->ground = archive->tiles.items[in->tile].ground = true;
     in->picks = 0;
-    archive->ground_found += !in->duplicate;
+    bool outdone =
+        archive_is_collecting(archive) && archive->tiles.items[in->tile].highest != archive->here;
+    archive->ground_found += !in->duplicate && !outdone;
+    if (in->distance > archive->most_distance) archive->most_distance = in->distance;
     LIST_PUSH(&archive->news, archive->here);
 }
 
@@ -168,7 +199,7 @@ size_t archive_bytes(const struct archive *archive) {
     return LIST_BYTES(&archive->tiles) + LIST_BYTES(&archive->cells) +
            LIST_BYTES(&archive->elites) + LIST_BYTES(&archive->news) +
            table_bytes(&archive->tile_numbers) + table_bytes(&archive->cell_numbers) +
-           table_bytes(&archive->sites);
+           table_bytes(&archive->sites) + modes_bytes(&archive->modes);
 }
 
 void archive_free(struct archive *archive, struct stepper *stepper) {
@@ -181,4 +212,5 @@ void archive_free(struct archive *archive, struct stepper *stepper) {
     table_free(&archive->tile_numbers);
     table_free(&archive->cell_numbers);
     table_free(&archive->sites);
+    modes_free(&archive->modes);
 }

@@ -6,11 +6,17 @@
  * resource, then the fewest ticks. */
 #pragma once
 
+#include "search/core/modes.h"
 #include "search/core/state_key.h"
 
 #define ARCHIVE_NONE UINT32_MAX
 
-enum { AIR_KINDS = 3 * 3, ELITE_KINDS = AIR_KINDS + 3 * SPEED_CLASSES };
+enum {
+    FEW_RANKS = 4,
+    FEW_MODES = 8,
+    AIR_KINDS = 3 * 3,
+    ELITE_KINDS = AIR_KINDS + 3 * SPEED_CLASSES
+};
 
 typedef struct address {
     int64_t column, row;
@@ -20,22 +26,27 @@ typedef struct address {
 
 typedef struct tile {
     uint32_t picks;
-    uint32_t cells;
-    uint32_t most_mode_bits, most_flags;
+    uint32_t most_flags;
+    uint32_t highest, lowest; /* of its cells, by rank */
     bool ground;
 } tile;
 
 typedef struct cell {
     address address;
     uint32_t tile, first_elite;
+    uint32_t mode;          /* its number in `modes` */
+    uint32_t counter_steps; /* as in the pose */
     uint32_t picks, visits;
     uint32_t steps;     /* the fewest cells crossed to get here, as far as has been seen */
+    uint32_t entry;     /* the cell by which its room was entered */
+    uint32_t distance;  /* the steps to that one, and the tiles from there in a straight line */
     uint32_t revivals;  /* times that a much better state has made it worth another look */
     uint32_t deaths;    /* rollouts that found it or began here, and died with no new ground */
     uint32_t waited;    /* ticks spent here waiting for the player to be able to move */
     double left, right; /* the extremes of x while grounded */
     bool ground;
-    bool duplicate; /* of a site that has an older cell, so it is kept in less detail */
+    bool
+        duplicate; /* it adds little to the older cells of its tile, so it is kept in less detail */
     uint32_t elites[ELITE_KINDS];
 } cell;
 
@@ -54,11 +65,16 @@ struct archive {
     LIST(elite) elites;
     LIST(uint32_t) news; /* cells added or revived, for cell selection to take */
     table tile_numbers, cell_numbers, sites;
+    mode_ranks modes;
 
-    uint32_t here, here_elite; /* where the last visit was, or ARCHIVE_NONE */
-    uint64_t style;            /* given to the elites that are found */
-    uint64_t ground_found;     /* cells with ground, duplicates aside */
-    uint32_t farthest;         /* the one of those with the most steps */
+    uint32_t here, here_elite;   /* where the last visit was, or ARCHIVE_NONE */
+    uint64_t style;              /* given to the elites that are found */
+    uint64_t ground_found;       /* cells with ground, but for duplicates and poorer collections */
+    uint64_t ground_tiles;       /* tiles with ground, in any mode */
+    uint32_t farthest;           /* the cell of ground with the most steps */
+    uint32_t most_distance;      /* of any of those */
+    uint32_t highest;            /* the cell of most rank */
+    uint32_t most_counter_steps; /* of any cell */
     uint32_t duplicates;
 };
 
@@ -70,6 +86,18 @@ static inline address archive_address(const struct stepper *stepper, const pose 
 static inline bool address_equal(const address *a, const address *b) {
     return a->column == b->column && a->row == b->row && a->mode == b->mode && a->room == b->room &&
            a->flag_set == b->flag_set;
+}
+
+/* How much has been collected in a cell, or otherwise changed for good. */
+static inline uint32_t archive_rank(const struct archive *archive, uint32_t number) {
+    const cell *in = &archive->cells.items[number];
+    return modes_rank(&archive->modes, in->mode) + in->counter_steps;
+}
+
+/* Whether there are too many ranks or sets to search the level in each. */
+static inline bool archive_is_collecting(const struct archive *archive) {
+    uint32_t rank = archive_rank(archive, archive->highest);
+    return rank > FEW_RANKS || (rank > 2 && archive->modes.all.count > FEW_MODES);
 }
 
 /* The number of the cell or tile, or ARCHIVE_NONE. */

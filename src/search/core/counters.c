@@ -6,6 +6,7 @@
 enum {
     MIXED_ONE_IN = 3, /* a number that moves both ways in more than this share of runs is noise */
     LEAST_VALUES = 4,
+    MANY_DIGITS = 14, /* bits of 32 */
     MOST_IDLE_CHANGES = 2
 };
 
@@ -17,13 +18,19 @@ static bool looks_real(uint32_t half) {
     return exponent >= 0x38 && exponent < 0x50;
 }
 
+/* A double that is not round, as opposed to a float beside another number. */
+static bool has_digits(uint64_t word) {
+    return looks_real((uint32_t)(word >> 32)) && !looks_real((uint32_t)word) &&
+           __builtin_popcount((uint32_t)word) >= MANY_DIGITS;
+}
+
 /* Addresses differ from run to run, and a search must not. */
 static bool looks_like_address(uint64_t word) {
     uint64_t upper = word >> 32;
-    return upper >= 0x7000 && upper <= 0xFFFF;
+    return upper >= 0x5500 && upper <= 0xFFFF;
 }
 
-/* What a list of changes has in place of an address in a library; see snapshot/image.c. */
+/* What a list of changes has in place of an address that the system chose; see snapshot/image.c. */
 static const uint64_t masked_address = (uint64_t)1 << 46;
 
 static bool is_masked_address(uint64_t word) {
@@ -76,6 +83,13 @@ bool counters_is_pointer(counters *known, struct target *target, const state_cha
            (points_into_heap(start) && start == flipped);
 }
 
+bool counters_has_digits(counters *known, struct target *target, const state_changes *state,
+                         uint32_t word) {
+    uint64_t flipped = state_flipped(state, word), start;
+    return __builtin_popcount((uint32_t)flipped) >= MANY_DIGITS &&
+           start_of(known, target, word, flipped, &start) && has_digits(start ^ flipped);
+}
+
 static void note_move(counters *known, state_field part, uint64_t was, uint64_t now, bool idling) {
     int64_t rise = field_rise(part, field_in(part, was), field_in(part, now));
     if (!rise) return;
@@ -97,6 +111,7 @@ static void note_move(counters *known, state_field part, uint64_t was, uint64_t 
         seen->mixed_runs++;
         seen->way = 0;
     }
+    seen->step = seen->rises + seen->falls == 0 || seen->step == rise ? rise : 0;
     ++*(way > 0 ? &seen->rises : &seen->falls);
     seen->values |= (uint64_t)1 << hash_add(0, field_in(part, now)) % 64;
     seen->times = hash_add(seen->times, known->tick);
@@ -110,6 +125,8 @@ void counters_watch(counters *known, struct target *target, const state_changes 
         uint64_t flipped = state_flipped(state, word), start;
         if (!start_of(known, target, word, flipped, &start)) continue;
         uint64_t now = start ^ flipped, was = now ^ changed->items[i].flipped;
+        /* Those digits look like a float now and then, so they are put down as restless. */
+        if (has_digits(now)) note_move(known, (state_field){word, 0, 32, true}, was, now, true);
         for (uint8_t half = 0; half < 64; half += 32) {
             if (looks_real((uint32_t)(now >> half)) || looks_real((uint32_t)(was >> half))) {
                 note_move(known, (state_field){word, half, 32, true}, was, now, idling);
@@ -171,7 +188,8 @@ void counters_add_opposite(counters *known, const counter *which) {
 void counters_nominate(counters *known, struct target *target, const state_changes *state,
                        uint32_t word, unsigned byte, int way, bool local) {
     uint64_t flipped = state_flipped(state, word), start;
-    if (!start_of(known, target, word, flipped, &start) || points_into_heap(start ^ flipped))
+    if (!start_of(known, target, word, flipped, &start) || points_into_heap(start ^ flipped) ||
+        points_into_heap(start))
         return;
     state_field part = {word, (uint8_t)(byte / 4 * 32), 32, true};
     if (!trend_of(known, part) && !looks_real(field_in(part, start ^ flipped)))
@@ -211,7 +229,7 @@ bool counter_is_running_out(const counter *which, uint32_t value) {
 void counter_set_record(counter *which, struct stepper *stepper, uint32_t value,
                         const checkpoint *holder) {
     checkpoint shared = checkpoint_share(holder);
-    if (which->holder.state) stepper_release(stepper, &which->holder);
+    stepper_release(stepper, &which->holder);
     which->holder = shared;
     which->record = value;
 }
@@ -233,7 +251,7 @@ void counters_read(counters *known, struct stepper *stepper, const state_changes
 
         one->status = COUNTER_DUE;
     }
-    if (here.state) stepper_release(stepper, &here);
+    stepper_release(stepper, &here);
 }
 
 void counters_free(counters *known) {

@@ -44,6 +44,7 @@ typedef struct trend {
     state_field field;
     uint32_t last_run, runs, mixed_runs; /* in which it moved; and did so both ways */
     uint32_t rises, falls, idle_changes;
+    int64_t step;    /* by which it has moved each time, or 0 if those differ */
     int way;         /* in the last run, or 0 for both */
     uint64_t values; /* a bit for each, by its hash */
     uint64_t times;  /* a hash of the ticks on which it moved */
@@ -74,6 +75,10 @@ void counters_forget_watching(counters *known);
 
 /* Whether a word of the present `state` is an address, or was one and is now NULL. */
 bool counters_is_pointer(counters *known, struct target *target, const state_changes *state,
+                         uint32_t word);
+
+/* Whether a word of the present `state` is a double whose lower half holds many of its digits. */
+bool counters_has_digits(counters *known, struct target *target, const state_changes *state,
                          uint32_t word);
 
 /* Whether a trend is that of a counter. */

@@ -5,16 +5,20 @@
 /* Tuning. The endless fall and the long drop of `test_search_obstacles` pull it opposite ways. */
 enum {
     FIRST_VOID_DEPTH = 16, /* player sizes; it grows by half after each fall that ends */
+    SINKING_FACTOR = 2,    /* on that, for ground that sinks */
     BOUNDS_SLACK = 12,     /* player sizes */
     FALLS_A_COLUMN = 12,   /* that are followed into the void, each for: */
     FALL_DIVISOR = 4,      /* this share of the longest wait */
     LONGEST_FLIGHT_SECONDS = 20
 };
 
+static const double slow_save_ns = 250e3;
+
 void explorer_open(struct explorer *explorer, struct target *target,
                    const stepper_options *options) {
     *explorer = (struct explorer){.lowest_ground = INFINITY, .void_depth = FIRST_VOID_DEPTH};
     stepper_open(&explorer->stepper, target, options);
+    explorer->scans_slowly = target_traits(target)->costs.save >= slow_save_ns;
     explorer->longest_flight = stepper_ticks_in(&explorer->stepper, LONGEST_FLIGHT_SECONDS);
     if (explorer->stepper.view->status == FH_PLAYING) stepper_calibrate(&explorer->stepper);
     explorer_remap(explorer);
@@ -24,6 +28,8 @@ void explorer_close(struct explorer *explorer) {
     archive_free(&explorer->archive, &explorer->stepper);
     table_free(&explorer->falls_tried);
     horizons_free(&explorer->horizons);
+    roadmap_free(&explorer->roadmap);
+    sampled_counters_free(&explorer->sampled);
     flags_free(&explorer->flags);
     stepper_close(&explorer->stepper);
 }
@@ -44,9 +50,15 @@ bool explorer_restore(struct explorer *explorer, const checkpoint *to) {
 
 void explorer_remap(struct explorer *explorer) {
     flags_read(&explorer->flags, &explorer->stepper);
+    sampled_counters_read(&explorer->sampled, &explorer->stepper);
     address where = archive_address(&explorer->stepper, &explorer->stepper.now);
     archive_enter(&explorer->archive, &explorer->stepper, &where);
     archive_offer(&explorer->archive, &explorer->stepper);
+}
+
+/* To ride a platform that sinks for ever is to fall. */
+static bool is_on_firm_ground(const pose *at) {
+    return at->grounded && at->dy >= 0 && at->earlier_dy >= 0;
 }
 
 /* Holds `held` for `steering` ticks and then lets go, to see whether the fall outlasts `ticks`.
@@ -58,11 +70,12 @@ static bool falls_on(struct explorer *explorer, uint32_t held, uint32_t steering
     double lowest = here.pose.height;
     for (; tick < ticks; tick++) {
         if (!stepper_step(stepper, tick < steering ? held : stepper->options.masks[0])) break;
-        if (stepper->now.grounded || stepper->now.room != here.pose.room) break;
+        if (stepper->now.dead) break;
+        if (is_on_firm_ground(&stepper->now) || stepper->now.room != here.pose.room) break;
         lowest = fmin(lowest, stepper->now.height);
     }
     bool endless = tick == ticks && stepper->now.dy < 0;
-    bool arrived = stepper->now.grounded || stepper->now.room != here.pose.room;
+    bool arrived = is_on_firm_ground(&stepper->now) || stepper->now.room != here.pose.room;
     if (arrived) explorer->lowest_ground = fmin(explorer->lowest_ground, lowest);
     stepper_restore(stepper, &here); /* the newest checkpoint is never evicted */
     stepper->view = target_observe(stepper->target);
@@ -73,8 +86,9 @@ static bool falls_on(struct explorer *explorer, uint32_t held, uint32_t steering
 static bool is_deep(const struct explorer *explorer) {
     const struct stepper *stepper = &explorer->stepper;
     double floor = fmin(explorer->lowest_ground, stepper->start.pose.height);
-    return !stepper->now.grounded &&
-           stepper->now.height <= floor - explorer->void_depth * stepper->unit_y;
+    double depth = explorer->void_depth * (stepper->now.grounded ? SINKING_FACTOR : 1);
+    return !is_on_firm_ground(&stepper->now) &&
+           stepper->now.height <= floor - depth * stepper->unit_y;
 }
 
 static bool is_in_void(struct explorer *explorer) {
@@ -110,7 +124,8 @@ static bool is_far_outside(struct explorer *explorer) {
 step_result explorer_note(struct explorer *explorer) {
     struct stepper *stepper = &explorer->stepper;
     struct archive *archive = &explorer->archive;
-    if (stepper->now.grounded && stepper->now.height < explorer->lowest_ground)
+    if (stepper->now.dead) return STEP_MAPPED;
+    if (is_on_firm_ground(&stepper->now) && stepper->now.height < explorer->lowest_ground)
         explorer->lowest_ground = stepper->now.height;
     if (explorer->flags.timers.count) timers_follow(&explorer->flags.timers, stepper);
     address where = archive_address(stepper, &stepper->now);
@@ -126,7 +141,14 @@ step_result explorer_note(struct explorer *explorer) {
 }
 
 step_result explorer_step(struct explorer *explorer, uint32_t held) {
-    return stepper_step(&explorer->stepper, held) ? explorer_note(explorer) : STEP_ENDED;
+    struct stepper *stepper = &explorer->stepper;
+    if (!explorer->scans_slowly)
+        return stepper_step(stepper, held) ? explorer_note(explorer) : STEP_ENDED;
+    pose before = stepper->now;
+    step_result result = stepper_step(stepper, held) ? explorer_note(explorer) : STEP_ENDED;
+    if (result == STEP_MAPPED && !before.dead && !stepper->now.dead)
+        roadmap_note(&explorer->roadmap, &explorer->archive, stepper, &before, held);
+    return result;
 }
 
 bool explorer_play(struct explorer *explorer, const inputs *moves) {

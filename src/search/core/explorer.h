@@ -5,6 +5,8 @@
 #include "search/core/archive.h"
 #include "search/core/flags.h"
 #include "search/core/horizon.h"
+#include "search/core/roadmap.h"
+#include "search/core/sampled_counters.h"
 #include "search/core/stepper.h"
 
 /* Where an input leads if it ends the run. */
@@ -15,11 +17,23 @@
 typedef struct state_graph {
     table numbers;        /* identity -> state */
     LIST(uint32_t) edges; /* for each state in turn, one for each of the stepper's masks */
+    LIST(uint8_t) marks;  /* for each edge */
 } state_graph;
+
+/* What the player is at the end of an edge. */
+enum {
+    MARK_ALIVE = 1, /* and the run goes on */
+    MARK_GROUNDED = 2,
+    MARK_WON = 4,
+    MARK_DEAD = 8,
+    MARK_CRASHED = 16,
+    MARK_GAME_OVER = 32 /* dead with no respawn to come; left for the graph's reader to set */
+};
 
 static inline void state_graph_free(state_graph *graph) {
     table_free(&graph->numbers);
     LIST_FREE(&graph->edges);
+    LIST_FREE(&graph->marks);
 }
 
 /* A hard level is searched on two islands; see search/strategy/islands.h. */
@@ -29,6 +43,11 @@ struct explorer {
     struct stepper stepper;
     struct archive archive;
     flags flags;
+    /* A large state, such as an engine's, is slow to scan and has too many changing words to infer
+     * flags from. Sampled counters and tours (search/strategy/tour.c) take their place. */
+    bool scans_slowly, has_large_state;
+    sampled_counters sampled;
+    roadmap roadmap;         /* for tours; kept only if it `scans_slowly` */
     state_graph *graph;      /* optional: gains the states and edges of a proof */
     uint32_t longest_flight; /* ticks */
     which_island island;
@@ -67,8 +86,20 @@ step_result explorer_note(struct explorer *explorer);
 /* Archives the present state again, as after the flags have been learnt. */
 void explorer_remap(struct explorer *explorer);
 
+/* The number of the tile that the last step was archived in. */
+static inline uint32_t explorer_tile(const struct explorer *explorer) {
+    return explorer->archive.cells.items[explorer->archive.here].tile;
+}
+
 /* The state of an elite drawn at random. The pointer dies when the archive grows. */
 const checkpoint *explorer_any_elite(struct explorer *explorer);
+
+/* Whether a tour (search/strategy/tour.c) brought an elite to a place that had been reached before.
+ * The way to it is then far too long to be worth playing again. */
+static inline bool explorer_is_on_tour(const struct explorer *explorer, const elite *one) {
+    return explorer->has_large_state && one->at.pose.flag_set &&
+           explorer->archive.cells.items[one->cell].duplicate;
+}
 
 /* The costly strategies cannot afford every flag set. They work in two classes: from the first
  * state to reach each tile, and from the states that hold the most flags there. */

@@ -74,14 +74,16 @@ static void forget_watching(flags *known) {
     table_free(&known->ground);
 }
 
-/* Of numbers that move in step only the first is taken, so those that never turned back go first:
- * a count of hits, and not the random number that each hit draws. */
+/* Of numbers that move together only the first is taken. So those with equal steps go first, and
+ * then those that never turned back: a count of hits, and not the time of the last, or the random
+ * number that each draws. */
 static void nominate_trends(flags *known, struct stepper *stepper) {
     target_changes(stepper->target, &known->after);
-    for (unsigned pass = 0; pass < 2; pass++) {
+    for (unsigned pass = 0; pass < 3; pass++) {
         for (size_t i = 0; i < known->counters.trends.count; i++) {
             const trend *seen = &known->counters.trends.items[i];
-            if (!trend_is_counter(seen) || (seen->rises && seen->falls) != pass) continue;
+            unsigned turn = seen->step ? 0 : seen->rises && seen->falls ? 2 : 1;
+            if (!trend_is_counter(seen) || turn != pass) continue;
             state_field part = seen->field;
             bool local = true;
             for (unsigned shift = part.shift; shift < part.shift + part.bits; shift += 8)
@@ -97,6 +99,12 @@ void flags_finish_learning(flags *known, struct stepper *stepper) {
     for (uint32_t word = 0; word < known->busy.count; word++)
         for (unsigned byte = 0; byte < 8; byte++)
             if (is_busy(known, word, byte)) known->busy.items[word] |= (uint64_t)0xFF << byte * 8;
+    /* A real number is busy as a whole, though its exponent seldom changes. */
+    for (size_t i = 0; i < known->counters.trends.count; i++) {
+        state_field part = known->counters.trends.items[i].field;
+        if (part.real && part.shift && flags_leave_out(known, part))
+            known->busy.items[part.word] |= (uint64_t)UINT32_MAX << part.shift;
+    }
     forget_watching(known);
     known->in_use = true;
 }
@@ -128,12 +136,29 @@ static uint32_t milestone_number(flags *known, const counter *which, const pose 
     return number ? *number : add_flag(known, key, false);
 }
 
+/* Whether the game's key is the same with a byte put back, and so promises that it opens nothing.
+ * It is asked of games that list coins, which would each have the level searched again. A state
+ * that is not a plain struct may be unfit to run any code with one byte changed. */
+static bool key_ignores(flags *known, struct target *target, uint32_t word, uint64_t flipped) {
+    const game_traits *game = target_traits(target);
+    if (!game->has_key || !game->has_targets || game->holds_all ||
+        counters_is_pointer(&known->counters, target, &known->after, word))
+        return false;
+    uint64_t identity = target_identity(target), value = target_read_word(target, word);
+    target_write_word(target, word, value ^ flipped);
+    bool same = target_identity(target) == identity;
+    target_write_word(target, word, value);
+    return same;
+}
+
 /* The number of this flag, or 0 if it turns out to be none. */
 static uint32_t number_of(flags *known, struct target *target, uint32_t word, unsigned byte,
                           uint64_t value) {
     uint64_t key = hash_add(byte_key(word, byte), value);
     const uint32_t *number = table_find(&known->numbers, key);
     if (number) return *number;
+    if (key_ignores(known, target, word, value << byte * 8))
+        return *table_put(&known->numbers, key, NULL) = 0;
     uint32_t values = ++*table_put(&known->values, byte_key(word, byte), NULL);
     if (values >= COUNTER_VALUES)
         counters_nominate(&known->counters, target, &known->after, word, byte, 0, true);
@@ -166,7 +191,14 @@ void flags_read(flags *known, struct stepper *stepper) {
     for (size_t i = 0; i < known->after.count; i++) {
         uint32_t word = known->after.items[i].word;
         uint64_t flipped = known->after.items[i].flipped;
-        if (word < known->busy.count) flipped &= ~known->busy.items[word];
+        if (word < known->busy.count) {
+            /* A position that is mostly round has last digits that seldom change. */
+            uint64_t *busy = &known->busy.items[word];
+            if (*busy >> 32 && (uint32_t)(flipped & ~*busy) &&
+                counters_has_digits(&known->counters, stepper->target, &known->after, word))
+                *busy |= UINT32_MAX;
+            flipped &= ~*busy;
+        }
         for (unsigned byte = 0; flipped; byte++, flipped >>= 8) {
             uint32_t number =
                 flipped & 0xFF ? number_of(known, stepper->target, word, byte, flipped & 0xFF) : 0;

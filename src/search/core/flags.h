@@ -10,6 +10,8 @@
 #include "search/core/counters.h"
 #include "search/core/timers.h"
 
+enum { MANY_FLAGS = 24 };
+
 typedef struct flags {
     bool in_use;
     LIST(uint64_t) busy;    /* by word of the state: 0xFF in each byte that changes too often */
@@ -47,8 +49,14 @@ bool flags_leave_out(const flags *known, state_field part);
 
 /* A count that rises with each new flag, and with each counter that is followed to an end. A search
  * has not stalled while it rises, nor while flags_strategy has a counter to follow. */
-static inline uint64_t flags_news(const flags *known) {
+static inline uint64_t flags_progress(const flags *known) {
     return known->newest;
+}
+
+/* Whether the flags so far outnumber the cells of `ground` to set them in that most must be the
+ * noise of a heap, or of particles. Counters are followed to their end regardless. */
+static inline bool flags_are_noisy(const flags *known, uint64_t ground) {
+    return known->newest > MANY_FLAGS && known->newest > 2 * ground;
 }
 
 void flags_free(flags *known);

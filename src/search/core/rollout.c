@@ -71,6 +71,7 @@ void rollout(struct explorer *explorer, uint64_t style, uint32_t patience) {
         if (!run.ticks || stuck) run = style_next(stepper, style);
         run.ticks--;
         if (explorer_step(explorer, run.held) != STEP_MAPPED) return;
+        if (stepper->now.dead) continue;
         stale = archive->cells.count - archive->duplicates == known ? stale + 1 : 0;
         known = archive->cells.count - archive->duplicates;
         if (stale < patience) continue;

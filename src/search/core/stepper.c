@@ -42,27 +42,49 @@ static bool has_rebounded(const pose *now, float last_dy, double last_height) {
 
 static void read_view(struct stepper *stepper, const fh_view *view) {
     pose *now = &stepper->now;
+    stepper->view = view;
+    stepper->met_death |= stepper->life->dead_ticks != 0;
+    if (stepper->life->dead_ticks && view->status == FH_PLAYING) {
+        now->dead = true;
+        now->grounded = false;
+        now->dx = now->dy = now->earlier_dy = 0;
+        now->air_x = now->air_ticks = now->still = 0;
+        return;
+    }
     double x = view->player.x + view->player.w / 2,
            height = stepper_height_of(stepper, &view->player);
     if (!(fabs(x) < absurd && fabs(height) < absurd)) { /* nowhere: take it as standing still */
         x = now->x;
         height = now->height;
     }
+    bool respawned = now->dead;
+    if (respawned) { /* which is no move */
+        now->dead = false;
+        now->x = x;
+        now->height = height;
+        now->room = view->room;
+    }
     float last_dy = now->dy;
-    double last_height = now->height;
-    bool same_room = view->room == now->room;
+    double last_x = now->x, last_height = now->height;
+    uint32_t last_room = now->room;
+    bool same_room = view->room == last_room;
     now->dx = (float)(x - now->x);
     now->dy = (float)(height - now->height);
     now->x = x;
     now->height = height;
-    now->still = now->dx == 0 && now->dy == 0 ? now->still + 1 : 0;
+    now->still = now->dx == 0 && now->dy == 0 && !respawned ? now->still + 1 : 0;
     now->mode = view->mode;
     now->room = view->room;
     now->resource = fabs(view->resource) < absurd ? view->resource : 0;
     stepper->reports_ground |= view->grounded;
-    now->grounded = stepper->reports_ground ? view->grounded : last_dy == 0 && now->dy == 0;
+    now->grounded =
+        stepper->reports_ground ? view->grounded : last_dy == 0 && now->dy == 0 && !respawned;
     bool rebounded = !stepper->reports_ground && has_rebounded(now, last_dy, last_height);
-    if (rebounded || !now->air_ticks) now->air_from = last_height;
+    if (rebounded || !now->air_ticks) {
+        now->air_from = last_height;
+        now->air_from_x = (float)last_x;
+        now->air_from_room = last_room;
+    }
     now->earlier_dy = last_dy;
     if (now->grounded || rebounded) {
         now->air_ticks = 0;
@@ -75,7 +97,6 @@ static void read_view(struct stepper *stepper, const fh_view *view) {
     }
     if (now->resource < stepper->least_resource) stepper->least_resource = now->resource;
     if (now->resource > stepper->most_resource) stepper->most_resource = now->resource;
-    stepper->view = view;
 }
 
 static bool note_if_found(struct stepper *stepper) {
@@ -88,11 +109,24 @@ static bool note_if_found(struct stepper *stepper) {
     return true;
 }
 
+/* A pause lasts until the player moves again. One who is stuck is so without the press too. */
+static void leave_out_pause(pose *now, bool pressed) {
+    if (pressed) {
+        now->pausing = PAUSE_DELAY + 1;
+    } else if (!now->still && now->pausing) {
+        now->pausing--;
+    }
+    if (now->still && now->pausing && now->air_ticks > 1) now->air_ticks--;
+}
+
 bool stepper_step(struct stepper *stepper, uint32_t held) {
     if (!stepper->halt && target_ticks(stepper->target) >= stepper->last_tick)
         stepper->halt = HALT_BUDGET;
     if (stepper->halt) return false;
+    if (stepper->options.goal.reached) stepper->before = stepper->now;
+    stepper->held = held;
     read_view(stepper, target_step(stepper->target, held));
+    if (stepper->pause_buttons) leave_out_pause(&stepper->now, held & stepper->pause_buttons);
     stepper->now.ignored = stepper->now.still ? stepper->now.ignored | held : 0;
     if (stepper->options.best) best_note(stepper);
     if (note_if_found(stepper) || stepper->view->status != FH_PLAYING) return false;
@@ -133,6 +167,7 @@ void stepper_open(struct stepper *stepper, struct target *target, const stepper_
     const game_traits *game = target_traits(target);
     *stepper = (struct stepper){
         .target = target,
+        .life = target_life(target),
         .options = *options,
         .random = {hash_add(options->seed, 0)},
         .first_tick = target_ticks(target),
@@ -202,6 +237,7 @@ void stepper_calibrate(struct stepper *stepper) {
             stepper_restore(stepper, &stepper->start);
             continue;
         }
+        if (stepper->now.dead) continue;
         sample(&widths, stepper->view->player.w);
         sample(&heights, stepper->view->player.h);
         sample(&across, fabsf(stepper->now.dx));

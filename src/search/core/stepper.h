@@ -7,31 +7,40 @@
 #include "search/core/best.h"
 #include "search/core/store.h"
 
+/* The most ticks that the player may go on moving after a press that pauses the game. */
+enum { PAUSE_DELAY = 2 };
+
 typedef struct pose {
     double x;      /* the middle of the player */
     double height; /* of the feet, growing upward */
     double resource;
     uint64_t mode;
     uint32_t room;
-    float dx, dy;         /* how far the last tick moved x and height */
-    float earlier_dy;     /* and the tick before it */
-    uint32_t still;       /* ticks since the player last moved */
-    uint32_t ignored;     /* the buttons that have been held since then */
-    uint32_t air_ticks;   /* since the player moved off the ground */
-    double air_x;         /* how far x has moved in that time, teleports aside */
-    double air_from;      /* the height at which that time began */
-    uint16_t flag_set;    /* from search/core/flags.h; carried along until flags are read again */
-    uint16_t flags;       /* how many of them are set */
-    uint16_t timer_age;   /* ticks in a row on which a timer has counted */
-    uint16_t timer_print; /* a hash of the timers, to tell that by */
-    uint8_t timers; /* those of search/core/timers.h that are running, carried along likewise */
+    float dx, dy;           /* how far the last tick moved x and height */
+    float earlier_dy;       /* and the tick before it */
+    uint32_t still;         /* ticks since the player last moved */
+    uint32_t ignored;       /* the buttons that have been held since then */
+    uint32_t air_ticks;     /* since the player moved off the ground, less any that were paused */
+    double air_x;           /* how far x has moved in that time, teleports aside */
+    double air_from;        /* the height at which that time began */
+    float air_from_x;       /* and the x, */
+    uint32_t air_from_room; /* and the room */
+    uint32_t modes_seen;    /* for a goal to add to, and carried along to every later state */
+    uint16_t flag_set;      /* from search/core/flags.h; carried along until flags are read again */
+    uint16_t flags;         /* how many of them are set */
+    uint16_t counter_steps; /* summed over search/core/sampled_counters.h; carried likewise */
+    uint16_t timer_age;     /* ticks in a row on which a timer has counted */
+    uint16_t timer_print;   /* a hash of the timers, to tell that by */
+    uint8_t timers;  /* those of search/core/timers.h that are running, carried along likewise */
+    uint8_t pausing; /* ticks left in which a freeze would be a pause; it stays while one is */
     bool grounded;
+    bool dead;    /* until a respawn. The pose stays where the player last lived. */
     bool tainted; /* for a goal to set, and carried along to every later state */
 } pose;
 
-/* `mode`, with a bit for each running timer. */
+/* `mode`, with the counter steps, and a bit for each running timer. */
 static inline uint64_t pose_mode(const pose *at) {
-    return at->mode ^ (uint64_t)at->timers << 56;
+    return at->mode ^ (uint64_t)at->timers << 56 ^ (uint64_t)at->counter_steps << 40;
 }
 
 /* Equal for poses that are in one place and mode, and move alike. */
@@ -79,6 +88,7 @@ typedef enum halt { HALT_NONE, HALT_FOUND, HALT_BUDGET } halt;
 
 struct stepper {
     struct target *target;
+    const life *life; /* the target's */
     stepper_options options;
     table allowed;    /* the masks */
     uint32_t buttons; /* all their bits */
@@ -88,6 +98,8 @@ struct stepper {
     uint64_t budget_end; /* the same before any were held back; replays may run until then */
 
     pose now;
+    pose before;         /* the last step; kept only for a goal predicate to see */
+    uint32_t held;       /* in that step */
     const fh_view *view; /* of the last step; stale after stepper_restore */
     checkpoint start;
     halt halt;
@@ -99,6 +111,8 @@ struct stepper {
     double speed_x, speed_y; /* a typical move in one tick */
 
     bool y_up, reports_ground;
+    uint32_t pause_buttons; /* for its user to set; see checks/coverage/pause.h */
+    bool met_death;         /* in any run, of a game that respawns */
     double tick_hz;
     uint32_t longest_wait; /* ticks */
     double least_resource, most_resource;
@@ -131,7 +145,7 @@ uint64_t stepper_ticks_left(const struct stepper *stepper);
 void stepper_extend(struct stepper *stepper, uint64_t ticks);
 
 checkpoint stepper_save(struct stepper *stepper);
-void stepper_release(struct stepper *stepper, checkpoint *kept);
+void stepper_release(struct stepper *stepper, checkpoint *kept); /* it may be empty */
 checkpoint checkpoint_share(const checkpoint *kept);
 
 /* A checkpoint that was evicted (search/core/store.h) is replayed, out of the budget. False if that

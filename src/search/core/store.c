@@ -13,7 +13,7 @@ enum {
 /* A lazy save trades a snapshot for a replay that may never be needed. Ticks are what budgets
  * count, so that is done only where a save takes this long, and for a replay of at most so many
  * saves. */
-static const double dear_save_ns = 50e3, most_replay_saves = 4;
+static const double slow_save_ns = 50e3, most_replay_saves = 4;
 
 struct lineage {
     stored_state *ancestor; /* shared, and fewer ticks from the level's start */
@@ -35,9 +35,8 @@ static struct {
     uint64_t uses;
     bool full; /* eviction has stopped paying */
 
-    /* Where saves are dear: the state last saved or restored, and a hash of the inputs to it. */
+    /* Where saves are slow: the state last saved or restored. */
     stored_state *last;
-    uint64_t last_hash;
 } store = {.limit = SIZE_MAX};
 
 size_t store_bytes(const struct target *target) {
@@ -132,7 +131,6 @@ static void evict_half(struct target *target) {
     uint64_t median_use = resident.items[resident.count / 2]->last_used;
     qsort(resident.items, resident.count, sizeof(stored_state *), by_depth);
 
-    snapshot *present = target_save(target);
     table known = {0}; /* the inputs to a state -> its index in `resident` */
     inputs route = {0}, own = {0};
     word_list hashes = {0};
@@ -159,9 +157,6 @@ static void evict_half(struct target *target) {
     }
     for (entry *each = store.newest; each; each = each->older)
         skip_unused_ancestors(target, &each->state);
-    target_restore(target, present);
-    target_release(target, present);
-    target_observe(target); /* the caller may still read the last view */
     LIST_FREE(&hashes);
     LIST_FREE(&route);
     LIST_FREE(&own);
@@ -184,24 +179,9 @@ bool store_limit(struct target *target, size_t bytes) {
     return fits;
 }
 
-static uint64_t hash_inputs(const inputs *route, uint32_t ticks) {
-    inputs first = {0};
-    inputs_add_slice(&first, route, 0, ticks);
-    uint64_t hash = 0;
-    for (size_t i = 0; i < first.count; i++)
-        hash = hash_add(hash_add(hash, first.items[i].held), first.items[i].ticks);
-    LIST_FREE(&first);
-    return hash;
-}
-
 /* `state` is the present one. */
 static void note_last(struct target *target, stored_state *state) {
-    if (target_traits(target)->costs.save < dear_save_ns) return;
-    inputs route = {0};
-    target_inputs(target, &route);
-    store.last = state;
-    store.last_hash = hash_inputs(&route, state->depth);
-    LIST_FREE(&route);
+    if (target_traits(target)->costs.save >= slow_save_ns) store.last = state;
 }
 
 static stored_state *add_state(struct target *target, snapshot *saved, struct lineage *lineage) {
@@ -234,13 +214,10 @@ stored_state *store_save_lazily(struct target *target) {
         return store_save(target);
     /* The target may have been restored without the store, so the inputs have to show the descent.
      */
-    inputs route = {0}, own = {0};
-    target_inputs(target, &route);
-    inputs_add_slice(&own, &route, last->depth, UINT64_MAX);
-    stored_state *state = hash_inputs(&route, last->depth) == store.last_hash
+    inputs own = {0};
+    stored_state *state = target_inputs_since(target, last->snapshot, &own)
                               ? add_state(target, NULL, lineage_new(last, &own))
                               : store_save(target);
-    LIST_FREE(&route);
     LIST_FREE(&own);
     return state;
 }
@@ -258,18 +235,15 @@ void store_release(struct target *target, stored_state *state) {
     }
 }
 
-/* Restores the nearest ancestor that has a snapshot, and lists the states from there to `state`,
- * last first. */
-static state_list restore_ancestor(struct target *target, stored_state *state) {
-    state_list chain = {0};
-    for (; !state->snapshot; state = state->lineage->ancestor) LIST_PUSH(&chain, state);
-    target_restore(target, state->snapshot);
-    return chain;
+/* Returns the nearest snapshot at or before `state`, and lists the states after it, last first. */
+static const snapshot *nearest_snapshot(stored_state *state, state_list *chain) {
+    for (; !state->snapshot; state = state->lineage->ancestor) LIST_PUSH(chain, state);
+    return state->snapshot;
 }
 
 void store_inputs(struct target *target, stored_state *state, inputs *out) {
-    state_list chain = restore_ancestor(target, state);
-    target_inputs(target, out);
+    state_list chain = {0};
+    snapshot_inputs(target, nearest_snapshot(state, &chain), out);
     for (size_t i = chain.count; i--;) {
         inputs own = inputs_of(chain.items[i]->lineage);
         inputs_add_slice(out, &own, 0, UINT64_MAX);
@@ -279,7 +253,8 @@ void store_inputs(struct target *target, stored_state *state, inputs *out) {
 
 bool store_restore(struct target *target, stored_state *state, uint64_t most_ticks) {
     state->last_used = ++store.uses;
-    state_list chain = restore_ancestor(target, state);
+    state_list chain = {0};
+    target_restore(target, nearest_snapshot(state, &chain));
     if (!chain.count) {
         note_last(target, state);
         return true;

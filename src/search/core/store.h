@@ -19,15 +19,15 @@ stored_state *store_save(struct target *target);
 void store_release(struct target *target, stored_state *state);
 
 /* The same for a state that may never be restored, and that its inputs alone lead to. Where saves
- * are dear, one that is a few ticks on from the last snapshot used begins as if it had been
+ * are slow, one that is a few ticks on from the last snapshot used begins as if it had been
  * evicted. */
 stored_state *store_save_lazily(struct target *target);
 
 /* False if that takes more than `most_ticks` of replay. The target is then in an ancestor. */
 bool store_restore(struct target *target, stored_state *state, uint64_t most_ticks);
 
-/* Replaces `out` with the inputs from the level's start to `state`. It runs no ticks, but leaves
- * the target in some other state. */
+/* Replaces `out` with the inputs from the level's start to `state`. It leaves the target as it is.
+ */
 void store_inputs(struct target *target, stored_state *state, inputs *out);
 
 /* From now on, keeps store_bytes within `bytes`; SIZE_MAX is no limit. False if eviction can no

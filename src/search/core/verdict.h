@@ -14,7 +14,7 @@ typedef enum verdict {
 
 /* How a search stalled, in ticks. */
 typedef struct search_stall {
-    bool hasty;
-    uint64_t reached_in; /* up to the last new ground */
+    bool rerouting;      /* as in search_options */
+    uint64_t reached_in; /* up to the last new ground, or if rerouting, up to the farthest */
     uint64_t ticks;      /* since then */
 } search_stall;

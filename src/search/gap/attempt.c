@@ -4,6 +4,7 @@
 
 #include "search/route/hill_climb.h"
 #include "search/route/shorten.h"
+#include "target/view.h"
 
 enum {
     CLIMBS = 6,          /* each from another run-up */
@@ -87,6 +88,7 @@ static const checkpoint *any_run_up(const attempt *self) {
     uint32_t seen = 1;
     for (size_t i = 0; i < explorer->archive.elites.count; i++) {
         const checkpoint *at = &explorer->archive.elites.items[i].at;
+        if (explorer_is_on_tour(explorer, &explorer->archive.elites.items[i])) continue;
         if (at->pose.grounded && at->pose.room == brink->room &&
             fabs(at->pose.height - brink->height) < explorer->stepper.unit_y / 2 &&
             fabs(at->pose.x - brink->x) < RUN_UP * explorer->stepper.unit_x &&
@@ -136,7 +138,7 @@ static void measure(const attempt *self, inputs *route) {
     double peak = -INFINITY, farthest = -INFINITY;
     double lowest = self->last->brink.pose.height - ledge_tolerance * stepper->unit_y;
     bool going = true;
-    pose end = stepper->now;
+    position end = position_of_view(target_observe(stepper->target));
     for (input_cursor at = inputs_begin(&own); going && inputs_next(&at); tick++) {
         if (stepper->now.grounded && tick < planned) peak = farthest = -INFINITY;
         pose before = stepper->now;
@@ -149,7 +151,7 @@ static void measure(const attempt *self, inputs *route) {
             stepper_apart(stepper, now->dx - before.dx, now->dy - before.dy) > teleport &&
             stepper_apart(stepper, now->dx, now->dy) > teleport;
         if (moved_away && (!going || tick + 1 >= planned)) break;
-        end = *now;
+        if (view_has_player(stepper->view)) end = position_of_view(stepper->view);
         if (moved_away) peak = farthest = -INFINITY;
         peak = fmax(peak, now->height);
         if (now->height >= lowest && now->room == named->room)
@@ -164,7 +166,7 @@ static void measure(const attempt *self, inputs *route) {
     named->attempt_dies = stepper->view->status == FH_DEAD;
     named->attempt_room = end.room;
     named->attempt_x = end.x;
-    named->attempt_y = stepper_y_of(stepper, end.height);
+    named->attempt_y = end.y;
 }
 
 static void shorten_and_measure(attempt *self, const hill_climb *best, inputs *route) {
@@ -187,6 +189,8 @@ void attempt_the_gap(struct explorer *explorer, const replay *old_route, gap *na
     ledge last;
     ledge_find_last(explorer, old_route, &last, named);
     stepper_restore(stepper, &last.brink);
+    /* An attempt ends with its death. */
+    uint32_t allowed = target_allow_deaths(stepper->target, stepper->life->deaths);
     target_inputs(stepper->target, best);
 
     attempt self = {.explorer = explorer, .last = &last, .named = named};
@@ -204,6 +208,7 @@ void attempt_the_gap(struct explorer *explorer, const replay *old_route, gap *na
     if (!stepper->halt && nearest.tick) shorten_and_measure(&self, &nearest, best);
     if (cut_short && !stepper->halt) stepper->halt = HALT_BUDGET;
 
+    target_allow_deaths(stepper->target, allowed);
     trajectory_release(stepper, nearest.best);
     stepper_release(stepper, &last.stand);
     stepper_release(stepper, &last.brink);

@@ -3,14 +3,16 @@
 #include <math.h>
 
 enum {
-    SIGHT = 12,       /* tiles; how far to look for one that was reached */
-    NEAR_MISS = 1,    /* tiles from one, within which the old route has hardly strayed */
-    FETCHING = 2,     /* and beyond which its turning back means that it fetched something */
-    DETOUR = 4,       /* player widths that it must go out and back for that */
+    SIGHT = 12,    /* tiles; how far to look for one that was reached */
+    NEAR_MISS = 1, /* tiles from one, within which the old route has hardly strayed */
+    FETCHING = 2,  /* and beyond which its turning back means that it fetched something */
+    DETOUR = 4,    /* player widths that it must go out and back for that */
+    FEW_TURNS = 6, /* that a route may make, beyond one in each `turn_seconds`, and have an aim */
     MOST_PARTS = 1000 /* that one step of the old route is looked at in */
 };
 
 static const double level_within = 0.02; /* player heights */
+static const double turn_seconds = 2, take_off_seconds = 0.3;
 
 static pose pose_of_box(const struct stepper *stepper, fh_box box, uint32_t room) {
     return (pose){.x = box.x + box.w / 2, .height = stepper_height_of(stepper, &box), .room = room};
@@ -49,6 +51,14 @@ static bool room_has_ground(const struct archive *archive, uint32_t room) {
 
 typedef LIST(pose) path;
 
+/* The old route, as it was recorded. */
+typedef struct old_way {
+    path points;
+    LIST(uint32_t) held;  /* all the buttons on the way to each point */
+    size_t first_changed; /* the first point that the old inputs no longer lead to */
+    uint64_t ticks;
+} old_way;
+
 /* A route's points are up to seconds apart, so its last ground is often between two of them. */
 static void pass_over_ground(const struct explorer *explorer, const pose *from, const pose *to,
                              pose *ground) {
@@ -84,6 +94,18 @@ static bool turns_back(const struct explorer *explorer, const path *points, size
             leaves_toward(explorer, points, i, 1, way))
             return true;
     return false;
+}
+
+/* A slow game's route is hardly shortened, so its going somewhere does not show that it had to. */
+static bool wanders(const struct explorer *explorer, const old_way *old) {
+    uint64_t turns = 0;
+    double heading = 0;
+    for (size_t i = 1; i < old->points.count; i++) {
+        double dx = old->points.items[i].x - old->points.items[i - 1].x;
+        turns += dx * heading < 0;
+        if (dx != 0) heading = dx;
+    }
+    return turns > FEW_TURNS + old->ticks / stepper_ticks_in(&explorer->stepper, turn_seconds);
 }
 
 /* The route may have flown over ledges that are still reached on its way to `far`, no higher than
@@ -133,14 +155,43 @@ typedef struct stray {
     pose far;
     double top;        /* the route's greatest height, up to there */
     double top_at_aim; /* and up to where it was lost */
+    uint32_t held;     /* the buttons from its last ground to there */
     bearing toward;
 } stray;
 
-/* Whether the route left the reached ground without rising, and went on at that level. */
-static bool walks_through(const struct explorer *explorer, const stray *last) {
+/* Whether any one of `buttons` lifts a player who stands on the ground nearest to `place`. */
+static bool has_jump(struct explorer *explorer, const pose *place, uint32_t buttons) {
+    struct stepper *stepper = &explorer->stepper;
+    const checkpoint *stand = NULL;
+    double least = INFINITY;
+    for (size_t i = 0; i < explorer->archive.elites.count; i++) {
+        const checkpoint *at = &explorer->archive.elites.items[i].at;
+        double apart =
+            stepper_apart(stepper, at->pose.x - place->x, at->pose.height - place->height);
+        if (at->pose.grounded && at->pose.room == place->room && apart < least)
+            stand = at, least = apart;
+    }
+    for (; stand && buttons; buttons &= buttons - 1) {
+        uint32_t button = buttons & -buttons;
+        if (!stepper_allows(stepper, button) || !explorer_restore(explorer, stand)) continue;
+        bool playing = stepper_step(stepper, stepper->options.masks[0]);
+        for (uint32_t left = stepper_ticks_in(stepper, take_off_seconds); playing && left; left--) {
+            playing = stepper_step(stepper, button);
+            if (!stepper->now.grounded && stepper->now.dy > 0 && stepper->now.earlier_dy > 0 &&
+                fabsf(stepper->now.dx) < stepper->now.dy)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Whether the route left the reached ground without rising, and went on at that level. A whole
+ * jump may lie between two of its points, so the buttons have a say too. */
+static bool walks_through(struct explorer *explorer, const stray *last) {
     const pose *ground = &last->toward.origin;
     return last->far.room == ground->room && are_level(explorer, ground, &last->toward.aim) &&
-           last->toward.aim.height >= last->top_at_aim - explorer->stepper.unit_y / 2;
+           last->toward.aim.height >= last->top_at_aim - explorer->stepper.unit_y / 2 &&
+           !has_jump(explorer, ground, last->held);
 }
 
 /* Finds where the old route strays farthest from the tiles that the search reached, and the last
@@ -148,27 +199,35 @@ static bool walks_through(const struct explorer *explorer, const stray *last) {
  *
  * A key or a switch is the gap, and not the locked door farther on. The route fetched one if it
  * turned back while astray; or if it later walked through what is now a wall, and then most likely
- * on a ledge that is now out of reach, or else on its highest jump that has changed. */
-static bool bearing_of_path(const struct explorer *explorer, const path *points,
-                            size_t first_changed, bearing *out) {
+ * on a ledge that is now out of reach, or else on its highest jump that has changed. A route that
+ * wanders turns back for no reason, so it is followed to where it leaves the reached ground for
+ * good. */
+static bool bearing_of_path(struct explorer *explorer, const old_way *old, bearing *out) {
+    const path *points = &old->points;
+    bool wandering = wanders(explorer, old);
     pose ground = points->items[0], first_astray = {0};
     stray worst = {0}, returned = {0}; /* the second ended on reached ground */
     stray highest = {0};               /* of the jumps that no longer go as they did */
+    stray latest = {0};                /* since the last reached ground */
+    uint32_t held = 0, held_at_first = 0;
     double top = 0, top_at_first = 0, highest_rise = explorer->stepper.unit_y;
     bool astray = false, on_ledge = false;
-    for (size_t i = 1; i < points->count && worst.distance < SIGHT; i++) {
+    for (size_t i = 1; i < points->count && (wandering || worst.distance < SIGHT); i++) {
         const pose *at = &points->items[i];
+        held |= old->held.items[i];
         if (!astray) pass_over_ground(explorer, at - 1, at, &ground);
         if (is_reached_ground(explorer, at)) {
             ground = *at;
             astray = false;
             returned = worst;
+            latest = (stray){0};
+            held = 0;
         }
         top = fmax(astray ? top : fmax(ground.height, at[-1].height), at->height);
-        if (i >= first_changed && at->room == ground.room && worst.distance <= NEAR_MISS &&
+        if (i >= old->first_changed && at->room == ground.room && worst.distance <= NEAR_MISS &&
             at->height - ground.height > highest_rise) {
             highest_rise = at->height - ground.height;
-            highest = (stray){1, *at, top, top, {GUIDE_OLD_ROUTE, ground, *at, false}};
+            highest = (stray){1, *at, top, top, held, {GUIDE_OLD_ROUTE, ground, *at, false}};
         }
         int64_t distance = distance_from_reached(explorer, at);
         bool lost_ledge = distance <= NEAR_MISS && is_lost_ledge(explorer, points, i);
@@ -178,14 +237,18 @@ static bool bearing_of_path(const struct explorer *explorer, const path *points,
                         distance_from_reached(explorer, &first_astray) <= NEAR_MISS)) {
             first_astray = *at;
             top_at_first = top;
+            held_at_first = held;
             on_ledge = lost_ledge;
         }
         astray = true;
         if (distance > FETCHING && turns_back(explorer, points, i)) distance = SIGHT;
-        if (distance > worst.distance)
-            worst = (stray){
-                distance, *at, top, top_at_first, {GUIDE_OLD_ROUTE, ground, first_astray, false}};
+        bearing toward = {GUIDE_OLD_ROUTE, ground, first_astray, false};
+        stray here = {distance, *at, top, top_at_first, held_at_first, toward};
+        if (distance > latest.distance) latest = here;
+        if (distance > worst.distance) worst = here;
     }
+    if (wandering && latest.distance > FETCHING && !walks_through(explorer, &latest))
+        worst = latest;
     if (returned.distance <= NEAR_MISS) returned = highest;
     if (returned.distance && returned.distance < worst.distance &&
         walks_through(explorer, &worst)) {
@@ -202,25 +265,32 @@ static bool bearing_of_path(const struct explorer *explorer, const path *points,
 static bool bearing_of_route(struct explorer *explorer, const replay *old, fh_box player,
                              bearing *out) {
     struct stepper *stepper = &explorer->stepper;
-    path points = {0};
-    LIST_PUSH(&points, stepper->start.pose);
-    size_t first_changed = SIZE_MAX; /* the first point that the old inputs no longer lead to */
+    old_way way = {.first_changed = SIZE_MAX};
+    LIST_PUSH(&way.points, stepper->start.pose);
+    LIST_PUSH(&way.held, 0);
+    uint32_t held = 0;
     stepper_restore(stepper, &stepper->start);
     for (size_t i = 0; i < old->steps.count; i++) {
         const replay_step *step = &old->steps.items[i];
         fh_box box = {step->x, step->y, player.w, player.h};
-        bool follows = first_changed == SIZE_MAX && stepper_hold(stepper, step->held, step->ticks);
+        bool follows =
+            way.first_changed == SIZE_MAX && stepper_hold(stepper, step->held, step->ticks);
+        way.ticks += step->ticks;
+        held |= step->held;
         if (!step->placed) continue;
         pose point = pose_of_box(stepper, box, step->room);
-        if (first_changed == SIZE_MAX &&
+        if (way.first_changed == SIZE_MAX &&
             (!follows || stepper_apart(stepper, point.x - stepper->now.x,
                                        point.height - stepper->now.height) > level_within))
-            first_changed = points.count;
-        LIST_PUSH(&points, point);
+            way.first_changed = way.points.count;
+        LIST_PUSH(&way.points, point);
+        LIST_PUSH(&way.held, held);
+        held = 0;
     }
-    bool usable = bearing_of_path(explorer, &points, first_changed, out) &&
-                  room_has_ground(&explorer->archive, out->aim.room);
-    LIST_FREE(&points);
+    bool usable =
+        bearing_of_path(explorer, &way, out) && room_has_ground(&explorer->archive, out->aim.room);
+    LIST_FREE(&way.points);
+    LIST_FREE(&way.held);
     if (out->origin.room != out->aim.room) out->origin = out->aim;
     return usable;
 }
@@ -244,6 +314,18 @@ static pose entry_of_last_room(const struct archive *archive) {
     return (last ? last : elites)->at.pose;
 }
 
+/* The last state of a tour in the room and mode of `like`, or NULL. */
+static const elite *end_of_tour(const struct archive *archive, uint32_t tour, const pose *like) {
+    const elite *end = NULL;
+    for (size_t i = 0; i < archive->elites.count; i++) {
+        const pose *at = &archive->elites.items[i].at.pose;
+        if (at->flag_set == tour && at->room == like->room && at->mode == like->mode &&
+            (!end || at->flags > end->at.pose.flags))
+            end = &archive->elites.items[i];
+    }
+    return end;
+}
+
 /* A goal may move on with the level (the key, then the door), so it is read in the newest mode. */
 static fh_view latest_view(struct explorer *explorer, uint32_t room) {
     table modes = {0};
@@ -256,7 +338,15 @@ static fh_view latest_view(struct explorer *explorer, uint32_t room) {
     }
     table_free(&modes);
     explorer_restore(explorer, &latest->at);
-    return *target_observe(explorer->stepper.target);
+    fh_view view = *target_observe(explorer->stepper.target);
+    /* If `mode` leaves the key out, the goal may have moved on by the end of some tour. */
+    for (uint32_t tour = 1; explorer->has_large_state; tour++) {
+        const elite *end = end_of_tour(&explorer->archive, tour, &latest->at.pose);
+        if (!end || !explorer_restore(explorer, &end->at)) break;
+        const fh_view *later = target_observe(explorer->stepper.target);
+        if (later->goal.x != view.goal.x || later->goal.y != view.goal.y) return *later;
+    }
+    return view;
 }
 
 bearing bearing_choose(struct explorer *explorer, const replay *old_route) {

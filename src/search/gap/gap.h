@@ -42,6 +42,6 @@ typedef struct gap {
                             its feet are below the ledge */
     double attempt_rise; /* how far they get above it */
     bool attempt_dies;
-    double attempt_x, attempt_y; /* where it ends: the middle of the feet */
+    double attempt_x, attempt_y; /* where it ends: the least corner, as in a replay */
     uint32_t attempt_room;
 } gap;

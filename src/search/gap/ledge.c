@@ -40,7 +40,7 @@ static bool ledge_holds(struct explorer *explorer, const checkpoint *from) {
 typedef LIST(checkpoint) stands;
 
 /* Up to `most` states on the ground, spread over the level, and borrowed from the archive. There
- * are fewer where ticks are dear, or running out. */
+ * are fewer where ticks are slow, or running out. */
 static stands ledge_samples(const struct explorer *explorer, size_t most) {
     const struct archive *archive = &explorer->archive;
     uint64_t affordable =
@@ -88,6 +88,7 @@ static heap rank_elites(const struct explorer *explorer, const bearing *toward, 
     heap ranked = {0};
     for (uint32_t i = 0; i < explorer->archive.elites.count; i++) {
         const pose *at = &explorer->archive.elites.items[i].at.pose;
+        if (explorer_is_on_tour(explorer, &explorer->archive.elites.items[i])) continue;
         /* Down a shaft, a player who has just landed seems to be on still ground, so depth does not
          * count. */
         double height = no_sinking ? 0 : at->height - toward->origin.height;
@@ -139,9 +140,8 @@ static double stride_from(struct explorer *explorer, const checkpoint *from, uin
     return x - from->pose.x;
 }
 
-/* The input that walks in `direction`, judged all over the level, since at the very edge none gets
- * anywhere. False if there is no such input. */
-static bool choose_walk(struct explorer *explorer, int direction, uint32_t *chosen) {
+/* It is judged all over the level, since at the very edge no input gets anywhere. */
+bool ledge_walk_input(struct explorer *explorer, int direction, uint32_t *chosen) {
     const stepper_options *options = &explorer->stepper.options;
     stands samples = ledge_samples(explorer, WALK_SAMPLES);
     double best = 0;
@@ -187,7 +187,7 @@ static gap_edge walk_to_edge(struct explorer *explorer, uint32_t held, double st
 static void find_brink(struct explorer *explorer, const bearing *toward, ledge *out, gap *named) {
     int direction = named->direction;
     out->brink = checkpoint_share(&out->stand);
-    if (!named->on_ground || !choose_walk(explorer, direction, &out->walk_input)) return;
+    if (!named->on_ground || !ledge_walk_input(explorer, direction, &out->walk_input)) return;
     double stop_x = toward->guide == GUIDE_DISTANCE ? direction * (double)INFINITY : toward->aim.x;
     named->edge = walk_to_edge(explorer, out->walk_input, stop_x, direction, &out->brink);
     if (named->edge != EDGE_NONE || toward->guide != GUIDE_OLD_ROUTE) return;
@@ -242,12 +242,12 @@ static double usual_rise(const double *rises, size_t count) {
     return repeated > 0 ? repeated : highest;
 }
 
-/* The jump is whichever single button, held from a standstill, most often lifts highest. */
-static void measure_jump(struct explorer *explorer, const ledge *last, gap *named) {
+uint32_t ledge_jump_button(struct explorer *explorer, double *usual) {
     struct stepper *stepper = &explorer->stepper;
     stands samples = ledge_samples(explorer, JUMP_SAMPLES);
-    double rises[JUMP_SAMPLES], best_total = 0, usual = 0;
+    double rises[JUMP_SAMPLES], best_total = 0;
     uint32_t jump = 0;
+    *usual = 0;
     for (uint32_t left = stepper->buttons; left; left &= left - 1) {
         if (!stepper_allows(stepper, left & -left)) continue;
         double total = 0;
@@ -258,9 +258,16 @@ static void measure_jump(struct explorer *explorer, const ledge *last, gap *name
         if (total <= best_total) continue;
         best_total = total;
         jump = left & -left;
-        usual = usual_rise(rises, samples.count);
+        *usual = usual_rise(rises, samples.count);
     }
     LIST_FREE(&samples);
+    return jump;
+}
+
+static void measure_jump(struct explorer *explorer, const ledge *last, gap *named) {
+    struct stepper *stepper = &explorer->stepper;
+    double usual;
+    uint32_t jump = ledge_jump_button(explorer, &usual);
     named->rise_here = jump ? rise_from(explorer, &last->brink, jump) : -1;
     if (jump && named->rise_here < 0) named->rise_here = rise_from(explorer, &last->stand, jump);
     if (stepper->halt) named->rise_here = -1;
@@ -295,4 +302,17 @@ void ledge_find_last(struct explorer *explorer, const replay *old_route, ledge *
     named->y = stepper_y_of(stepper, brink->height);
     named->room = brink->room;
     measure_jump(explorer, out, named);
+}
+
+static bool is_ground(const struct archive *archive, address where, int64_t across, int64_t up) {
+    where.column += across;
+    where.row += up;
+    uint32_t number = archive_tile_at(archive, &where);
+    return number != ARCHIVE_NONE && archive->tiles.items[number].ground;
+}
+
+/* A slope has no end at each of its tiles, and a lift has one only at its top. */
+bool ledge_ends(const struct archive *archive, address ground, int direction) {
+    return !is_ground(archive, ground, 0, 1) && !is_ground(archive, ground, direction, 0) &&
+           !is_ground(archive, ground, direction, 1) && !is_ground(archive, ground, direction, -1);
 }

@@ -20,3 +20,13 @@ static inline double ledge_step(const struct stepper *stepper) {
 
 /* Fills in `*named` but for the attempt. Release both checkpoints of `*out` afterwards. */
 void ledge_find_last(struct explorer *explorer, const replay *old_route, ledge *out, gap *named);
+
+/* The input that walks in `direction`, which is -1 or 1. False if there is none. */
+bool ledge_walk_input(struct explorer *explorer, int direction, uint32_t *chosen);
+
+/* The single button that, held from a standstill, most often lifts highest, or 0. `usual` is by how
+ * much. */
+uint32_t ledge_jump_button(struct explorer *explorer, double *usual);
+
+/* Whether the ground that has been reached goes no farther in `direction` than this tile of it. */
+bool ledge_ends(const struct archive *archive, address ground, int direction);

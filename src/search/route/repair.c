@@ -42,7 +42,7 @@ static const double exact = 0.01;           /* and from one that is hit as it wa
 static const double lost_seconds = 0.7;     /* of old inputs that pass none, which end a trial */
 static const double look_ahead_seconds = 3; /* of the old route, in which one may be touched */
 static const double stretch_seconds = 0.3;  /* that a step may gain, beyond half its length */
-static const double mark_seconds = 1;       /* between checkpoints */
+static const double checkpoint_seconds = 1; /* between checkpoints */
 
 struct repairer {
     struct explorer *explorer;
@@ -53,12 +53,12 @@ struct repairer {
     uint64_t patience; /* ticks, for one break */
     uint64_t ticks_left, futile_ticks;
 
-    /* The run that has got farthest. */
+    /* The line: the run that has passed the most waypoints. */
     size_t passed;    /* waypoints; the last is passed only by winning */
     inputs line;      /* from the level's start to the last of those */
     uint32_t *depths; /* at which it was at each, or passed it by; later ones are UINT32_MAX */
-    LIST(checkpoint) marks; /* along it */
-    uint32_t lead;          /* see lead_of */
+    LIST(checkpoint) checkpoints; /* along it */
+    uint32_t lead;                /* see lead_of */
 
     /* The trial being played. */
     size_t aim;
@@ -103,17 +103,18 @@ static bool advance(repairer *self, uint32_t held) {
     return true;
 }
 
-/* Adds the present state, which is on the line, unless a mark comes shortly before it. */
-static void mark(repairer *self) {
+/* Adds the present state, which is on the line, unless a checkpoint comes shortly before it. */
+static void add_checkpoint(repairer *self) {
     struct stepper *stepper = &self->explorer->stepper;
-    uint32_t last = checkpoint_depth(&LIST_LAST(&self->marks));
-    if (target_depth(stepper->target) >= last + stepper_ticks_in(stepper, mark_seconds))
-        LIST_PUSH(&self->marks, stepper_save(stepper));
+    uint32_t last = checkpoint_depth(&LIST_LAST(&self->checkpoints));
+    if (target_depth(stepper->target) >= last + stepper_ticks_in(stepper, checkpoint_seconds))
+        LIST_PUSH(&self->checkpoints, stepper_save(stepper));
 }
 
-static void drop_marks_after(repairer *self, uint32_t depth) {
-    while (self->marks.count > 1 && checkpoint_depth(&LIST_LAST(&self->marks)) > depth)
-        stepper_release(&self->explorer->stepper, &self->marks.items[--self->marks.count]);
+static void drop_checkpoints_after(repairer *self, uint32_t depth) {
+    while (self->checkpoints.count > 1 && checkpoint_depth(&LIST_LAST(&self->checkpoints)) > depth)
+        stepper_release(&self->explorer->stepper,
+                        &self->checkpoints.items[--self->checkpoints.count]);
 }
 
 /* Plays one of the old steps, but for the ticks that are `done`. With `steering`, it ends where it
@@ -152,10 +153,10 @@ static void follow(repairer *self, size_t first, uint32_t done, bool steering, u
         uint32_t *reached = reached_as(self, &stepper->now);
         if (*reached <= i) *reached = (uint32_t)i + 1;
         if (i < self->passed) continue;
-        if (!front) drop_marks_after(self, left);
+        if (!front) drop_checkpoints_after(self, left);
         front = target_depth(stepper->target);
         self->passed = i + 1;
-        mark(self);
+        add_checkpoint(self);
     }
     if (!front) return;
     for (size_t i = 0; i < self->passed; i++)
@@ -212,8 +213,8 @@ static trajectory *run_up(repairer *self, uint32_t lead, double seconds) {
     const replay_step *missed = &self->steps[self->passed];
     uint64_t front = inputs_ticks(&self->line) + lead, back = stepper_ticks_in(stepper, seconds);
     uint64_t depth = front > back ? front - back : 0;
-    const checkpoint *from = &LIST_LAST(&self->marks);
-    while (from > self->marks.items && checkpoint_depth(from) > depth) from--;
+    const checkpoint *from = &LIST_LAST(&self->checkpoints);
+    while (from > self->checkpoints.items && checkpoint_depth(from) > depth) from--;
     inputs moves = {0};
     inputs_copy(&moves, &self->line);
     inputs_add(&moves, stepper_legal(stepper, missed->held), missed->ticks);
@@ -297,7 +298,7 @@ static void try_waiting(repairer *self) {
         trajectory *stand = run_up(self, self->lead, stand_seconds[i]);
         uint32_t left = checkpoint_depth(&stand->base);
         size_t step = step_at(self, left);
-        uint32_t done = left - (step ? self->depths[step - 1] : 0);
+        uint32_t done = left - (step ? self->depths[step - 1] : checkpoint_depth(&stepper->start));
         if (done >= self->steps[step].ticks) done = self->steps[step].ticks - 1;
         for (waited = 0; stand->base.pose.grounded && waited < longest && self->passed == passed;) {
             uint32_t ticks = stride + waited / WAIT_GROWTH_DIVISOR;
@@ -398,14 +399,15 @@ repairer *repair_open(struct explorer *explorer, const replay *old_route) {
     uint64_t unnoticed =
         budget_count(unnoticed_seconds, target_traits(stepper->target)->costs.tick);
     if (self->patience < unnoticed) self->patience = unnoticed;
-    LIST_PUSH(&self->marks, checkpoint_share(&stepper->start));
+    target_inputs(stepper->target, &self->line); /* a search may begin in the middle of a level */
+    LIST_PUSH(&self->checkpoints, checkpoint_share(&stepper->start));
     return self;
 }
 
 void repair_close(repairer *self) {
-    for (size_t i = 0; i < self->marks.count; i++)
-        stepper_release(&self->explorer->stepper, &self->marks.items[i]);
-    LIST_FREE(&self->marks);
+    for (size_t i = 0; i < self->checkpoints.count; i++)
+        stepper_release(&self->explorer->stepper, &self->checkpoints.items[i]);
+    LIST_FREE(&self->checkpoints);
     LIST_FREE(&self->line);
     table_free(&self->reached);
     table_free(&self->rejoins);

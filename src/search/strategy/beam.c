@@ -220,7 +220,7 @@ static void run_beam(struct explorer *explorer, const inputs *route, unsigned fi
     beam self = {.explorer = explorer,
                  .grid = {steps, steps, steps, steps, steps, KEY_MODE | KEY_GROUNDED},
                  .window = stepper_ticks_in(stepper, window_seconds * (1 + fineness))};
-    if (!narrow && fineness) self.grid.parts |= KEY_FLAG_SET | KEY_TIMERS; /* many times dearer */
+    if (!narrow && fineness) self.grid.parts |= KEY_FLAG_SET | KEY_TIMERS; /* many times slower */
     action_set_learn(&self.actions, explorer);
     study_route(&self, route, narrow);
     explorer_restore(explorer, &stepper->start);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "run/budget.h"
 #include "search/strategy/strategy.h"
 
 /* Tuning. `test_search_agreement` needs a proof for each of its levels. */
@@ -15,6 +16,9 @@ enum {
     STEPS_A_TURN = 64,
     VISITED_PARTS = 16
 };
+
+/* At the declared costs. A longer cycle would have more states than a proof can afford. */
+static const double idle_seconds = 0.1;
 
 /* The visited set costs 11 to 16 bytes for each identity. It is kept in parts that grow one at a
  * time, so there are never two copies of the whole. */
@@ -89,12 +93,21 @@ static bool idling_closes(struct explorer *explorer) {
     struct stepper *stepper = &explorer->stepper;
     table seen = {0};
     explorer_restore(explorer, &stepper->start);
-    uint32_t left = IDLE_WAITS * stepper->longest_wait;
+    uint64_t left = budget_count(idle_seconds, target_traits(stepper->target)->costs.tick);
+    if (left > (uint64_t)IDLE_WAITS * stepper->longest_wait)
+        left = (uint64_t)IDLE_WAITS * stepper->longest_wait;
     while (left && table_add(&seen, target_identity(stepper->target)) &&
            stepper_step(stepper, stepper->options.masks[0]))
         left--;
     table_free(&seen);
     return left > 0;
+}
+
+static uint8_t marks_of(const struct stepper *stepper) {
+    if (stepper->view->status == FH_WON) return MARK_WON;
+    if (stepper->view->status == FH_DEAD || stepper->now.dead)
+        return MARK_DEAD | (stepper->life->crashed ? MARK_CRASHED : 0);
+    return MARK_ALIVE | (stepper->now.grounded ? MARK_GROUNDED : 0);
 }
 
 static void add_edge(struct explorer *explorer, bool playing) {
@@ -108,13 +121,15 @@ static void add_edge(struct explorer *explorer, bool playing) {
         to = *number;
     }
     LIST_PUSH(&graph->edges, to);
+    LIST_PUSH(&graph->marks, marks_of(&explorer->stepper));
 }
 
 static void add_if_new(struct explorer *explorer, breadth_first *work) {
-    if (!visit(work, target_identity(explorer->stepper.target))) return;
+    /* A game's key may leave out what a goal has marked. A graph has one state for both. */
+    bool marked = explorer->stepper.now.tainted && !explorer->graph;
+    if (!visit(work, target_identity(explorer->stepper.target) + marked)) return;
     if (work->states && explorer_note(explorer) == STEP_MAPPED)
-        table_add(&work->tiles,
-                  hash_add(0, explorer->archive.cells.items[explorer->archive.here].tile));
+        table_add(&work->tiles, hash_add(0, explorer_tile(explorer)));
     LIST_PUSH(&work->next_frontier, stepper_save(&explorer->stepper));
     work->states++;
 }

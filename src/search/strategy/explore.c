@@ -4,6 +4,8 @@
  * follows the frontier. That alone would send it back over the whole of a long level at each hard
  * spot, so most selections also favor the cells that lie farthest along, and shun
  * those that led only to a death. How to play from a cell is learnt as the search goes. */
+#include <math.h>
+
 #include "base/heap.h"
 #include "base/number.h"
 #include "search/core/rollout.h"
@@ -19,18 +21,22 @@ enum {
     PER_VISIT = 4,
     MOST_VISITS = 100000, /* that count */
     PER_DEATH = 8,
-    AIR_FACTOR = 3,
+    AIR_FACTOR = 3, /* at first; see air_factor */
+    MOST_AIR_FACTOR = 16,
+    PRIOR_GAIN = 20, /* of the air and of the ground, at the average rate */
     DUPLICATE_FACTOR = 2,
     DUPLICATE_PENALTY = 8,
-    CROWDED_TILE = 8, /* cells; in such a tile, those with fewer bits of `mode` get: */
-    POORER_FACTOR = 8,
-    NEAR = 2,          /* steps behind the farthest cell that BIAS_AHEAD does not mind */
-    LAG_STEP = 4,      /* each this many more add the score again */
-    LAG_PENALTY = 4,   /* and each one adds this */
-    STEP_PENALTY = 16, /* for each step from the start, under BIAS_BACK */
+    NOISE_FACTOR = 4,   /* for a duplicate, where most flags are noise */
+    OUTDONE_FACTOR = 8, /* for a lower rank than its tile has had, */
+    BEHIND_FACTOR = 16, /* and than the level has */
+    NEAR = 2,           /* steps behind the farthest cell that BIAS_AHEAD does not mind */
+    LAG_STEP = 4,       /* each this many more add the score again */
+    LAG_PENALTY = 4,    /* and each one adds this */
+    STEP_PENALTY = 16,  /* for each step from the start, under BIAS_BACK */
     UNBIASED_EVERY = 8,
     BACK_EVERY = 16,
-    ELITE_NOISE = 4, /* the weight of one pick of an elite, and the noise added to that */
+    OUTWARD_ROLLOUTS = 64, /* after the last that got farther out, while collecting */
+    ELITE_NOISE = 4,       /* the weight of one pick of an elite, and the noise added to that */
 
     /* Rollouts from a cell before it is spent. */
     GROUND_PICKS = 64,
@@ -53,8 +59,10 @@ enum {
 static const double brief_patience = 0.2, usual_patience = 0.6, long_patience = 4,
                     longest_pause = 4;
 
-/* An endless floor or sky always has a newer cell, so some selections keep near the start. */
-typedef enum bias { BIAS_AHEAD, BIAS_NONE, BIAS_BACK, BIASES } bias;
+/* The most steps may lead to a dead end, and the greatest distance may be no way on either, so the
+ * two take turns. An endless floor or sky always has a newer cell, so some selections keep near the
+ * start. */
+typedef enum bias { BIAS_AHEAD, BIAS_OUTWARD, BIAS_NONE, BIAS_BACK, BIASES } bias;
 
 typedef struct cell_queue {
     heap cells;
@@ -62,63 +70,102 @@ typedef struct cell_queue {
 } cell_queue;
 
 struct selection {
-    cell_queue queues[BIASES];
+    cell_queue queues[BIASES][2]; /* in the air; on the ground */
+    style_arm yields[2];
     style_bandit styles;
     uint64_t rollouts;
+    uint64_t outward_rollout; /* by which the archive had this: */
+    uint32_t most_distance;
 };
 
-static bool is_spent(const cell *candidate) {
+static bool is_noise(const struct explorer *explorer, const cell *candidate) {
+    return candidate->duplicate &&
+           flags_are_noisy(&explorer->flags, explorer->archive.ground_found);
+}
+
+static bool is_spent(const struct explorer *explorer, const cell *candidate) {
+    if (!candidate->ground && is_noise(explorer, candidate)) return true;
     uint32_t quota = candidate->ground ? GROUND_PICKS : AIR_PICKS;
     return candidate->picks >= (candidate->duplicate ? quota / DUPLICATE_DIVISOR : quota);
 }
 
+static uint64_t lagging(uint64_t score, uint64_t along, uint64_t front) {
+    uint64_t lag = front > along + NEAR ? front - along - NEAR : 0;
+    return score + score * (lag / LAG_STEP) + LAG_PENALTY * lag;
+}
+
 /* Lower is sooner. Among equals, the newest cell goes first. */
 static uint64_t priority_of(const struct explorer *explorer, uint32_t number, bias way) {
-    const cell *candidate = &explorer->archive.cells.items[number];
-    const tile *square = &explorer->archive.tiles.items[candidate->tile];
+    const struct archive *archive = &explorer->archive;
+    const cell *candidate = &archive->cells.items[number];
+    const tile *square = &archive->tiles.items[candidate->tile];
     uint64_t score =
         SELECT_BASE + PER_CELL_PICK * (uint64_t)candidate->picks +
         PER_TILE_PICK * (uint64_t)square->picks + PER_DEATH * (uint64_t)candidate->deaths +
         PER_VISIT * (uint64_t)(candidate->visits < MOST_VISITS ? candidate->visits : MOST_VISITS);
-    if (!candidate->ground) score *= AIR_FACTOR;
     if (candidate->duplicate) score = DUPLICATE_FACTOR * score + DUPLICATE_PENALTY;
-    /* When `mode` has a bit for each coin, follow the states that have collected the most. */
-    uint64_t changed = candidate->address.mode ^ explorer->stepper.start.pose.mode;
-    if (square->cells > CROWDED_TILE &&
-        (uint32_t)__builtin_popcountll(changed) < square->most_mode_bits)
-        score *= POORER_FACTOR;
-    uint32_t front = explorer->archive.cells.items[explorer->archive.farthest].steps;
-    uint32_t near = candidate->steps + NEAR;
-    if (way == BIAS_AHEAD && front > near)
-        score += score * ((front - near) / LAG_STEP) + LAG_PENALTY * (uint64_t)(front - near);
+    if (is_noise(explorer, candidate)) score *= NOISE_FACTOR;
+    uint32_t rank = archive_rank(archive, number);
+    bool outdone = rank < archive_rank(archive, square->highest);
+    if (way == BIAS_AHEAD) {
+        if (outdone) score *= OUTDONE_FACTOR;
+        if (rank < archive_rank(archive, archive->highest)) score *= BEHIND_FACTOR;
+        /* What is left to collect may lie anywhere. */
+        if (!archive_is_collecting(archive))
+            score = lagging(score, candidate->steps, archive->cells.items[archive->farthest].steps);
+    }
+    if (way == BIAS_OUTWARD)
+        score = lagging(outdone ? score * OUTDONE_FACTOR : score, candidate->distance,
+                        archive->most_distance);
     if (way == BIAS_BACK) score += (uint64_t)candidate->steps * STEP_PENALTY;
     return (score < UINT32_MAX ? score : UINT32_MAX) << 32 | (UINT32_MAX - number);
 }
 
-static void add_news(const struct explorer *explorer, cell_queue *list, bias way) {
+static void add_news(const struct explorer *explorer, cell_queue lists[2], bias way) {
     const struct archive *archive = &explorer->archive;
-    LIST_RESERVE(&list->queued, 1);
-    while (list->queued.count < archive->cells.count) LIST_PUSH(&list->queued, false);
     for (size_t i = 0; i < archive->news.count; i++) {
         uint32_t number = archive->news.items[i];
+        cell_queue *list = &lists[archive->cells.items[number].ground];
+        while (list->queued.count <= number) LIST_PUSH(&list->queued, false);
         if (!list->queued.items[number])
             heap_push(&list->cells, priority_of(explorer, number, way), number);
         list->queued.items[number] = true;
     }
 }
 
-/* Priorities mostly rise, so they are brought up to date only when they reach the front. */
-static uint32_t select_cell(const struct explorer *explorer, cell_queue *list, bias way) {
+/* Priorities mostly rise, so they are brought up to date only when they reach the front. NULL if
+ * the queue is empty. */
+static const heap_entry *front_of(const struct explorer *explorer, cell_queue *list, bias way,
+                                  bool ground) {
     while (list->cells.count) {
         heap_entry front = list->cells.items[0];
+        const cell *candidate = &explorer->archive.cells.items[front.value];
         uint64_t priority = priority_of(explorer, front.value, way);
-        bool spent = is_spent(&explorer->archive.cells.items[front.value]);
-        if (!spent && priority <= front.priority) return front.value;
+        bool gone = is_spent(explorer, candidate) || candidate->ground != ground;
+        if (!gone && priority <= front.priority) return &list->cells.items[0];
         heap_pop(&list->cells);
-        if (!spent) heap_push(&list->cells, priority, front.value);
-        list->queued.items[front.value] = !spent;
+        if (!gone) heap_push(&list->cells, priority, front.value);
+        list->queued.items[front.value] = !gone;
     }
-    return ARCHIVE_NONE;
+    return NULL;
+}
+
+/* A dash or a second jump makes the air as good a place to set off from as the ground. Without one,
+ * there is little left to decide there. */
+static double air_factor(const struct selection *work) {
+    const style_arm *air = &work->yields[false], *ground = &work->yields[true];
+    double mean = (air->gain + ground->gain + 1) / (air->ticks + ground->ticks + 1);
+    double ratio = (ground->gain + PRIOR_GAIN) / (ground->ticks * mean + PRIOR_GAIN) /
+                   ((air->gain + PRIOR_GAIN) / (air->ticks * mean + PRIOR_GAIN));
+    return fmax(1, fmin(AIR_FACTOR * ratio * ratio, MOST_AIR_FACTOR));
+}
+
+static uint32_t select_cell(const struct explorer *explorer, struct selection *work, bias way) {
+    const heap_entry *air = front_of(explorer, &work->queues[way][false], way, false);
+    const heap_entry *ground = front_of(explorer, &work->queues[way][true], way, true);
+    if (air && (!ground || (double)air->priority * air_factor(work) < (double)ground->priority))
+        return air->value;
+    return ground ? ground->value : ARCHIVE_NONE;
 }
 
 static elite *least_tried_elite(struct explorer *explorer, const cell *in) {
@@ -136,11 +183,12 @@ static elite *least_tried_elite(struct explorer *explorer, const cell *in) {
 }
 
 /* Rolls out from the present state, which is in cell `from`, and learns from how that went. */
-static void roll_and_learn(struct explorer *explorer, style_bandit *styles, uint32_t from,
+static void roll_and_learn(struct explorer *explorer, struct selection *work, uint32_t from,
                            uint64_t style, double seconds) {
     struct stepper *stepper = &explorer->stepper;
     struct archive *archive = &explorer->archive;
     size_t first = archive->cells.count;
+    bool grounded = archive->cells.items[from].ground;
     uint64_t began = target_ticks(stepper->target);
     uint32_t front = archive->cells.items[archive->farthest].steps;
     rollout(explorer, style, stepper_ticks_in(stepper, seconds));
@@ -157,10 +205,13 @@ static void roll_and_learn(struct explorer *explorer, style_bandit *styles, uint
     for (const cell *found = cells + first; found < cells + end; found++)
         if (!found->duplicate)
             gain += (found->ground ? GROUND_GAIN : 1) * (found->steps > front ? AHEAD_GAIN : 1);
-    style_bandit_learn(styles, stepper, style, gain, target_ticks(stepper->target) - began);
+    uint64_t ticks = target_ticks(stepper->target) - began;
+    style_bandit_learn(&work->styles, stepper, style, gain, ticks);
+    work->yields[grounded].gain += gain;
+    work->yields[grounded].ticks += (double)ticks;
 }
 
-static void roll_from(struct explorer *explorer, style_bandit *styles, uint32_t number) {
+static void roll_from(struct explorer *explorer, struct selection *work, uint32_t number) {
     struct stepper *stepper = &explorer->stepper;
     cell *in = &explorer->archive.cells.items[number];
     elite *from = least_tried_elite(explorer, in);
@@ -174,27 +225,36 @@ static void roll_from(struct explorer *explorer, style_bandit *styles, uint32_t 
     if (!rng_one_in(&stepper->random, SAME_STYLE_ONE_IN))
         style = stubborn && rng_one_in(&stepper->random, UNLEARNT_ONE_IN)
                     ? rng_next(&stepper->random)
-                    : style_bandit_draw(styles, stepper);
+                    : style_bandit_draw(&work->styles, stepper);
     if (stubborn && rng_one_in(&stepper->random, LONG_ONE_IN)) seconds = long_patience;
     explorer_restore(explorer, &from->at);
     bool pause = stubborn && stepper->now.grounded && rng_one_in(&stepper->random, PAUSE_ONE_IN);
     if (pause && !rollout_idle(explorer, rng_span(&stepper->random,
                                                   stepper_ticks_in(stepper, longest_pause))))
         return;
-    roll_and_learn(explorer, styles, number, style, seconds);
+    roll_and_learn(explorer, work, number, style, seconds);
+}
+
+/* Things to collect may be the goal, or only lie on the way to it. */
+static bias next_bias(const struct archive *archive, struct selection *work) {
+    if (archive->most_distance > work->most_distance) work->outward_rollout = work->rollouts;
+    work->most_distance = archive->most_distance;
+    if (work->rollouts % UNBIASED_EVERY == 0)
+        return work->rollouts % BACK_EVERY ? BIAS_NONE : BIAS_BACK;
+    bool outward = work->rollouts % UNBIASED_EVERY == 1 || !archive_is_collecting(archive) ||
+                   work->rollouts < work->outward_rollout + OUTWARD_ROLLOUTS;
+    return outward && work->rollouts % 2 ? BIAS_OUTWARD : BIAS_AHEAD;
 }
 
 static turn take_turn(struct explorer *explorer, void *memory) {
     struct selection *work = memory;
-    for (bias way = 0; way < BIASES; way++) add_news(explorer, &work->queues[way], way);
+    for (bias way = 0; way < BIASES; way++) add_news(explorer, work->queues[way], way);
     explorer->archive.news.count = 0;
-    bias way = work->rollouts % UNBIASED_EVERY ? BIAS_AHEAD
-               : work->rollouts % BACK_EVERY   ? BIAS_NONE
-                                               : BIAS_BACK;
-    uint32_t number = select_cell(explorer, &work->queues[way], way);
+    bias way = next_bias(&explorer->archive, work);
+    uint32_t number = select_cell(explorer, work, way);
     if (number == ARCHIVE_NONE) return TURN_IDLE;
     work->rollouts++;
-    roll_from(explorer, &work->styles, number);
+    roll_from(explorer, work, number);
     return TURN_WORKED;
 }
 
@@ -202,7 +262,8 @@ static size_t bytes(const void *memory) {
     const struct selection *work = memory;
     size_t total = 0;
     for (bias way = 0; way < BIASES; way++)
-        total += LIST_BYTES(&work->queues[way].cells) + LIST_BYTES(&work->queues[way].queued);
+        for (const cell_queue *list = work->queues[way]; list < work->queues[way] + 2; list++)
+            total += LIST_BYTES(&list->cells) + LIST_BYTES(&list->queued);
     return total;
 }
 
@@ -219,8 +280,10 @@ static void close_work(struct explorer *explorer, void *memory) {
     (void)explorer;
     struct selection *work = memory;
     for (bias way = 0; way < BIASES; way++) {
-        LIST_FREE(&work->queues[way].cells);
-        LIST_FREE(&work->queues[way].queued);
+        for (cell_queue *list = work->queues[way]; list < work->queues[way] + 2; list++) {
+            LIST_FREE(&list->cells);
+            LIST_FREE(&list->queued);
+        }
     }
 }
 

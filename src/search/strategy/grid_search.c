@@ -15,6 +15,7 @@ enum {
     LEAST_DIVISIONS = 4,
     MOST_DIVISIONS = 64,
     CHEAP_SWEEP = 500000, /* ticks; after a sweep this cheap, a finer one follows */
+    FINER_COST = 8,       /* times that of the last, roughly */
     RESOURCE_STEPS = 4,   /* for each division: the gain that reopens a cell is one step */
     RECHECK_ONE_IN = 16,  /* of the inputs that a large sweep would skip */
     EXPANSIONS_A_TURN = 16
@@ -157,6 +158,10 @@ static void begin_sweep(struct explorer *explorer, sweep *work, uint32_t divisio
 static bool deserves_finer(const struct explorer *explorer, const sweep *work) {
     if (explorer->island == ISLAND_FIRST) return !work->divisions;
     if (work->divisions < LEAST_DIVISIONS) return true;
+    /* A search for a win may as well run out of ticks. Others are one of many, and have to end. */
+    const struct stepper *stepper = &explorer->stepper;
+    if (stepper->options.goal.reached && work->ticks * FINER_COST > stepper_ticks_left(stepper))
+        return false;
     return work->divisions < MOST_DIVISIONS && work->ticks < CHEAP_SWEEP &&
            work->resources.count > work->cells_in_last_sweep;
 }

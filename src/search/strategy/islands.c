@@ -63,7 +63,7 @@ struct islands {
     /* The second island's last answer, and its parts. */
     text answer;
     epoch_report second;
-    char *grid_line; /* empty if it has none */
+    char *grid_line; /* or NULL */
     wire migrants;
 };
 
@@ -234,7 +234,7 @@ static void serve_as_second(void *context, const text *request, text *answer) {
     WIRE_PUT(answer, report);
     wire_put_inputs(answer, &explorer->stepper.route);
     char *grid_line = scheduler_describe_grid(self->scheduler, self->unit);
-    wire_put_string(answer, grid_line ? grid_line : "");
+    wire_put_optional(answer, grid_line);
     free(grid_line);
     migration_send(self, answer);
 }
@@ -254,7 +254,7 @@ static void await_second(struct islands *self) {
     LIST_FREE(&route);
     if (self->second.halted && !stepper->halt) stepper->halt = HALT_BUDGET;
     free(self->grid_line);
-    self->grid_line = wire_get_string(&in);
+    self->grid_line = wire_get_optional(&in);
     self->migrants = in;
 }
 

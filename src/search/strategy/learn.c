@@ -13,6 +13,9 @@ enum { COUNTER_SHARE = 3 /* ticks, for each that goes on timers */ };
 
 static const double aside_seconds = 0.3;
 
+/* A state that is slow to scan is too large for flags if so many words change. */
+enum { LARGE_STATE_WORDS = 2000 };
+
 typedef struct learner {
     uint32_t runs;
     bool hurried; /* it watches only HURRIED_RUNS, and one for each cell of ground */
@@ -21,10 +24,6 @@ typedef struct learner {
     uint64_t timer_ticks, counter_ticks;
     pursuit pursuit;
 } learner;
-
-static uint32_t tile_here(const struct explorer *explorer) {
-    return explorer->archive.cells.items[explorer->archive.here].tile;
-}
 
 static void watch_play(struct explorer *explorer) {
     struct stepper *stepper = &explorer->stepper;
@@ -35,7 +34,7 @@ static void watch_play(struct explorer *explorer) {
     for (uint32_t left = stepper_ticks_in(stepper, RUN_SECONDS); left; left--, run.ticks--) {
         if (!run.ticks) run = style_next(stepper, style);
         if (explorer_step(explorer, run.held) != STEP_MAPPED) return;
-        flags_watch(&explorer->flags, stepper, tile_here(explorer), false);
+        flags_watch(&explorer->flags, stepper, explorer_tile(explorer), false);
     }
 }
 
@@ -45,7 +44,7 @@ static void watch_rest(struct explorer *explorer, const checkpoint *from) {
     flags_begin_run(&explorer->flags, &explorer->stepper);
     for (uint32_t left = stepper_ticks_in(&explorer->stepper, IDLE_SECONDS); left; left--) {
         if (!rollout_idle(explorer, 1)) return;
-        flags_watch(&explorer->flags, &explorer->stepper, tile_here(explorer), true);
+        flags_watch(&explorer->flags, &explorer->stepper, explorer_tile(explorer), true);
     }
 }
 
@@ -82,9 +81,20 @@ static turn follow_up(struct explorer *explorer, learner *work) {
     return TURN_WORKED;
 }
 
+static bool has_large_state(struct explorer *explorer) {
+    struct target *target = explorer->stepper.target;
+    if (!explorer->scans_slowly) return false;
+    explorer_restore(explorer, &LIST_LAST(&explorer->archive.elites).at);
+    target_changes(target, &explorer->flags.after);
+    return explorer->flags.after.count > LARGE_STATE_WORDS;
+}
+
 static turn take_turn(struct explorer *explorer, void *memory) {
     learner *work = memory;
     if (!target_traits(explorer->stepper.target)->has_words) return TURN_IDLE;
+    if (!work->runs && !explorer->has_large_state)
+        explorer->has_large_state = has_large_state(explorer);
+    if (explorer->has_large_state) return TURN_IDLE;
     bool watched = work->hurried && (explorer->flags.in_use ||
                                      work->runs >= HURRIED_RUNS + explorer->archive.ground_found);
     if (work->runs < RUNS && !watched) {
@@ -123,6 +133,7 @@ static char *describe_flags(const struct explorer *explorer) {
 
 static char *describe(const struct explorer *explorer, const void *memory, const char *unit) {
     (void)unit;
+    if (explorer->has_large_state) return NULL;
     char *on_flags = describe_flags(explorer);
     char *on_counters = pursuit_describe(&((const learner *)memory)->pursuit, explorer);
     if (!on_counters) return on_flags;

@@ -12,23 +12,27 @@
 enum { FEW_LEDGE_ENDS = 6 }; /* a level with no more is small */
 
 typedef struct patience {
-    bool hasty;
-    uint64_t least;    /* ticks, however small the level */
-    double generosity; /* at least 1 */
+    bool rerouting;      /* as in search_options */
+    uint64_t least;      /* ticks, however small the level */
+    double cost_scale;   /* at most 1: less where ticks are slow */
+    double budget_scale; /* at least 1: the budget, in default budgets */
 
-    uint64_t before;         /* ticks that a repair spent in vain; the rest are counted without */
-    uint64_t ticks, stalled; /* of the search; of its stall */
-    uint64_t ground_tick;    /* when the last new ground was found */
-    uint64_t advance_tick, advance_ground; /* when the frontier last moved much */
-    uint64_t ground, sites, hidden;
+    uint64_t before; /* ticks of a failed repair and of tours, which the fields below leave out */
+    uint64_t ticks, stalled;       /* of the search; of its stall */
+    uint64_t stalled_in_view;      /* the same, not counting hidden state as progress */
+    LIST(uint64_t) ground_ticks;   /* when each cell of ground was found */
+    LIST(uint64_t) distance_ticks; /* and ground at each distance, if rerouting */
+    uint64_t rank, collected_tick; /* the highest; when it last rose while collecting */
+    uint64_t sites, tiles, flags;
+    uint64_t counter_credit; /* ticks that sampled counters took off the stall, if rerouting */
 
     /* From the last scan of the archive. */
     uint64_t scan_tick, ledge_ends, flags_held;
     bool is_race; /* ground was covered while a countdown ran */
 } patience;
 
-/* A `hasty` search is one for a way round the break in a route of `route_ticks`. */
-patience patience_begin(const struct explorer *explorer, bool hasty, uint64_t route_ticks);
+/* `route_ticks` is the length of the old route, if `rerouting`. */
+patience patience_begin(const struct explorer *explorer, bool rerouting, uint64_t route_ticks);
 
 /* Takes note of the ticks spent, and of what they found, since the last call. */
 void patience_update(patience *self, const struct explorer *explorer);
@@ -36,4 +40,8 @@ void patience_update(patience *self, const struct explorer *explorer);
 /* The longest stall to put up with, as things stand. */
 uint64_t patience_limit(const patience *self);
 
+/* Since the last new ground, or if rerouting, since it last got farther. */
 search_stall patience_stall(const patience *self);
+search_stall patience_since_ground(const patience *self);
+
+void patience_free(patience *self);

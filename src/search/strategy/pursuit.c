@@ -1,5 +1,7 @@
 #include "search/strategy/pursuit.h"
 
+#include <string.h>
+
 #include "base/text.h"
 #include "search/core/rollout.h"
 
@@ -21,6 +23,7 @@ enum {
     LOCAL_PATIENCE = 400, /* in place of that, for the first few that change in few places */
     PROVEN_PATIENCE = 500,
     LEAST_GROUND = 40,
+    NOISY_LEAST_GROUND = 16, /* where most flags are noise, for one that has yet to set records */
     MOST_GROUND = 1000,
     PROVEN_RECORDS = 3,
     FAILURES_TO_HALVE = 4, /* pursuits without a record, after which the rest are briefer */
@@ -37,10 +40,16 @@ enum {
     LOCAL_RECORDS = 1024,
     RUNNING_OUT_RECORDS = 16384,
     LEAST_TICKS = 8000,
-    LOCAL_BUDGET_DIVISOR = 2048
+    LOCAL_BUDGET_DIVISOR = 2048,
+
+    /* The test for a time stamp: how many waits, each twice the last, and inputs after each. */
+    STAMP_WAITS = 5,
+    STAMP_INPUTS = 16,
+    DIGITS_STEP = 256 /* a field that gains more with each record may be a double's last digits */
 };
 
 static const double patience_seconds = 0.6, shortest_rollout_seconds = 0.7, clock_seconds = 3;
+static const double first_stamp_wait_seconds = 0.25;
 
 static uint32_t read_counter(struct explorer *explorer, const counter *which) {
     flags_read(&explorer->flags, &explorer->stepper);
@@ -81,7 +90,7 @@ static bool offer(pursuit *self, struct explorer *explorer, lead found) {
         lead *old = lead_at(self, first_here ? tile_key : hash_add(key, variant));
         if (!old) break;
         if (rank_of(self, old->progress) < rank_of(self, found.progress)) {
-            if (old->at.state) stepper_release(stepper, &old->at);
+            stepper_release(stepper, &old->at);
             found.at = stepper_save(stepper);
             *old = found;
             if (record) counter_set_record(self->counter, stepper, found.value, &found.at);
@@ -150,11 +159,13 @@ static void roll_from(pursuit *self, struct explorer *explorer, lead *from) {
 
 static uint64_t patience_of(const pursuit *self, const struct explorer *explorer, bool proven) {
     uint64_t ground = explorer->archive.ground_found;
-    ground = ground < LEAST_GROUND ? LEAST_GROUND : ground < MOST_GROUND ? ground : MOST_GROUND;
+    bool noisy = flags_are_noisy(&explorer->flags, ground);
+    uint64_t least = noisy && !proven ? NOISY_LEAST_GROUND : LEAST_GROUND;
+    ground = ground < least ? least : ground < MOST_GROUND ? ground : MOST_GROUND;
     if (proven) return ground * PROVEN_PATIENCE;
     if (self->counter->local && self->counter->field.bits && self->failures < FAILURES_TO_HALVE &&
         self->records < FIRST_PAUSE)
-        return ground * LOCAL_PATIENCE;
+        return ground * LOCAL_PATIENCE >> (noisy ? self->failures : 0);
     return ground * FIRST_PATIENCE * FAILURES_TO_HALVE / (FAILURES_TO_HALVE + self->failures);
 }
 
@@ -166,10 +177,54 @@ static bool is_clock(struct explorer *explorer, const counter *which) {
     return rollout_idle(explorer, ticks) && read_counter(explorer, which) != value;
 }
 
+/* Waits, and then tries inputs in turn until the counter changes. False if it never does. */
+static bool changes_after(struct explorer *explorer, const counter *which, uint32_t wait,
+                          uint32_t *value) {
+    const stepper_options *options = &explorer->stepper.options;
+    if (!rollout_idle(explorer, wait)) return false;
+    uint32_t before = read_counter(explorer, which);
+    for (size_t i = 1; i <= STAMP_INPUTS; i++) {
+        if (!stepper_hold(&explorer->stepper, options->masks[i % options->mask_count], READ_EVERY))
+            return false;
+        *value = read_counter(explorer, which);
+        if (*value != before) return true;
+    }
+    return false;
+}
+
+/* Whether the same inputs set the counter higher the later they come, as with the time of the last
+ * jump or key event. That rests while the player does, so is_clock misses it. */
+static bool is_time_stamp(struct explorer *explorer, const counter *which, const checkpoint *from) {
+    uint32_t wait = stepper_ticks_in(&explorer->stepper, first_stamp_wait_seconds), last = 0;
+    for (unsigned i = 0; i < STAMP_WAITS; i++) {
+        uint32_t value;
+        if (!explorer_restore(explorer, from) ||
+            !changes_after(explorer, which, wait << i, &value) ||
+            (i && counter_gain(which, last, value) <= 0))
+            return false;
+        last = value;
+    }
+    return true;
+}
+
+/* Whether the counter is a time stamp, or the last digits of one. */
+static bool is_part_of_stamp(const pursuit *self, struct explorer *explorer) {
+    counter tested = *self->counter;
+    if (!tested.field.bits) return false;
+    if (!tested.field.real && tested.field.shift < 32 &&
+        self->best > (int64_t)DIGITS_STEP * self->records) {
+        tested.field = (state_field){tested.field.word, 32, 32, true};
+        tested.way = 1;
+    }
+    return tested.way > 0 && (is_time_stamp(explorer, &tested, &tested.holder) ||
+                              is_time_stamp(explorer, &tested, &explorer->stepper.start));
+}
+
 static bool is_endless(const pursuit *self, struct explorer *explorer) {
     const counter *which = self->counter;
-    if (self->records < ROAMING_RECORDS || self->climbed < LEAST_TICKS) return false;
     if (is_clock(explorer, which)) return true;
+    bool noisy = flags_are_noisy(&explorer->flags, explorer->archive.ground_found);
+    if (self->records < ROAMING_RECORDS || (self->climbed < LEAST_TICKS && !noisy)) return false;
     if (counter_is_running_out(which, which->record)) return self->records >= RUNNING_OUT_RECORDS;
     return !which->local ||
            (self->records >= LOCAL_RECORDS &&
@@ -201,7 +256,7 @@ static bool begin(pursuit *self, struct explorer *explorer) {
     self->records = self->rollouts = self->setbacks = 0;
     self->climbed = self->stalled = self->resting = 0;
     self->next_pause = FIRST_PAUSE;
-    self->endless = false;
+    self->endless = self->is_stamp = false;
     /* The count of flags falls when some of them turn out to be a number. */
     if (!next->field.bits && explorer_restore(explorer, &next->holder))
         next->record = read_counter(explorer, next);
@@ -254,7 +309,7 @@ static void finish(pursuit *self, struct explorer *explorer) {
     self->history[number].failures += !self->records;
 
     self->failures += !self->records;
-    bool steady = self->setbacks * SETBACK_ONE_IN <= self->rollouts;
+    bool steady = !self->is_stamp && self->setbacks * SETBACK_ONE_IN <= self->rollouts;
     bool climbed = self->records >= PROVEN_RECORDS;
     /* Other strategies may do better with a count that the flags cannot show them. */
     bool unseen = which->local && !which->field.real && !self->setbacks &&
@@ -263,7 +318,7 @@ static void finish(pursuit *self, struct explorer *explorer) {
         set_milestone(self, explorer);
         if (climbed) hand_over(self, explorer);
     }
-    bool hopeless = (!steady && self->history[number].records < FIRST_PAUSE) ||
+    bool hopeless = self->is_stamp || (!steady && self->history[number].records < FIRST_PAUSE) ||
                     self->history[number].failures >= MOST_FAILURES;
     pursuit_stop(self, explorer);
     which->status = self->endless ? COUNTER_ENDLESS : hopeless ? COUNTER_NOISE : COUNTER_ENDED;
@@ -281,6 +336,9 @@ bool pursuit_take_turn(pursuit *self, struct explorer *explorer) {
         self->resting = self->stalled = 0;
         for (size_t i = 0; i < self->leads.count; i++) self->leads.items[i].picks = 0;
         if (self->endless) finish(self, explorer);
+    } else if (self->records >= self->next_pause && is_part_of_stamp(self, explorer)) {
+        self->is_stamp = true;
+        finish(self, explorer);
     } else if (self->records >= self->next_pause) {
         self->next_pause = 2 * self->records;
         self->endless = is_endless(self, explorer);
@@ -296,6 +354,7 @@ static void describe_those(const pursuit *self, const struct explorer *explorer,
                            counter_status status, const char *outcome, text *line) {
     const counters *known = &explorer->flags.counters;
     unsigned named = 0;
+    state_variable last = {0};
     for (uint32_t i = 0; i < known->count; i++) {
         const counter *one = &known->found[i];
         uint32_t records = self->history[i].records + (one == self->counter ? self->records : 0);
@@ -303,6 +362,8 @@ static void describe_those(const pursuit *self, const struct explorer *explorer,
         if (!one->field.bits || shown != status || records < PROVEN_RECORDS) continue;
         state_variable variable =
             target_variable_at(explorer->stepper.target, one->field.word, one->field.shift / 8u);
+        if (named && strcmp(variable.name, last.name) == 0) continue; /* as in one heap */
+        last = variable;
         text_printf(line, "%s%s",
                     named++       ? ", "
                     : line->count ? "; "

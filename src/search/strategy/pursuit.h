@@ -26,13 +26,12 @@ typedef struct pursuit {
     uint32_t records, rollouts, setbacks;
     uint32_t next_pause;                /* records */
     uint64_t climbed, stalled, resting; /* ticks: up to the last record; since; left of a pause */
-    bool endless;
+    bool endless, is_stamp;
 
     /* By counter, and kept from one pursuit to the next. */
     struct {
         uint32_t records;
         uint8_t failures, handovers;
-
     } history[MOST_COUNTERS];
     uint32_t failures;
 } pursuit;

@@ -13,12 +13,13 @@ enum {
     MOST_HEAD_START = 60000, /* ticks */
     LEAST_HEAD_START_SECONDS = 400,
     /* Ticks that find ground count this much less against Go-Explore. They count a little, and in a
-     * vast archive fully, or an endless floor would starve the other strategies. */
+     * large archive fully, or an endless floor would starve the other strategies. */
     PROGRESS_DISCOUNT = 8,
-    CLIMB_DISCOUNT = 16,  /* likewise for ticks that follow a counter which is setting records */
-    VAST_ARCHIVE = 60000, /* cells */
-    SMALL_ARCHIVE = 1500, /* elites; below this, both islands hill climb */
-    RESTART_DIVISOR = 25, /* a search that stalls within this share of the budget restarts */
+    CLIMB_DISCOUNT = 16, /* likewise for ticks that follow a counter which is setting records */
+    NOISY_CLIMB_DISCOUNT = 2,  /* in its place, where most counters are noise */
+    LARGE_ARCHIVE = 60000,     /* cells */
+    SMALL_ARCHIVE = 1500,      /* elites; below this, both islands hill climb */
+    RESTART_DIVISOR = 25,      /* a search that stalls within this share of the budget restarts */
     RACE_RESTART_DIVISOR = 10, /* a close race is won by luck as much as by method */
     MOST_RESTARTS = 4,
     /* In terms of the longest stall, where that is limited. */
@@ -29,14 +30,20 @@ enum {
     STALL_RESTART_DIVISOR = 4, /* rollouts and flag inference restart by this share of it */
     FLAGS_SOONER = 4,          /* flag inference joins in after this share of the head start */
     RACE_GRID_FACTOR = 4,      /* on its share, since it keeps the earliest states */
-    HASTY_FLAGS_FACTOR = 6,    /* on its share, since a short stall leaves it little time */
+    LEARNING_FACTOR = 4,       /* on its share, in a stall, until it has learnt anything */
+    REROUTE_FLAGS_FACTOR = 6,  /* on its share, since a short stall leaves it little time */
+    REROUTE_GAP_FACTOR = 3,    /* likewise, for the jump that has become hard */
+    SAMPLING_STALL = 4000,     /* ticks before sampling; it doubles with each route, */
+    SAMPLING_LATER = 3,        /* and this many times more if that seems needless */
+    TOUR_STALL_DIVISOR = 8,    /* tours begin after this share of it with no new ground, */
+    TOUR_DIVISOR = 4,          /* and add at most this share to the ticks of a search that fails */
     LONG_STALL = 1000000,      /* ticks; migration would eat much of a shorter one */
     FIRST_REVIEW = 500000,     /* ticks */
     PLAIN_COST = 10,           /* of a tick of Go-Explore, in the table below */
     SPENT_PICKS = 1 << 20      /* more than any cell is allowed */
 };
 
-enum { EXPLORE, UNIFORM, FLAGS, FRONTIER, GAP, WAIT, GRID, EXHAUSTIVE, STRATEGIES };
+enum { EXPLORE, UNIFORM, FLAGS, SAMPLING, TOUR, FRONTIER, GAP, WAIT, GRID, EXHAUSTIVE, STRATEGIES };
 
 static const struct {
     const strategy *strategy;
@@ -46,6 +53,8 @@ static const struct {
 } strategies[STRATEGIES] = {[EXPLORE] = {&explore_strategy, 4, PLAIN_COST, false},
                             [UNIFORM] = {&uniform_strategy, 6, PLAIN_COST, true},
                             [FLAGS] = {&flags_strategy, 1, PLAIN_COST, false},
+                            [SAMPLING] = {&sampling_strategy, 1, PLAIN_COST, false},
+                            [TOUR] = {&tour_strategy, 1, PLAIN_COST, true},
                             [FRONTIER] = {&frontier_strategy, 2, PLAIN_COST, true},
                             [GAP] = {&gap_strategy, 4, PLAIN_COST, false},
                             [WAIT] = {&wait_strategy, 2, 7, true},
@@ -60,6 +69,7 @@ struct scheduler {
     uint64_t stalled;                 /* ticks of Go-Explore since the last new ground */
     uint64_t ticks, hard_ticks, cost; /* of all turns; of all but Go-Explore's; weighted */
     uint64_t ground;                  /* that had been found when the last epoch ended */
+    uint64_t new_tile_tick;           /* when ground was last found in a new tile, or a new mode */
     uint64_t reviewed_ticks, reviewed_ground;
     unsigned restarts, early_restarts;
     bool idle[STRATEGIES], proved;
@@ -83,16 +93,17 @@ void scheduler_close(scheduler *self) {
             strategies[i].strategy->close(self->explorer, self->work[i]);
         free(self->work[i]);
     }
+    patience_free(&self->patience);
     free(self);
 }
 
-void scheduler_limit_stall(scheduler *self, const replay *old_route, bool hasty) {
+void scheduler_limit_stall(scheduler *self, const replay *old_route, bool rerouting) {
     uint64_t route_ticks = 0;
     for (size_t i = 0; old_route && i < old_route->steps.count; i++)
         route_ticks += old_route->steps.items[i].ticks;
     self->limits_stall = true;
-    self->patience = patience_begin(self->explorer, hasty, route_ticks);
-    if (hasty) flags_strategy_hurry(self->work[FLAGS]);
+    self->patience = patience_begin(self->explorer, rerouting, route_ticks);
+    if (rerouting) flags_strategy_hurry(self->work[FLAGS]);
     gap_strategy_prepare(self->work[GAP], old_route,
                          patience_limit(&self->patience) / STALL_WAIT_DIVISOR);
 }
@@ -112,12 +123,41 @@ static bool is_out_of_patience(const scheduler *self) {
            self->patience.stalled > patience_limit(&self->patience);
 }
 
+/* In a large state, whichever of SAMPLING and TOUR is due, or else STRATEGIES. These two run when
+ * due, and have no share of the ticks. Sampling a route is slow, so only the first comes early, and
+ * not even that if `mode` already counts what is collected. */
+static size_t due_in_large_state(const scheduler *self) {
+    if (!self->explorer->has_large_state) return STRATEGIES;
+    bool last_chance = is_out_of_patience(self) || self->idle[EXPLORE];
+    uint64_t stalled = self->limits_stall ? self->patience.stalled : self->stalled;
+    uint64_t routes = sampling_strategy_routes(self->work[SAMPLING]);
+    bool collecting = archive_is_collecting(&self->explorer->archive);
+    if (collecting) routes += SAMPLING_LATER;
+    uint64_t sampling_stall = (uint64_t)SAMPLING_STALL << routes;
+    bool counts = collecting && !self->explorer->archive.most_counter_steps;
+    /* A false counter would cost a rerouting search more than all the rest of it. */
+    if (!self->idle[SAMPLING] && !(counts && self->patience.rerouting) &&
+        (last_chance || stalled + self->ticks / PROGRESS_DISCOUNT > sampling_stall))
+        return SAMPLING;
+    if (!self->limits_stall || self->idle[TOUR] || self->explorer->island == ISLAND_SECOND)
+        return STRATEGIES;
+    uint64_t limit = patience_limit(&self->patience);
+    uint64_t others = self->ticks - self->charged[TOUR] + (stalled < limit ? limit - stalled : 0);
+    /* Old ground with more collected is progress too, if `mode` says so. A sampled counter may be
+     * false. */
+    bool stuck =
+        last_chance || (counts ? stalled > limit / 2
+                               : self->ticks - self->new_tile_tick > limit / TOUR_STALL_DIVISOR);
+    return stuck && self->charged[TOUR] < others / TOUR_DIVISOR ? TOUR : STRATEGIES;
+}
+
 /* What must still be done when patience has run out, or STRATEGIES. */
-static size_t last_duty(const scheduler *self) {
-    bool hasty = self->patience.hasty;
-    if (!self->idle[FLAGS] && !(hasty && self->explorer->flags.in_use)) return FLAGS;
-    if (uniform_is_due(self->work[UNIFORM])) return UNIFORM;
-    if (!self->idle[WAIT] && !hasty && self->patience.ledge_ends <= FEW_LEDGE_ENDS &&
+static size_t due_before_verdict(const scheduler *self) {
+    bool rerouting = self->patience.rerouting;
+    if (!self->idle[FLAGS] && !(rerouting && self->explorer->flags.in_use)) return FLAGS;
+    if (due_in_large_state(self) < STRATEGIES) return due_in_large_state(self);
+    if (uniform_is_due(self->explorer, self->work[UNIFORM])) return UNIFORM;
+    if (!self->idle[WAIT] && !rerouting && self->patience.ledge_ends <= FEW_LEDGE_ENDS &&
         self->charged[WAIT] < patience_limit(&self->patience) / 2)
         return WAIT;
     uint64_t allowance = STALL_PROOFS * patience_limit(&self->patience);
@@ -127,12 +167,13 @@ static size_t last_duty(const scheduler *self) {
 
 bool scheduler_gives_up(scheduler *self) {
     patience_update(&self->patience, self->explorer);
-    return is_out_of_patience(self) && last_duty(self) == STRATEGIES;
+    return is_out_of_patience(self) && due_before_verdict(self) == STRATEGIES;
 }
 
 size_t scheduler_bytes(const scheduler *self) {
-    size_t bytes =
-        store_bytes(self->explorer->stepper.target) + archive_bytes(&self->explorer->archive);
+    size_t bytes = store_bytes(self->explorer->stepper.target) +
+                   archive_bytes(&self->explorer->archive) +
+                   roadmap_bytes(&self->explorer->roadmap);
     for (size_t i = 0; i < STRATEGIES; i++)
         if (strategies[i].strategy->bytes) bytes += strategies[i].strategy->bytes(self->work[i]);
     return bytes;
@@ -152,7 +193,11 @@ static bool fit_in_memory(scheduler *self) {
 
 /* What hill climbing finds depends on chance, so both islands do it where that costs little. */
 static bool is_ours(const scheduler *self, size_t which) {
-    if (which == UNIFORM && !self->patience.hasty) return false;
+    /* Where ticks are slow, a stall is too short for random play to come upon every leap. */
+    bool is_short =
+        self->limits_stall && (self->patience.rerouting || self->patience.cost_scale < 1);
+    if (which == UNIFORM && !is_short) return false;
+    if (which == SAMPLING || which == TOUR) return false;
     if (which == GAP && !self->limits_stall) return false;
     if (self->limits_stall && (which == WAIT || which == EXHAUSTIVE) &&
         patience_limit(&self->patience) / STALL_WAIT_DIVISOR < self->explorer->stepper.longest_wait)
@@ -174,13 +219,19 @@ static size_t next_strategy(const scheduler *self) {
     if (self->limits_stall && !self->explorer->flags.in_use && !self->idle[FLAGS] &&
         self->patience.stalled > patience_limit(&self->patience) / STALL_FLAGS_DIVISOR)
         return FLAGS;
+    if (due_in_large_state(self) < STRATEGIES) return due_in_large_state(self);
     size_t chosen = STRATEGIES;
     for (size_t i = 0; i < STRATEGIES; i++) {
         uint64_t due =
             (self->charged[i] + (i == EXPLORE ? self->stalled : 0)) / strategies[i].share;
         if (i == GRID && self->patience.is_race) due /= RACE_GRID_FACTOR;
-        if (i == FLAGS && self->patience.hasty) due /= HASTY_FLAGS_FACTOR;
-        if (i != EXPLORE && i != UNIFORM)
+        if (i == GAP && self->patience.rerouting) due /= REROUTE_GAP_FACTOR;
+        if (i == FLAGS && self->patience.rerouting) {
+            due /= REROUTE_FLAGS_FACTOR;
+        } else if (i == FLAGS && self->charged[GAP] && !self->explorer->flags.in_use) {
+            due /= LEARNING_FACTOR;
+        }
+        if (i != EXPLORE && !(i == UNIFORM && self->patience.rerouting))
             due += head_start / strategies[EXPLORE].share / (i == FLAGS ? FLAGS_SOONER : 1);
         if (!self->idle[i] && is_ours(self, i) && due < least) chosen = i, least = due;
     }
@@ -200,8 +251,8 @@ static void wake_all(scheduler *self) {
 }
 
 static void note_progress(scheduler *self) {
-    bool vast = self->explorer->archive.cells.count > VAST_ARCHIVE;
-    self->charged[EXPLORE] += self->stalled / (vast ? 1 : PROGRESS_DISCOUNT);
+    bool large = self->explorer->archive.cells.count > LARGE_ARCHIVE;
+    self->charged[EXPLORE] += self->stalled / (large ? 1 : PROGRESS_DISCOUNT);
     self->stalled = 0;
 }
 
@@ -213,12 +264,17 @@ static void take_turn(scheduler *self, size_t which) {
             skip_if_other_islands(explorer, archive->news.items[i]);
     uint64_t began = target_ticks(explorer->stepper.target), ground = archive->ground_found;
     size_t elites = archive->elites.count;
+    uint64_t tiles = archive->ground_tiles + archive->modes.all.count;
     turn taken = strategies[which].strategy->take_turn(explorer, self->work[which]);
     uint64_t spent = target_ticks(explorer->stepper.target) - began;
     bool climbing = which == FLAGS && explorer->flags.counters.climbing;
+    bool noisy = flags_are_noisy(&explorer->flags, archive->ground_found);
     *(which == EXPLORE ? &self->stalled : &self->charged[which]) +=
-        climbing ? spent / CLIMB_DISCOUNT : spent;
+        climbing ? spent / (noisy ? NOISY_CLIMB_DISCOUNT : CLIMB_DISCOUNT) : spent;
     self->ticks += spent;
+    if (archive->ground_tiles + archive->modes.all.count != tiles)
+        self->new_tile_tick = self->ticks;
+    if (which == TOUR) self->patience.before += spent; /* tours do not count toward the stall */
     self->hard_ticks += which == EXPLORE ? 0 : spent;
     self->cost += spent * strategies[which].cost;
     if (archive->ground_found != ground) note_progress(self);
@@ -263,7 +319,7 @@ static void review(scheduler *self) {
 static void explore_again(scheduler *self) {
     if (!self->limits_stall || self->patience.is_race || self->early_restarts == MOST_RESTARTS)
         return;
-    bool overdue = !self->early_restarts && !self->patience.hasty &&
+    bool overdue = !self->early_restarts && !self->patience.rerouting &&
                    self->patience.stalled > patience_limit(&self->patience) / STALL_RESTART_DIVISOR;
     if (!self->idle[EXPLORE] && !overdue) return;
     explore_strategy.restart(self->explorer, self->work[EXPLORE]);
@@ -284,7 +340,8 @@ static verdict run(scheduler *self, const uint64_t *meter, uint64_t amount) {
         if (!fit_in_memory(self)) return VERDICT_MEMORY;
         review(self);
         bool impatient = is_out_of_patience(self);
-        size_t which = impatient ? last_duty(self) : next_strategy(self);
+        size_t which = impatient ? due_before_verdict(self) : next_strategy(self);
+        if (which == UNIFORM) uniform_set_last(self->work[UNIFORM], impatient);
         if (which < STRATEGIES) {
             take_turn(self, which);
             if (which == EXPLORE) explore_again(self);
@@ -349,13 +406,13 @@ char *scheduler_describe_grid(const scheduler *self, const char *unit) {
 void scheduler_describe_with(const scheduler *self, const char *unit, const char *grid_line,
                              string_list *lines) {
     for (size_t i = self->proved ? EXHAUSTIVE : 0; i < STRATEGIES; i++) {
-        char *line = i == GRID && grid_line && *grid_line
+        char *line = i == GRID && grid_line
                          ? string_copy(grid_line)
                          : strategies[i].strategy->describe(self->explorer, self->work[i], unit);
         if (line) LIST_PUSH(lines, line);
     }
     if (is_out_of_patience(self) && !self->proved) {
-        search_stall seen = scheduler_stall(self);
+        search_stall seen = patience_since_ground(&self->patience);
         LIST_PUSH(
             lines,
             string_format("patience: the last new ground took %s ticks, and %s more found none; a "

@@ -16,7 +16,7 @@ void scheduler_close(scheduler *self);
 /* From now on the effort goes to the frontier, above all to the gap that would be named, and a long
  * enough stall (search/strategy/patience.h) is VERDICT_STALLED even if there is work left.
  * `old_route` is optional, and borrowed. */
-void scheduler_limit_stall(scheduler *self, const replay *old_route, bool hasty);
+void scheduler_limit_stall(scheduler *self, const replay *old_route, bool rerouting);
 search_stall scheduler_stall(const scheduler *self);
 
 /* From now on, what each turn finds is offered to repair_rejoin. `repair` is borrowed. */

@@ -36,6 +36,8 @@ typedef struct strategy {
 extern const strategy explore_strategy;  /* Go-Explore: rollouts from the least tried cells */
 extern const strategy uniform_strategy;  /* a few rollouts from all ground, however far back */
 extern const strategy flags_strategy;    /* infers the flags and timers that `mode` leaves out */
+extern const strategy sampling_strategy; /* or in a large state, samples for counters */
+extern const strategy tour_strategy;     /* and carries any unseen key over all ground */
 extern const strategy frontier_strategy; /* hill climbs on trajectories at the archive's edge */
 extern const strategy gap_strategy;      /* and at the gap that would be named */
 extern const strategy wait_strategy;     /* stands on ledges while the world moves */
@@ -46,7 +48,13 @@ extern const strategy exhaustive_strategy; /* every input from every state */
 void explore_alone(struct explorer *explorer);
 
 /* Whether uniform_strategy knows of ground that has not had its first rollouts. */
-bool uniform_is_due(const void *work);
+bool uniform_is_due(const struct explorer *explorer, const void *work);
+
+/* While `is_last`, uniform_strategy plays only those. */
+void uniform_set_last(void *work, bool is_last);
+
+/* How many routes sampling_strategy has sampled. */
+unsigned sampling_strategy_routes(const void *work);
 
 /* Lets flags_strategy watch a small level for less long. */
 void flags_strategy_hurry(void *work);
