@@ -177,6 +177,12 @@ static void draw_key(fh_canvas *canvas, double x, double y) {
     blob(canvas, x - 8, y, 3.5, 3.5, BARK);
 }
 
+static void draw_coin(fh_canvas *canvas, fh_box box) {
+    double x = box.x + box.w / 2, y = box.y + box.h / 2;
+    blob(canvas, x, y, box.w / 2, box.h / 2, GOLD);
+    rect(canvas, x - 1.5, y - box.h / 4, 3, box.h / 2, WOOD);
+}
+
 static void draw_piece(fh_canvas *canvas, const piece *part, fh_box box, fh_box shown,
                        const puff *game) {
     if (part->kind == GROUND) draw_ground(canvas, box, shown);
@@ -307,6 +313,11 @@ void draw_game(fh_canvas *canvas, const level *stage, const puff *game, const fh
         fh_box box = piece_moves(part) ? moving_box(stage, part, game->phase, alpha) : part->box;
         if (canvas->whole_level || piece_moves(part) || fh_boxes_overlap(box, around))
             draw_piece(canvas, part, box, shown, game);
+    }
+    for (size_t i = 0; i < stage->coin_count; i++) {
+        fh_box box = stage->coins[i].box;
+        if (!(game->coins >> i & 1) && (canvas->whole_level || fh_boxes_overlap(box, around)))
+            draw_coin(canvas, box);
     }
     if (stage->flag.x < shown.x + shown.w + 20) draw_flag(canvas, stage->flag, game->ticks);
     draw_roof(canvas, shown, view->bounds.y);

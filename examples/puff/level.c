@@ -9,6 +9,14 @@
 static const char *const CLASSES[] = {
     [GROUND] = "ground", [PLANK] = "plank", [THORNS] = "thorns", [DOOR] = "door", [KEY] = "key"};
 
+static const char *add_coin(level *stage, const fh_tiled_object *object) {
+    if (stage->coin_count == MAX_COINS) return "the level has too many coins";
+    coin *added = &stage->coins[stage->coin_count++];
+    snprintf(added->name, sizeof added->name, "coin %d", object->id);
+    added->box = object->box;
+    return NULL;
+}
+
 static const char *add_object(level *stage, const fh_tiled_object *object) {
     bool start = strcmp(object->class_name, "start") == 0;
     if (object->shape != FH_TILED_RECTANGLE || object->rotation != 0 || !(object->box.w > 0) ||
@@ -18,6 +26,7 @@ static const char *add_object(level *stage, const fh_tiled_object *object) {
         *(start ? &stage->start : &stage->flag) = object->box;
         return NULL;
     }
+    if (strcmp(object->class_name, "coin") == 0) return add_coin(stage, object);
     for (piece_kind kind = GROUND; kind <= KEY; kind++) {
         if (strcmp(object->class_name, CLASSES[kind]) != 0) continue;
         if (stage->piece_count == MAX_PIECES) return "the level has too many objects";
@@ -26,7 +35,7 @@ static const char *add_object(level *stage, const fh_tiled_object *object) {
                     fh_tiled_number(object->properties, "dy", 0)};
         return NULL;
     }
-    return "an object's class must be ground, plank, thorns, door, key, start or flag";
+    return "an object's class must be ground, plank, thorns, door, key, coin, start or flag";
 }
 
 static const char *set_period(level *stage, double seconds) {

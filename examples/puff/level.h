@@ -6,6 +6,8 @@
 
 enum { TICK_HZ = 60, MAX_PIECES = 256, MAX_NEARBY = 31, MAX_COLUMNS = 1024, COLUMN_WIDTH = 32 };
 
+enum { MAX_COINS = 64 };
+
 typedef enum piece_kind { GROUND, PLANK, THORNS, DOOR, KEY } piece_kind;
 
 typedef struct piece {
@@ -13,6 +15,11 @@ typedef struct piece {
     fh_box box;
     double dx, dy; /* how far it travels before it turns back */
 } piece;
+
+typedef struct coin {
+    char name[24];
+    fh_box box;
+} coin;
 
 /* The pieces that a hero whose left side is in one strip of the level can meet within a tick. */
 typedef struct column {
@@ -26,6 +33,8 @@ typedef struct level {
     uint32_t period; /* ticks in which each moving piece goes there and back; 1 if none moves */
     size_t piece_count;
     piece pieces[MAX_PIECES];
+    size_t coin_count;
+    coin coins[MAX_COINS];
     column columns[MAX_COLUMNS];
 } level;
 

@@ -118,6 +118,8 @@ static void touch_things(puff *game, const column *nearby) {
         if (part->kind == KEY) game->has_key = true;
         if (part->kind == THORNS) game->status = FH_DEAD;
     }
+    for (size_t i = 0; i < stage.coin_count; i++)
+        if (fh_boxes_overlap(hero, stage.coins[i].box)) game->coins |= (uint64_t)1 << i;
     if (hero.y >= stage.height || game->hero.contacts & FH_BODY_CRUSHED) game->status = FH_DEAD;
 
     /* Passing over the flag counts, at any height. */
@@ -184,6 +186,13 @@ static void observe(const void *state, fh_view *view) {
     view->ticks = game->ticks;
 }
 
+static size_t targets(const void *state, fh_target *out, size_t capacity) {
+    const puff *game = state;
+    for (size_t i = 0; i < stage.coin_count && i < capacity; i++)
+        out[i] = (fh_target){stage.coins[i].name, stage.coins[i].box, game->coins >> i & 1};
+    return stage.coin_count;
+}
+
 static uint64_t mix(uint64_t hash, double value) {
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
@@ -192,7 +201,8 @@ static uint64_t mix(uint64_t hash, double value) {
     return hash ^ hash >> 32;
 }
 
-/* Leaves out the tick count, what only drawing reads, and vx, which each tick sets anew. */
+/* Leaves out the tick count, the coins, which open nothing, what only drawing reads, and vx, which
+ * each tick sets anew. */
 static uint64_t key(const void *state) {
     const puff *game = state;
     uint64_t flags = (uint64_t)game->phase << 16 | (uint64_t)game->footing << 8 |
@@ -225,6 +235,7 @@ const fh_game *foothold_game(void) {
                                  .observe = observe,
                                  .key = key,
                                  .frame = frame,
-                                 .draw = draw};
+                                 .draw = draw,
+                                 .targets = targets};
     return &game;
 }

@@ -12,6 +12,7 @@ typedef struct puff {
     fh_body hero;
     double floated; /* seconds of floating paid for since the last landing */
     uint64_t ticks;
+    uint64_t coins;  /* a bit for each that has been taken */
     uint16_t phase;  /* of the moving pieces */
     uint8_t status;  /* an fh_status */
     uint8_t footing; /* ticks left in which a jump still works */

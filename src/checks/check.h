@@ -19,6 +19,8 @@ typedef enum check_id {
     CHECK_SOFTLOCK,
     CHECK_DISPLAYS,
     CHECK_BOT,
+    CHECK_TARGETS,
+    CHECK_HUNT, /* last, since it takes whatever time is left */
     CHECK_COUNT
 } check_id;
 
@@ -26,6 +28,9 @@ typedef enum check_id {
 typedef uint32_t check_set;
 
 #define CHECK_SET(id) (1u << (id))
+
+/* What is known of the drawing that a game's ticks can leave out (traits.skippable). */
+typedef enum drawing_role { DRAWING_UNTESTED, DRAWING_IDLE, DRAWING_NEEDED } drawing_role;
 
 typedef struct level_context {
     /* The game, and the user's choices. */
@@ -35,13 +40,16 @@ typedef struct level_context {
     const string_list *bots; /* those named on the command line */
     uint64_t runs;           /* of each bot; 0: as its profile says */
     uint64_t shorten;        /* more ticks for making a winning route faster */
+    const char *confirm_in;  /* the real platform, on which a route must also win; or NULL */
+    uint64_t hunt_ticks;     /* a hunt's budget, if the time limit has set it; or else 0 */
 
     /* The level. */
     const char *name;
-    const replay *saved;  /* its saved route, bound to the game's buttons; or NULL */
-    const char *unusable; /* why a saved route that exists cannot be played; or NULL */
-    launch launch;        /* for a cold start */
-    check_set checks;     /* those that run on it */
+    const replay *saved;              /* its saved route, bound to the game's buttons; or NULL */
+    const char *unusable;             /* why a saved route that exists cannot be played; or NULL */
+    const replay_list *saved_targets; /* its further routes, which take targets; or NULL */
+    launch launch;                    /* for a cold start */
+    check_set checks;                 /* those that run on it */
     const struct coverage_observer *observers[CHECK_COUNT]; /* of every check, chosen or not */
 
     /* The check that is running appends to `results`, from `first_result` on. */
@@ -56,6 +64,8 @@ typedef struct level_context {
     char *confirmed;        /* the text of the last replay that won from a cold start, or NULL */
     bool examined;          /* by doctor */
     char *distrust;         /* what it found wrong, or NULL */
+    drawing_role drawing;   /* idle only once doctor has passed the level without it */
+    char *drawing_effect;   /* what has shown that it is needed, or NULL */
     text coverage;          /* the reply of the coverage run, once it has been made */
 } level_context;
 
@@ -71,10 +81,22 @@ typedef struct check {
 
     /* Optional: its part in the level's coverage run; see checks/coverage/coverage.h. */
     const struct coverage_observer *observer;
+
+    /* It watches for a cut (run/progress.h) itself, and its results stand after one. */
+    bool heeds_cuts;
 } check;
 
 extern const check reach_check, doctor_check, rules_check, softlock_check, displays_check,
-    bot_check;
+    bot_check, targets_check, hunt_check;
+
+/* Runs a check. Reach, whose verdicts are confirmed or vouched for, and doctor skip the game's
+ * drawing on trust; the others do once doctor has found it idle. If it turns out to be needed, the
+ * check's results are thrown away, and it runs again with drawing. */
+void level_run_check(level_context *level, const check *chosen, results *out);
+
+/* For a check that has seen skipped drawing make a difference, and should then return at once.
+ * Takes `effect`, which may be NULL. False if drawing was not being skipped. */
+bool level_needs_drawing(level_context *level, char *effect);
 
 /* If reach has not run, makes the saved route the level's `route`, to explore from. */
 void level_recall_route(level_context *level);

@@ -1,6 +1,7 @@
 #include "result/json.h"
 
 #include <float.h>
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -29,6 +30,16 @@ json_t *json_of_number(double value) {
 
 json_t *json_of_figure(double value) {
     return json_of_number(isfinite(value) ? replay_round(value) : value);
+}
+
+json_t *json_of_seed(uint64_t seed) {
+    return seed < (uint64_t)1 << 53 ? json_integer((json_int_t)seed)
+                                    : json_sprintf("%" PRIu64, seed);
+}
+
+uint64_t json_to_seed(const json_t *value) {
+    return json_is_string(value) ? strtoull(json_string_value(value), NULL, 10)
+                                 : (uint64_t)json_integer_value(value);
 }
 
 json_t *json_of_settings(const settings *values) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <jansson.h>
+#include <stdint.h>
 
 #include "base/text.h"
 #include "project/setting.h"
@@ -16,6 +17,10 @@ json_t *json_of_number(double value);
 
 /* The same for a measurement, which keeps 7 significant digits. */
 json_t *json_of_figure(double value);
+
+/* An integer, or a string of digits if a double could not hold it; and the way back. */
+json_t *json_of_seed(uint64_t seed);
+uint64_t json_to_seed(const json_t *value);
 
 json_t *json_of_settings(const settings *values);
 

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "result/json.h"
+
 struct result *results_add(results *list, const char *check, const char *level) {
     struct result *result = memory_new(1, sizeof *result);
     *result = (struct result){.check = string_copy(check),
@@ -18,6 +20,13 @@ void results_take(results *list, results *from) {
     LIST_FREE(from);
 }
 
+results results_split_off(results *list, size_t first) {
+    results rest = {0};
+    for (size_t i = first; i < list->count; i++) LIST_PUSH(&rest, list->items[i]);
+    list->count = first;
+    return rest;
+}
+
 void results_free(results *list) {
     for (size_t i = 0; i < list->count; i++) {
         struct result *result = list->items[i];
@@ -29,6 +38,7 @@ void results_free(results *list) {
         string_list_free(&result->approximated);
         free(result->replay_text);
         free(result->replay_path);
+        string_list_free(&result->routes);
         json_decref(result->details);
         free(result);
     }
@@ -53,6 +63,13 @@ void result_note(struct result *result, const char *format, ...) {
     va_start(arguments, format);
     LIST_PUSH(&result->notes, string_vformat(format, arguments));
     va_end(arguments);
+}
+
+void result_note_lines(struct result *result, const char *lines) {
+    for (size_t length; lines && *lines; lines += length + (lines[length] == '\n')) {
+        length = strcspn(lines, "\n");
+        result_note(result, "%.*s", (int)length, lines);
+    }
 }
 
 void result_approximate(struct result *result, const char *format, ...) {
@@ -96,14 +113,10 @@ void result_judge_ending(struct result *result, worker_end end, const char *caus
                                         [WORKER_CRASHED] = "crash",
                                         [WORKER_HUNG] = "hang",
                                         [WORKER_OUT_OF_MEMORY] = "memory"};
-    if (!worker_end_is_games_fault(end)) {
-        result_judge(result, OUTCOME_UNKNOWN, kinds[end], "%s", cause);
-        return;
-    }
+    outcome verdict = worker_end_is_games_fault(end) ? OUTCOME_FAIL : OUTCOME_UNKNOWN;
     size_t first = strcspn(cause, "\n");
-    result_judge(result, OUTCOME_FAIL, kinds[end], "%.*s", (int)first, cause);
-    for (const char *line = cause + first; *line && line[1]; line += 1 + strcspn(line + 1, "\n"))
-        result_note(result, "%.*s", (int)strcspn(line + 1, "\n"), line + 1);
+    result_judge(result, verdict, kinds[end], "%.*s", (int)first, cause);
+    if (cause[first]) result_note_lines(result, cause + first + 1);
 }
 
 position position_at_end(const replay *recorded) {
@@ -122,6 +135,16 @@ bool results_have_finding(const results *list) {
 
 bool result_is_finding(const struct result *result) {
     return result->outcome == OUTCOME_FAIL || result->outcome == OUTCOME_UNKNOWN;
+}
+
+bool result_is_remarkable(const struct result *result) {
+    return result_is_finding(result) || strcmp(result->kind, KIND_SHORTCUT) == 0;
+}
+
+bool result_seed(const struct result *result, uint64_t *seed) {
+    const json_t *value = json_object_get(result->details, "seed");
+    if (value && seed) *seed = json_to_seed(value);
+    return value != NULL;
 }
 
 const struct result *results_find_kind(const results *list, const char *kind) {

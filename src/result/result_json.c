@@ -65,20 +65,12 @@ void wire_put_results(text *out, const results *list) {
         json_t *object = result_to_json(result);
         char *written = json_to_text(object, false);
         wire_put_string(out, written);
-        wire_put_string(out, result->level ? result->level : ""); /* its bytes, UTF-8 or not */
-        wire_put_string(out, result->replay_text ? result->replay_text : "");
+        wire_put_optional(out, result->level); /* its bytes, UTF-8 or not */
+        wire_put_optional(out, result->replay_text);
+        wire_put_strings(out, &result->routes);
         free(written);
         json_decref(object);
     }
-}
-
-/* Replaces `*field` with the next string, in which empty stands for NULL. */
-static void get_optional(wire *in, char **field) {
-    free(*field);
-    *field = wire_get_string(in);
-    if (**field) return;
-    free(*field);
-    *field = NULL;
 }
 
 void wire_get_results(wire *in, results *list) {
@@ -89,8 +81,10 @@ void wire_get_results(wire *in, results *list) {
         json_t *object = json_loads(written, 0, NULL);
         struct result *result = results_add_json(list, object);
         if (result) {
-            get_optional(in, &result->level);
-            get_optional(in, &result->replay_text);
+            free(result->level);
+            result->level = wire_get_optional(in);
+            result->replay_text = wire_get_optional(in);
+            wire_get_strings(in, &result->routes);
         } else {
             in->cut_short = true;
         }

@@ -7,7 +7,6 @@
 #include "ledge.h"
 #include "support/cli.h"
 
-#define FORMAT(...) scratch_keep(string_format(__VA_ARGS__))
 #define CHECK(checks, ...) FOOTHOLD("check", "--only", checks, "--budget", "2M", __VA_ARGS__)
 #define ENDING(which) "--set", FORMAT("ENDING=%d", which)
 

@@ -2,10 +2,11 @@
 #include "base/text.h"
 #include "support/cli.h"
 
-#define FORMAT(...) scratch_keep(string_format(__VA_ARGS__))
 #define CHECK(target, ...) FOOTHOLD("check", target, "--only", "bot", __VA_ARGS__)
 
 enum { FLIGHT = 40, RUN_UP = 100, PUFF_LEVELS = 7 };
+
+static int seeds = 1; /* the argument */
 
 static const char puff_folder[] = SOURCE_DIR "/examples/puff";
 static const char puff_module[] = BUILD_DIR "/puff.so";
@@ -55,7 +56,7 @@ static void assert_rate(const json_t *result, double expected) {
 
 static void one_gap_follows_the_normal_distribution(void **state) {
     (void)state;
-    skip_when_sanitized();
+    skip_when_brief();
     static const int windows[] = {12, 7, 4, 2, 1}, sigmas[] = {20, 36, 61, 100};
     text bots = {0};
     text_printf(&bots, "[bot exact]\ntiming_ms = 0\n");
@@ -116,10 +117,26 @@ static void presses_are_capped(void **state) {
     assert_near(rate_of(result_of(run, "slow", "pump")), 0, 0);
 }
 
+static void having_no_plan_is_not_too_hard(void **state) {
+    (void)state;
+    const char *slow = "[bot slow]\ntiming_ms = 0\npresses_per_second = 5\nmin_wins = 50%\n";
+    assert_result(CHECK(leap("pump", slow), "--fresh"), "bot", "pump", "unknown", "no-plan");
+}
+
 static void it_goes_back_for_what_the_view_does_not_show(void **state) {
     (void)state;
     const cli_run *run = CHECK(leap("lever", ""), "--set", with_window(25));
     assert_true(rate_of(result_of(run, "default", "lever")) > 0.9);
+}
+
+static void where_a_miss_costs_only_time_it_wins_in_the_end(void **state) {
+    (void)state;
+    for (int seed = 1; seed <= seeds; seed++) {
+        const cli_run *run =
+            CHECK(TEST_GAME("orchard"), "--seed", FORMAT("%d", seed), "--runs", "20");
+        assert_near(rate_of(result_of(run, "default", "which")), 1, 0);
+        assert_near(rate_of(result_of(run, "default", "count")), 1, 0);
+    }
 }
 
 static void a_band_fails_only_when_the_interval_is_outside(void **state) {
@@ -148,7 +165,7 @@ static void a_band_fails_only_when_the_interval_is_outside(void **state) {
 
 static void it_runs_by_default_only_for_bots_that_ask(void **state) {
     (void)state;
-    const char *project = leap("pits", "[bot a]\nsweep_only = true\n");
+    const char *project = leap("pits", "[bot a]\nsweep_only = on\n");
     assert_null(cli_result(FOOTHOLD("check", project), "bot", "pits"));
     assert_near(json_number(result_of(CHECK(project, "--fresh"), "default", "pits"), "runs"), 40,
                 0);
@@ -233,7 +250,7 @@ static void bad_bots_are_refused(void **state) {
         {"timing_ms = -1", "ini:5: timing_ms"},
         {"period_ms = 100", "ini:5: period_ms is the time between taps"},
         {"tap = jump\nreaction_ms = 100", "ini:6: reaction_ms means nothing"},
-        {"sweep_only = perhaps", "ini:5: sweep_only: expected true or false"},
+        {"sweep_only = perhaps", "ini:5: sweep_only: \"perhaps\" is neither true nor false"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++)
         assert_refused(FOOTHOLD("check", leap("pits", FORMAT("[bot a]\n%s\n", rows[i][0]))),
@@ -259,7 +276,7 @@ static const char *puff_with_bots(void) {
 
 static void the_default_bot_wins_puff_alike_on_any_cores(void **state) {
     (void)state;
-    skip_when_sanitized();
+    skip_when_brief();
     const cli_run *one = CHECK(puff_folder, "--module", puff_module, "--jobs", "1");
     const cli_run *two = CHECK(puff_folder, "--module", puff_module, "--jobs", "2");
     for (int i = 1; i <= PUFF_LEVELS; i++) {
@@ -273,7 +290,7 @@ static void the_default_bot_wins_puff_alike_on_any_cores(void **state) {
 
 static void the_climbing_cost_stops_the_cruiser(void **state) {
     (void)state;
-    skip_when_sanitized();
+    skip_when_brief();
     const char *project = puff_with_bots();
     double cruised = 0;
     const cli_run *flat = CHECK(project, "--module", puff_module, "--set", "PUFF_RAMP=0");
@@ -288,7 +305,7 @@ static void the_climbing_cost_stops_the_cruiser(void **state) {
 
 static void under_the_ceiling_runs_end_at_the_gap(void **state) {
     (void)state;
-    skip_when_sanitized();
+    skip_when_brief();
     const cli_run *run = FOOTHOLD("check", puff_with_bots(), "--module", puff_module, "--only",
                                   "reach,bot", "--set", "ROOF=80", "--level", puff_level(2));
     const json_t *gap = assert_result(run, "reach", puff_level(2), "fail", "blocked");
@@ -299,14 +316,17 @@ static void under_the_ceiling_runs_end_at_the_gap(void **state) {
     assert_near(json_number(at, "y"), json_number(json_object_get(gap, "at"), "y"), 1);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    if (argc > 1) seeds = (int)strtol(argv[1], NULL, 10);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_gap_follows_the_normal_distribution),
         cmocka_unit_test(errors_do_not_add_up),
         cmocka_unit_test(it_does_not_bounce_up_to_a_gap),
         cmocka_unit_test(a_slow_reaction_cannot_correct_slips),
         cmocka_unit_test(presses_are_capped),
+        cmocka_unit_test(having_no_plan_is_not_too_hard),
         cmocka_unit_test(it_goes_back_for_what_the_view_does_not_show),
+        cmocka_unit_test(where_a_miss_costs_only_time_it_wins_in_the_end),
         cmocka_unit_test(a_band_fails_only_when_the_interval_is_outside),
         cmocka_unit_test(it_runs_by_default_only_for_bots_that_ask),
         cmocka_unit_test(a_script_plays_blind),

@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "support/cli.h"
 
-#define FORMAT(...) scratch_keep(string_format(__VA_ARGS__))
 #define BILLBOARD billboard_folder, "--module", billboard_module
 
 static const char billboard_folder[] = SOURCE_DIR "/examples/billboard";
@@ -43,7 +42,6 @@ static const struct {
     {"jumper distant door fades_in_draw", "jumper distant door", "draw", "changes the game"},
     {"door global fades_in_draw", "door global", "draw", "`draw` changes the game"},
     {"jumper frame_press", "jumper latching euler", "lost-press", "a press is lost"},
-    {"jumper plain", "jumper runtime", "lost-press", "ms stall at"},
     {"gunner shared_press", "gunner latching", "doubled-press", "more than once"},
     {"faller variable unbounded", "faller variable", "stall", "500 ms stall"},
     {"faller variable unbounded asserts", "faller variable asserts", "broken", "under the floor"},
@@ -55,7 +53,7 @@ static const struct {
 static void each_fault_is_caught_once_and_its_twin_passes(void **state) {
     (void)state;
     const char *levels = "dot churns";
-    size_t stride = SANITIZED ? 6 : 1; /* each of the many forks is slow there */
+    size_t stride = run_is_brief() ? 6 : 1;
     for (size_t i = 0; i < COUNT_OF(faults); i += stride)
         levels = FORMAT("%s, %s, %s", levels, faults[i].faulty, faults[i].twin);
     const cli_run *run = check_toy(levels);
@@ -77,7 +75,7 @@ static void each_fault_is_caught_once_and_its_twin_passes(void **state) {
 
 static void each_fault_is_caught_at_an_engines_costs(void **state) {
     (void)state;
-    skip_when_sanitized();
+    skip_when_brief();
     const char *levels = "dot churns, dot late leaks";
     for (size_t i = 0; i < COUNT_OF(faults); i++)
         levels = FORMAT("%s, %s, %s", levels, faults[i].faulty, faults[i].twin);
@@ -92,7 +90,7 @@ static void each_fault_is_caught_at_an_engines_costs(void **state) {
 
 static void sound_loops_pass_however_they_are_built(void **state) {
     (void)state;
-    skip_when_sanitized();
+    skip_when_brief();
     assert_status(check_toy("jumper clamped counts, jumper snapping, jumper interpolated, "
                             "jumper statics from_zero"),
                   0);
@@ -103,7 +101,7 @@ static void sound_loops_pass_however_they_are_built(void **state) {
 
 static void a_leak_is_reported_beside_another_fault(void **state) {
     (void)state;
-    skip_when_sanitized();
+    skip_when_brief();
     const cli_run *run = check_toy("dot per_frame leaks");
     const json_t *results = json_object_get(run->json, "results");
     assert_int_equal(json_array_size(results), 2);
@@ -121,7 +119,7 @@ static void a_loop_that_reads_its_own_clock_does_not_pass(void **state) {
 
 static void a_level_gets_the_same_test_alone_and_after_others(void **state) {
     (void)state;
-    skip_when_sanitized();
+    skip_when_brief();
     static const char *const rows[][3] = {{"gunner", "pass", "same"},
                                           {"dot late leaks", "fail", "leak"}};
     const char *project = toy_project("dot, gunner, dot late leaks");
@@ -141,18 +139,18 @@ static void a_level_gets_the_same_test_alone_and_after_others(void **state) {
 
 static void the_budget_is_kept_and_buys_no_false_verdict(void **state) {
     (void)state;
-    skip_when_sanitized();
-    const char *project = toy_project("jumper runtime, jumper plain, dot caches");
+    skip_when_brief();
+    const char *project = toy_project("jumper runtime, jumper frame_press, dot caches");
     static const int too_small[] = {1, 1000, 20000};
     for (size_t i = 0; i < COUNT_OF(too_small); i++) {
         const cli_run *run = FOOTHOLD("check", project, "--only", "displays", "--budget",
                                       FORMAT("%d", too_small[i]));
-        assert_result(run, "displays", "jumper plain", "unknown", "budget");
+        assert_result(run, "displays", "jumper frame_press", "unknown", "budget");
         const json_t *sound = assert_result(run, "displays", "jumper runtime", "unknown", "budget");
         assert_true(json_number(sound, "ticks") <= too_small[i]);
     }
     const cli_run *run = FOOTHOLD("check", project, "--only", "displays", "--budget", "200k");
-    assert_result(run, "displays", "jumper plain", "fail", "lost-press");
+    assert_result(run, "displays", "jumper frame_press", "fail", "lost-press");
     /* Its heap grows through a short soak, and only a full one could tell a cache from a leak. */
     assert_result(run, "displays", "dot caches", "unknown", "budget");
     const json_t *sound = assert_result(run, "displays", "jumper runtime", "pass", "same");
@@ -163,7 +161,7 @@ static void the_budget_is_kept_and_buys_no_false_verdict(void **state) {
 
 static void a_fault_is_found_behind_an_engine(void **state) {
     (void)state;
-    skip_when_sanitized();
+    skip_when_brief();
     const char *level = "faller statics variable unbounded asserts";
     const cli_run *run = FOOTHOLD_ENGINE("check", toy_project(level), "--only", "doctor,displays",
                                          "--budget", "25k");
@@ -182,8 +180,8 @@ static void a_game_without_frame_is_skipped(void **state) {
 
 static void the_examples_pass(void **state) {
     (void)state;
-    skip_when_sanitized();
-    const cli_run *run = FOOTHOLD("check", BILLBOARD, "--only", "reach,displays");
+    skip_when_brief();
+    const cli_run *run = FOOTHOLD("check", BILLBOARD, "--only", "reach,displays", "--verbose");
     assert_status(run, 0);
     const json_t *same = assert_result(run, "displays", "billboard", "pass", "same");
     assert_near(json_number(row_of(same, "360 Hz"), "ticks_per_second"), 60, 0.2);
@@ -196,7 +194,7 @@ static void the_examples_pass(void **state) {
 
 static void the_double_dispatch_leaves_the_billboard_at_120_hz(void **state) {
     (void)state;
-    skip_when_sanitized();
+    skip_when_brief();
     const cli_run *run = FOOTHOLD("check", BILLBOARD, "--only", "displays", "--set", "LOOP=1");
     const json_t *found = assert_result(run, "displays", "billboard", "fail", "bounds");
     assert_contains(json_text(found, "message"), "at 120 Hz, the player leaves the bounds at 0.7");
@@ -215,7 +213,7 @@ static void the_double_dispatch_leaves_the_billboard_at_120_hz(void **state) {
 
 static void capped_steps_run_slow_at_30_hz(void **state) {
     (void)state;
-    skip_when_sanitized();
+    skip_when_brief();
     const cli_run *run = FOOTHOLD("check", BILLBOARD, "--only", "displays", "--set", "LOOP=2");
     const json_t *found = assert_result(run, "displays", "billboard", "fail", "speed");
     assert_contains(json_text(found, "message"), "at 30 Hz");

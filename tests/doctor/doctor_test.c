@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "support/cli.h"
 
-static int seeds = SANITIZED ? 1 : 10;
+static int seeds;
 static bool thorough;
 
 static const char *const patient = TEST_GAME("patient");
@@ -54,7 +54,7 @@ static void each_fault_is_named_and_its_twin_passes(void **state) {
 
 static void each_fault_is_named_at_an_engines_costs(void **state) {
     (void)state;
-    skip_when_sanitized();
+    skip_when_brief();
     for (size_t i = 0; i < COUNT_OF(faults); i++) {
         const char *level = faults[i].level;
         /* Reach is slow to give up on these two. */
@@ -69,7 +69,7 @@ static void each_fault_is_named_at_an_engines_costs(void **state) {
 
 static void true_chance_is_not_taken_for_another_cause(void **state) {
     (void)state;
-    skip_when_sanitized();
+    skip_when_brief();
     for (int seed = 1; seed <= 3; seed++)
         assert_result(examine("luck", seed, "SOUND=0"), "doctor", "luck", "fail", "random");
     assert_status(examine("luck", 1, "SOUND=1"), 0);
@@ -105,7 +105,7 @@ static void reach_does_not_call_a_level_of_an_unsound_game_blocked(void **state)
 /* With no key there is no proof, so these searches stall. */
 static void a_brief_round_sees_unsound_restores(void **state) {
     (void)state;
-    skip_when_sanitized();
+    skip_when_brief();
     static const char *const levels[] = {"generator", "dash", "gate"};
     for (size_t i = 0; i < COUNT_OF(levels); i++)
         assert_result(FOOTHOLD_QUICK_ENGINE("check", TEST_GAME("patient_keyless"), "--only",
@@ -158,7 +158,7 @@ static void a_reset_that_differs_from_a_cold_start_fails(void **state) {
     assert_status(check_engine("doctor", "assist", "SOUND=1", &starts), 0);
 }
 
-static void a_sound_level_costs_one_cold_start_where_those_are_dear(void **state) {
+static void a_sound_level_costs_one_cold_start_where_those_are_slow(void **state) {
     (void)state;
     if (!agent_exists) skip();
     int starts;
@@ -196,7 +196,7 @@ static void the_budget_is_a_cap_and_too_little_is_no_pass(void **state) {
 
 int main(int count, char **arguments) {
     thorough = count > 1;
-    if (thorough) seeds = (int)strtol(arguments[1], NULL, 10);
+    seeds = thorough ? (int)strtol(arguments[1], NULL, 10) : run_is_brief() ? 1 : 10;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_fault_is_named_and_its_twin_passes),
         cmocka_unit_test(each_fault_is_named_at_an_engines_costs),
@@ -206,7 +206,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(a_brief_round_sees_unsound_restores),
         cmocka_unit_test(automatic_snapshots_cure_some_faults_and_not_others),
         cmocka_unit_test(a_reset_that_differs_from_a_cold_start_fails),
-        cmocka_unit_test(a_sound_level_costs_one_cold_start_where_those_are_dear),
+        cmocka_unit_test(a_sound_level_costs_one_cold_start_where_those_are_slow),
         cmocka_unit_test(a_mode_may_be_an_address_in_another_process),
         cmocka_unit_test(the_budget_is_a_cap_and_too_little_is_no_pass),
     };

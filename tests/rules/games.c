@@ -155,7 +155,83 @@ static void in_floats(const hero *self, fh_view *view) {
     view->bounds = (fh_box){100.1, -10, columns * 1.6, rows * 1.6 + 10};
 }
 
+/* The item pauses. The fault is a flap whose cool-down runs on in the pause. */
+static void pause_and_flap(hero *self, uint32_t held) {
+    uint32_t pressed = held & ~self->held;
+    if (pressed & ITEM) self->flag = !self->flag;
+    if (self->timer && (FAULTY || !self->flag)) self->timer--;
+    if (self->flag) return;
+    if (pressed & JUMP && !self->grounded && !self->timer) self->vy = -9, self->timer = 40;
+    walk(self, held | JUMP * (self->vy < 0));
+}
+
+/* The item pauses a tick late, and jump resumes. The fault is a snag (S) that catches a fast fall.
+ */
+static void pause_and_snag(hero *self, uint32_t held) {
+    uint32_t pressed = held & ~self->held;
+    if (self->flag && pressed & JUMP) self->flag = false, self->timer = 0;
+    if (self->flag && self->timer++) return;
+    if (pressed & ITEM) self->flag = true;
+    if (!(FAULTY && self->vy > 6 && tile_under(self) == 'S')) walk(self, held);
+}
+
+/* One press of the item stops the player in the air until the next, as a pause would. With the
+ * fault, it is a hover, which ends the jump. */
+static void hover(hero *self, uint32_t held) {
+    if (held & ~self->held & ITEM) self->flag = !self->flag;
+    if (self->flag && FAULTY) self->vy = 0;
+    if (!self->flag) walk(self, held);
+}
+
+/* A door (D) that opens for the key (K). With the fault, the item also opens it in mid-air. */
+static const char locked[] = "################/........D......./K....S..D......G/################/";
+
+static bool door_is_shut;
+
+static bool hits_door(fh_box box) {
+    return hits_wall(box) ||
+           (door_is_shut && (tile_at(box.x, box.y) == 'D' || tile_at(box.x + box.w, box.y) == 'D'));
+}
+
+static void key_and_door(hero *self, uint32_t held) {
+    if (tile_under(self) == 'K') self->flag = true;
+    door_is_shut = !self->flag && !(FAULTY && held & ITEM && !self->grounded);
+    steer(self, held);
+    move(self, hits_door);
+}
+
+/* Looking left is a mode too, which comes and goes. */
+static void show_key(const hero *self, fh_view *view) {
+    view->mode = self->flag | (self->vx < 0 && !self->flag) << 1;
+}
+
+/* The way leads round a long floor, with no mode to tell. The item runs at twice the speed, and
+ * with the fault it drops through a hatch (D). */
+static const char hairpin[] = "............................../S............................./"
+                              "####D#######################../............................../"
+                              "G............................./##############################/";
+
+static bool hits_hatch(fh_box box) {
+    return hits_wall(box) || (door_is_shut && (tile_at(box.x, box.y + box.h - 0.01) == 'D' ||
+                                               tile_at(box.x, box.y) == 'D'));
+}
+
+static void hatch(hero *self, uint32_t held) {
+    door_is_shut = true;
+    door_is_shut = !hits_hatch(self->box) && !(FAULTY && held & ITEM);
+    steer(self, held);
+    double speed = self->vx;
+    if (held & ITEM) self->vx *= 2;
+    move(self, hits_hatch);
+    if (self->vx != 0) self->vx = speed;
+}
+
 const tiny_game tiny_games[] = {
+    {"paused-snag", hall, pause_and_snag, NULL},
+    {"paused-flap", hall, pause_and_flap, NULL},
+    {"hover", hall, hover, NULL},
+    {"key-and-door", locked, key_and_door, show_key},
+    {"hatch", hairpin, hatch, NULL},
     {"thin-floor", tower, thin_floor, within_the_map},
     {"no-roof", roofless, no_roof, within_the_map},
     {"headwind", corridor, headwind, NULL},

@@ -4,8 +4,8 @@
 
 static const char *games;
 static unsigned turn;
-static const char *budget = "3M";  /* more on a run with more seeds, to outlast the unlucky ones */
-static unsigned seeds = SANITIZED; /* 0: those of each fault */
+static const char *budget = "3M"; /* more on a run with more seeds, to outlast the unlucky ones */
+static unsigned seeds;            /* 0: those of each fault */
 
 const char *planted_project(const char *module, const char *levels, const char *more) {
     char *content = string_format("[game]\nmodule = %s\nlevels = %s\n%s\n", module, levels, more);
@@ -52,7 +52,7 @@ static void expect_the_same_at_an_engines_costs(const planted *fault) {
 
 static void is_caught_and_its_twin_passes(void **state) {
     const planted *fault = *state;
-    if (fault->seeds == 1 && turn++ % 2) skip_when_sanitized(); /* half of the rarer faults */
+    if (fault->seeds == 1 && turn++ % 2) skip_when_brief(); /* half of the rarer faults */
     char *more = string_format("[check]\nbudget = %s\nwait_seconds = %d\n[rules]\n%s", budget,
                                strcmp(fault->check, "softlock") == 0 ? 8 : 1, fault->rules);
     const char *target = planted_project(games, fault->game, scratch_keep(more));
@@ -64,12 +64,13 @@ static void is_caught_and_its_twin_passes(void **state) {
         assert_result(twin, fault->check, fault->game, "pass", NULL);
         assert_status(twin, 0);
     }
-    if (!SANITIZED && strcmp(fault->check, "rules") == 0)
+    if (!run_is_brief() && strcmp(fault->check, "rules") == 0)
         expect_the_same_at_an_engines_costs(fault);
 }
 
 int planted_run(const char *module, const planted *faults, size_t count, int argc, char **argv) {
     games = module;
+    seeds = run_is_brief() ? 1 : 0;
     if (argc > 1) seeds = (unsigned)strtoul(argv[1], NULL, 10), budget = "20M";
     if (argc > 2) cmocka_set_test_filter(argv[2]);
     struct CMUnitTest *tests = memory_new(count, sizeof *tests);

@@ -63,7 +63,7 @@ static const char *level_name(const char *series, unsigned number) {
 }
 
 static void compare(const char *series, unsigned count, bool hidden) {
-    count = count * multiple / (SANITIZED ? 10 : 1);
+    count = count * multiple / (run_is_brief() ? 10 : 1);
     text levels = {0};
     for (unsigned i = 0; i < count; i++) text_printf(&levels, "%s,", level_name(series, i));
     const char *target =
@@ -102,7 +102,7 @@ static void compare(const char *series, unsigned count, bool hidden) {
     print_message("of %u levels, %u have a trap and %u a way out of bounds\n", count, traps,
                   escapes);
     assert_int_equal(disagreements, 0);
-    if (SANITIZED) return;
+    if (run_is_brief()) return;
     assert_in_range(traps, 1, count / 2);
     assert_in_range(escapes, count / 20, count * 3 / 4);
 }

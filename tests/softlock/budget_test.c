@@ -16,7 +16,7 @@ static void a_way_out_that_is_not_found_in_time_is_no_trap(void **state) {
     (void)state;
     static const char *const games[] = {"slow-death", "hard-way", "lift"};
     for (size_t i = 0; i < COUNT_OF(games); i++) {
-        for (unsigned budget = 1000; budget < 100000; budget *= SANITIZED ? 9 : 3) {
+        for (unsigned budget = 1000; budget < 100000; budget *= run_is_brief() ? 9 : 3) {
             const cli_run *run = check_with(games[i], "softlock", budget);
             const json_t *result = cli_result(run, "softlock", games[i]);
             assert_int_not_equal(run->status, 1);

@@ -17,6 +17,8 @@ typedef struct ending {
 /* What a bot's runs add up to: a win rate with its interval, and where the rest ended. */
 typedef struct summary {
     size_t wins, runs;
+    size_t unplanned;    /* runs that were lost only for want of a plan */
+    bool whole_route;    /* as in a run_list */
     double low, high;    /* Wilson's 95% interval for the win rate */
     double median_ticks; /* of the wins */
     const bot_run *first_win;
@@ -28,11 +30,21 @@ static bool never(void *context, const fh_view *view) {
     return false;
 }
 
+static uint32_t route_deaths(struct target *target, const inputs *route) {
+    if (!target_respawns(target) || !route) return 0;
+    target_play(target, route);
+    uint32_t deaths = target_life(target)->deaths;
+    target_reset(target);
+    return deaths;
+}
+
 static void play_job(struct target *target, const void *context) {
     const bot_task *task = context;
     stepper_options options = task->search.stepper;
     options.goal.reached = never; /* a win ends one run, and must not halt the stepper */
     struct stepper stepper;
+    /* A death is a failed try, unless the route itself takes some. */
+    target_allow_deaths(target, route_deaths(target, task->route));
     stepper_open(&stepper, target, &options);
     stepper_calibrate(&stepper);
     player bot = {.task = task,
@@ -53,6 +65,7 @@ static void play_job(struct target *target, const void *context) {
         if (!stepper.halt || i + 1 < all.runs.count) {
             WIRE_PUT(&reply, run->end);
             WIRE_PUT(&reply, run->obstacle);
+            WIRE_PUT(&reply, run->unplanned);
             wire_put_inputs(&reply, &run->played);
         }
         LIST_FREE(&run->played);
@@ -73,6 +86,7 @@ static bool play(level_context *level, const bot_task *task, run_list *all, stru
         bot_run run = {0};
         WIRE_GET(&in, run.end);
         WIRE_GET(&in, run.obstacle);
+        WIRE_GET(&in, run.unplanned);
         wire_get_inputs(&in, &run.played);
         LIST_PUSH(&all->runs, run);
     }
@@ -117,13 +131,14 @@ static int by_count(const void *a, const void *b) {
 
 /* It borrows the runs. Release `endings` with LIST_FREE. */
 static summary summarize(const run_list *all) {
-    summary sum = {.runs = all->runs.count};
+    summary sum = {.runs = all->runs.count, .whole_route = all->whole_route};
     run_refs lost = {0};
     LIST(double) times = {0};
     for (size_t i = 0; i < all->runs.count; i++) {
         const bot_run *run = &all->runs.items[i];
         if (run->end != FH_WON) {
             LIST_PUSH(&lost, run);
+            sum.unplanned += run->unplanned;
         } else {
             if (!sum.wins++) sum.first_win = run;
             LIST_PUSH(&times, (double)inputs_ticks(&run->played));
@@ -131,17 +146,23 @@ static summary summarize(const run_list *all) {
     }
     sum.median_ticks = doubles_median(times.items, times.count);
 
-    const double z = 1.959964; /* standard deviations that hold 95% */
-    double n = (double)sum.runs, wins = (double)sum.wins;
-    double spread = sum.runs ? z * sqrt(wins * (n - wins) / n + z * z / 4) : 0;
-    sum.low = sum.wins ? (wins + z * z / 2 - spread) / (n + z * z) : 0;
-    sum.high = sum.wins < sum.runs ? (wins + z * z / 2 + spread) / (n + z * z) : 1;
+    rate_interval rate = wilson_interval(sum.wins, sum.runs);
+    sum.low = rate.low;
+    sum.high = rate.high;
 
     while (lost.count) LIST_PUSH(&sum.endings, take_ending(all, &lost));
     if (sum.endings.count) qsort(sum.endings.items, sum.endings.count, sizeof(ending), by_count);
     LIST_FREE(&times);
     LIST_FREE(&lost);
     return sum;
+}
+
+/* Whether the bot's own failures to plan would decide the verdict, or much of the figure. */
+static bool planner_is_at_fault(const bot_profile *bot, const summary *sum) {
+    bool too_hard = sum->high < bot->min_wins;
+    double share = (double)sum->unplanned / (double)sum->runs;
+    if (too_hard) return sum->whole_route || sum->high + share >= bot->min_wins;
+    return share > most_unplanned && sum->low <= bot->max_wins;
 }
 
 static void judge(const level_context *level, const bot_task *task, const summary *sum,
@@ -161,6 +182,10 @@ static void judge(const level_context *level, const bot_task *task, const summar
         result_judge(result, OUTCOME_UNKNOWN, "budget",
                      "%" PRIu64 " runs do not fit in %s ticks (raise --budget); so far %s",
                      task->runs, number_brief(level_budget(level)).digits, line.items);
+    } else if (level->finished && planner_is_at_fault(bot, sum)) {
+        result_judge(result, OUTCOME_UNKNOWN, "no-plan",
+                     "the bot could not plan its way, which says nothing of the level; %s",
+                     line.items);
     } else if (sum->high < bot->min_wins) {
         result_judge(result, OUTCOME_FAIL, "too-hard", "too hard: %s; min_wins is %g%%", line.items,
                      100 * bot->min_wins);
@@ -191,12 +216,17 @@ static void describe_runs(const level_context *level, const summary *sum, struct
                                                  "count", (json_int_t)one->count, "how", how));
         if (i >= MOST_OBSTACLES_NOTED) continue;
         char *where = position_describe(at);
-        text_printf(&line, "%s%zu %s at %s", i ? ", " : "", one->count, how, where);
+        text_printf(&line, "%s%zu %s %s %s", i ? ", " : "", one->count, how,
+                    one->typical->end == FH_DEAD ? "after leaving" : "at", where);
         others -= one->count;
         free(where);
     }
     if (others) text_printf(&line, ", %zu elsewhere", others);
     if (line.count) LIST_PUSH(&result->notes, text_take(&line));
+    if (sum->unplanned && level->finished)
+        result_note(result, "in %zu of those it found no plan, though there may be a way on",
+                    sum->unplanned);
+    result_detail(result, "unplanned", json_integer((json_int_t)sum->unplanned));
     result_detail(result, "wins", json_integer((json_int_t)sum->wins));
     result_detail(result, "runs", json_integer((json_int_t)sum->runs));
     result_detail(result, "interval",
@@ -232,7 +262,7 @@ static void measure(level_context *level, const bot_profile *bot, const struct r
     const char *name = level->name;
     bot_task task = {.profile = bot,
                      .runs = level->runs ? level->runs : bot->runs,
-                     .seed = hash_add(hash_bytes(name, strlen(name)), level->project->seed),
+                     .seed = hash_add(hash_string(name), level->project->seed),
                      .search = level_search_options(level),
                      .effort = sqrt((double)level_effort(level) / full_effort),
                      .route = &level->route,

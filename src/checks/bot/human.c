@@ -25,7 +25,11 @@ typedef struct human {
     LIST(unseen) unseen;
     plan moves;
     uint32_t waypoint, earliest; /* as in a subgoal */
-    uint32_t setbacks, detours;
+    uint32_t setbacks;           /* since it last got farther than before, or took a detour */
+    uint32_t blanks;   /* those of them at which it arrived as planned, and had no way on */
+    uint32_t farthest; /* waypoint */
+    uint32_t detours, reused;
+    bool unplanned; /* as in a bot_run, if it gave up now */
 } human;
 
 static bool replan(human *self, bool resting) {
@@ -130,14 +134,15 @@ static bool next_subgoal(human *self) {
     if (!moves->ends_run) {
         if (moves->ticks > second + second / 2 && !self->unseen.count)
             coast(self, held, moves->ticks - second, 0);
-        plan_for(self, moves->reached + 1, false);
+        self->blanks += !plan_for(self, moves->reached + 1, false);
     } else if (end->kind == WAYPOINT_GAP && end->first) { /* a detour, to the last ledge */
         coast(self, held, moves->ticks, 0);
         self->real.reached = self->belief.reached = all[0].last - 1;
         plan_for(self, all[0].last, true);
     } else {
         coast(self, held, moves->ticks + 2 * second, 0);
-        return false;
+        if (end->kind != WAYPOINT_WIN) return false;
+        self->moves.score = 0; /* if play goes on, it has missed */
     }
     return true;
 }
@@ -162,14 +167,19 @@ static bool rejoin(human *self) {
     return false;
 }
 
-/* Takes up a detour that an earlier run made from about here. */
+/* Takes up a detour that an earlier run made from about here. What the view does not show may make
+ * those useless, so a run does not try many. */
 static bool reuse_detour(human *self) {
+    if (self->reused == MOST_REUSED_DETOURS) return false;
     const course *path = &self->bot->path;
     const waypoint *all = path->waypoints.items;
     for (uint32_t i = all[self->real.reached].last + 1, tries = 0;
          i < path->waypoints.count && tries < MOST_DETOURS; i = all[i].last + 1) {
         if (!rejoin_at(self, i)) continue;
-        if (plan_for(self, i + 1, false)) return true;
+        if (plan_for(self, i + 1, false)) {
+            self->reused++;
+            return true;
+        }
         tries++;
     }
     return false;
@@ -186,8 +196,9 @@ static bool is_on_last_ledge(void *context, const fh_view *view) {
     return view->status == FH_PLAYING && waypoint_contains(&all[all[0].last - 1], &at);
 }
 
-/* Searches for a new route from here: to the goal, or in a blocked level to the last ledge. */
-static bool find_detour(human *self) {
+/* Searches for a new route from here: to the goal, or in a blocked level to the last ledge. If
+ * there is one, it is added to the course. */
+static verdict find_detour(human *self) {
     player *bot = self->bot;
     struct stepper *stepper = bot->stepper;
     const waypoint *all = bot->path.waypoints.items;
@@ -199,7 +210,7 @@ static bool find_detour(human *self) {
     /* A shorter search might fail where this one would not, which would count as a loss. */
     if (options.stepper.budget > stepper_ticks_left(stepper)) {
         stepper->halt = HALT_BUDGET;
-        return false;
+        return VERDICT_BUDGET;
     }
     stepper_restore(stepper, &self->real.at);
     search_result found;
@@ -207,13 +218,35 @@ static bool find_detour(human *self) {
     inputs rest = {0};
     if (found.verdict == VERDICT_FOUND)
         inputs_add_slice(&rest, &found.route, self->real.tick, UINT64_MAX);
-    bool ok = rest.count > 0;
-    if (ok)
+    verdict said = found.verdict == VERDICT_FOUND && !rest.count ? VERDICT_STALLED : found.verdict;
+    /* Ledges alone have led nowhere, so the way must pass something that the view does not show. */
+    course_detail detail = self->blanks >= MOST_BLANKS ? COURSE_TURNS : self->detail;
+    if (rest.count)
         self->real.reached = self->belief.reached =
-            course_add(&bot->path, stepper, &self->real.at, &rest, self->detail);
+            course_add(&bot->path, stepper, &self->real.at, &rest, detail);
     LIST_FREE(&rest);
     search_result_free(&found);
-    return ok && plan_for(self, self->real.reached + 1, true);
+    return said;
+}
+
+/* Plans afresh from where it stands. Only a search that shows a dead end makes the run a loss. */
+static bool take_new_detour(human *self) {
+    self->unplanned = true;
+    for (unsigned failures = 0; failures < MOST_DETOURS && self->detours < self->most_detours;
+         failures++) {
+        self->detours++;
+        verdict said = find_detour(self);
+        if (said == VERDICT_EXHAUSTED || said == VERDICT_STALLED) {
+            self->unplanned = false;
+            return false;
+        }
+        if (said == VERDICT_FOUND && plan_for(self, self->real.reached + 1, true)) {
+            self->blanks = 0;
+            return true;
+        }
+        self->blanks = MOST_BLANKS;
+    }
+    return false;
 }
 
 /* With no plan, it comes down wherever it will, stops, and plans again. False if it gives up. */
@@ -221,21 +254,29 @@ static bool recover(human *self) {
     struct stepper *stepper = self->bot->stepper;
     uint32_t falling = stepper_ticks_in(stepper, longest_fall_seconds);
     coast(self, self->real.held, self->earliest, falling);
+    if (self->real.reached > self->farthest) {
+        self->farthest = self->real.reached;
+        self->setbacks = 0;
+    }
     if (self->real.status != FH_PLAYING || ++self->setbacks > MOST_SETBACKS) return false;
-    if (rejoin(self) && plan_for(self, self->waypoint, false)) return true;
+    bool may_rejoin = self->blanks < MOST_BLANKS; /* else it would go round in circles */
+    if (may_rejoin && rejoin(self) && plan_for(self, self->waypoint, false)) return true;
     coast(self, stepper_legal(stepper, 0), stepper_ticks_in(stepper, rest_seconds), 0);
     if (!self->real.grounded) coast(self, self->real.held, self->earliest, falling);
     if (self->real.status != FH_PLAYING) return false;
-    if (rejoin(self) && plan_for(self, self->waypoint, true)) return true;
-    if (reuse_detour(self)) return true;
-    return self->detours++ < self->most_detours &&
-           target_ticks(stepper->target) < self->planner.search_until && find_detour(self);
+    if (may_rejoin && rejoin(self) && plan_for(self, self->waypoint, true)) return true;
+    if (!reuse_detour(self) && !take_new_detour(self)) return false;
+    self->farthest = self->real.reached;
+    self->setbacks = 0;
+    self->unplanned = false;
+    return true;
 }
 
 static bot_run play_once(human *self, noise *errors) {
     const player *bot = self->bot;
     self->errors = errors;
-    self->setbacks = self->detours = 0;
+    self->setbacks = self->blanks = self->farthest = self->detours = self->reused = 0;
+    self->unplanned = false;
     self->earliest = 1;
     player_state now = player_start(bot);
     player_save(bot, &self->real, &now);
@@ -254,6 +295,9 @@ static bot_run play_once(human *self, noise *errors) {
     forget_unseen(self, self->unseen.count);
     now = player_restore(bot, &self->real);
     bot_run run = player_finish(bot, &now);
+    /* Time that ran out after it had lost its way is the planner's doing too. */
+    bool ran_late = now.tick >= longest && self->detours + self->reused > 0;
+    run.unplanned = run.end == FH_PLAYING && (self->unplanned || ran_late);
     if (run.end != FH_WON && now.reached == bot->path.waypoints.items[0].last &&
         bot->task->gap.known)
         run.obstacle = bot->task->gap;
@@ -265,8 +309,11 @@ static bot_run rehearse(human *self) {
     static const struct {
         course_detail detail;
         uint32_t detours;
-    } attempts[] = {
-        {COURSE_LEDGES, 0}, {COURSE_TURNS, 0}, {COURSE_LEDGES, MOST_DETOURS}, {COURSE_WHOLE, 0}};
+    } attempts[] = {{COURSE_LEDGES, 0},
+                    {COURSE_TURNS, 0},
+                    {COURSE_LEDGES, MOST_DETOURS},
+                    {COURSE_TURNS, MOST_DETOURS_REHEARSED},
+                    {COURSE_WHOLE, 0}};
     player *bot = self->bot;
     for (size_t i = 0;; i++) {
         self->detail = attempts[i].detail;
@@ -288,7 +335,7 @@ void human_play(player *bot, run_list *out) {
     human self = {.bot = bot, .planner.search_until = UINT64_MAX};
     bot_run flawless = rehearse(&self);
     out->whole_route = self.detail == COURSE_WHOLE;
-    self.most_detours = MOST_DETOURS;
+    self.most_detours = MOST_DETOURS_IN_RUN;
 
     /* What a run leaves of its allowance for planning is kept for later ones. */
     double per_run =
@@ -301,7 +348,9 @@ void human_play(player *bot, run_list *out) {
         if (bot->sigma > 0) {
             LIST_PUSH(&out->runs, play_once(&self, &(noise){.seed = task->seed, .run = i}));
         } else {
-            LIST_PUSH(&out->runs, (bot_run){.end = flawless.end, .obstacle = flawless.obstacle});
+            LIST_PUSH(&out->runs, (bot_run){.end = flawless.end,
+                                            .obstacle = flawless.obstacle,
+                                            .unplanned = flawless.unplanned});
             inputs_copy(&LIST_LAST(&out->runs).played, &flawless.played);
         }
     }

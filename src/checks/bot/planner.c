@@ -97,6 +97,7 @@ bool planner_solve(planner *self, const subgoal *goal, bool resting, plan *moves
     bool may_search =
         !cache->searches || target_ticks(goal->bot->stepper->target) < self->search_until;
     const plan *hint = may_search || best.score == 0 ? reuse(goal, cache, &best) : NULL;
+    may_search |= resting && best.score == 0; /* it would otherwise give up */
     if (may_search && !will_do(cache, &best))
         search(goal, cache, moves->steps.count ? moves : hint, resting, &best);
     if (is_new && best.score > 0 && cache->plans.count < MOST_CACHED) {

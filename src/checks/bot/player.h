@@ -22,6 +22,7 @@ typedef struct bot_task {
 typedef struct bot_run {
     fh_status end;     /* FH_PLAYING: it got stuck */
     position obstacle; /* the last footing, or where it ended if that was long before */
+    bool unplanned; /* it is stuck only because it found no plan, which says nothing of the level */
     inputs played;
 } bot_run;
 

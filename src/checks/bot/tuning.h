@@ -41,7 +41,10 @@ enum { MOST_CACHED = 256, CACHED_TRIED = 4, WAITS_REFITTED = 2, CHANGES_RECENTRE
 /* When a bot is stuck. */
 static const double longest_fall_seconds = 6, rest_seconds = 0.5, spare_seconds = 120;
 static const double script_patience_seconds = 20, script_longest_seconds = 600;
-enum { MOST_SETBACKS = 24, MOST_DETOURS = 2, MOST_ROUTE_LENGTHS = 5 };
+enum { MOST_SETBACKS = 24, MOST_BLANKS = 2, MOST_ROUTE_LENGTHS = 5 };
+enum { MOST_DETOURS = 2 }; /* that are tried from one place */
+enum { MOST_DETOURS_IN_RUN = 24, MOST_DETOURS_REHEARSED = 8, MOST_REUSED_DETOURS = 4 };
+static const double most_unplanned = 0.1; /* of the runs, for a win rate to mean anything */
 
 /* A loss within `takeoff_seconds` of leaving the ground is blamed on that take-off, and losses
  * within `obstacle_radius` on one obstacle. */

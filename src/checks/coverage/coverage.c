@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "checks/coverage/doors.h"
 #include "checks/coverage/plausible.h"
 #include "run/budget.h"
 #include "search/core/rollout.h"
@@ -26,17 +27,36 @@ enum {
 
 /* The stages of the exploration, in eighths of the allowance. */
 enum { PROOF_EIGHTHS = 2, FIRST_EIGHTHS = 1, FLAGS_EIGHTHS = 1, MAIN_EIGHTHS = 6 };
+enum {
+    SCENE_EIGHTHS = 2,
+    DOOR_EIGHTHS = 4,
+    TRANSITION_EIGHTHS = 16,
+    BEYOND_EIGHTHS = 4,
+    MINOR_TRANSITION_EIGHTHS = 1
+};
 
-uint64_t coverage_allowance(const level_context *level) {
+/* Finding doors and trying transitions take few snapshots, so they may have more ticks than their
+ * eighths: this many, or as many bare ticks as take this long. */
+static const double sweep_ticks = 60000, sweep_seconds = 4;
+static const double door_ticks = 250000, door_seconds = 16;
+static const double mode_ticks = 120000, mode_seconds = 1;
+
+/* Of one random walk: some faults need a long history, and no new ground. */
+static const double longest_walk_seconds = 120, longest_style_seconds = 5;
+
+uint64_t coverage_least_allowance(const level_context *level) {
     const target_costs *costs = &level->game->traits.costs;
     double price = costs->tick + snapshots_per_tick * (costs->save + costs->restore);
     double effort = (double)level_effort(level);
     double least = fmax(least_ticks[0], (double)budget_count(least_seconds, price));
     least = fmin(fmin(least, least_ticks[1]), effort / ALLOWANCES_PER_RUN);
     double seconds = allowance_of_effort * effort * costs->tick / 1e9;
-    double ticks = fmax(least, (double)budget_count(seconds, price));
-    /* A budget above the default buys more in proportion. */
-    return (uint64_t)(ticks * (1 + (double)level_surplus(level) / effort));
+    return (uint64_t)fmax(least, (double)budget_count(seconds, price));
+}
+
+uint64_t coverage_allowance(const level_context *level) {
+    double more = (double)level_surplus(level) / (double)level_effort(level);
+    return (uint64_t)((double)coverage_least_allowance(level) * (1 + more));
 }
 
 uint64_t coverage_spendable(uint64_t ticks) {
@@ -58,8 +78,7 @@ static bool try_route(level_context *level, struct result *result) {
     return true;
 }
 
-/* Where reach has not run, half of the budget may go on a route to explore from. */
-static bool find_route(level_context *level, struct result *result) {
+bool coverage_find_route(level_context *level, struct result *result) {
     if (level->finished || level->checks & CHECK_SET(CHECK_REACH)) return true;
     level_recall_route(level);
     if (level->route.count && !try_route(level, result)) return false;
@@ -81,6 +100,10 @@ static bool notify_observers(void *context, const fh_view *view) {
     run->summary.won |= view->status == FH_WON;
     for (check_id id = 0; id < CHECK_COUNT; id++)
         if (run->work[id]) run->level->observers[id]->tick(run, run->work[id]);
+    struct stepper *stepper = &run->explorer.stepper;
+    if (run->stage == COVERAGE_EXPLORING) transitions_watch(&run->transitions, stepper);
+    if (run->stage != COVERAGE_REPORTING && stepper->now.air_ticks && !stepper->now.tainted)
+        pause_finder_tick(&run->pauses, stepper);
     return false;
 }
 
@@ -115,6 +138,58 @@ static bool run_strategies(coverage_run *run, scheduler *strategies) {
                            proof < run->allowance ? proof : run->allowance);
 }
 
+/* The strategies stop when they have nothing new to map. What a larger budget has left then goes on
+ * random walks from all over the archive, until the target has run `last_tick` ticks. */
+static void walk_at_random(struct explorer *explorer, uint64_t last_tick) {
+    struct stepper *stepper = &explorer->stepper;
+    while (!stepper->halt && target_ticks(stepper->target) < last_tick) {
+        bool goes_on = explorer_restore(explorer, explorer_any_elite(explorer));
+        uint32_t ticks =
+            rng_span(&stepper->random, stepper_ticks_in(stepper, longest_walk_seconds));
+        uint64_t style = 0;
+        for (uint32_t tick = 0, restyle = 0; goes_on && tick < ticks;) {
+            if (tick >= restyle) {
+                style = rng_next(&stepper->random);
+                restyle =
+                    tick + 1 +
+                    rng_below(&stepper->random, stepper_ticks_in(stepper, longest_style_seconds));
+            }
+            input_run next = style_next(stepper, style);
+            for (; goes_on && next.ticks; next.ticks--, tick++)
+                goes_on = explorer_step(explorer, next.held) == STEP_MAPPED;
+        }
+    }
+}
+
+/* Raises `ticks` toward `wanted`, within `seconds` of bare ticks and half of the ticks left. */
+static uint64_t raise_if_cheap(const coverage_run *run, uint64_t ticks, double wanted,
+                               double seconds) {
+    double quick = (double)budget_count(seconds, run->level->game->traits.costs.tick);
+    double half_left = (double)stepper_ticks_left(&run->explorer.stepper) / 2;
+    return (uint64_t)fmax((double)ticks, fmin(fmin(wanted, quick), half_left));
+}
+
+/* This takes only ticks that are to spare, so it never leaves a check unsettled. */
+static void try_transitions(coverage_run *run, scheduler *strategies) {
+    struct explorer *explorer = &run->explorer;
+    if (explorer->stepper.halt) return;
+    uint64_t eighth = run->allowance / 8;
+    uint64_t spare = stepper_ticks_left(&explorer->stepper) /
+                     (SCENE_EIGHTHS + DOOR_EIGHTHS + TRANSITION_EIGHTHS + BEYOND_EIGHTHS);
+    if (eighth > spare) eighth = spare;
+    controls buttons = controls_learn(explorer);
+    doors_probe_route(explorer, &buttons, &run->level->route, SCENE_EIGHTHS * eighth);
+    doors_sweep(explorer, &buttons,
+                raise_if_cheap(run, DOOR_EIGHTHS * eighth, sweep_ticks, sweep_seconds));
+    uint64_t minor =
+        raise_if_cheap(run, MINOR_TRANSITION_EIGHTHS * eighth, mode_ticks, mode_seconds);
+    uint64_t ticks = TRANSITION_EIGHTHS * eighth;
+    if (transitions_have_door(&run->transitions))
+        ticks = raise_if_cheap(run, ticks, door_ticks, door_seconds);
+    transitions_try(&run->transitions, explorer, &buttons, &run->level->route, ticks, minor);
+    if (run->transitions.doors_tried) scheduler_run(strategies, BEYOND_EIGHTHS * eighth);
+}
+
 static void explore(coverage_run *run, string_list *approximated) {
     const coverage_observer *const *observers = run->level->observers;
     struct explorer *explorer = &run->explorer;
@@ -123,9 +198,18 @@ static void explore(coverage_run *run, string_list *approximated) {
     explorer->graph = &run->graph;
     run->stage = COVERAGE_EXPLORING;
     summary->exhaustive = run_strategies(run, strategies);
+    uint64_t least = coverage_least_allowance(run->level);
+    if (!summary->exhaustive && run->allowance > least) {
+        uint64_t spent = target_ticks(explorer->stepper.target);
+        walk_at_random(explorer, (spent > run->allowance ? spent : run->allowance) +
+                                     (run->allowance - least) / 2);
+    }
     for (check_id id = 0; id < CHECK_COUNT; id++)
         if (observers[id] && observers[id]->explore) observers[id]->explore(run, run->work[id]);
     summary->cut_short = explorer->stepper.halt == HALT_BUDGET;
+    if (!summary->exhaustive) try_transitions(run, strategies);
+    summary->transitions = run->transitions.tried;
+    transitions_free(&run->transitions);
     summary->reports_ground = explorer->stepper.reports_ground;
     summary->states = run->graph.numbers.count;
     summary->cells = explorer->archive.cells.count - explorer->archive.duplicates;
@@ -171,7 +255,7 @@ static void coverage_job(struct target *target, const void *plan) {
         stepper_extend(&run.explorer.stepper, id == run.payer
                                                   ? payers_budget - run.summary.ticks
                                                   : coverage_spendable(level_budget(level)));
-        bool wanted = id >= run.payer && level->checks & CHECK_SET(id);
+        bool wanted = id >= run.payer && run.readers & CHECK_SET(id);
         level->observers[id]->report(&run, run.work[id], wanted ? &findings : NULL);
         uint64_t ticks = target_ticks(target) - began;
         WIRE_PUT(&reply, ticks);
@@ -185,22 +269,16 @@ static void coverage_job(struct target *target, const void *plan) {
     worker_reply(&reply);
 }
 
-bool level_cover(level_context *level, check_id asking, coverage_report *out,
-                 struct result *result) {
-    *out = (coverage_report){0};
-    bool first = !level->coverage.count;
-    if (first) {
-        if (!find_route(level, result)) return false;
-        coverage_run plan = {.level = level,
-                             .payer = asking,
-                             .search = level_search_options(level),
-                             .allowance = coverage_allowance(level)};
-        uint64_t affordable = level_ticks_left(level) / ALLOWANCES_PER_RUN;
-        if (plan.allowance > affordable) plan.allowance = affordable;
-        plan.search.stepper.budget = level_effort(level) / PACE_DIVISOR;
-        if (!level_work(level, START_SEARCH, coverage_job, &plan, &level->coverage, result))
-            return false;
-    }
+static bool make_run(level_context *level, coverage_run plan, struct result *result) {
+    uint64_t affordable = level_ticks_left(level) / ALLOWANCES_PER_RUN;
+    if (plan.allowance > affordable) plan.allowance = affordable;
+    plan.search.stepper.budget = level_effort(level) / PACE_DIVISOR;
+    return level_work(level, START_SEARCH, coverage_job, &plan, &level->coverage, result);
+}
+
+/* `first`: the run has just been made, at the cost of `result`. */
+static void read_report(const level_context *level, check_id asking, bool first,
+                        coverage_report *out, struct result *result) {
     wire in = wire_open(&level->coverage);
     WIRE_GET(&in, out->summary);
     wire_get_strings(&in, &out->approximated);
@@ -216,6 +294,37 @@ bool level_cover(level_context *level, check_id asking, coverage_report *out,
         if (first && id != asking) result->ticks -= ticks;
         if (!first && id == asking) result->ticks += ticks;
     }
+}
+
+bool level_cover(level_context *level, check_id asking, coverage_report *out,
+                 struct result *result) {
+    *out = (coverage_report){0};
+    bool first = !level->coverage.count;
+    if (first) {
+        if (!coverage_find_route(level, result)) return false;
+        coverage_run plan = {.level = level,
+                             .payer = asking,
+                             .readers = level->checks,
+                             .search = level_search_options(level),
+                             .allowance = coverage_allowance(level)};
+        if (!make_run(level, plan, result)) return false;
+    }
+    read_report(level, asking, first, out, result);
+    return true;
+}
+
+bool level_cover_afresh(level_context *level, check_id asking, uint64_t seed, uint64_t allowance,
+                        coverage_report *out, struct result *result) {
+    *out = (coverage_report){0};
+    LIST_FREE(&level->coverage);
+    coverage_run plan = {.level = level,
+                         .payer = asking,
+                         .readers = CHECK_SET(asking),
+                         .search = level_search_options(level),
+                         .allowance = allowance};
+    plan.search.stepper.seed = seed;
+    if (!make_run(level, plan, result)) return false;
+    read_report(level, asking, true, out, result);
     return true;
 }
 
@@ -237,6 +346,7 @@ void coverage_conclude(const level_context *level, const coverage_report *report
     for (size_t i = 0; i < report->approximated.count; i++)
         string_list_add(&result->approximated, report->approximated.items[i]);
     result_detail(result, "coverage",
-                  json_pack("{sb sI sI}", "exhaustive", summary->exhaustive, "places",
-                            (json_int_t)summary->cells, "ticks", (json_int_t)summary->ticks));
+                  json_pack("{sb sI sI sI}", "exhaustive", summary->exhaustive, "places",
+                            (json_int_t)summary->cells, "ticks", (json_int_t)summary->ticks,
+                            "transitions", (json_int_t)summary->transitions));
 }

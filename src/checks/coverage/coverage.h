@@ -7,7 +7,8 @@
 #pragma once
 
 #include "checks/check.h"
-#include "search/core/explorer.h"
+#include "checks/coverage/pause.h"
+#include "checks/coverage/transitions.h"
 
 typedef struct coverage_summary {
     bool won;        /* some run did */
@@ -16,6 +17,7 @@ typedef struct coverage_summary {
     bool reports_ground;
     uint64_t states; /* if exhaustive */
     uint64_t cells, ticks;
+    uint64_t transitions; /* around which every input was tried, or as many as there was time for */
 } coverage_summary;
 
 typedef struct coverage_run coverage_run;
@@ -43,6 +45,7 @@ typedef enum coverage_stage {
 struct coverage_run {
     const level_context *level;
     check_id payer;
+    check_set readers;     /* those who want their findings */
     search_options search; /* its budget only paces the strategies */
     uint64_t allowance;    /* ticks: the unit in which the stages are sized */
 
@@ -50,6 +53,8 @@ struct coverage_run {
     struct explorer explorer;
     state_graph graph;        /* complete if the summary is exhaustive */
     coverage_summary summary; /* complete once reporting */
+    pause_finder pauses;
+    transitions transitions;
     void *work[CHECK_COUNT];
 };
 
@@ -65,8 +70,19 @@ typedef struct coverage_report {
 bool level_cover(level_context *level, check_id asking, coverage_report *out,
                  struct result *result);
 
+/* Makes a new run with this seed for its play and this allowance, for `asking` alone. */
+bool level_cover_afresh(level_context *level, check_id asking, uint64_t seed, uint64_t allowance,
+                        coverage_report *out, struct result *result);
+
+/* Where reach has not run, finds a route to explore from, in half of the budget. level_cover does
+ * so itself. False if `result` has been judged. */
+bool coverage_find_route(level_context *level, struct result *result);
+
 /* The ticks in one unit of looking, where to find nothing is to pass. */
 uint64_t coverage_allowance(const level_context *level);
+
+/* The same, without what a budget above the default adds. */
+uint64_t coverage_least_allowance(const level_context *level);
 
 /* The part of `ticks` that a search may spend and still leave enough to confirm its finding. */
 uint64_t coverage_spendable(uint64_t ticks);

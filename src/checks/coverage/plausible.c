@@ -62,7 +62,7 @@ static bool watch(void *context, const fh_view *view) {
     const struct stepper *stepper = &self->explorer.stepper;
     const pose *now = &stepper->now;
     evidence *seen = &self->seen;
-    seen->died |= view->status == FH_DEAD;
+    seen->died |= view->status == FH_DEAD || now->dead;
     if (!self->exploring) return false;
     bool same_room = now->room == self->win.room;
     if (view->status == FH_PLAYING && same_room && stands(stepper))

@@ -1,6 +1,6 @@
 /* A win may be a slip in the adapter: a status that is FH_WON from the start, or `status =
  * game_over`, which makes every death a win. This looks twice at a win that came with no play, or
- * at the end of a fall. docs/game.md has the rules. */
+ * at the end of a fall. */
 #pragma once
 
 #include "checks/check.h"

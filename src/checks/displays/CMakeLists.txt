@@ -1,2 +1,3 @@
 target_sources(checker_checks PRIVATE
-    display.c displays.c envelope.c finding.c judge.c probe.c run.c runner.c soak.c)
+    batch.c counterpart.c diagnosis.c display.c displays.c envelope.c finding.c judge.c place.c
+    probe.c route.c run.c runner.c screen_sweep.c smear.c soak.c)

@@ -40,7 +40,8 @@ double display_disruption(const replay_display *display) {
 display_text display_describe(const replay_display *display) {
     text out = {0};
     if (display->down_to != 0) text_printf(&out, "%g to ", display->down_to);
-    text_printf(&out, "%g Hz", display->hz);
+    text_printf(&out, "%.4g Hz", display->hz);
+    if (display->until != 0) text_printf(&out, " from %.2f s on", display->until);
     if (display->pause_ms != 0) text_printf(&out, " with %g ms pauses", display->pause_ms);
     if (display->stall_ms != 0) text_printf(&out, " with a %g ms stall", display->stall_ms);
     if (display->back_ms != 0) text_printf(&out, " with the clock %g ms back", display->back_ms);
@@ -62,6 +63,10 @@ static double noise(frame_clock *clock) {
 
 void frame_clock_advance(frame_clock *clock) {
     const replay_display *display = &clock->display;
+    if ((double)++clock->frames <= round(display->until * display->was_hz)) {
+        clock->time = clock->due = (double)clock->frames / display->was_hz;
+        return;
+    }
     double length = 1 / display->hz;
     if (display->down_to != 0) length += rng_unit(&clock->random) * (1 / display->down_to - length);
     if (rng_unit(&clock->random) < pauses_a_second * length) length += display->pause_ms / 1000;

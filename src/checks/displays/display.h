@@ -8,7 +8,7 @@
 #include "project/replay.h"
 
 /* The rows of the table by display. The last two get their moment from each probe. */
-enum { ROW_30, ROW_STEADY = 3, ROW_60, ROW_120 = 7, ROW_144, ROW_360 = 11 };
+enum { ROW_30, ROW_STEADY = 3, ROW_60, ROW_120 = 7, ROW_144, ROW_240 = 10, ROW_360 };
 enum { ROW_STALLS = 14, ROW_BACK, ROWS };
 
 typedef struct display_row {
@@ -18,6 +18,13 @@ typedef struct display_row {
 } display_row;
 
 extern const display_row display_rows[ROWS];
+
+/* Frames at exactly a multiple of the tick rate leave it to rounding whether each has a tick, or
+ * whether a step reaches a wall. This much slower they do not, and are still not a quarter of a
+ * tick late after two minutes. */
+static inline double display_detuned(double hz) {
+    return hz - hz / 100000;
+}
 
 /* The longest that a frame lasts, in seconds, leaving out a stall. */
 double display_period(const replay_display *display);
@@ -29,7 +36,7 @@ typedef struct display_text {
     char words[160];
 } display_text;
 
-/* "144 Hz", or "60 Hz with a 500 ms stall at 1.20 s". */
+/* "144 Hz", "144 Hz from 3.50 s on", or "60 Hz with a 500 ms stall at 1.20 s". */
 display_text display_describe(const replay_display *display);
 
 typedef struct frame_clock {
@@ -38,6 +45,7 @@ typedef struct frame_clock {
     double due;    /* of the last frame, before the noise on its timestamp */
     double time;   /* of the last frame, in seconds that never go back */
     double offset; /* what the game's clock reads, less `time` */
+    uint64_t frames;
     bool disrupted;
 } frame_clock;
 

@@ -12,6 +12,7 @@ static const double repeat_seconds = 4;
 
 typedef struct display_test {
     display_runner runner;
+    route_survey route;
     probe_list probes;
     envelope idle; /* of the first probe */
     findings found;
@@ -72,6 +73,7 @@ static void screen_job(struct target *target, const void *context) {
         going = !now.suspect && runner->state == RUNNER_GOING;
         if (going) now.clean = test.found;
     }
+    target_release(target, runner->leads.state);
     envelope_free(&test.idle);
     findings_free(&test.found);
 }
@@ -80,8 +82,8 @@ static void screen_job(struct target *target, const void *context) {
 static bool screen(display_test *test) {
     display_runner *runner = &test->runner;
     const level_context *level = runner->level;
-    const game_traits *traits = &level->game->traits;
-    if (level->distrust || !(traits->holds_all || traits->can_hold_all)) return false;
+    launch wanted;
+    if (!runner_can_hold_all(runner, START_WARM, &wanted)) return false;
     if (!runner_trusts_resets(runner)) {
         /* Holding all of a game also makes its clocks and chance virtual, which must change
          * nothing. Without doctor's word, it takes two cold runs to see that the game repeats. */
@@ -92,8 +94,6 @@ static bool screen(display_test *test) {
         if (test->cold && count > 1) LIST_FREE(&test->cold[1].samples);
         if (!repeats) return false;
     }
-    launch wanted = level_launch(level, START_WARM);
-    wanted.conditions.hold_all = traits->can_hold_all;
     worker_report report;
     worker_run(&wanted, screen_job, test, &report);
     screening last = {.ticks = runner->result->ticks};
@@ -133,6 +133,20 @@ static void test_probes(display_test *test) {
     findings_free(&before);
 }
 
+static void note_missed_taps(const display_test *test, struct result *result) {
+    const string_list *buttons = &test->runner.level->game->buttons;
+    text names = {0};
+    for (size_t i = 0; i < buttons->count; i++)
+        if (test->found.missed_taps >> i & 1)
+            text_printf(&names, "%s%s", names.count ? " or " : "", buttons->items[i]);
+    result_note(
+        result,
+        "a tap of %s that begins and ends inside a stall is lost, as in any loop that polls "
+        "its buttons; to keep it, hold each press until a tick has seen it",
+        names.items);
+    LIST_FREE(&names);
+}
+
 static void describe_coverage(const display_test *test, struct result *result) {
     const findings *found = &test->found;
     result_detail(result, "probes", json_integer((json_int_t)found->probes));
@@ -140,8 +154,9 @@ static void describe_coverage(const display_test *test, struct result *result) {
     if (found->soak_wanted > 0 && found->soaked < SOAK_LEAST_SECONDS)
         result_note(result,
                     "the level ends too soon, even with no input, to tell whether the heap grows");
-    result_approximate(result, "%zu probe%s from the level's start, judged by the view alone",
-                       found->probes, found->probes == 1 ? "" : "s");
+    if (found->missed_taps && !findings_best(found)) note_missed_taps(test, result);
+    result_approximate(result, "%zu probe%s, judged by the view alone; %zu from along the route",
+                       found->probes, found->probes == 1 ? "" : "s", found->places);
     result_approximate(
         result, "allowed: %.0f%% in speed, a frame in the timing of input, and the time of a stall",
         100 * SPEED_TOLERANCE);
@@ -187,7 +202,7 @@ static void judge_level(display_test *test, results *out) {
         for (size_t row = 0; row < ROWS; row++) displays += found->rows[row].seconds > 0;
         bool in_minutes = found->soaked >= 120;
         result_judge(result, OUTCOME_PASS, "same",
-                     "the same on %zu displays, in %zu probes and a soak of %.0f %s", displays,
+                     "the same on %zu displays, in %zu short runs and one of %.0f %s", displays,
                      found->probes, in_minutes ? found->soaked / 60 : found->soaked,
                      in_minutes ? "min" : "s");
     }
@@ -203,15 +218,19 @@ static void run(level_context *level, results *out) {
                                     .result = results_add(out, "displays", level->name),
                                     .tick_hz = level->game->traits.tick_hz}};
     probe_tap_in_turn(&test.runner, UINT32_MAX, repeat_seconds, &test.taps);
-    probes_make(&test.runner, &test.probes);
+    route_survey_make(&test.runner, &test.route);
+    probes_make(&test.runner, &test.route, &test.probes);
     test.idle = envelope_for(&test.probes.items[0].script, 0);
     test_probes(&test);
+    smear_judge(&test.runner, &test.route, &test.probes, &test.found);
+    counterpart_judge(&test.runner, &test.route, &test.found);
     if (test.runner.state != RUNNER_JUDGED) judge_level(&test, out);
     traces_free(test.cold, 1);
     LIST_FREE(&test.taps);
     findings_free(&test.found);
     envelope_free(&test.idle);
     probes_free(&test.probes);
+    route_survey_free(&test.route);
 }
 
 static const char *obstacle(const level_context *level) {

@@ -1,11 +1,12 @@
 #include "checks/displays/envelope.h"
 
 #include <math.h>
+#include <string.h>
 
 /* How many runs an envelope has, each time that it grows: the script's own timing, then the four
  * corners of what a loop may do to that, and then random ones. */
-enum { PLANNED_RUNS = 5 };
-static const size_t sizes[] = {1, PLANNED_RUNS, 32, 192};
+enum { PLANNED_RUNS = 5, ROUGH_RUNS = 32 };
+static const size_t sizes[] = {1, PLANNED_RUNS, ROUGH_RUNS, 192};
 
 /* The longest frame of each class of display, in seconds. */
 static const double periods[ENVELOPE_CLASSES] = {1.0 / 120, 1.0 / 60, 1.0 / 30};
@@ -14,6 +15,10 @@ static const double periods[ENVELOPE_CLASSES] = {1.0 / 120, 1.0 / 60, 1.0 / 30};
 static const double most_jitter = 0.7; /* of one change of a button, on top of the common shift */
 static const double most_lag = 2.5;    /* of what a frame shows, behind its time */
 static const double sure_span = 1.5;   /* of a stretch of ticks that some frame must show */
+
+/* In seconds: what a loop that averages the lengths of its last ten frames or so gains or loses
+ * when the display changes. */
+static const double change_slack = 0.1;
 
 /* A gap counts from this share of the player's size plus the range that it has covered. */
 static const double fine_tolerance = 0.01;
@@ -36,7 +41,10 @@ envelope envelope_for(const inputs *script, size_t display_class) {
 
 void envelope_free(envelope *self) {
     for (size_t i = 0; i < self->runs.count; i++) LIST_FREE(&self->runs.items[i].samples);
+    for (size_t i = 0; i < self->played.count; i++) LIST_FREE(&self->played.items[i]);
     LIST_FREE(&self->runs);
+    LIST_FREE(&self->played);
+    self->timings = self->undrawn = 0;
     LIST_FREE(&self->bands);
 }
 
@@ -47,6 +55,10 @@ static double bias(size_t run, bool high, rng *random) {
     return run == 0 ? 0 : high ? 1 : -1;
 }
 
+static double slack_of(const envelope *self) {
+    return self->lead.ticks ? change_slack : 0;
+}
+
 static void retime(const envelope *self, double tick_hz, size_t run, inputs *out) {
     rng random = {run};
     double frame = self->period * tick_hz;
@@ -54,13 +66,16 @@ static void retime(const envelope *self, double tick_hz, size_t run, inputs *out
     /* More early than late: a loop may start its clock a frame in, and give a frame's input to
      * ticks that were due before it. */
     double shift = run ? (frame + 0.5) * bias(run, run & 1, &random) - frame / 2 : 0;
+    /* Only some runs take it, so that the usual timings stay well covered. */
+    double slack = slack_of(self) * tick_hz;
+    if (slack > 0 && run >= PLANNED_RUNS && run % 2) shift += slack * bias(run, false, &random);
     double tick = 0, written = 0;
-    uint32_t held = 0;
+    uint32_t held = lead_in_held(&self->lead);
     for (size_t i = 0; i < self->script->count; i++) {
         input_run next = self->script->items[i];
         if (next.held != held) {
             double own = most_jitter * (frame + 1) * bias(run, (i + run / 2) & 1, &random);
-            double least = written + (held && !self->loses_input);
+            double least = written + (i && held && !self->loses_input);
             double moved = fmax(least, round(tick * pace + shift + own));
             if (moved > written) inputs_add(out, held, (uint32_t)(moved - written));
             written = moved;
@@ -68,7 +83,7 @@ static void retime(const envelope *self, double tick_hz, size_t run, inputs *out
         }
         tick += next.ticks;
     }
-    double end = tick * (1 + SPEED_TOLERANCE) + 3 * frame + 6;
+    double end = tick * (1 + SPEED_TOLERANCE) + 3 * frame + 6 + slack;
     inputs_add(out, held, (uint32_t)fmax(1, end - written));
 }
 
@@ -93,23 +108,45 @@ static void add_run(envelope *self, trace run) {
     LIST_PUSH(&self->runs, run);
 }
 
+static bool has_played(const envelope *self, size_t from, const inputs *script) {
+    for (size_t i = from; i < self->played.count; i++) {
+        const inputs *other = &self->played.items[i];
+        if (other->count == script->count &&
+            memcmp(other->items, script->items, script->count * sizeof *script->items) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* A script with few changes has few timings, so most random ones have been played already. */
 static void grow(envelope *self, display_runner *runner, size_t size) {
-    size_t first = self->runs.count, count = size - first;
-    inputs *scripts = memory_new(count, sizeof *scripts);
+    const game_traits *traits = &runner->level->game->traits;
+    bool spares_draw = self->draw_is_idle && traits->has_draw && !traits->draw_is_pure;
+    drawing draws = spares_draw && self->timings < PLANNED_RUNS ? DRAW_NEVER : DRAW_ONCE;
+    if (spares_draw && self->timings == PLANNED_RUNS) self->undrawn = self->played.count;
+    size_t first = self->played.count;
+    for (; self->timings < size; self->timings++) {
+        inputs script = {0};
+        retime(self, runner->tick_hz, self->timings, &script);
+        if (has_played(self, self->undrawn, &script)) {
+            LIST_FREE(&script);
+        } else {
+            LIST_PUSH(&self->played, script);
+        }
+    }
+    size_t count = self->played.count - first;
+    if (!count) return;
     display_run *list = memory_new(count, sizeof *list);
-    for (size_t i = 0; i < count; i++) {
-        retime(self, runner->tick_hz, first + i, &scripts[i]);
-        list[i].script = &scripts[i];
-        list[i].drawing = self->draw_is_idle && first < PLANNED_RUNS ? DRAW_NEVER : DRAW_ONCE;
-    }
-    trace *played = runner_play(runner, list, count);
-    for (size_t i = 0; i < count; i++) {
-        if (played) add_run(self, played[i]);
-        LIST_FREE(&scripts[i]);
-    }
-    free(played);
+    for (size_t i = 0; i < count; i++)
+        list[i] = (display_run){.display.hz = self->lead.hz,
+                                .script = &self->played.items[first + i],
+                                .drawing = draws,
+                                .lead = self->lead};
+    trace *seen = runner_play(runner, list, count);
+    for (size_t i = 0; seen && i < count; i++) add_run(self, seen[i]);
+    if (!seen) envelope_free(self);
+    free(seen);
     free(list);
-    free(scripts);
 }
 
 /* One run on a display, while it is compared with an envelope. */
@@ -128,10 +165,13 @@ typedef struct comparison {
 static bool move_window(comparison *self, double time) {
     const replay_display *display = self->display;
     double lost = time >= display->at - display_period(display) ? display_disruption(display) : 0;
-    double earliest = time * (1 - SPEED_TOLERANCE) - most_lag * display_period(display) - lost;
+    double slack = slack_of(self->against);
+    double earliest =
+        time * (1 - SPEED_TOLERANCE) - most_lag * display_period(display) - lost - slack;
     size_t first = (size_t)fmax(0, earliest * self->tick_hz - 2);
     size_t last =
-        (size_t)((time * (1 + SPEED_TOLERANCE) + display_period(display)) * self->tick_hz + 2);
+        (size_t)((time * (1 + SPEED_TOLERANCE) + display_period(display) + slack) * self->tick_hz +
+                 2);
     if (last >= self->against->bands.count) return false;
     if (first == self->first && last == self->last) return true;
     const band *bands = self->against->bands.items;
@@ -160,6 +200,8 @@ static double tolerance(const comparison *self, int channel) {
     double range = most - least, size = player_size(self, channel);
     double fine = fine_tolerance * (range + size) + 1e-6 * fabs(most) + 1e-9;
     if (range >= pixel_range && least == floor(least) && most == floor(most)) fine = fmax(fine, 1);
+    /* A platform that moves with the frames may take up its rider a frame early or late. */
+    fine += self->against->carried[channel] * (self->against->period * self->tick_hz + 1);
     return self->how == RIGOR_FINE ? fine : fine + fmax(size, spread(self, channel));
 }
 
@@ -259,13 +301,14 @@ static departure compare(comparison self) {
     size_t i = 1;
     for (; i < self.seen->samples.count; i++) {
         const sample *at = &self.seen->samples.items[i];
-        if (!move_window(&self, at->time)) break;
+        double time = trace_seconds(self.seen, at);
+        if (!move_window(&self, time)) break;
         if (self.how == RIGOR_LOOSE &&
             (spread(&self, CHANNEL_X) > most_spread * player_size(&self, CHANNEL_X) ||
              spread(&self, CHANNEL_Y) > most_spread * player_size(&self, CHANNEL_Y)))
             break;
         /* Until its first ticks, a loop may have nothing to interpolate from. */
-        if (at->time < 2 * (display_period(self.display) + 1 / self.tick_hz)) continue;
+        if (time < 2 * (display_period(self.display) + 1 / self.tick_hz)) continue;
         departure here = judge_sample(&self, at);
         double stray = fabs(channel_of(at, here.channel) - here.expected);
         if (!found.kind) found = here;
@@ -282,8 +325,9 @@ departure envelope_judge(envelope *self, display_runner *runner, const replay_di
                          const trace *seen, rigor how) {
     departure found = {0};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
-        if (self->runs.count > sizes[i]) continue;
-        if (self->runs.count < sizes[i]) grow(self, runner, sizes[i]);
+        if (self->timings > sizes[i]) continue;
+        if (self->is_rough && sizes[i] > ROUGH_RUNS) break;
+        if (self->timings < sizes[i]) grow(self, runner, sizes[i]);
         if (runner->state != RUNNER_GOING) {
             runner->in_doubt |= found.kind != DEPARTURE_NONE;
             return (departure){0};

@@ -26,12 +26,18 @@ typedef struct band {
 
 typedef struct envelope {
     const inputs *script;
+    lead_in lead;      /* after one, its runs go on at that steady rate, not through `tick` */
     double period;     /* the longest frame that it allows for */
     bool loses_input;  /* the script has presses so short that a sound loop may miss them */
     bool draw_is_idle; /* it changed nothing under this script, so the first runs spare it */
+    bool is_rough;     /* it only chooses the words for a fault, and so has fewer runs */
+    double carried[CHANNELS]; /* how far a platform moves the player in a tick */
 
-    LIST(trace) runs; /* the first has the script's own timing */
-    LIST(band) bands; /* by tick, until the first run ends */
+    size_t timings;      /* that have been made of the script */
+    LIST(inputs) played; /* those that differ */
+    size_t undrawn;      /* the first of those, which spared `draw` and so may be played again */
+    LIST(trace) runs;    /* the first has the script's own timing */
+    LIST(band) bands;    /* by tick, until the first run ends */
 } envelope;
 
 typedef enum departure_kind {

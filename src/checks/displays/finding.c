@@ -4,9 +4,9 @@
 
 #include "result/json.h"
 
-static const char *const kinds[] = {NULL,         "differs", "stall", "arc",    "doubled-press",
-                                    "lost-press", "speed",   "draw",  "broken", "bounds",
-                                    "leak"};
+static const char *const kinds[] = {NULL,         "differs",       "stall",      "smear", "arc",
+                                    "unwinnable", "doubled-press", "lost-press", "speed", "draw",
+                                    "broken",     "bounds",        "leak"};
 
 /* A replay goes on this many seconds past its finding. */
 static const double aftermath = 0.25;
@@ -25,7 +25,7 @@ void finding_offer(finding *kept, fault kind, char *what, const sample *at, cons
     }
     finding_free(kept);
     *kept = (finding){kind, what, *at, string_copy(name), run->display, {0}};
-    inputs_copy(&kept->script, run->script);
+    kept->display = display_run_whole(run, &kept->script).display;
 }
 
 /* A loop that is wrong on ordinary displays will be wrong in a stall too, so those come first. */
@@ -80,7 +80,7 @@ void finding_report(const finding *found, display_runner *runner, struct result 
                  confirmed ? "" : "; but the same inputs gave another run from a cold start");
     result_note(result, "inputs: %s", found->probe);
     result->at = position_of_observation(&found->at.view);
-    result_detail(result, "display_hz", json_of_number(found->display.hz));
+    result_detail(result, "display_hz", json_of_number(round(found->display.hz * 100) / 100));
     result_detail(result, "moment", json_of_figure(found->at.time));
 }
 

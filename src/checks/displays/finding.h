@@ -11,7 +11,9 @@ typedef enum fault {
     FAULT_NONE,
     FAULT_DIFFERS,
     FAULT_STALL,
+    FAULT_SMEAR,
     FAULT_ARC,
+    FAULT_UNWINNABLE,
     FAULT_DOUBLED_PRESS,
     FAULT_LOST_PRESS,
     FAULT_SPEED,
@@ -46,7 +48,11 @@ typedef struct findings {
     size_t next, probes; /* the probe to play next, and how many have been, soaks aside */
     bool explained;      /* a probe other than the route has shown a fault */
     double rate; /* ticks that the view counts in a second, or 0 if that says nothing of speed */
+    double carried[CHANNELS];   /* in a tick, by what the player stands on with no input */
     bool idle_counts;           /* the view counts ticks while no button is down */
+    uint32_t missed_taps;       /* buttons of which a tap inside a stall is lost */
+    uint32_t air_moves;         /* buttons of which a second press in the air has been tried */
+    size_t places;              /* probes that began along the route */
     double soak_wanted, soaked; /* seconds: of the last soak, and that the game lasted in it */
 } findings;
 

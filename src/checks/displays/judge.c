@@ -1,78 +1,19 @@
 #include "checks/displays/judge.h"
 
-#include <inttypes.h>
 #include <math.h>
 
+#include "checks/displays/batch.h"
+#include "checks/displays/diagnosis.h"
+
 /* In seconds. */
-static const double blip_margin = 0.035;   /* of a stall, before and after the blip inside it */
-static const double settle_seconds = 0.05; /* from a probe's last change of a button to a stall */
-static const double stall_step = 0.1, stall_step_growth = 0.03; /* from one stall to the next */
-static const double after_stall = 1;  /* that a run goes on for, at least */
 static const double long_press = 0.2; /* to tell whether a button's effect grows */
 static const double drawn_hold = 15;  /* added to a hold, for a `draw` that acts far away */
 static const double most_ahead = 0.25, most_behind = 0.1; /* of the ticks that a loop counts */
 
-enum { MOST_STALLS = 10, SLACK_TICKS = 4, NOISE_SEEDS = 1000000 };
+enum { SLACK_TICKS = 4, LEAST_CARRIED_TICKS = 10, SECOND_OPINIONS = 2 };
 
-/* A speed explains a run if it leaves this share of the misfit at full speed, or less. */
-static const double good_fit = 0.2;
-
-/* Speeds from 0.09 to 13 are tried, 1% apart. */
-static const double speed_step = 1.01;
-enum { SLOWEST_STEP = -240, FASTEST_STEP = 260, LEAST_FITTED_FRAMES = 5, MOST_REPEATS = 9 };
-
-/* The runs of one probe, and the row of the table that each belongs to. */
-typedef struct batch {
-    display_run runs[ROWS + MOST_STALLS];
-    size_t rows[ROWS + MOST_STALLS], count;
-    const inputs *script;
-    rng random;
-} batch;
-
-static replay_display *add_run(batch *to, size_t row) {
-    display_run *run = &to->runs[to->count];
-    *run = (display_run){.display = display_rows[row].display, .script = to->script};
-    if (run->display.noise_ms != 0) run->display.seed = rng_below(&to->random, NOISE_SEEDS);
-    to->rows[to->count++] = row;
-    return &run->display;
-}
-
-static double to_milliseconds(double seconds) {
-    return round(seconds * 1000);
-}
-
-/* `turn` is the probe's number. With no input, every display is tried, for the table. */
-static void plan_batch(const display_runner *runner, const probe *input, size_t turn, batch *out) {
-    double tick_hz = runner->tick_hz;
-    size_t stride = runner_stride(runner);
-    *out = (batch){.script = &input->script, .random = {input->seed}};
-    if (input->kind == PROBE_BLIP) {
-        replay_display *display = add_run(out, ROW_STALLS);
-        display->at = fmax(0, to_milliseconds(input->begin / tick_hz - blip_margin) / 1000);
-        display->stall_ms =
-            to_milliseconds(input->script.items[1].ticks / tick_hz + 2 * blip_margin);
-        display->stall_ms += tick_hz < 30 ? to_milliseconds(1 / tick_hz) : 0;
-        return;
-    }
-    bool is_simple = input->kind < PROBE_BLIP;
-    for (size_t row = 0; row < ROW_STALLS; row++) {
-        bool usual = row == ROW_STEADY || (row == ROW_144 && input->kind != PROBE_SEQUENCE);
-        bool in_turn = input->kind == PROBE_IDLE || (row + turn) % stride == 0;
-        if (row == ROW_30 || row == ROW_120 || ((is_simple || usual) && in_turn)) add_run(out, row);
-    }
-
-    /* Stalls come after the last change of a button, whose timing they would blur. They follow one
-     * another closely enough that each moment of a fall or a run is inside one. */
-    double end = (double)inputs_ticks(&input->script) / tick_hz;
-    double first = end - LIST_LAST(&input->script).ticks / tick_hz + settle_seconds + 1 / tick_hz;
-    for (int i = 0; is_simple && i < MOST_STALLS; i++) {
-        double at = to_milliseconds(first + stall_step * i + stall_step_growth * i * i) / 1000;
-        if (at + after_stall > end) break;
-        if (input->kind != PROBE_IDLE && (i + turn) % stride) continue;
-        add_run(out, ROW_STALLS)->at = at;
-        if (i == 2 || i == 5) add_run(out, ROW_BACK)->at = at;
-    }
-}
+/* A game caps its rate if it ticks in under this share of the frames that it could tick in. */
+static const double capped_share = 0.8;
 
 /* Plays two runs through `tick`. True if they differ, and then `*at` is the second's first sample
  * that does. */
@@ -101,7 +42,7 @@ static bool effect_grows(display_runner *runner, const probe *input) {
 static bool judge_drawing(display_runner *runner, const probe *input, finding *kept) {
     const game_traits *traits = &runner->level->game->traits;
     if (!traits->has_draw || traits->draw_is_pure) return true;
-    if (kept->fault >= FAULT_DRAW) return false;
+    if (kept->fault >= FAULT_DRAW || input->lead.script) return false;
     inputs script = {0};
     inputs_copy(&script, &input->script);
     if (input->kind == PROBE_HOLD)
@@ -126,7 +67,7 @@ static bool judge_drawing(display_runner *runner, const probe *input, finding *k
 void judge_trace(const char *name, const display_run *run, const trace *seen, double rate,
                  row_record *row) {
     row->allocated += (double)seen->allocated;
-    row->seconds += LIST_LAST(&seen->samples).time;
+    row->seconds += trace_seconds(seen, &LIST_LAST(&seen->samples));
     const violation *broken = &seen->violation;
     if (broken->kind)
         finding_offer(&row->found,
@@ -176,6 +117,19 @@ static bool ever_moves(display_runner *runner, const inputs *script) {
     return moves;
 }
 
+/* How far a player who stands with no input is moved in a tick, as by a platform. */
+static double carried_step(const trace *idle, int channel) {
+    double distance = 0, steps = 0;
+    for (size_t i = 1; i < idle->samples.count; i++) {
+        const sample *at = &idle->samples.items[i];
+        double step = fabs(channel_of(at, channel) - channel_of(at - 1, channel));
+        if (!at->view.grounded || !at[-1].view.grounded || !(step > 0)) continue;
+        distance += step;
+        steps++;
+    }
+    return steps >= LEAST_CARRIED_TICKS ? distance / steps : 0;
+}
+
 /* A variable-step loop counts one tick a frame at any speed, so its count says nothing. It is told
  * from a loop that wrongly ticks once a frame by the player's motion, if there is any. */
 static void learn_rate(display_runner *runner, const probe_list *probes, findings *found) {
@@ -186,6 +140,7 @@ static void learn_rate(display_runner *runner, const probe_list *probes, finding
     if (ticked && framed && ticked->frames) {
         double each = (double)LIST_LAST(&ticked->samples).ticks / (double)ticked->frames;
         found->idle_counts = each > 0;
+        for (int c = 0; c < CHANNEL_RESOURCE; c++) found->carried[c] = carried_step(ticked, c);
         found->rate = runner->tick_hz * fmax(each, 1);
         if (each > 0 && each < 1) found->rate = 0; /* it stands still at times */
         bool by_frame = LIST_LAST(&framed->samples).ticks + 2 >= framed->frames;
@@ -196,144 +151,73 @@ static void learn_rate(display_runner *runner, const probe_list *probes, finding
     traces_free(ticked, 1);
 }
 
-/* A run that left its envelope. */
-typedef struct symptom {
-    const probe *input;
-    const display_run *run;
-    const trace *seen;
-    const envelope *left;
-    envelope *idle; /* what no input would do */
-    departure departure;
-} symptom;
-
-static char *departure_describe(const departure *found) {
-    static const char *const names[CHANNELS] = {"x", "y", "the resource"};
-    const sample *at = &found->at;
-    if (found->kind == DEPARTURE_ENDING)
-        return string_format("the player %s at %.2f s, but not by ticks alone",
-                             at->view.status == FH_WON ? "wins" : "dies", at->time);
-    if (found->kind == DEPARTURE_SAME_MODE)
-        return string_format("the mode has not changed by %.2f s, as it does by ticks alone",
-                             at->time);
-    if (found->kind == DEPARTURE_MODE)
-        return string_format("the mode is %" PRIu64 " in room %" PRIu32
-                             " at %.2f s, but not by ticks alone",
-                             at->view.mode, at->view.room, at->time);
-    return string_format("%s %s %.4g at %.2f s, where ticks alone give %.4g at the nearest",
-                         names[found->channel], found->kind == DEPARTURE_PEAK ? "peaks at" : "is",
-                         channel_of(at, found->channel), at->time, found->expected);
-}
-
-/* How far the run is from the script's own, were the game to go at `speed` from tick `from` on. */
-static double misfit(const symptom *clues, double tick_hz, double from, double speed) {
-    const trace *own = &clues->left->runs.items[0];
-    double sum = 0, count = 0;
-    for (size_t i = 0; i < clues->seen->samples.count; i++) {
-        const sample *at = &clues->seen->samples.items[i];
-        double since = at->time * tick_hz - from, tick = round(from + since * speed);
-        if (since < 0) continue;
-        if (tick >= (double)own->samples.count) break;
-        for (int c = 0; c < CHANNELS; c++)
-            sum += fabs(channel_of(at, c) - channel_of(&own->samples.items[(size_t)tick], c));
-        count++;
-    }
-    return count >= LEAST_FITTED_FRAMES ? sum / count : INFINITY;
-}
-
-/* The speed at which the run is the script's own, or 0 if no speed explains it. */
-static double fitted_speed(const symptom *clues, double tick_hz) {
-    double from = clues->input->begin, best = 0, least = good_fit * misfit(clues, tick_hz, from, 1);
-    for (int step = SLOWEST_STEP; step <= FASTEST_STEP; step++) {
-        double speed = pow(speed_step, step), off = misfit(clues, tick_hz, from, speed);
-        if (!(off < least)) continue;
-        least = off;
-        best = speed;
-    }
-    return fabs(best - 1) > SPEED_TOLERANCE ? best : 0;
-}
-
-static bool fits(display_runner *runner, const symptom *clues, envelope *other) {
-    return !envelope_judge(other, runner, &clues->run->display, clues->seen, RIGOR_FINE).kind &&
-           runner->state == RUNNER_GOING;
-}
-
-/* Whether the run is that of the press made several times. Two ticks see it in a slow frame, and
- * in a stall as many as the loop catches up on. */
-static bool is_doubled(display_runner *runner, const symptom *clues) {
-    const replay_display *display = &clues->run->display;
-    double ticks = (display_period(display) + display_disruption(display)) * runner->tick_hz;
-    bool doubled = false;
-    for (unsigned count = 2; count <= fmin(ticks + 1.5, MOST_REPEATS) && !doubled; count++) {
-        inputs script = {0};
-        probe_vary_press(clues->input, 1, count, &script);
-        envelope repeated = {.script = &script, .period = clues->left->period};
-        doubled = fits(runner, clues, &repeated);
-        envelope_free(&repeated);
-        LIST_FREE(&script);
-    }
-    return doubled;
-}
-
-static fault classify(display_runner *runner, const symptom *clues, double *speed) {
-    const probe *input = clues->input;
-    const departure *found = &clues->departure;
-    bool disrupted = display_disruption(&clues->run->display) != 0;
-    bool is_press = input->kind >= PROBE_HOLD && input->kind <= PROBE_BLIP;
-    if (disrupted && input->kind != PROBE_BLIP) return FAULT_STALL;
-    if (is_press && LIST_LAST(&clues->seen->samples).view.status == FH_PLAYING &&
-        fits(runner, clues, clues->idle))
-        return FAULT_LOST_PRESS;
-    *speed = disrupted ? 0 : fitted_speed(clues, runner->tick_hz);
-    if (*speed != 0) return FAULT_SPEED;
-    bool in_y = found->channel == CHANNEL_Y;
-    if (is_press && !in_y && is_doubled(runner, clues)) return FAULT_DOUBLED_PRESS;
-    return disrupted ? FAULT_STALL : in_y ? FAULT_ARC : FAULT_DIFFERS;
-}
-
-/* Offers a finding to `kept`. This only chooses the words: that it is a fault is settled. */
-static void diagnose(display_runner *runner, const symptom *clues, finding *kept) {
-    static const char *const verdicts[] = {[FAULT_DIFFERS] = "the game goes differently",
-                                           [FAULT_STALL] = "the game goes astray",
-                                           [FAULT_ARC] = "the player's arc differs",
-                                           [FAULT_DOUBLED_PRESS] = "a press counts more than once",
-                                           [FAULT_LOST_PRESS] = "a press is lost"};
-    double speed = 0;
-    fault kind = classify(runner, clues, &speed);
-    char *evidence = departure_describe(&clues->departure);
-    char *what = kind == FAULT_SPEED
-                     ? string_format("the game runs at %.2g times its speed: %s", speed, evidence)
-                     : string_format("%s: %s", verdicts[kind], evidence);
-    finding_offer(kept, kind, what, &clues->departure.at, clues->input->name, clues->run);
-    free(evidence);
+/* A game that caps its own rate lets some of a display's frames go by, and then catches up. It is
+ * allowed the timing of a display at that rate, down to the slowest. */
+static replay_display display_as_used(replay_display display, const trace *seen, double rate) {
+    const sample *samples = seen->samples.items, *last = &LIST_LAST(&seen->samples);
+    double frames = 0;
+    for (size_t i = 1; i < seen->samples.count; i++)
+        frames += samples[i].ticks != samples[i - 1].ticks;
+    double seconds = trace_seconds(seen, last);
+    bool keeps_time = (double)last->ticks >= seconds * rate * (1 - SPEED_TOLERANCE);
+    if (frames == 0 || rate == 0 || !keeps_time) return display;
+    double used = frames / seconds;
+    if (used > capped_share * fmin(rate, 1 / display_period(&display))) return display;
+    display.hz = fmax(used, fmin(display.hz, display_rows[ROW_30].display.hz));
+    display.down_to = 0;
+    return display;
 }
 
 static rigor rigor_of(const probe *input, const replay_display *display) {
-    if (input->kind == PROBE_ROUTE) return RIGOR_LOOSE;
+    if (input->kind == PROBE_ROUTE || input->kind == PROBE_MOVES) return RIGOR_LOOSE;
+    if (input->kind == PROBE_RIDE) return RIGOR_COARSE;
     if (input->kind == PROBE_BLIP) return RIGOR_FINE;
     bool blurred = input->kind == PROBE_SEQUENCE || display_disruption(display) != 0;
     return blurred ? RIGOR_COARSE : RIGOR_FINE;
 }
 
-void judge_probe(display_runner *runner, const probe_list *probes, const probe *input,
-                 envelope *idle, findings *found) {
-    if (input->kind == PROBE_IDLE) learn_rate(runner, probes, found);
-    if (input->kind == PROBE_BLIP && effect_grows(runner, input)) return;
+/* A level's ledges and enemies can make much of one rare timing, which an envelope may lack. A
+ * fault of the display shows with other noise too. */
+static bool departs_again(display_runner *runner, const symptom *clues, envelope *against,
+                          const replay_display *used) {
+    display_run runs[SECOND_OPINIONS];
+    for (size_t i = 0; i < SECOND_OPINIONS; i++) {
+        runs[i] = *clues->run;
+        runs[i].display.seed += (double)i + 1;
+    }
+    trace *seen = runner_play(runner, runs, SECOND_OPINIONS);
+    bool departs = seen != NULL;
+    for (size_t i = 0; departs && i < SECOND_OPINIONS; i++)
+        departs =
+            envelope_judge(against, runner, used, &seen[i], rigor_of(clues->input, used)).kind;
+    runner->in_doubt |= runner->state == RUNNER_SPENT;
+    traces_free(seen, SECOND_OPINIONS);
+    return departs;
+}
+
+/* `turn` is the probe's number. */
+static void judge_script(display_runner *runner, const probe *input, size_t turn, envelope *idle,
+                         findings *found) {
     bool draw_is_idle = judge_drawing(runner, input, &found->rows[ROW_120].found);
     batch plan;
-    plan_batch(runner, input, (size_t)(input - probes->items), &plan);
+    batch_plan(runner, input, turn, &plan);
     envelope envelopes[ENVELOPE_CLASSES];
     for (size_t i = 0; i < ENVELOPE_CLASSES; i++) {
         envelopes[i] = envelope_for(&input->script, i);
         if (input->kind == PROBE_BLIP)
             envelopes[i].period += display_disruption(&plan.runs[0].display);
-        envelopes[i].loses_input = input->kind == PROBE_ROUTE;
+        envelopes[i].loses_input = input->kind == PROBE_ROUTE || input->kind == PROBE_MOVES;
+        envelopes[i].lead = input->lead;
         envelopes[i].draw_is_idle = draw_is_idle;
+        for (int c = 0; c < CHANNELS; c++) envelopes[i].carried[c] = found->carried[c];
     }
     /* Once a simple probe has shown a fault, the involved ones would only blur it. */
     bool compares = input->kind <= PROBE_BLIP || (input->kind != PROBE_MASH && !found->explained);
     /* A departure takes many runs to prove, and would say less than a fault in `draw` does. */
     if (runner_stride(runner) > 1 && found->rows[ROW_120].found.fault >= FAULT_DRAW)
         compares = false;
+    /* Where ticks are slow, they go to the places along the route instead. */
+    if (runner_stride(runner) > 1 && input->kind == PROBE_ROUTE) compares = false;
 
     trace *seen = runner_play(runner, plan.runs, plan.count);
     for (size_t i = 0; seen && i < plan.count; i++) {
@@ -342,14 +226,45 @@ void judge_probe(display_runner *runner, const probe_list *probes, const probe *
         if (input->kind == PROBE_IDLE) judge_idle_ticks(found, run, &seen[i], row);
         judge_trace(input->name, run, &seen[i], found->rate, row);
         if (!compares || row->departed) continue;
-        envelope *against = &envelopes[envelope_class(&run->display)];
-        departure left = envelope_judge(against, runner, &run->display, &seen[i],
-                                        rigor_of(input, &run->display));
+        replay_display used = display_as_used(run->display, &seen[i], found->rate);
+        envelope *against = &envelopes[envelope_class(&used)];
+        departure left = envelope_judge(against, runner, &used, &seen[i], rigor_of(input, &used));
         if (!left.kind) continue;
+        symptom clues = {input, run, &seen[i], against, idle, left};
+        if (input->kind == PROBE_BLIP && symptom_fits(runner, &clues, idle)) {
+            found->missed_taps |= input->held;
+            continue;
+        }
+        if (runner->state != RUNNER_GOING) runner->in_doubt = true;
+        if (input->kind == PROBE_BLIP && runner->state != RUNNER_GOING) break;
+        if ((input->lead.script || input->kind == PROBE_AIR) &&
+            !departs_again(runner, &clues, against, &used))
+            continue;
         row->departed = input->kind != PROBE_ROUTE; /* a sequence may yet say more of the cause */
         row->drift = left.drift;
-        diagnose(runner, &(symptom){input, run, &seen[i], against, idle, left}, &row->found);
+        symptom_diagnose(runner, &clues, &row->found);
     }
     traces_free(seen, plan.count);
+    batch_free(&plan);
     for (size_t i = 0; i < ENVELOPE_CLASSES; i++) envelope_free(&envelopes[i]);
+}
+
+void judge_probe(display_runner *runner, const probe_list *probes, const probe *input,
+                 envelope *idle, findings *found) {
+    size_t turn = (size_t)(input - probes->items);
+    if (input->kind == PROBE_IDLE) learn_rate(runner, probes, found);
+    if (input->kind == PROBE_BLIP && effect_grows(runner, input)) return;
+    if (input->kind != PROBE_AIR && input->kind != PROBE_RIDE) {
+        found->places += input->lead.script != NULL;
+        judge_script(runner, input, turn, idle, found);
+        return;
+    }
+    if (found->explained || (input->held & found->air_moves)) return;
+    probe fitted;
+    if (probe_fit_to_game(runner, input, &fitted)) {
+        found->air_moves |= input->held;
+        found->places += input->lead.script != NULL;
+        judge_script(runner, &fitted, turn, idle, found);
+    }
+    LIST_FREE(&fitted.script);
 }

@@ -14,6 +14,18 @@ void judge_probe(display_runner *runner, const probe_list *probes, const probe *
 void judge_trace(const char *name, const display_run *run, const trace *seen, double rate,
                  row_record *row);
 
+/* Searches for a way to win on displays where the route, which wins at the tick rate, does not. */
+void counterpart_judge(display_runner *runner, const route_survey *route, findings *found);
+
+/* Looks for a player who is drawn on the way, at the teleports of the route and of `probes`. */
+void smear_judge(display_runner *runner, const route_survey *route, const probe_list *probes,
+                 findings *found);
+
+/* If `whole` is such a run as smear_judge reports, watches its teleport again, and adds to
+ * `*spent`. Returns the words for a smear, for free(), or NULL. */
+char *smear_find_again(const launch *wanted, const game_traits *traits, const display_run *whole,
+                       uint64_t *spent);
+
 /* A heap that is watched for less long may only be warming up, and is not judged. */
 enum { SOAK_LEAST_SECONDS = 20 };
 

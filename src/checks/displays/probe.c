@@ -4,7 +4,7 @@
 
 /* In seconds. The second tap is for a player who cannot act at first. */
 static const double first_press = 0.25, second_press = 1.5, long_wait = 8;
-static const double hold_seconds = 5, watch_seconds = 2, mash_seconds = 15, most_route = 120;
+static const double hold_seconds = 5, watch_seconds = 2, mash_seconds = 15;
 
 /* A loop that reads input once a frame must see a tap, even on the slowest display. */
 static const double tap_seconds = 0.085, blip_seconds = 0.03;
@@ -40,7 +40,7 @@ static mask_list single_presses(const display_runner *runner) {
     return presses;
 }
 
-static uint32_t tap_ticks(const display_runner *runner) {
+uint32_t probe_tap_ticks(const display_runner *runner) {
     return runner_ticks(runner, tap_seconds) + 2;
 }
 
@@ -75,8 +75,8 @@ static probe tap_then_hold(const display_runner *runner, uint32_t tapped, uint32
     probe result = {.kind = PROBE_SEQUENCE, .held = held};
     uint32_t first = runner_ticks(runner, first_press);
     inputs_add(&result.script, 0, first);
-    inputs_add(&result.script, tapped, tap_ticks(runner));
-    inputs_add(&result.script, 0, 2 * tap_ticks(runner));
+    inputs_add(&result.script, tapped, probe_tap_ticks(runner));
+    inputs_add(&result.script, 0, 2 * probe_tap_ticks(runner));
     result.begin = (uint32_t)inputs_ticks(&result.script);
     inputs_add(&result.script, held, runner_ticks(runner, watch_seconds));
     char *tap = name_press(runner, "a tap of", tapped, first);
@@ -110,31 +110,24 @@ static void add_sequences(const display_runner *runner, const mask_list *presses
 }
 
 /* Its last buttons stay down for a while, as a run on a display may be a little behind. */
-static void add_route(const display_runner *runner, probe_list *out) {
-    const level_context *level = runner->level;
-    inputs route = {0};
-    inputs_copy(&route, &level->route);
-    if (!route.count && level->saved) replay_inputs(level->saved, &route);
-    if (route.count) {
-        probe result = {.kind = PROBE_ROUTE, .name = string_copy("the level's route")};
-        inputs_add_slice(&result.script, &route, 0, runner_ticks(runner, most_route));
-        inputs_add(&result.script, LIST_LAST(&result.script).held,
-                   runner_ticks(runner, hold_seconds));
-        LIST_PUSH(out, result);
-    }
-    LIST_FREE(&route);
+static void add_route(const display_runner *runner, const route_survey *route, probe_list *out) {
+    if (!route->script.count) return;
+    probe result = {.kind = PROBE_ROUTE, .name = string_copy("the level's route")};
+    inputs_copy(&result.script, &route->script);
+    inputs_add(&result.script, LIST_LAST(&result.script).held, runner_ticks(runner, hold_seconds));
+    LIST_PUSH(out, result);
 }
 
-static void add_mashes(const display_runner *runner, probe_list *out) {
+static void add_mashes(const display_runner *runner, int count, probe_list *out) {
     const input_set *allowed = runner->level->inputs;
     rng random = {runner->level->launch.seed};
-    for (int i = 0; i < MASHES && allowed->masks.count; i++) {
+    for (int i = 0; i < count && allowed->masks.count; i++) {
         probe result = {.kind = PROBE_MASH, .name = string_copy("random inputs")};
         while (inputs_ticks(&result.script) < runner_ticks(runner, mash_seconds)) {
             uint32_t held =
                 allowed->masks.items[rng_below(&random, (uint32_t)allowed->masks.count)];
             inputs_add(&result.script, held,
-                       tap_ticks(runner) + rng_span(&random, runner_ticks(runner, 1)));
+                       probe_tap_ticks(runner) + rng_span(&random, runner_ticks(runner, 1)));
         }
         LIST_PUSH(out, result);
     }
@@ -143,11 +136,11 @@ static void add_mashes(const display_runner *runner, probe_list *out) {
 static probe hold_and_tap(const display_runner *runner, uint32_t held, uint32_t tapped) {
     probe result = {.kind = PROBE_MASH};
     char *hold = name_press(runner, "a hold of", held, 0);
-    char *taps = name_press(runner, "taps of", tapped, tap_ticks(runner));
+    char *taps = name_press(runner, "taps of", tapped, probe_tap_ticks(runner));
     result.name = string_format("%s, with %s and after", hold, taps);
     while (inputs_ticks(&result.script) < runner_ticks(runner, mash_seconds)) {
-        inputs_add(&result.script, held, tap_ticks(runner));
-        inputs_add(&result.script, held | tapped, 2 * tap_ticks(runner));
+        inputs_add(&result.script, held, probe_tap_ticks(runner));
+        inputs_add(&result.script, held | tapped, 2 * probe_tap_ticks(runner));
     }
     free(taps);
     free(hold);
@@ -172,7 +165,7 @@ static void add_running_taps(display_runner *runner, const mask_list *presses, p
     }
 }
 
-void probes_make(display_runner *runner, probe_list *out) {
+void probes_make(display_runner *runner, const route_survey *route, probe_list *out) {
     probe idle = {.kind = PROBE_IDLE, .name = string_copy("no input")};
     inputs_add(&idle.script, 0, runner_ticks(runner, long_wait));
     LIST_PUSH(out, idle);
@@ -182,17 +175,26 @@ void probes_make(display_runner *runner, probe_list *out) {
         LIST_PUSH(out, press(runner, PROBE_HOLD, presses.items[i], first_press, hold));
     for (size_t i = 0; i < presses.count; i++) {
         uint32_t held = presses.items[i];
-        LIST_PUSH(out, press(runner, PROBE_TAP, held, first_press, tap_ticks(runner)));
-        LIST_PUSH(out, press(runner, PROBE_TAP, held, second_press, tap_ticks(runner)));
+        LIST_PUSH(out, press(runner, PROBE_TAP, held, first_press, probe_tap_ticks(runner)));
+        LIST_PUSH(out, press(runner, PROBE_TAP, held, second_press, probe_tap_ticks(runner)));
         LIST_PUSH(out, press(runner, PROBE_BLIP, held, 2 * first_press, blip));
         LIST_PUSH(out, press(runner, PROBE_BLIP, held, second_press, blip));
     }
     size_t singles = out->count;
     add_sequences(runner, &presses, out);
     size_t sequences = out->count - singles;
-    add_route(runner, out);
-    add_mashes(runner, out);
+    add_route(runner, route, out);
+    /* Where ticks are slow, the places along a route are paid for with a run of random inputs. */
+    add_mashes(runner, route->steady.samples.count && runner_stride(runner) > 1 ? 1 : MASHES, out);
     if (!runner->level->finished) add_running_taps(runner, &presses, out);
+    for (size_t i = 0; i < presses.count; i++) {
+        probe jump = press(runner, PROBE_AIR, presses.items[i], first_press, 1);
+        char *first = jump.name;
+        jump.name = string_format("%s, and another at the top of the jump", first);
+        free(first);
+        LIST_PUSH(out, jump);
+    }
+    probes_add_places(runner, route, out);
     LIST_PUSH(out, (probe){.kind = PROBE_SOAK, .name = string_copy("the soak")});
     for (size_t i = 0; i < out->count; i++)
         out->items[i].seed = hash_add(runner->level->launch.seed, i);
@@ -215,7 +217,7 @@ void probes_free(probe_list *list) {
 void probe_tap_in_turn(const display_runner *runner, uint32_t buttons, double seconds,
                        inputs *out) {
     mask_list presses = single_presses(runner);
-    uint32_t tap = tap_ticks(runner);
+    uint32_t tap = probe_tap_ticks(runner);
     for (uint32_t i = 0; (double)i * 3 * tap < seconds * runner->tick_hz; i++) {
         inputs_add(out, 0, 2 * tap);
         uint32_t held = presses.count ? presses.items[i % presses.count] : 0;
@@ -228,7 +230,8 @@ uint32_t probe_calm_buttons(display_runner *runner) {
     mask_list presses = single_presses(runner);
     uint32_t calm = 0;
     for (size_t i = 0; i < presses.count; i++) {
-        probe tap = press(runner, PROBE_TAP, presses.items[i], first_press, tap_ticks(runner));
+        probe tap =
+            press(runner, PROBE_TAP, presses.items[i], first_press, probe_tap_ticks(runner));
         trace *seen = runner_play(runner, &(display_run){.script = &tap.script}, 1);
         const sample *last = seen ? &LIST_LAST(&seen->samples) : NULL;
         if (last && last->view.status == FH_PLAYING &&

@@ -64,6 +64,7 @@ static void observe(tracer *self, const fh_view *view, bool after_draw) {
     sample *now = &self->now;
     if (view->ticks > self->counted) now->ticks += view->ticks - self->counted;
     self->counted = view->ticks;
+    self->seen.reports_ground |= view->grounded;
 
     violation *found = &self->seen.violation;
     const char *broken = view->broken;
@@ -86,13 +87,15 @@ static void finish_frame(tracer *self, const fh_view *view) {
     sample *now = &self->now;
     observe(self, view, false);
     static const int draws[] = {[DRAW_ONCE] = 1, [DRAW_TWICE] = 2};
-    for (int i = 0; i < draws[self->run->drawing] && view->status == FH_PLAYING; i++)
+    /* Each call to an engine is a round trip, so none is made that could tell nothing. */
+    int count = target_traits(self->target)->draw_is_pure ? 0 : draws[self->run->drawing];
+    for (int i = 0; i < count && view->status == FH_PLAYING; i++)
         observe(self, view = target_draw(self->target, NULL), true);
     self->seen.frames++;
     bool keeps = !self->run->sparse || now->time >= LIST_LAST(&self->seen.samples).time + 1 ||
                  view->status != FH_PLAYING;
     if (keeps) now->view = observation_of(view);
-    int64_t live = target_heap(self->target).live;
+    int64_t live = self->run->sparse ? target_heap(self->target).live : 0;
     if (live < now->live) now->live = live;
     if (keeps) keep_sample(self);
 }
@@ -105,29 +108,74 @@ static void play_ticks(tracer *self, double tick_hz) {
     }
 }
 
+/* A frame and its `draw`, untraced. */
+static const fh_view *draw_frame(struct target *target, const fh_frame *frame) {
+    const fh_view *view = target_frame(target, frame);
+    bool draws = view->status == FH_PLAYING && !target_traits(target)->draw_is_pure;
+    return draws ? target_draw(target, NULL) : view;
+}
+
+uint32_t lead_in_held(const lead_in *lead) {
+    uint64_t end = 0;
+    for (size_t i = 0; lead->ticks && i < lead->script->count; i++)
+        if ((end += lead->script->items[i].ticks) >= lead->ticks)
+            return lead->script->items[i].held;
+    return 0;
+}
+
+static replay_display display_after(replay_display display, const lead_in *lead) {
+    if (!lead->ticks) return display;
+    display.was_hz = lead->hz;
+    display.until = round(lead->ticks / lead->hz * 1e4) / 1e4;
+    return display;
+}
+
+display_run display_run_whole(const display_run *run, inputs *script) {
+    script->count = 0;
+    if (run->lead.ticks) inputs_add_slice(script, run->lead.script, 0, run->lead.ticks);
+    inputs_add_slice(script, run->script, 0, UINT64_MAX);
+    return (display_run){.display = display_after(run->display, &run->lead), .script = script};
+}
+
+/* Writes an event for each button that differs, and returns how many. */
+static size_t button_events(uint32_t was, uint32_t held, double time, fh_event *out) {
+    size_t count = 0;
+    for (uint32_t button = 0; button < PROJECT_MOST_BUTTONS; button++) {
+        bool down = held >> button & 1;
+        if ((was ^ held) >> button & 1) out[count++] = (fh_event){time, button, down, down};
+    }
+    return count;
+}
+
+/* Plays the run's script from the end of its lead-in, where the game must be. */
 static void play_frames(tracer *self, double tick_hz) {
     const inputs *script = self->run->script;
-    double end = (double)inputs_ticks(script) / tick_hz, next_tick = 0;
-    frame_clock clock = frame_clock_start(&self->run->display);
+    const lead_in *lead = &self->run->lead;
+    double next_tick = lead->ticks, end = (next_tick + (double)inputs_ticks(script)) / tick_hz;
+    replay_display display = display_after(self->run->display, lead);
+    frame_clock clock = frame_clock_start(&display);
+    while (clock.frames < lead->ticks) frame_clock_advance(&clock);
     LIST(fh_event) events = {0};
-    uint32_t held = 0;
+    uint32_t held = lead_in_held(lead);
     for (size_t next = 0; clock.time < end && self->now.view.status == FH_PLAYING;) {
         frame_clock_advance(&clock);
         for (events.count = 0; next < script->count; next++) {
             double time = (next_tick + event_phase) / tick_hz;
             if (time > clock.time) break;
-            uint32_t changed = held ^ script->items[next].held;
+            fh_event changes[PROJECT_MOST_BUTTONS];
+            size_t count =
+                button_events(held, script->items[next].held, time + clock.offset, changes);
+            for (size_t i = 0; i < count; i++) LIST_PUSH(&events, changes[i]);
             held = script->items[next].held;
-            for (uint32_t button = 0; button < PROJECT_MOST_BUTTONS; button++) {
-                bool down = held >> button & 1;
-                if (changed >> button & 1)
-                    LIST_PUSH(&events, (fh_event){time + clock.offset, button, down, down});
-            }
             next_tick += script->items[next].ticks;
         }
+        /* Or the status line would stand still, as if the game had hung. */
+        target_count_ticks(self->target,
+                           (uint64_t)(clock.time * tick_hz) - (uint64_t)(self->now.time * tick_hz));
         self->now.time = clock.time;
         fh_frame frame = {clock.time + clock.offset, events.items, events.count};
         finish_frame(self, target_frame(self->target, &frame));
+        if (self->run->watch) self->run->watch(self->target, clock.time, self->run->watch_context);
     }
     LIST_FREE(&events);
 }
@@ -136,17 +184,79 @@ static trace play(struct target *target, const display_run *run, bool streams) {
     heap_use before = target_heap(target);
     const fh_view *view = target_observe(target);
     tracer self = {.target = target, .run = run, .streams = streams, .counted = view->ticks};
-    self.now = (sample){.view = observation_of(view), .live = before.live};
+    self.now = (sample){.time = run->lead.ticks ? run->lead.ticks / run->lead.hz : 0,
+                        .view = observation_of(view),
+                        .live = before.live};
     observe(&self, view, false);
     keep_sample(&self);
+    if (run->watch) run->watch(target, self.now.time, run->watch_context);
     (run->display.hz != 0 ? play_frames : play_ticks)(&self, target_traits(target)->tick_hz);
     self.seen.allocated = target_heap(target).allocated - before.allocated;
     return self.seen;
 }
 
-trace display_run_play(struct target *target, const display_run *run) {
-    target_reset(target);
-    return play(target, run, false);
+/* Brings the game to the end of a lead-in, and returns the seconds that the cache spared. */
+static double play_lead_in(struct target *target, const lead_in *lead, bool is_fresh,
+                           lead_cache *cache) {
+    bool resumes = cache->state && cache->lead.script == lead->script &&
+                   cache->lead.hz == lead->hz && cache->lead.ticks <= lead->ticks;
+    lead_in done = resumes ? cache->lead : (lead_in){0};
+    if (resumes) target_restore(target, cache->state);
+    if (!resumes && !is_fresh) target_reset(target);
+    if (done.ticks == lead->ticks) return resumes ? done.ticks / done.hz : 0;
+
+    inputs rest = {0};
+    inputs_add_slice(&rest, lead->script, done.ticks, lead->ticks);
+    double tick_hz = target_traits(target)->tick_hz;
+    uint32_t tick = done.ticks, held = lead_in_held(&done);
+    const fh_view *view = target_observe(target);
+    for (input_cursor at = inputs_begin(&rest); view->status == FH_PLAYING && inputs_next(&at);) {
+        fh_event events[PROJECT_MOST_BUTTONS];
+        size_t count = button_events(held, at.held, (tick + event_phase) / tick_hz, events);
+        held = at.held;
+        view = draw_frame(target, &(fh_frame){++tick / lead->hz, events, count});
+        target_count_ticks(target, 1);
+    }
+    LIST_FREE(&rest);
+    target_release(target, cache->state);
+    *cache = (lead_cache){*lead, target_save(target)};
+    return done.ticks / lead->hz;
+}
+
+static trace play_after_lead_in(struct target *target, const display_run *run, bool is_fresh,
+                                bool streams, lead_cache *cache) {
+    double spared = play_lead_in(target, &run->lead, is_fresh, cache);
+    trace seen = play(target, run, streams);
+    seen.spared = spared;
+    return seen;
+}
+
+trace display_run_play(struct target *target, const display_run *run, lead_cache *cache) {
+    return play_after_lead_in(target, run, false, false, cache);
+}
+
+static const fh_view *step_by_frames(struct target *target, uint32_t held, const void *context) {
+    const frame_stepping *how = context;
+    double tick = (double)target_depth(target) * how->ticks;
+    double pressed_at = (tick + event_phase) / how->tick_hz;
+    /* The margin keeps a frame that is due at the very end of a step inside it. */
+    uint64_t frame = (uint64_t)((tick + 0.1) * how->hz / how->tick_hz);
+    uint64_t last = (uint64_t)((tick + how->ticks + 0.1) * how->hz / how->tick_hz);
+    fh_event events[PROJECT_MOST_BUTTONS];
+    uint32_t was = target_depth(target) ? target_last_input(target) : 0;
+    size_t count = button_events(was, held, pressed_at, events);
+    const fh_view *view;
+    do {
+        double now = (double)++frame / display_detuned(how->hz);
+        size_t due = now >= pressed_at || frame >= last ? count : 0;
+        view = draw_frame(target, &(fh_frame){now, events, due});
+        count -= due;
+    } while (frame < last && view->status == FH_PLAYING);
+    return view;
+}
+
+void display_step_by_frames(struct target *target, const frame_stepping *how) {
+    target_step_through(target, step_by_frames, how, how->ticks);
 }
 
 typedef struct batch {
@@ -157,9 +267,9 @@ typedef struct batch {
 
 static void batch_job(struct target *target, const void *context) {
     const batch *wanted = context;
+    lead_cache cache = {0};
     for (size_t i = 0; i < wanted->count; i++) {
-        if (i) target_reset(target);
-        trace seen = play(target, &wanted->runs[i], wanted->streams);
+        trace seen = play_after_lead_in(target, &wanted->runs[i], !i, wanted->streams, &cache);
         if (!wanted->streams) send_samples(seen.samples.items, seen.samples.count);
         LIST_FREE(&seen.samples);
         text reply = {0};
@@ -167,6 +277,7 @@ static void batch_job(struct target *target, const void *context) {
         WIRE_PUT(&reply, seen);
         worker_reply(&reply);
     }
+    target_release(target, cache.state);
 }
 
 /* False if the trace is cut short, and then `*out` has the samples alone. */
@@ -237,6 +348,7 @@ void display_run_record(const launch *wanted, const game_info *game, const displ
     *out = (recording){.replay = out->replay, .worker = report.end};
     out->cause = string_copy(report.cause);
     out->replay.display = run->display;
+    out->replay.respawns = wanted->respawns;
     if (seen->samples.count) {
         sample last = LIST_LAST(&seen->samples);
         fill_steps(run, seen, whole ? last.time : fatal_time(run, seen), game->traits.tick_hz,

@@ -59,14 +59,21 @@ bool runner_trusts_resets(const display_runner *runner) {
     return level->game->traits.holds_all && level->examined && !level->distrust;
 }
 
+bool runner_can_hold_all(const display_runner *runner, start_mode start, launch *out) {
+    const game_traits *traits = &runner->level->game->traits;
+    *out = level_launch(runner->level, start);
+    out->conditions.hold_all = traits->can_hold_all;
+    return !runner->level->distrust && (traits->holds_all || traits->can_hold_all);
+}
+
 worker_end runner_record(const display_runner *runner, const display_run *run, double seconds,
                          struct result *result, trace *seen) {
     inputs script = {0};
-    double ticks = fmin(ceil(seconds * runner->tick_hz), (double)inputs_ticks(run->script));
-    inputs_add_slice(&script, run->script, 0, (uint64_t)ticks);
+    display_run whole = display_run_whole(run, &script);
+    double ticks = fmin(ceil(seconds * runner->tick_hz), (double)inputs_ticks(&script));
+    inputs_truncate(&script, (uint64_t)ticks);
     recording played;
-    display_run_record(&runner->level->launch, runner->level->game,
-                       &(display_run){.display = run->display, .script = &script}, &played, seen);
+    display_run_record(&runner->level->launch, runner->level->game, &whole, &played, seen);
     result->ticks += played.ticks;
     result_set_replay(result, &played.replay);
     worker_end end = played.worker;
@@ -111,7 +118,7 @@ static void judge_ending(display_runner *runner, display_run run, const worker_r
  * after a cold start, since a later one may be due to what earlier runs left behind. */
 static size_t play_some(display_runner *runner, const display_run *runs, size_t count, trace *out) {
     if (runner->target) {
-        *out = display_run_play(runner->target, runs);
+        *out = display_run_play(runner->target, runs, &runner->leads);
         return 1;
     }
     launch wanted = level_launch(runner->level, START_WARM);
@@ -133,6 +140,7 @@ static trace *play(display_runner *runner, const display_run *runs, size_t count
     uint64_t most = 0;
     for (const display_run *run = runs; run < runs + count; run++) {
         most += inputs_ticks(run->script);
+        if (run == runs || !(shared || runner->target)) most += run->lead.ticks;
         if (run->display.hz == 0) continue;
         /* The last frame may end after the script does. */
         most += runner_ticks(runner,
@@ -147,7 +155,7 @@ static trace *play(display_runner *runner, const display_run *runs, size_t count
         done += play_some(runner, runs + done, shared ? count - done : 1, out + done);
     for (size_t i = 0; i < done; i++)
         runner->result->ticks +=
-            (uint64_t)llround(LIST_LAST(&out[i].samples).time * runner->tick_hz);
+            (uint64_t)llround((LIST_LAST(&out[i].samples).time - out[i].spared) * runner->tick_hz);
     if (runner->state == RUNNER_GOING) return out;
     traces_free(out, count);
     return NULL;

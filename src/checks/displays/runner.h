@@ -19,6 +19,7 @@ typedef struct display_runner {
     struct result *result; /* gains the ticks spent */
     double tick_hz;
     struct target *target;            /* NULL outside a worker */
+    lead_cache leads;                 /* of that target */
     runner_state state;               /* unless it is going, nothing more is played */
     bool shares_ticks, shares_frames; /* runs of that sort may share a worker */
     /* While a finding is confirmed, starts are cold, and the last run of a batch is compared with
@@ -41,6 +42,9 @@ size_t runner_stride(const display_runner *runner);
 
 /* Whether a reset is known to be as good as a cold start, even after frames. */
 bool runner_trusts_resets(const display_runner *runner);
+
+/* Whether snapshots can hold all of the game, its loop too. If so, `*out` starts it that way. */
+bool runner_can_hold_all(const display_runner *runner, start_mode start, launch *out);
 
 /* Finds out which runs may share a worker, by playing `script` again and again. A game that does
  * not repeat itself even from cold starts is judged nondeterministic. */

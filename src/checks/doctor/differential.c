@@ -202,7 +202,7 @@ bool differential_explore(level_context *level, uint64_t ticks, uint64_t round,
     plan.expected = &in;
     plan.varied =
         (variation){.conditions = {.moved = true, .junk = true, .hold_all = traits->can_hold_all},
-                    .drawn = traits->has_draw};
+                    .drawn = traits->has_draw || level->launch.skipped};
     if (level->launch.warm) {
         plan.reference = best_route(level, out);
         plan.reference_log = view_log_new(plan.reference);

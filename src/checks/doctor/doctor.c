@@ -31,6 +31,7 @@ enum {
     CONTROLS_SECONDS = 8,
     LEAST_CONTROLS = 4,
     MOST_CONTROLS = 24,
+    DIFFERING_PLAIN_CONTROLS = 3,
 
     MOST_NAMES = 4 /* of variables, in a message */
 };
@@ -150,7 +151,7 @@ static bool isolate(examination *self, const inputs *route) {
     const game_traits *traits = &self->level->game->traits;
     self->suspicious = true;
     for (fault which = 0; which < FAULT_RESTORE; which++) {
-        if (which == FAULT_DRAW && !traits->has_draw) continue;
+        if (which == FAULT_DRAW && !traits->has_draw && !self->level->launch.skipped) continue;
         if (which == FAULT_CLOCK && (!traits->can_hold_all || self->run.hold_all_refusal)) continue;
         if (shows(self, which, NULL, route)) return true;
     }
@@ -179,20 +180,31 @@ static bool fails_to_restore(examination *self, const inputs *whole, uint64_t ti
     return fails;
 }
 
+/* Whether `needed` pairs of like runs differ. */
+static bool controls_differ(examination *self, variation control, unsigned needed) {
+    unsigned pairs = affordable(self->level, CONTROLS_SECONDS, 2, LEAST_CONTROLS, MOST_CONTROLS);
+    difference seen = {0};
+    while (pairs-- && needed)
+        needed -= trial_differs(self->level, &control, &control, &self->route, &seen, self->result);
+    free(needed ? seen.words : self->seen.words);
+    if (!needed) self->seen = seen;
+    return !needed;
+}
+
 /* A route ends at its first difference, so two runs of a game that draws on true chance may well
  * agree, and the next variation be blamed. More pairs of like runs rule that out. A suspect clock
- * is virtual in both, or the turn of a second would pass for chance. */
+ * is virtual in both, or the turn of a second would pass for chance. That makes the system's
+ * entropy virtual too, so plain pairs are tried as well, and more than a second's turn must show.
+ */
 static void rule_out_chance(examination *self) {
-    variation control = {.conditions.hold_all = self->fault == FAULT_CLOCK};
-    unsigned pairs = affordable(self->level, CONTROLS_SECONDS, 2, LEAST_CONTROLS, MOST_CONTROLS);
-    while (pairs-- && self->fault != FAULT_RANDOM) {
-        if (!trial_differs(self->level, &control, &control, &self->route, &self->seen,
-                           self->result))
-            continue;
-        self->fault = FAULT_RANDOM;
-        self->varied = no_variation;
-        inputs_truncate(&self->route, self->seen.tick);
-    }
+    if (self->fault == FAULT_RANDOM) return;
+    bool is_clock = self->fault == FAULT_CLOCK;
+    if (!controls_differ(self, (variation){.conditions.hold_all = is_clock}, 1) &&
+        !(is_clock && controls_differ(self, no_variation, DIFFERING_PLAIN_CONTROLS)))
+        return;
+    self->fault = FAULT_RANDOM;
+    self->varied = no_variation;
+    inputs_truncate(&self->route, self->seen.tick);
 }
 
 /* Reporting. A game that fails here cannot be trusted to reset, so every try starts cold. */
@@ -233,6 +245,11 @@ static void attach_evidence(examination *self, uint64_t tick, char *cause) {
 
 static void report_fault(examination *self) {
     rule_out_chance(self);
+    /* A game that draws inside its ticks is not at fault for that. We are, for leaving it out. */
+    if (self->fault == FAULT_DRAW &&
+        level_needs_drawing(self->level, string_format("with it, on tick %" PRIu64 ", %s",
+                                                       self->seen.tick, self->seen.words)))
+        return;
     /* Each try would add to the history of the one instance that shows a reset's fault. */
     if (self->fault != FAULT_RESET) shrink_with(self, &self->route, route_still_differs);
     bool played_twice = self->varied.prelude && prelude_still_matters(self, &self->route);
@@ -369,16 +386,27 @@ static bool examine_round(examination *self, uint64_t round, bool last_if_sound)
         self->brief ? run->untracked.count || !saw_all : run->untracked.count && !last_if_sound;
     if (wants_more && exploration_ticks(level, 0)) return false;
 
-    result_judge(result, OUTCOME_PASS, "deterministic", "the same on each of %s ticks in %s cells",
+    result_judge(result, OUTCOME_PASS, "deterministic",
+                 "repeats exactly, on each of %s ticks in %s places",
                  number_brief(run->ticks).digits, number_brief(run->cells).digits);
     if (traits->has_key)
-        result_judge(result, result->outcome, result->kind, "%s, and from %s pairs with equal keys",
-                     result->message, number_brief(run->keys.tested).digits);
+        result_judge(result, result->outcome, result->kind,
+                     "%s; %s pairs of states with the same `key` play alike", result->message,
+                     number_brief(run->keys.tested).digits);
+    if (level->drawing_effect) {
+        result_judge(result, OUTCOME_PASS, faults[FAULT_DRAW].kind, "%s", result->message);
+        result_note(result,
+                    "warning: drawing changes the game, so it cannot be skipped and every "
+                    "check is slower: %s",
+                    level->drawing_effect);
+    }
     result_approximate(result, "coverage: the known route, and random play from where it leads");
     if (run->hold_all_refusal)
         result_approximate(result, "globals and clocks were tested on two routes only: %s",
                            run->hold_all_refusal);
-    if (!traits->can_vary)
+    if (!traits->can_vary && traits->holds_all)
+        result_approximate(result, "addresses and new memory, being the engine's, were not varied");
+    if (!traits->can_vary && !traits->holds_all)
         result_approximate(
             result,
             "this foothold has AddressSanitizer, so the heap and the clocks were not varied");
@@ -395,7 +423,7 @@ static bool examine(level_context *level, bool shrinks, uint64_t brief, struct r
         return false;
     }
     unsigned rounds = affordable(level, ROUNDS_SECONDS, 1, 1, MOST_ROUNDS);
-    bool settled = false;
+    bool settled = false, skips = level->launch.skipped;
     for (unsigned round = 0; !settled && round < 2 * rounds && exploration_ticks(level, 0);) {
         examination self = {.level = level, .result = result, .shrinks = shrinks, .brief = brief};
         settled = examine_round(&self, round, round + 1 == rounds);
@@ -406,8 +434,9 @@ static bool examine(level_context *level, bool shrinks, uint64_t brief, struct r
         LIST_FREE(&self.prelude);
         free(self.seen.words);
     }
-    if (lacked_memory(result)) return false;
+    if (lacked_memory(result) || (skips && !level->launch.skipped)) return false;
     bool passed = result->outcome == OUTCOME_PASS;
+    if (skips) level->drawing = passed ? DRAWING_IDLE : DRAWING_UNTESTED;
     level->examined = true;
     free(level->distrust);
     level->distrust = passed ? NULL : string_copy(result->message);

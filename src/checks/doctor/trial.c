@@ -105,6 +105,7 @@ void trial_work(const level_context *level, const variation *varied, worker_job 
                 const void *context, worker_report *out, struct result *result) {
     launch wanted = level_launch(level, varied->after_reset ? START_WARM : START_COLD);
     wanted.conditions = varied->conditions;
+    if (varied->drawn) wanted.skipped = NULL;
     wanted.log = NULL;
     /* The reset is what is being tested, so it is vouched for only in a copy. */
     warm_instance borrowed = {0};

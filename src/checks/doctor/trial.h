@@ -8,7 +8,7 @@
 typedef struct variation {
     conditions conditions; /* with `junk`, the stack is full of it too */
     bool after_reset;      /* on the kept instance, which the level must have */
-    bool drawn;            /* before every tick */
+    bool drawn;            /* before every tick, and no tick skips its own drawing */
     bool rewound;          /* again and again, the game plays on a little and is restored */
     bool seldom;           /* it is rewound only so often that each tick is undone once */
     const inputs *prelude; /* played first, and then the start is restored; may be NULL */

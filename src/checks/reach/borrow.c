@@ -15,10 +15,8 @@ void reach_adopt(const level_context *level, const struct result *found, struct 
         result, found->outcome, found->kind, "%s%s",
         level->stopped_in ? "" : "it needs a route, and reach finds none: ", found->message);
     result->at = found->at;
-    for (size_t i = 0; i < found->notes.count; i++)
-        string_list_add(&result->notes, found->notes.items[i]);
-    for (size_t i = 0; i < found->approximated.count; i++)
-        string_list_add(&result->approximated, found->approximated.items[i]);
+    string_list_append(&result->notes, &found->notes);
+    string_list_append(&result->approximated, &found->approximated);
     json_object_update_missing(result->details, found->details);
     free(result->replay_text);
     result->replay_text = string_copy(found->replay_text);

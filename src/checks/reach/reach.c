@@ -1,10 +1,12 @@
 /* Can the level be finished? It passes only on a route that has won from a cold start.
  * Each crash on the way is a result of its own, and the verdict comes last. */
 #include <inttypes.h>
+#include <string.h>
 
 #include "checks/check.h"
 #include "checks/coverage/plausible.h"
 #include "checks/doctor/doctor.h"
+#include "checks/reach/confirm.h"
 #include "checks/reach/gap_words.h"
 #include "checks/reach/salvage.h"
 #include "result/json.h"
@@ -25,7 +27,15 @@ static void pass(level_context *level, const replay *won, const char *origin, co
                  level_seconds(level, ticks).digits, presses, presses == 1 ? "" : "es", how);
     result_detail(result, "route", json_string(origin));
     result_detail(result, "route_ticks", json_integer((json_int_t)ticks));
+    /* What comes of a player's route must count as that did, once it is saved in its place. */
+    if (level->saved && level->saved->by_hand &&
+        (strcmp(origin, "saved") == 0 || !replay_is_allowed(won, level->inputs))) {
+        replay marked = *won;
+        marked.by_hand = true;
+        result_set_replay(result, &marked);
+    }
     win_scrutinize(level, won, result);
+    if (level->confirm_in && result->outcome == OUTCOME_PASS) confirm_win(level, won, result);
 }
 
 void reach_pass(level_context *level, const replay *won, const char *origin,
@@ -39,7 +49,7 @@ static bool try_saved_route(level_context *level, struct result *result) {
     replay_inputs(level->saved, &route);
     replay today = {0};
     bool settled = false;
-    if (!input_set_allows(level->inputs, &route)) {
+    if (!replay_is_allowed(level->saved, level->inputs)) {
         result_note(result, "the saved route holds buttons in a way that `inputs` does not list");
     } else if (!level_record(level, START_COLD, &route, &today, result)) {
         settled = true;
@@ -56,12 +66,8 @@ static bool try_saved_route(level_context *level, struct result *result) {
  * Another seed may be another level, and a route that `inputs` rules out was not played. */
 static bool used_to_win(const level_context *level) {
     const replay *saved = level->saved;
-    if (!saved || saved->end != REPLAY_WON || saved->seed != level->launch.seed) return false;
-    inputs route = {0};
-    replay_inputs(saved, &route);
-    bool played = input_set_allows(level->inputs, &route);
-    LIST_FREE(&route);
-    return played;
+    return saved && saved->end == REPLAY_WON && saved->seed == level->launch.seed &&
+           replay_is_allowed(saved, level->inputs);
 }
 
 static void explain_stall(const search_stall *stall, struct result *result) {
@@ -84,7 +90,7 @@ static void judge_unfinished(const level_context *level, const search_result *fo
     if (found->verdict == VERDICT_EXHAUSTED) {
         result_judge(result, OUTCOME_FAIL, "impossible", "impossible%s", proviso);
     } else if (found->verdict == VERDICT_STALLED) {
-        const char *kind = found->stall.hasty ? "regressed" : "blocked";
+        const char *kind = found->stall.rerouting ? "regressed" : "blocked";
         result_judge(result, OUTCOME_FAIL, kind, "%s%s", kind, proviso);
     } else if (found->verdict == VERDICT_MEMORY) {
         result_judge(result, OUTCOME_UNKNOWN, "memory",
@@ -100,11 +106,10 @@ static void judge_unfinished(const level_context *level, const search_result *fo
         result_judge(result, result->outcome, result->kind, "%s: the player is dead from the start",
                      result->message);
     }
-    if (found->verdict == VERDICT_STALLED && found->stall.hasty)
+    if (found->verdict == VERDICT_STALLED && found->stall.rerouting)
         explain_stall(&found->stall, result);
     result_approximate(result, "inputs: %s", level->inputs->description);
-    for (size_t i = 0; i < found->approximated.count; i++)
-        string_list_add(&result->approximated, found->approximated.items[i]);
+    string_list_append(&result->approximated, &found->approximated);
 }
 
 static void judge(level_context *level, const search_result *found, const replay *again,
@@ -115,6 +120,8 @@ static void judge(level_context *level, const search_result *found, const replay
         if (level->saved)
             result_note(result, "the saved route no longer wins; --save keeps this one");
     } else if (found->verdict == VERDICT_FOUND) {
+        if (level_needs_drawing(level, string_copy("a route wins without it, but not with it")))
+            return;
         result_judge(result, OUTCOME_UNKNOWN, "nondeterministic",
                      "a route won in the search, but not again in a fresh process; the game "
                      "depends on something outside its state");
@@ -133,7 +140,7 @@ static void settle(level_context *level, struct result *result) {
 
     search_options options = level_search_options(level);
     options.old_route = level->saved;
-    options.hasty =
+    options.rerouting =
         used_to_win(level) && budget_count(1, level->game->traits.costs.tick) < FAST_TICKS;
     search_result found;
     replay again = {0};

@@ -1,1 +1,1 @@
-target_sources(checker_checks PRIVATE monitor.c rules.c stress.c)
+target_sources(checker_checks PRIVATE bypass.c hunt.c monitor.c rules.c shortcut.c stress.c)

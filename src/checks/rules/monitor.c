@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "checks/rules/shortcut.h"
 #include "checks/rules/stress.h"
 
 enum {
@@ -83,11 +84,15 @@ typedef struct monitor {
     level_rules wanted;
     LIST(violation) violations;
     extremes seen;
+    shortcut_watch shortcuts;
+    bool watches_wins;
     bool broken[RULE_FINISH_TIME];
 } monitor;
 
 static void open_monitor(coverage_run *run, void *work) {
-    ((monitor *)work)->wanted = rules_of(run->level);
+    monitor *self = work;
+    self->wanted = rules_of(run->level);
+    self->watches_wins = run->level->saved;
 }
 
 static void keep(monitor *self, rule which, const struct stepper *stepper) {
@@ -130,9 +135,12 @@ static void check_tick(coverage_run *run, void *work) {
         now->tainted = rule_is_broken(which, &self->wanted, stepper);
         if (now->tainted && keeping) keep(self, which, stepper);
     }
+    if (self->watches_wins && !now->tainted) shortcut_watch_tick(&self->shortcuts, stepper);
     if (now->tainted || !keeping) return;
     self->seen.has_bounds |= stepper->view->bounds.w > 0 && stepper->view->bounds.h > 0;
     if (!now->air_ticks) return;
+    /* A pause may not be known as one yet. */
+    if (self->wanted.max_air_seconds > 0 && run->stage == COVERAGE_CALIBRATING) return;
     if (now->air_ticks > self->seen.air_ticks) self->seen.air_ticks = now->air_ticks;
     if (fabs(now->air_x) > self->seen.air_distance) self->seen.air_distance = fabs(now->air_x);
     for (rule which = RULE_AIR_TIME; which <= RULE_AIR_DISTANCE; which++)
@@ -163,7 +171,10 @@ static void stress_the_rules(coverage_run *run, void *work) {
 static void report_violations(coverage_run *run, void *work, text *findings) {
     monitor *self = work;
     struct stepper *stepper = &run->explorer.stepper;
+    self->seen.pause_buttons = stepper->pause_buttons;
     if (findings) WIRE_PUT(findings, self->seen);
+    shortcut_watch_report(&self->shortcuts, run, findings);
+    self->watches_wins = false;
     for (size_t i = 0; i < self->violations.count; i++) {
         violation *one = &self->violations.items[i];
         uint64_t ticks = run->allowance, half = stepper_ticks_left(stepper) / 2;
@@ -188,13 +199,16 @@ typedef struct rerun {
     level_rules wanted;
     bool reports_ground;
     struct stepper *stepper;
-    position last; /* that was finite */
+    position last;    /* that was finite */
+    uint32_t takeoff; /* the tick that began the flight */
 } rerun;
 
 static bool happens_again(void *context, const fh_view *view) {
     rerun *self = context;
     position here = position_of_view(view);
     if (here.known) self->last = here;
+    if (self->stepper->now.air_ticks == 1 && !self->stepper->now.still)
+        self->takeoff = target_depth(self->stepper->target);
     rule which = self->found->rule;
     return rule_is_broken(which, &self->wanted, self->stepper) &&
            violation_topic(which, view) == self->found->topic;
@@ -266,8 +280,8 @@ static void explain(const rerun *self, struct result *result) {
     free(where);
     if (which != RULE_AIR_TIME && which != RULE_AIR_DISTANCE) return;
     result_note(result, "that flight began on tick %" PRIu32 ", and has covered %s %s in %s",
-                tick - stepper->now.air_ticks + 1, number_rounded(fabs(stepper->now.air_x)).digits,
-                unit, level_seconds(self->level, stepper->now.air_ticks).digits);
+                self->takeoff, number_rounded(fabs(stepper->now.air_x)).digits, unit,
+                level_seconds(self->level, stepper->now.air_ticks).digits);
     if (!stepper->reports_ground)
         result_note(result,
                     "view.grounded is never set, so slopes, lifts and ladders count as air");
@@ -283,6 +297,7 @@ static void confirm_job(struct target *target, const void *context) {
     options.budget = UINT64_MAX;
     stepper_open(&stepper, target, &options);
     stepper.reports_ground = self.reports_ground;
+    stepper.pause_buttons = self.found->pause_buttons;
     stepper_play(&stepper, &self.found->route);
     results said = {0};
     struct result *result = results_add(&said, "rules", NULL);
@@ -316,8 +331,7 @@ void violation_confirm(level_context *level, const violation *found, bool report
         const struct result *seen = said.items[0];
         result_judge(result, seen->outcome, seen->kind, "%s", seen->message);
         result->at = seen->at;
-        for (size_t i = 0; i < seen->notes.count; i++)
-            string_list_add(&result->notes, seen->notes.items[i]);
+        string_list_append(&result->notes, &seen->notes);
     }
     results_free(&said);
     replay_free(&shown);

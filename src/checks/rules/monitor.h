@@ -19,17 +19,20 @@ typedef enum rule {
 
 typedef struct violation {
     rule rule;
-    uint64_t topic; /* tells one of the game's own invariants from another */
-    inputs route;   /* from the level's start */
+    uint64_t topic;         /* tells one of the game's own invariants from another */
+    inputs route;           /* from the level's start */
+    uint32_t pause_buttons; /* for violation_confirm: those of the extremes */
 } violation;
 
 typedef struct extremes {
     bool has_bounds;
     uint32_t air_ticks; /* of the longest flight */
     double air_distance;
+    uint32_t pause_buttons; /* whose pauses were left out of that */
 } extremes;
 
-/* Its findings are the extremes that it saw, and then each violation: rule, topic and route. */
+/* Its findings are the extremes that it saw, any shortcut, and then each violation: rule, topic and
+ * route. */
 extern const coverage_observer rule_monitor;
 
 /* Those that the project sets for this level. */

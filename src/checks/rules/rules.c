@@ -6,6 +6,7 @@
 #include "checks/reach/borrow.h"
 #include "checks/reach/gap_words.h"
 #include "checks/rules/monitor.h"
+#include "checks/rules/shortcut.h"
 #include "search/strategy/beam.h"
 
 /* Allowances for the first try of a search that passes by finding nothing. If that settles nothing,
@@ -89,8 +90,7 @@ static void judge_no_way(level_context *level, const char *name, const search_re
     }
     gap_explain(level, &found->gap, result);
     result_approximate(result, "inputs: those without %s, of %s", name, level->inputs->description);
-    for (size_t i = 0; i < found->approximated.count; i++)
-        string_list_add(&result->approximated, found->approximated.items[i]);
+    string_list_append(&result->approximated, &found->approximated);
 }
 
 static bool finish_without_holds(level_context *level, unsigned button, text *held,
@@ -227,7 +227,7 @@ static void drop_result(results *out, size_t index, struct result *heir) {
 
 static void fold_last(results *out, struct result *pass) {
     const string_list *lines = &LIST_LAST(out)->approximated;
-    for (size_t i = 0; i < lines->count; i++) string_list_add(&pass->approximated, lines->items[i]);
+    string_list_append(&pass->approximated, lines);
     drop_result(out, out->count - 1, pass);
 }
 
@@ -276,6 +276,10 @@ static void describe_flights(const level_context *level, const extremes *seen, b
                     number_rounded(seen->air_distance).digits, level->project->unit);
     result_approximate(pass,
                        "flights: the longest that hill climbing found, not the longest there is");
+    for (unsigned button = 0; button < level->game->buttons.count; button++)
+        if (seen->pause_buttons >> button & 1)
+            result_approximate(pass, "flights: time is left out while %s has paused the game",
+                               level->game->buttons.items[button]);
     if (!reports_ground)
         result_approximate(
             pass, "flights: view.grounded is never set, so a level glide counts as standing");
@@ -289,8 +293,11 @@ static void run(level_context *level, results *out) {
     const coverage_summary *summary = &covered.summary;
     wire *in = &covered.findings;
     extremes seen;
-    for (WIRE_GET(in, seen); in->left && !level->stopped_in;) {
-        violation found = {0};
+    shortcut cut;
+    WIRE_GET(in, seen);
+    wire_get_shortcut(in, &cut);
+    while (in->left && !level->stopped_in) {
+        violation found = {.pause_buttons = seen.pause_buttons};
         WIRE_GET(in, found.rule);
         WIRE_GET(in, found.topic);
         wire_get_inputs(in, &found.route);
@@ -308,11 +315,17 @@ static void run(level_context *level, results *out) {
         result_judge(pass, OUTCOME_PASS, "held", "held in %s%s", extent,
                      held.count ? held.items : "");
         coverage_conclude(level, &covered, summary->cut_short, pass);
+        if (!summary->won && !level->finished && !(level->checks & CHECK_SET(CHECK_REACH)))
+            result_detail(pass, "wins", json_integer(0));
         if (!seen.has_bounds)
             result_approximate(pass,
                                "bounds: view.bounds is never set, so the player may go anywhere");
         free(extent);
     }
+    if (cut.route.count && !level->stopped_in &&
+        !shortcut_confirm(level, &cut, add_result(level, out)))
+        drop_result(out, out->count - 1, out->items[first]);
+    LIST_FREE(&cut.route);
     LIST_FREE(&held);
     string_list_free(&covered.approximated);
 }

@@ -35,7 +35,8 @@ static bool is_out(void *context, const fh_view *view) {
     escaper *self = context;
     struct stepper *stepper = self->stepper, *scale = &self->explorer->stepper;
     const pose *now = &stepper->now, *origin = &self->origin;
-    if (view->status != FH_PLAYING) return true;
+    if (view->status != FH_PLAYING) return ending_is_way_out(self->asked, stepper);
+    if (now->dead) return false;
     uint64_t key = view_key(self->explorer, stepper);
     if (key == self->last_view_key) return false;
     self->last_view_key = key;
@@ -93,16 +94,27 @@ static bool plays_out(escaper *self, const checkpoint *from, bool idle, uint64_t
         if (!run.ticks)
             run = style_next(stepper,
                              ticks >= stepper->longest_wait ? rng_next(&stepper->random) : style);
-        stepper_step(stepper, run.held);
+        bool playing = stepper_step(stepper, run.held);
         if (stepper->halt) return false;
-        if (!is_out(self, stepper->view)) continue;
-        mark_path_safe(self, hard_won);
-        return true;
+        if (is_out(self, stepper->view)) {
+            mark_path_safe(self, hard_won);
+            return true;
+        }
+        if (!playing) return false;
     }
     return false;
 }
 
-bool escape_quickly(escaper *self, const checkpoint *from) {
+/* Makes the next death the end, if the question does. Returns what was allowed before. */
+static uint32_t limit_deaths(const escaper *self, const checkpoint *from) {
+    struct stepper *stepper = &self->explorer->stepper;
+    uint32_t allowed = target_allow_deaths(stepper->target, 0);
+    bool one_life = allowed && self->asked == CAN_WIN_ALIVE && stepper_restore(stepper, from);
+    target_allow_deaths(stepper->target, one_life ? stepper->life->deaths : allowed);
+    return allowed;
+}
+
+static bool try_quickly(escaper *self, const checkpoint *from) {
     struct stepper *stepper = &self->explorer->stepper;
     begin_attempt(self);
     for (unsigned run = 0; run < QUICK_RUNS; run++) {
@@ -111,6 +123,13 @@ bool escape_quickly(escaper *self, const checkpoint *from) {
     }
     /* The long run is for a lift that is on its way. */
     return plays_out(self, from, false, stepper->longest_wait, false);
+}
+
+bool escape_quickly(escaper *self, const checkpoint *from) {
+    uint32_t allowed = limit_deaths(self, from);
+    bool out = try_quickly(self, from);
+    target_allow_deaths(self->explorer->stepper.target, allowed);
+    return out;
 }
 
 /* Takes up the known route from where a search has come to its earliest part. */
@@ -125,15 +144,17 @@ static bool rejoins_route(escaper *self, struct explorer *inner) {
     for (uint32_t number = archive->cells.items[in].first_elite; number != ARCHIVE_NONE;
          number = archive->elites.items[number].next) {
         const checkpoint *at = &archive->elites.items[number].at;
-        if (at->pose.grounded && known_route_leads_out(&self->route, outer, at)) return true;
+        if (at->pose.grounded && known_route_leads_out(&self->route, outer, at, self->asked))
+            return true;
     }
     return false;
 }
 
-verdict escape_by_search(escaper *self, const checkpoint *from, uint64_t ticks, bool patient,
-                         string_list *approximated) {
+static verdict search(escaper *self, const checkpoint *from, uint64_t ticks, bool patient,
+                      string_list *approximated) {
     struct stepper *outer = &self->explorer->stepper;
-    if (!self->fence && known_route_leads_out(&self->route, outer, from)) return VERDICT_FOUND;
+    if (!self->fence && known_route_leads_out(&self->route, outer, from, self->asked))
+        return VERDICT_FOUND;
     stepper_options options = self->options->stepper;
     options.goal = (goal_predicate){is_out, self};
     options.budget = ticks < stepper_ticks_left(outer) ? ticks : stepper_ticks_left(outer);
@@ -160,13 +181,22 @@ verdict escape_by_search(escaper *self, const checkpoint *from, uint64_t ticks, 
     if (inner.stepper.halt == HALT_FOUND && !self->fence)
         escape_learn(self, from, &inner.stepper.route, true);
     if (approximated) scheduler_describe(strategies, self->options->unit, approximated);
-    if (approximated && reached != VERDICT_EXHAUSTED && !outer->halt)
+    if (approximated && self->asked == CAN_END && reached != VERDICT_EXHAUSTED && !outer->halt)
         LIST_PUSH(approximated,
                   string_format("timers: nothing ended the run in %s s of standing still",
                                 number_exact(IDLE_WAITS * options.wait_seconds).digits));
+    self->met_death |= inner.stepper.met_death;
     scheduler_close(strategies);
     explorer_close(&inner);
     self->stepper = outer;
+    return reached;
+}
+
+verdict escape_by_search(escaper *self, const checkpoint *from, uint64_t ticks, bool patient,
+                         string_list *approximated) {
+    uint32_t allowed = limit_deaths(self, from);
+    verdict reached = search(self, from, ticks, patient, approximated);
+    target_allow_deaths(self->explorer->stepper.target, allowed);
     return reached;
 }
 

@@ -1,6 +1,7 @@
-/* Looks for a way out of a state: a win, a death, or a known-safe state, which is one with the full
- * key (samples.h) of a state that got out before. The last is a guess, which makes most states
- * cheap to clear. It can hide a trap but never invent one, and a `strict` attempt does without it.
+/* Looks for a way out of a state: an ending that the question allows, or a known-safe state, which
+ * is one with the full key (samples.h) of a state that got out before. The last is a guess, which
+ * makes most states cheap to clear. It can hide a trap but never invent one, and a `strict` attempt
+ * does without it.
  *
  * Every attempt stays within the budget of the explorer's stepper. One that fails says nothing if
  * that has no ticks left. */
@@ -20,10 +21,13 @@ typedef struct safe_state {
 typedef struct escaper {
     struct explorer *explorer; /* the coverage run's */
     const search_options *options;
+    question asked;
     bool strict;
     const table *distrusted; /* optional: tiles in which no state counts as known-safe */
     known_route route;       /* optional */
     const table *fence;      /* optional: to stand outside these tiles is to be out */
+
+    bool met_death; /* a search has, in a game that respawns */
 
     LIST(safe_state) safe;
     table safe_numbers; /* by full key */

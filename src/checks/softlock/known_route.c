@@ -28,8 +28,8 @@ static double distance(const struct stepper *scale, const pose *a, const pose *b
     return stepper_apart(scale, fabs(a->x - b->x) + fabsf(a->dx - b->dx), a->height - b->height);
 }
 
-bool known_route_leads_out(const known_route *self, struct stepper *stepper,
-                           const checkpoint *from) {
+bool known_route_leads_out(const known_route *self, struct stepper *stepper, const checkpoint *from,
+                           question asked) {
     if (!stepper_restore(stepper, from)) return false;
     if (known_route_holds(self, stepper->target)) return true;
     const route_point *nearest = NULL;
@@ -40,8 +40,10 @@ bool known_route_leads_out(const known_route *self, struct stepper *stepper,
         if (apart < least) nearest = point, least = apart;
         if (!nearest || apart < near_sizes) continue;
         stepper_restore(stepper, from);
-        if (!stepper_play_slice(stepper, self->moves, nearest->tick, UINT64_MAX))
-            return stepper->halt != HALT_BUDGET;
+        if (!stepper_play_slice(stepper, self->moves, nearest->tick, UINT64_MAX)) {
+            if (stepper->halt == HALT_BUDGET) return false;
+            if (stepper->halt || ending_is_way_out(asked, stepper)) return true;
+        }
         nearest = NULL, least = near_sizes, passes++;
     }
     return false;

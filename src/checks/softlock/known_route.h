@@ -2,6 +2,7 @@
  * state that is on it, and from a state beside it the rest of the route may well win too. */
 #pragma once
 
+#include "checks/softlock/question.h"
 #include "search/core/state_key.h"
 
 typedef struct route_point {
@@ -22,9 +23,9 @@ void known_route_learn(known_route *self, struct stepper *stepper, const inputs 
 /* Whether the target's state is equal to one on the route. */
 bool known_route_holds(const known_route *self, struct target *target);
 
-/* Whether `from` is on the route, or the run ends when the route is taken up where it passes by. */
-bool known_route_leads_out(const known_route *self, struct stepper *stepper,
-                           const checkpoint *from);
+/* Whether `from` is on the route, or taking the route up where it passes by is a way out. */
+bool known_route_leads_out(const known_route *self, struct stepper *stepper, const checkpoint *from,
+                           question asked);
 
 /* The first point in one of `tiles`, which are keys at TILE_RESOLUTION, or NULL. */
 const route_point *known_route_first_in(const known_route *self, const struct stepper *scale,

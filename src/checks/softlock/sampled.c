@@ -18,6 +18,8 @@ enum {
     SHRINK_TRIES = 1000,
     SHRINK_TICKS = 200000, /* and an allowance, for each attempt */
 
+    RESPAWN_ALLOWANCES = 2, /* for respawns that are like an earlier one */
+
     LATE_FROM_START = 2, /* late states that are always tried: one idle run, one of random play */
     MOST_LATE_STATES = 32,
     LATE_DIVISOR = 2,    /* of the allowance */
@@ -37,7 +39,36 @@ typedef struct finder {
     table keys;           /* one of these full keys */
     uint64_t view_key;    /* or, if not 0, this view key */
     double most_resource; /* after shrinking */
+    last_death death;     /* and for a respawn, what it must follow */
 } finder;
+
+/* Whether the player is on the ground, and can stay alive by doing nothing. */
+static bool stands_safely(struct stepper *stepper, uint32_t ticks) {
+    checkpoint here = stepper_save(stepper);
+    uint32_t deaths = stepper->life->deaths;
+    bool safe = stepper->now.grounded;
+    while (safe && ticks--)
+        safe = stepper_step(stepper, stepper->options.masks[0]) && stepper->life->deaths == deaths;
+    stepper_restore(stepper, &here);
+    stepper_release(stepper, &here);
+    return safe;
+}
+
+/* Plays a simpler route, and says whether it rests in a state that the question is about. A probe
+ * that must win is easily fooled, so a respawn has to follow a death like the first one. */
+static bool rests_in_question(finder *self, const inputs *route, bool thorough) {
+    struct stepper *stepper = self->stepper;
+    if (self->escape.asked == CAN_WIN) {
+        last_death death;
+        return death_trace(stepper, route, &death) && death.tick &&
+               death_region(stepper, &death.before) == death_region(stepper, &self->death.before) &&
+               death_sit_out(stepper) && trap_settle_or_stay(stepper);
+    }
+    return trap_rest_after(stepper, route) &&
+           (self->escape.asked == CAN_END ||
+            stands_safely(stepper,
+                          thorough ? stepper->longest_wait : stepper_ticks_in(stepper, 1)));
+}
 
 /* A state that cannot get out, and can get to where a known trap is, has the same cause. */
 static bool leads_to_known_trap(const finder *self) {
@@ -73,7 +104,8 @@ static bool seems_trapped_after(finder *self, const inputs *route, uint64_t tick
 
 static bool looks_like_the_trap(void *context, const fh_view *view) {
     finder *self = context;
-    if (view->status != FH_PLAYING) return false;
+    if (view->status != FH_PLAYING || self->stepper->now.dead) return false;
+    if (self->escape.asked == CAN_WIN && !self->stepper->life->deaths) return false;
     uint64_t key = view_key(&self->run->explorer, self->stepper);
     if (self->view_key) return key == self->view_key;
     if (!player_is_steady(self->stepper)) return false;
@@ -90,7 +122,9 @@ static bool shortens(finder *self, uint64_t wanted_view_key, inputs *route) {
     shorten(self->stepper, (goal_predicate){looks_like_the_trap, self}, SHORTEN_ALL, &trial);
     trap_lift_limit(self->stepper, whole);
     bool changed = trial.count != route->count || inputs_ticks(&trial) != inputs_ticks(route);
-    bool kept = changed && seems_trapped_after(self, &trial, UINT64_MAX);
+    bool kept = changed &&
+                (self->escape.asked == CAN_END || rests_in_question(self, &trial, false)) &&
+                seems_trapped_after(self, &trial, UINT64_MAX);
     if (kept) inputs_copy(route, &trial);
     LIST_FREE(&trial);
     return kept;
@@ -100,7 +134,7 @@ static bool shortens(finder *self, uint64_t wanted_view_key, inputs *route) {
 static bool ends_in_the_trap(void *context, inputs *trial) {
     finder *self = context;
     struct stepper *stepper = self->stepper;
-    return trap_rest_after(stepper, trial) && stepper->now.resource <= self->most_resource &&
+    return rests_in_question(self, trial, false) && stepper->now.resource <= self->most_resource &&
            table_find(&LIST_LAST(&self->known),
                       state_key(stepper, &stepper->now, TILE_RESOLUTION)) &&
            seems_trapped(self, false);
@@ -113,6 +147,7 @@ static void simplify_route(finder *self, const checkpoint *at, trap *found) {
     stepper_restore(stepper, at);
     stepper->view = target_observe(stepper->target);
     uint64_t key = view_key(&self->run->explorer, stepper);
+    if (self->escape.asked == CAN_WIN) death_trace(stepper, &found->route, &self->death);
     inputs route = {0};
     for (unsigned attempt = 0; attempt < SHRINK_ATTEMPTS; attempt++) {
         /* A first attempt most likely failed by ending in a state that only looks the same, or that
@@ -123,7 +158,7 @@ static void simplify_route(finder *self, const checkpoint *at, trap *found) {
         uint64_t whole = trap_limit_ticks(stepper, SHRINK_TICKS + self->allowance);
         shrink_by_edits(&route, self->run->level->inputs, ends_in_the_trap, self, SHRINK_TRIES);
         trap_lift_limit(stepper, whole);
-        if (!trap_rest_after(stepper, &route) || !seems_trapped(self, true)) continue;
+        if (!rests_in_question(self, &route, true) || !seems_trapped(self, true)) continue;
         trap_locate(stepper, found);
         break;
     }
@@ -161,7 +196,7 @@ static bool met_known_safe_state(const finder *self) {
 /* Searches from a candidate, and reports it unless there is a way out. True if there is. */
 static bool settle_candidate(finder *self, const checkpoint *at) {
     struct stepper *stepper = self->stepper;
-    trap found = {0};
+    trap found = {.facts.asked = self->escape.asked};
     uint64_t left = stepper_ticks_left(stepper);
     verdict reached = found.facts.verdict =
         escape_by_search(&self->escape, at, left - left / SPARE_DIVISOR, true, &found.approximated);
@@ -214,7 +249,10 @@ static bool examine(finder *self, const checkpoint *from) {
     if (escape_quickly(&self->escape, from)) return true;
     if (stepper->halt || leads_to_known_trap(self)) return false;
     stepper_restore(stepper, from);
-    if (!trap_settle(stepper)) return !stepper->halt;
+    if (!(self->escape.asked == CAN_WIN ? trap_settle_or_stay : trap_settle)(stepper))
+        return !stepper->halt;
+    if (self->escape.asked == CAN_WIN_ALIVE && !stands_safely(stepper, stepper->longest_wait))
+        return !stepper->halt;
     if (!trap_is_new(self->run, self->out)) return false;
     checkpoint rested = stepper_save(stepper);
     bool out = settle_candidate(self, &rested);
@@ -234,16 +272,39 @@ static void examine_samples(finder *self, const sample_set *samples) {
     for (uint32_t i = 0; i < samples->all.count; i++) {
         const sample *one = &samples->all.items[i];
         if (trap_is_left_to_rules(self->run, &one->at.pose)) continue;
+        if (self->escape.asked == CAN_WIN_ALIVE && !one->at.pose.grounded) continue;
         heap_push(&queue, (uint64_t)one->rank << 32 | (UINT32_MAX - checkpoint_depth(&one->at)), i);
     }
-    self->out->tally.samples = queue.count;
+    self->out->counts.samples += queue.count;
     uint64_t budget = stepper_ticks_left(self->stepper);
     while (queue.count && self->out->traps.count < MOST_TRAPS) {
         uint64_t spent = budget - stepper_ticks_left(self->stepper);
         if (spent > self->allowance + uncharged_ticks(self) || spent >= budget / 2) break;
-        self->out->tally.cleared += examine(self, &samples->all.items[heap_pop(&queue).value].at);
+        self->out->counts.cleared += examine(self, &samples->all.items[heap_pop(&queue).value].at);
     }
     LIST_FREE(&queue);
+}
+
+/* What a death has cost may show in no key, so each respawn must get all the way to a win. */
+static void examine_respawns(finder *self, const death_set *deaths) {
+    struct stepper *stepper = self->stepper;
+    uint64_t budget = stepper_ticks_left(stepper);
+    table tried = {0};
+    self->escape.strict = true;
+    self->escape.asked = CAN_WIN;
+    for (size_t i = 0; i < deaths->respawns.count && self->out->traps.count < MOST_TRAPS; i++) {
+        const checkpoint *from = &deaths->respawns.items[i];
+        uint64_t spent = budget - stepper_ticks_left(stepper);
+        if (spent >= budget / 2 ||
+            (i >= deaths->distinct && spent > RESPAWN_ALLOWANCES * self->allowance))
+            break;
+        if (trap_is_left_to_rules(self->run, &from->pose) || !stepper_restore(stepper, from) ||
+            !table_add(&tried, target_identity(stepper->target)))
+            continue;
+        self->out->counts.respawns_cleared += examine(self, from);
+    }
+    self->escape.asked = CAN_END;
+    table_free(&tried);
 }
 
 /* A clock or a counter that nothing reports can close a way for good, while every key stays as it
@@ -269,29 +330,32 @@ static void examine_late_states(finder *self, const sample_set *samples) {
             if (!run.ticks) run = style_next(stepper, rng_next(&stepper->random));
             if (!stepper_step(stepper, run.held)) break;
             if (tick % LATE_SAVE_TICKS && tick < ticks) continue;
+            if (self->escape.asked == CAN_WIN_ALIVE && !stepper->now.grounded) continue;
             stepper_release(stepper, &late);
             late = stepper_save(stepper);
         }
-        self->out->tally.late_cleared += examine(self, &late);
+        self->out->counts.late_cleared += examine(self, &late);
         stepper_release(stepper, &late);
     }
 }
 
-void traps_find_sampled(coverage_run *run, sample_set *samples, trap_report *out) {
+void traps_find_sampled(coverage_run *run, question asked, sample_set *samples,
+                        const death_set *deaths, trap_report *out) {
     const level_context *level = run->level;
     finder self = {.run = run,
                    .stepper = &run->explorer.stepper,
                    .allowance = run->allowance,
                    .out = out,
-                   .escape = {.explorer = &run->explorer, .options = &run->search}};
-    samples_add_airborne(samples, &run->explorer);
+                   .escape = {.explorer = &run->explorer, .options = &run->search, .asked = asked}};
+    if (asked == CAN_END) samples_add_airborne(samples, &run->explorer);
     if (level->finished) {
         known_route_learn(&self.escape.route, self.stepper, &level->route);
         escape_learn(&self.escape, &self.stepper->start, &level->route, false);
     }
     examine_samples(&self, samples);
+    if (asked == CAN_END) examine_respawns(&self, deaths);
     examine_late_states(&self, samples);
-    out->tally.cut_short = self.stepper->halt == HALT_BUDGET;
+    out->counts.cut_short |= self.stepper->halt == HALT_BUDGET;
     for (size_t i = 0; i < self.known.count; i++) table_free(&self.known.items[i]);
     LIST_FREE(&self.known);
     table_free(&self.keys);

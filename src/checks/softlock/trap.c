@@ -3,10 +3,25 @@
 enum { SETTLING_SECONDS = 4, REST_TICKS = 2, SAME_TRAP_DISTANCE = 3 /* player sizes */ };
 
 bool trap_settle(struct stepper *stepper) {
-    for (uint32_t left = stepper_ticks_in(stepper, SETTLING_SECONDS);
-         left && stepper->now.still < REST_TICKS; left--)
-        if (!stepper_step(stepper, stepper->options.masks[0])) return false;
+    uint32_t left = stepper_ticks_in(stepper, SETTLING_SECONDS);
+    for (unsigned respawns = 0; stepper->now.dead || (left && stepper->now.still < REST_TICKS);) {
+        if (stepper->now.dead) {
+            if (!death_sit_out(stepper)) return false;
+            if (++respawns == 2) break;
+        } else {
+            if (!stepper_step(stepper, stepper->options.masks[0])) return false;
+            left--;
+        }
+    }
     return true;
+}
+
+bool trap_settle_or_stay(struct stepper *stepper) {
+    if (!target_respawns(stepper->target)) return trap_settle(stepper);
+    checkpoint here = stepper_save(stepper);
+    if (!trap_settle(stepper)) stepper_restore(stepper, &here);
+    stepper_release(stepper, &here);
+    return !stepper->halt;
 }
 
 bool trap_rest_after(struct stepper *stepper, const inputs *route) {
@@ -21,7 +36,7 @@ bool trap_is_left_to_rules(const coverage_run *run, const pose *at) {
 bool trap_is_new(const coverage_run *run, trap_report *report) {
     const struct stepper *stepper = &run->explorer.stepper;
     if (trap_is_left_to_rules(run, &stepper->now)) {
-        report->tally.left_to_rules = true;
+        report->counts.left_to_rules = true;
         return false;
     }
     position here = position_of_view(target_observe(stepper->target));

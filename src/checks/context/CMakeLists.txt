@@ -1,0 +1,1 @@
+target_sources(checker_checks PRIVATE shrink.c work.c)

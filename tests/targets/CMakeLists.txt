@@ -1,0 +1,21 @@
+foothold_test_game(hoard SOURCES hoard.c USES checker_base)
+foothold_cli_test(targets_faults SOURCES faults_test.c GAMES hoard)
+foothold_cli_test(targets_agreement SOURCES agreement_test.c hoard.c ../search/plain.c
+    USES test_planted_support GAMES hoard)
+target_include_directories(test_targets_agreement PRIVATE ../search)
+
+# Each kind's example, with a `targets` added to its adapter.
+foreach(kind love pygame program)
+    foothold_engine_test(${kind} targets SOURCES adapters_test.c)
+    target_compile_definitions(test_${kind}_targets PRIVATE KIND="${kind}")
+endforeach()
+foothold_godot_test(targets SOURCES adapters_test.c)
+target_compile_definitions(test_godot_targets PRIVATE KIND="godot")
+if(TARGET sdl-game)
+    add_dependencies(test_program_targets sdl-game)
+endif()
+if(TARGET foothold-js)
+    foothold_cli_test(canvas_targets SOURCES adapters_test.c)
+    target_compile_definitions(test_canvas_targets PRIVATE KIND="page")
+    set_tests_properties(canvas_targets PROPERTIES LABELS automatic)
+endif()
