@@ -6,7 +6,8 @@
 #include "base/suggest.h"
 
 const check *const all_checks[CHECK_COUNT] = {
-    &reach_check, &doctor_check, &rules_check, &softlock_check, &displays_check, &bot_check,
+    &reach_check,    &doctor_check, &rules_check,   &softlock_check,
+    &displays_check, &bot_check,    &targets_check, &hunt_check,
 };
 
 check_set check_set_default(const struct session *session) {

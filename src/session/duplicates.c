@@ -85,9 +85,9 @@ void duplicates_warn(const struct session *session, const level_entry *entry,
     uint64_t affordable = budget_count(start_seconds, level->game->traits.costs.start);
     if (!index || index >= MOST_LEVELS || (index >= LEAST_LEVELS && index >= affordable)) return;
     /* It was compared when its route was found, and a saved route is to cost one start. */
-    const char *origin = json_string_value(json_object_get(result->details, "route"));
+    const char *origin = json_text_at(result->details, "route");
     if (origin && strcmp(origin, "saved") == 0 &&
-        budget_starts_are_dear(&level->game->traits.costs))
+        budget_starts_are_slow(&level->game->traits.costs))
         return;
     if (plays_the_same(session, level, first->name)) {
         same = first;

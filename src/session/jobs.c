@@ -18,15 +18,25 @@ void jobs_add(job_list *jobs, const struct session *session, check_set checks) {
         jobs_push(jobs, (job){.session = session,
                               .level = level,
                               .checks = checks,
-                              .label = level->name,
-                              .compared = true});
+                              .label = level->label ? level->label : level->name,
+                              .compared = i < session_level_count(session)});
     }
+}
+
+void job_name_seed(const job *wanted, results *list, size_t first) {
+    for (size_t i = first; wanted->level && wanted->level->label && i < list->count; i++)
+        result_detail(list->items[i], "seed", json_of_seed(wanted->level->seed));
 }
 
 /* For a search that ended by itself. Where a worker died, its cause has the words already. */
 static void name_leak(struct result *result, const char *leak) {
     if (strcmp(result->kind, "memory") == 0 && !strstr(result->message, LEAK_WORDS))
         result_judge(result, result->outcome, result->kind, "%s; %s", result->message, leak);
+}
+
+static void list_approximations(struct result *result, const string_list *all) {
+    for (size_t i = 0; i < all->count && result->outcome != OUTCOME_SKIPPED; i++)
+        result_approximate(result, SANDBOX_WORDS "%s", all->items[i]);
 }
 
 static const char *kind_of_cut(bool interrupted) {
@@ -40,9 +50,7 @@ static const char *cause_of_cut(bool interrupted) {
 
 /* Replaces the results from `first` on, which a cut may have misled, with one that is unknown. */
 static void replace_cut_results(job *wanted, level_context *level, check_id id, size_t first) {
-    results *out = &wanted->results, misled = {0};
-    for (size_t i = first; i < out->count; i++) LIST_PUSH(&misled, out->items[i]);
-    out->count = first;
+    results *out = &wanted->results, misled = results_split_off(out, first);
     struct result *result = results_add(out, all_checks[id]->name, level->name);
     bool interrupted = own_progress->interrupted;
     result_judge(result, OUTCOME_UNKNOWN, kind_of_cut(interrupted), "%s",
@@ -74,8 +82,8 @@ static void run_check(job *wanted, level_context *level, check_id id) {
     unsigned cuts = own_progress->cuts;
     own_progress->searching = id == CHECK_REACH;
     best_forget(&own_progress->best);
-    all_checks[id]->run(level, out);
-    if (own_progress->cuts != cuts) {
+    level_run_check(level, all_checks[id], out);
+    if (own_progress->cuts != cuts && !all_checks[id]->heeds_cuts) {
         /* Reach's earlier results are crashes, each settled before it went on. */
         level->stopped_in = NULL;
         replace_cut_results(wanted, level, id, id == CHECK_REACH ? out->count - 1 : first);
@@ -89,6 +97,7 @@ void job_check_level(job *wanted) {
     level_context level = session_context(wanted->session);
     level.name = entry->name;
     level.saved = entry->saved;
+    level.saved_targets = &entry->saved_targets;
     level.unusable = entry->unusable;
     level.checks = wanted->checks;
     level.results = &wanted->results;
@@ -106,6 +115,8 @@ void job_check_level(job *wanted) {
     }
     char *leak = NULL;
     level.launch.leak = &leak;
+    string_list approximated = {0};
+    level.launch.approximated = &approximated;
     for (size_t i = 0; i < CHECK_COUNT; i++) level.observers[i] = all_checks[i]->observer;
     results *out = &wanted->results;
     for (check_id id = 0; id < CHECK_COUNT && !wanted->handover.count; id++) {
@@ -115,35 +126,23 @@ void job_check_level(job *wanted) {
         bool was_finished = level.finished;
         run_check(wanted, &level, id);
         for (size_t at = first; leak && at < out->count; at++) name_leak(out->items[at], leak);
+        for (size_t at = first; at < out->count; at++)
+            list_approximations(out->items[at], &approximated);
         if (wanted->compared && level.finished && !was_finished && !level.stopped_in)
             duplicates_warn(wanted->session, entry, &level, out->items[first]);
+        job_name_seed(wanted, out, first);
         if (wanted->review) wanted->review(wanted, first);
         if (id == CHECK_REACH && left && wanted->reach_first && !progress_must_stop())
             level_hand_over(&level, &wanted->handover);
         if (wanted->deliver) wanted->deliver(wanted);
     }
     free(leak);
+    string_list_free(&approximated);
     LIST_FREE(&level.coverage);
     free(level.confirmed);
     LIST_FREE(&level.route);
     free(level.distrust);
-}
-
-static void put_bytes(text *out, const char *bytes, size_t size) {
-    WIRE_PUT(out, size);
-    if (size) text_add(out, bytes, size);
-}
-
-/* Replaces `*bytes`. */
-static void get_bytes(wire *in, text *bytes) {
-    size_t size;
-    WIRE_GET(in, size);
-    LIST_FREE(bytes);
-    in->cut_short |= size > in->left;
-    if (in->cut_short || !size) return;
-    text_add(bytes, in->next, size);
-    in->next += size;
-    in->left -= size;
+    free(level.drawing_effect);
 }
 
 void job_write_answer(const job *ended, text *out) {
@@ -155,9 +154,9 @@ void job_write_answer(const job *ended, text *out) {
     wire_put_strings(out, &ended->files_read);
     WIRE_PUT(out, ended->began);
     WIRE_PUT(out, ended->hurried);
-    put_bytes(out, ended->picture, ended->picture ? strlen(ended->picture) : 0);
-    put_bytes(out, ended->handover.items, ended->handover.count);
-    put_bytes(out, ended->log.items, ended->log.count);
+    wire_put_optional(out, ended->picture);
+    wire_put_text(out, &ended->handover);
+    wire_put_text(out, &ended->log);
 }
 
 bool job_read_answer(job *ended, const text *answer) {
@@ -167,12 +166,10 @@ bool job_read_answer(job *ended, const text *answer) {
     wire_get_strings(&in, &ended->files_read);
     WIRE_GET(&in, ended->began);
     WIRE_GET(&in, ended->hurried);
-    text picture = {0};
-    get_bytes(&in, &picture);
     free(ended->picture);
-    ended->picture = picture.items;
-    get_bytes(&in, &ended->handover);
-    get_bytes(&in, &ended->log);
+    ended->picture = wire_get_optional(&in);
+    wire_get_text(&in, &ended->handover);
+    wire_get_text(&in, &ended->log);
     return !in.cut_short;
 }
 
@@ -183,6 +180,7 @@ static bool has_result_of(const job *wanted, const check *one) {
 }
 
 void job_list_missing(const job *wanted, const char *kind, const char *cause, results *out) {
+    size_t first = out->count;
     if (wanted->study && !wanted->results.count)
         result_judge(results_add(out, wanted->study, NULL), OUTCOME_UNKNOWN, kind, "%s: %s",
                      wanted->label, cause);
@@ -190,6 +188,7 @@ void job_list_missing(const job *wanted, const char *kind, const char *cause, re
         if (wanted->checks & CHECK_SET(i) && !has_result_of(wanted, all_checks[i]))
             result_judge(results_add(out, all_checks[i]->name, wanted->level->name),
                          OUTCOME_UNKNOWN, kind, "%s", cause);
+    job_name_seed(wanted, out, first);
 }
 
 void job_give_up(job *wanted, const char *kind, const char *cause) {
@@ -199,6 +198,7 @@ void job_give_up(job *wanted, const char *kind, const char *cause) {
 }
 
 void job_cut_short(job *wanted, bool interrupted) {
+    if (wanted->study && results_find_kind(&wanted->results, kind_of_cut(interrupted))) return;
     uint64_t ticks = wanted->study && wanted->results.count ? wanted->results.items[0]->ticks : 0;
     if (wanted->study) results_free(&wanted->results);
     job_give_up(wanted, kind_of_cut(interrupted), cause_of_cut(interrupted));

@@ -25,7 +25,7 @@ struct job {
     uint64_t identity; /* a hash of whatever in `context` shows in the results */
 
     /* While it runs in a task of its own. */
-    warm_instance *warm;        /* if the game's starts are dear */
+    warm_instance *warm;        /* if the game's starts are slow */
     void (*deliver)(job *self); /* is called after each check */
     bool reach_first;           /* stop after reach, and leave the rest to a later task */
     size_t sent;                /* results that answers leave out */
@@ -46,8 +46,12 @@ typedef LIST(job) job_list;
 /* Appends a job, and numbers it. */
 void jobs_push(job_list *jobs, job added);
 
-/* Appends a job for each of the session's levels. */
+/* Appends a job for each of the session's levels, under each of its seeds. Whoever runs such a job
+ * first gives its session that seed. */
 void jobs_add(job_list *jobs, const struct session *session, check_set checks);
+
+/* In a run over seeds, gives the job's seed to the results from `first` on. */
+void job_name_seed(const job *wanted, results *list, size_t first);
 
 /* Runs a job's checks on its level, here and now. Only for a task of a pool (run/pool.h). */
 void job_check_level(job *wanted);
@@ -63,7 +67,8 @@ void job_list_missing(const job *wanted, const char *kind, const char *cause, re
 /* Gives those to the job. */
 void job_give_up(job *wanted, const char *kind, const char *cause);
 
-/* The same, because of a signal or else the time limit. A study loses any result that it has. */
+/* The same, because of a signal or else the time limit. A study loses any result that it has,
+ * unless that tells of the cut itself. */
 void job_cut_short(job *wanted, bool interrupted);
 
 /* Releases what running the job, or reading its answer, has filled in. */

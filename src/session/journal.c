@@ -11,6 +11,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
+#include "project/output.h"
 #include "session/stamp.h"
 
 enum {
@@ -18,18 +19,15 @@ enum {
     SHORTEST_VARIABLE = 3 /* a shorter name is found in any module by chance */
 };
 
-static uint64_t add_string(uint64_t hash, const char *string) {
-    return hash_add(hash, hash_bytes(string, strlen(string)));
-}
-
 static uint64_t add_session(uint64_t hash, const struct session *session) {
     const struct project *project = &session->project;
     hash = hash_add(hash_add(hash, session->game.build), project->seed);
     hash = hash_add(hash_add(hash_add(hash, project->budget), session->runs), session->shorten);
+    hash = hash_add(hash, session->confirm_in != NULL);
     for (size_t i = 0; i < session->settings.count; i++)
         hash = hash_add_double(hash, session->settings.items[i].value);
     for (size_t i = 0; i < session->bots.count; i++)
-        hash = add_string(hash, session->bots.items[i]);
+        hash = hash_add_string(hash, session->bots.items[i]);
     return hash;
 }
 
@@ -39,7 +37,7 @@ static bool begins_build(const job_list *jobs, size_t i) {
 }
 
 uint64_t jobs_plan(const job_list *jobs) {
-    uint64_t hash = add_string(0, FOOTHOLD_VERSION);
+    uint64_t hash = hash_add_string(0, FOOTHOLD_VERSION);
     for (size_t i = 0; i < jobs->count; i++) {
         const job *each = &jobs->items[i];
         if (begins_build(jobs, i)) {
@@ -47,7 +45,7 @@ uint64_t jobs_plan(const job_list *jobs) {
             hash = hash_add(hash, hash_bytes(&stamps, sizeof stamps));
         }
         if (!i || each->session != each[-1].session) hash = add_session(hash, each->session);
-        hash = hash_add(hash_add(add_string(hash, each->label), each->checks), each->identity);
+        hash = hash_add(hash_add(hash_add_string(hash, each->label), each->checks), each->identity);
     }
     return hash;
 }
@@ -63,7 +61,7 @@ static uint64_t hash_environment(const char *module) {
         size_t length = strcspn(*each, "=");
         char *name = string_format("%.*s", (int)length, *each);
         if (length >= SHORTEST_VARIABLE && memmem(code.items, code.count, name, length + 1))
-            sum += add_string(0, *each);
+            sum += hash_add_string(0, *each);
         free(name);
     }
     LIST_FREE(&code);
@@ -76,9 +74,10 @@ static uint64_t hash_surroundings(const job_list *jobs) {
     for (size_t i = 0; i < jobs->count; i++) {
         if (!begins_build(jobs, i)) continue;
         const struct project *project = &jobs->items[i].session->project;
-        hash = add_string(add_string(hash, project->folder), project->target);
+        hash = hash_add_string(hash_add_string(hash, project->folder), project->target);
         if (project->module)
-            hash = hash_add(add_string(hash, project->module), hash_environment(project->module));
+            hash =
+                hash_add(hash_add_string(hash, project->module), hash_environment(project->module));
     }
     return hash;
 }
@@ -93,8 +92,8 @@ static uint64_t stamp_of(journal *self, const char *path) {
     uint64_t version[] = {info.st_dev, info.st_ino, (uint64_t)info.st_size,
                           (uint64_t)info.st_ctim.tv_sec, (uint64_t)info.st_ctim.tv_nsec};
     bool added;
-    uint32_t *number = table_put(&self->stamp_numbers,
-                                 add_string(hash_bytes(version, sizeof version), path), &added);
+    uint32_t *number = table_put(
+        &self->stamp_numbers, hash_add_string(hash_bytes(version, sizeof version), path), &added);
     if (added) {
         *number = (uint32_t)self->stamps.count;
         LIST_PUSH(&self->stamps, stamp_file(path));
@@ -141,7 +140,7 @@ static bool read_entry(journal *self, const text *content, job *out) {
 }
 
 size_t journal_open(journal *self, const char *out, uint64_t plan, job_list *jobs) {
-    *self = (journal){.folder = path_join(out, "unfinished"),
+    *self = (journal){.folder = path_join(out, JOURNAL_FOLDER),
                       .plan = plan,
                       .surroundings = hash_surroundings(jobs)};
     size_t resumed = 0;

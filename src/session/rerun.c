@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "checks/displays/run.h"
+#include "checks/displays/judge.h"
 
 enum { SHOWN_LOG_LINES = 5 };
 
@@ -22,9 +22,8 @@ static char *describe_exactly(position at) {
 
 /* "wins on tick 35 at (1, 2)". */
 static char *describe_ending(const replay *run) {
-    static const char *const verbs[] = {"is still playing", "wins", "dies", "crashes", "hangs"};
     text out = {0};
-    text_printf(&out, "%s on tick %" PRIu64, verbs[run->end], replay_ticks(run));
+    text_printf(&out, "%s on tick %" PRIu64, replay_end_verb(run->end), replay_ticks(run));
     if (run->steps.count && LIST_LAST(&run->steps).placed) {
         char *where = position_describe(position_of(&LIST_LAST(&run->steps)));
         text_printf(&out, " at %s", where);
@@ -109,15 +108,18 @@ void rerun_compare(const struct session *session, const replay *recorded, const 
                   (input_run){recorded->steps.items[i].held, recorded->steps.items[i].ticks});
     text log = {0};
     launch wanted = session_launch(session, recorded->level);
+    wanted.respawns = recorded->respawns;
     wanted.log = &log;
     recording again;
     if (recorded->display.hz != 0) {
         trace seen;
-        display_run_record(&wanted, &session->game,
-                           &(display_run){.display = recorded->display, .script = &steps}, &again,
-                           &seen);
+        display_run run = {.display = recorded->display, .script = &steps};
+        display_run_record(&wanted, &session->game, &run, &again, &seen);
         if (seen.violation.kind) LIST_PUSH(&result->notes, violation_describe(&seen.violation));
         LIST_FREE(&seen.samples);
+        wanted.log = NULL;
+        char *smear = smear_find_again(&wanted, &session->game.traits, &run, &result->ticks);
+        if (smear) LIST_PUSH(&result->notes, smear);
     } else {
         recorder_play_steps(&wanted, &session->game, &steps, &again);
     }
@@ -126,10 +128,7 @@ void rerun_compare(const struct session *session, const replay *recorded, const 
         result_judge_ending(result, again.worker, again.cause);
     } else {
         compare(recorded, &again.replay, path, result);
-        for (const char *line = again.cause; line && *line; line += *line == '\n') {
-            result_note(result, "%.*s", (int)strcspn(line, "\n"), line);
-            line += strcspn(line, "\n");
-        }
+        result_note_lines(result, again.cause);
         if (again.cause) note_last_lines(&log, result);
     }
     if (strcmp(recorded->game, session->game.name) != 0)

@@ -1,5 +1,6 @@
 #include "session/session.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -9,11 +10,34 @@
 #include "base/suggest.h"
 #include "run/describe.h"
 
+static bool prepare_to_confirm(struct session *session, struct error *error) {
+    const target_kind *kind = target_kind_of(&session->project);
+    session->confirm_in = kind->confirms_in;
+    if (!kind->confirms_in)
+        return FAIL(error, "--confirm is for browser games, which are checked in an imitation of a "
+                           "browser; this game's routes already win in its real code");
+    return kind->can_confirm(error) || FAIL(error, "--confirm: %s", error->message);
+}
+
+/* The command line has the last word, and afterwards `seeds` is empty unless it counts. */
+static bool choose_seeds(const session_options *options, struct project *project,
+                         struct error *error) {
+    if (options->has_seed && options->seeds.count)
+        return FAIL(error, "give --seed or --seeds, not both");
+    if (options->has_seed || options->seeds.count || !options->takes_seeds)
+        LIST_FREE(&project->seeds);
+    for (size_t i = 0; i < options->seeds.count; i++)
+        LIST_PUSH(&project->seeds, options->seeds.items[i]);
+    if (options->has_seed) project->seed = options->seed;
+    if (project->seeds.count) project->seed = project->seeds.items[0];
+    return true;
+}
+
 bool session_open_game(const session_options *options, struct session *out, struct error *error) {
     *out = (struct session){.runs = options->runs, .shorten = options->shorten};
     if (!project_open(options->target ? options->target : ".", &out->project, error)) return false;
     struct project *project = &out->project;
-    if (options->has_seed) project->seed = options->seed;
+    if (!choose_seeds(options, project, error)) return false;
     if (options->budget) project->budget = options->budget;
     if (options->time_limit != 0) project->time_limit = options->time_limit;
     if (options->module) {
@@ -22,6 +46,7 @@ bool session_open_game(const session_options *options, struct session *out, stru
         project->module = path_absolute(options->module);
         project->module_from = NULL;
     }
+    if (options->confirm && !prepare_to_confirm(out, error)) return false;
     if (!describe_game(project, &out->game, error) ||
         !game_info_settings(&out->game, &options->changes, &out->settings, error) ||
         !input_set_make(project, &out->game.buttons, &out->inputs, error))
@@ -77,15 +102,43 @@ static bool choose_levels(const string_list *wanted, struct session *session, st
     return ok;
 }
 
+/* Seed by seed, so that a run that is cut short has seen as much of each level. */
+static bool repeat_for_seeds(struct session *session, struct error *error) {
+    const seed_list *seeds = &session->project.seeds;
+    size_t count = session->levels.count;
+    if (seeds->count * count > SEEDS_MOST)
+        return FAIL(error, "%zu seeds of %zu levels is over the limit of %d in all", seeds->count,
+                    count, SEEDS_MOST);
+    for (size_t i = 0; i < seeds->count * count; i++) {
+        char *name = session->levels.items[i % count].name;
+        if (i >= count) LIST_PUSH(&session->levels, (level_entry){.name = string_copy(name)});
+        level_entry *entry = &session->levels.items[i];
+        entry->seed = seeds->items[i / count];
+        entry->label = string_format("%s, seed %" PRIu64, name, entry->seed);
+    }
+    return true;
+}
+
 static void forget_route(level_entry *entry) {
     if (entry->saved) replay_free(entry->saved);
     free(entry->saved);
     entry->saved = NULL;
 }
 
-/* A damaged file is an error. One that the game has outgrown is merely of no use. */
-static bool read_route(const struct session *session, level_entry *entry, struct error *error) {
-    char *path = replay_route_path(&session->project, entry->name);
+static void free_entry(level_entry *entry) {
+    forget_route(entry);
+    for (size_t i = 0; i < entry->saved_targets.count; i++)
+        replay_free(&entry->saved_targets.items[i]);
+    LIST_FREE(&entry->saved_targets);
+    free(entry->name);
+    free(entry->label);
+    free(entry->route_path);
+    free(entry->unusable);
+}
+
+/* A damaged file is an error. One that the game has outgrown is merely of no use. Takes `path`. */
+static bool read_route(const struct session *session, level_entry *entry, char *path,
+                       struct error *error) {
     bool ok = true;
     if (file_exists(path)) {
         entry->saved = memory_new(1, sizeof *entry->saved);
@@ -98,30 +151,79 @@ static bool read_route(const struct session *session, level_entry *entry, struct
             forget_route(entry);
         }
     }
-    free(path);
+    free(entry->route_path);
+    entry->route_path = path;
+    return ok;
+}
+
+/* A seed without a route of its own has the level's plain route, if that was won on this seed. */
+static bool read_seed_routes(struct session *session, struct error *error) {
+    const struct project *project = &session->project;
+    size_t count = session_level_count(session);
+    bool ok = true;
+    for (size_t level = 0; ok && level < count; level++) {
+        level_entry plain = {0};
+        ok = read_route(session, &plain,
+                        replay_route_path(project, session->levels.items[level].name), error);
+        for (size_t i = level; ok && i < session->levels.count; i += count) {
+            level_entry *entry = &session->levels.items[i];
+            ok = read_route(session, entry,
+                            replay_seed_route_path(project, entry->name, entry->seed), error);
+            if (ok && !entry->saved && plain.saved && plain.saved->seed == entry->seed)
+                ok = read_route(session, entry, string_copy(plain.route_path), error);
+        }
+        free_entry(&plain);
+    }
+    return ok;
+}
+
+static bool read_target_routes(const struct session *session, level_entry *entry,
+                               struct error *error) {
+    bool ok = true, exists = session->game.traits.has_targets;
+    for (size_t number = 1; ok && exists; number++) {
+        level_entry further = {0};
+        ok = read_route(session, &further, replay_target_route_path(entry->route_path, number),
+                        error);
+        exists = further.saved || further.unusable;
+        if (ok && further.saved) {
+            LIST_PUSH(&entry->saved_targets, *further.saved);
+            *further.saved = (replay){0};
+        }
+        free_entry(&further);
+    }
     return ok;
 }
 
 bool session_open(const session_options *options, struct session *out, struct error *error) {
-    if (!session_open_game(options, out, error) || !choose_levels(&options->levels, out, error))
+    if (!session_open_game(options, out, error) || !choose_levels(&options->levels, out, error) ||
+        !repeat_for_seeds(out, error))
         return false;
-    for (size_t i = 0; i < out->levels.count && !options->fresh; i++)
-        if (!read_route(out, &out->levels.items[i], error)) return false;
+    if (options->fresh) return true;
+    bool seeded = out->project.seeds.count;
+    if (seeded && !read_seed_routes(out, error)) return false;
+    for (size_t i = 0; i < out->levels.count; i++) {
+        level_entry *entry = &out->levels.items[i];
+        if (!seeded &&
+            !read_route(out, entry, replay_route_path(&out->project, entry->name), error))
+            return false;
+        if (!read_target_routes(out, entry, error)) return false;
+    }
     return true;
 }
 
 void session_free(struct session *session) {
-    for (size_t i = 0; i < session->levels.count; i++) {
-        forget_route(&session->levels.items[i]);
-        free(session->levels.items[i].name);
-        free(session->levels.items[i].unusable);
-    }
+    for (size_t i = 0; i < session->levels.count; i++) free_entry(&session->levels.items[i]);
     LIST_FREE(&session->levels);
     string_list_free(&session->bots);
     settings_free(&session->settings);
     input_set_free(&session->inputs);
     game_info_free(&session->game);
     project_free(&session->project);
+}
+
+size_t session_level_count(const struct session *session) {
+    size_t seeds = session->project.seeds.count;
+    return session->levels.count / (seeds ? seeds : 1);
 }
 
 uint64_t session_budget(const struct session *session) {
@@ -135,14 +237,19 @@ level_context session_context(const struct session *session) {
                            .inputs = &session->inputs,
                            .bots = &session->bots,
                            .runs = session->runs,
-                           .shorten = session->shorten};
+                           .shorten = session->shorten,
+                           .hunt_ticks = session->hunt_ticks,
+                           .confirm_in = session->confirm_in};
 }
 
 launch session_launch(const struct session *session, const char *level) {
     return (launch){.project = &session->project,
                     .level = level,
                     .seed = session->project.seed,
-                    .settings = &session->settings};
+                    .settings = &session->settings,
+                    .respawns = session->project.respawns,
+                    .defaults = &session->game.defaults,
+                    .costs = &session->game.traits.costs};
 }
 
 char *session_describe_changes(const struct session *session) {
@@ -160,5 +267,6 @@ char *session_describe_changes(const struct session *session) {
 void session_options_free(session_options *options) {
     settings_free(&options->changes);
     string_list_free(&options->levels);
+    LIST_FREE(&options->seeds);
     string_list_free(&options->bots);
 }

@@ -15,7 +15,7 @@ uint64_t stamp_file(const char *path) {
     if (folder) {
         /* A sum, because the order of a listing is the file system's own. */
         for (const struct dirent *each; (each = readdir(folder));)
-            stamp += hash_bytes(each->d_name, strlen(each->d_name));
+            stamp += hash_string(each->d_name);
         closedir(folder);
     }
     FILE *file = S_ISREG(info.st_mode) ? fopen(path, "rbe") : NULL;
@@ -43,16 +43,22 @@ project_stamps stamp_project(const struct session *session) {
     const struct project *project = &session->project;
     project_stamps stamps = {0};
     if (!path_ends_with(project->target, ".so")) stamps.config = stamp_file(project->target);
+    for (size_t i = 0; i < session_level_count(session); i++) {
+        const char *name = session->levels.items[i].name;
+        char *file = path_join(project->folder, name);
+        stamps.levels = hash_add(stamps.levels, hash_string(name));
+        stamps.level_files = hash_add(stamps.level_files, stamp_file(file));
+        free(file);
+    }
     for (size_t i = 0; i < session->levels.count; i++) {
         const level_entry *level = &session->levels.items[i];
-        char *file = path_join(project->folder, level->name),
-             *route = replay_route_path(project, level->name);
-        stamps.levels = hash_add(stamps.levels, hash_bytes(level->name, strlen(level->name)));
-        stamps.level_files = hash_add(stamps.level_files, stamp_file(file));
-        stamps.routes =
-            hash_add(stamps.routes, level->saved || level->unusable ? stamp_file(route) : 0);
-        free(route);
-        free(file);
+        bool has_route = level->route_path && (level->saved || level->unusable);
+        stamps.routes = hash_add(stamps.routes, has_route ? stamp_file(level->route_path) : 0);
+        for (size_t number = 1; number <= level->saved_targets.count; number++) {
+            char *further = replay_target_route_path(level->route_path, number);
+            stamps.routes = hash_add(stamps.routes, stamp_file(further));
+            free(further);
+        }
     }
     return stamps;
 }

@@ -144,7 +144,7 @@ static change_sets find_fixes(blamer *self) {
         if (replays_without(self, (change_set)1 << i)) replayed |= (change_set)1 << i;
 
     /* Once a replay has found a fix, a search for another is made only where that costs little. */
-    bool settled = replayed && budget_starts_are_dear(&self->failed->session->game.traits.costs);
+    bool settled = replayed && budget_starts_are_slow(&self->failed->session->game.traits.costs);
     size_t tried = 0;
     for (size_t size = 1; size < self->changed.count && !found.count; size++)
         for (change_set set = ((change_set)1 << size) - 1; set && set <= all && tried++ < MOST_SETS;
@@ -158,8 +158,20 @@ static change_sets find_fixes(blamer *self) {
     return found;
 }
 
+/* NAME@PLACE is what one place has of a value that differs from place to place. A route that lists
+ * NAME alone is from when they all had the same. */
+static const setting *find_saved(const blamer *self, const char *name) {
+    const settings *saved = &self->failed->level->saved->params;
+    const setting *found = settings_find(saved, name);
+    if (found) return found;
+    char *everywhere = string_format("%.*s", (int)strcspn(name, "@"), name);
+    found = settings_find(saved, everywhere);
+    free(everywhere);
+    return found;
+}
+
 static bool is_newer(const blamer *self, const char *name) {
-    return !settings_find(&self->failed->level->saved->params, name);
+    return !find_saved(self, name);
 }
 
 static char *describe(const blamer *self, change_set set, bool with_values) {
@@ -193,16 +205,32 @@ static void report_fixes(const blamer *self, const change_sets *fixes, json_t *d
     }
     char *all = describe(self, blamed, true), *first = describe(self, fixes->items[0], false);
     if (fixes->count > 1) {
-        result_note(self->result, "blame: %s broke it together; putting back %s is enough", all,
-                    first);
+        json_object_set_new(detail, "enough", json_of_text(first));
+        result_note(self->result, BLAME_WORDS "%s broke it together; putting back %s is enough",
+                    all, first);
     } else {
-        result_note(self->result, "blame: %s broke it; with %s put back, it passes", all,
+        result_note(self->result, BLAME_WORDS "%s broke it; with %s put back, it passes", all,
                     blamed & (blamed - 1) ? "all of those" : "that");
     }
     if (self->cut_short && fixes->items[0] & (fixes->items[0] - 1))
-        result_approximate(self->result, "blame: there was no time to rule out each of those");
+        result_approximate(self->result, BLAME_WORDS "there was no time to rule out each of those");
     free(first);
     free(all);
+}
+
+/* A route says nothing of the code that it won in, so an edited level does not clear the code. */
+static void report_code_or_level(const blamer *self, json_t *detail) {
+    const level_entry *level = self->failed->level;
+    uint64_t then = level->saved->level_hash,
+             now = replay_level_hash(&self->failed->session->project, level->name);
+    if (then && now) json_object_set_new(detail, "level_changed", json_boolean(then != now));
+    result_note(self->result, BLAME_WORDS "%s, %s",
+                self->changed.count ? "it fails with the saved route's parameter values too"
+                                    : "no parameter differs from the saved route's",
+                !then || !now ? "so the code or the level changed"
+                : then != now
+                    ? "and the level's file has been edited since"
+                    : "and the level's file is the same, so the code or other data changed");
 }
 
 /* No set of parameters fixes it. The code is blamed only once all else is ruled out. Returns
@@ -213,23 +241,22 @@ static bool report_no_fix(blamer *self, json_t *detail) {
         seed != saved && self->undone == OUTCOME_FAIL ? try_saved_seed(self) : self->undone;
     if (undone == OUTCOME_PASS) {
         result_note(self->result,
-                    "blame: the seed (%" PRIu64 ", was %" PRIu64
-                    "); with the saved route's seed and parameter values, it passes",
+                    BLAME_WORDS "the seed (%" PRIu64 ", was %" PRIu64
+                                "); with the saved route's seed and parameter values, it passes",
                     seed, saved);
         json_object_set_new(detail, "seed", json_true());
+        json_object_set_new(detail, "saved_seed", json_of_seed(saved));
         return true;
     }
     if (undone == OUTCOME_UNKNOWN) {
-        result_note(
-            self->result,
-            "blame: not settled; with the saved route's values, %s neither passes nor fails",
-            self->result->check);
+        result_note(self->result,
+                    BLAME_WORDS
+                    "not settled; with the saved route's values, %s neither passes nor fails",
+                    self->result->check);
     } else if (!self->untried.count) {
         /* A saved route shows that reach once passed. It says nothing of the other checks. */
         if (self->checks != CHECK_SET(CHECK_REACH)) return false;
-        result_note(self->result, "blame: %s, so the code or the level changed",
-                    self->changed.count ? "it fails with the saved route's parameter values too"
-                                        : "no parameter differs from the saved route's");
+        report_code_or_level(self, detail);
         return true;
     }
     json_object_set_new(detail, "unsettled", json_true());
@@ -245,7 +272,8 @@ static bool report_no_fix(blamer *self, json_t *detail) {
     }
     char *suspects = names_join(&names);
     result_note(self->result,
-                "blame: not settled; the cause may be %s, or else the code or the level", suspects);
+                BLAME_WORDS "not settled; the cause may be %s, or else the code or the level",
+                suspects);
     free(suspects);
     return true;
 }
@@ -253,8 +281,7 @@ static bool report_no_fix(blamer *self, json_t *detail) {
 static void find_changes(blamer *self) {
     const struct session *today = self->failed->session;
     for (size_t i = 0; i < today->settings.count; i++) {
-        const setting *now = &today->settings.items[i],
-                      *then = settings_find(&self->failed->level->saved->params, now->name);
+        const setting *now = &today->settings.items[i], *then = find_saved(self, now->name);
         /* The best guess for a newer parameter is the game's own value, but it clears nothing. */
         bool untried = !then;
         if (!then) then = settings_find(&today->game.defaults, now->name);
@@ -274,6 +301,7 @@ static void blame(job *failed, struct result *result) {
     blamer self = {.failed = failed, .result = result, .undone = OUTCOME_FAIL};
     struct error ignored;
     if (!check_set_parse(result->check, &self.checks, &ignored)) return;
+    if (self.checks == CHECK_SET(CHECK_HUNT)) return; /* each variant would take a whole hunt */
     /* Values with which the level cannot be finished fix nothing, though they may hide a fault. */
     if (result_is(failed->results.items[find_verdict(&failed->results)], reach_check.name,
                   OUTCOME_PASS))
@@ -299,7 +327,7 @@ static void blame_in_time(job *failed, struct result *result) {
     if (failed->warm) failed->warm->vouched = vouched; /* for the level's later checks */
     if (own_progress->cuts == cuts) return;
     while (result->notes.count > notes) free(result->notes.items[--result->notes.count]);
-    result_note(result, "blame: not settled before the run ended");
+    result_note(result, BLAME_WORDS "not settled before the run ended");
     result_detail(result, "blame", json_pack("{s[] s{} sb}", "params", "saved", "unsettled", true));
 }
 

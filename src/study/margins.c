@@ -6,6 +6,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "result/json.h"
 #include "study/variant.h"
@@ -42,15 +43,13 @@ static double value_at(const margin *self, double move) {
 }
 
 static void keep_route(margin *self, level_entry *level, const struct result *finished) {
-    replay *won = memory_new(1, sizeof *won);
-    struct error ignored;
-    if (result_read_replay(finished, &self->base->game.buttons, won, &ignored)) {
-        replay *older = level->saved;
-        level->saved = won;
-        won = older == self->base->levels.items[level - self->levels].saved ? NULL : older;
+    replay *won = result_route(self->base, finished);
+    if (!won) return;
+    if (level->saved != self->base->levels.items[level - self->levels].saved) {
+        replay_free(level->saved);
+        free(level->saved);
     }
-    if (won) replay_free(won);
-    free(won);
+    level->saved = won;
 }
 
 static bool survives(margin *self, size_t level, double move, bool quickly) {
@@ -152,6 +151,9 @@ static void judge(const margin *self, double limit, struct result *result) {
     if (!worst) {
         result_judge(result, OUTCOME_PASS, "unlimited", "%s, which is as far as was tried",
                      line.items);
+    } else if (strcmp(worst->kind, KIND_TIME) == 0 || strcmp(worst->kind, KIND_INTERRUPTED) == 0) {
+        result_judge(result, OUTCOME_UNKNOWN, worst->kind, "%s; beyond that: %s", line.items,
+                     worst->message);
     } else {
         result_judge(result, settled ? OUTCOME_PASS : OUTCOME_UNKNOWN,
                      settled ? "limit" : "unsettled", "%s; at %s this level %s", line.items,

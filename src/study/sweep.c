@@ -125,7 +125,8 @@ static bool add_cell(const factors *varied, sweep *out, struct error *error) {
         json_object_set_new(values, key, set ? json_of_number(set->value) : json_of_text(typed));
         free(key);
     }
-    LIST_PUSH(&out->cells, (sweep_cell){variant_of(build, &changes), values});
+    LIST_PUSH(&out->cells,
+              (sweep_cell){variant_of(build, &changes), number, out->builds.count > 1, values});
     settings_free(&changes);
     return ok;
 }
@@ -144,22 +145,22 @@ bool sweep_open(const session_options *options, const factors *varied, sweep *ou
     double cells = 1;
     for (size_t i = 0; i < varied->count; i++) cells *= (double)varied->items[i].values.count;
     if (cells * (double)out->builds.items[0].levels.count > SWEEP_MOST_JOBS)
-        return FAIL(error, "%.3g cells of %zu levels is over the limit of %d in all", cells,
-                    out->builds.items[0].levels.count, SWEEP_MOST_JOBS);
+        return FAIL(error, "%.3g cells of %zu levels%s is over the limit of %d in all", cells,
+                    out->builds.items[0].levels.count,
+                    out->builds.items[0].project.seeds.count ? " and seeds" : "", SWEEP_MOST_JOBS);
     while (out->cells.count < (size_t)cells)
         if (!add_cell(varied, out, error)) return false;
     return true;
 }
 
 static void name_cell(job *wanted, size_t first) {
-    const sweep *plan = wanted->context;
-    const sweep_cell *cell = (const sweep_cell *)wanted->session;
+    const sweep_cell *cell = wanted->context;
     char *build = string_format("%016" PRIx64, wanted->session->game.build);
     for (size_t i = first; i < wanted->results.count; i++) {
         struct result *result = wanted->results.items[i];
         result_detail(result, "variant", json_incref(cell->values));
-        result_detail(result, "cell", json_integer(cell - plan->cells.items));
-        if (plan->builds.count > 1) result_detail(result, "build", json_string(build));
+        result_detail(result, "cell", json_integer((json_int_t)cell->number));
+        if (cell->names_build) result_detail(result, "build", json_string(build));
     }
     free(build);
 }
@@ -169,30 +170,46 @@ static void work(job *wanted) {
     wanted->checks = check_set_applicable(wanted->checks, wanted->session, &wanted->results);
     for (size_t i = 0; i < wanted->results.count; i++)
         wanted->results.items[i]->level = string_copy(wanted->level->name);
+    job_name_seed(wanted, &wanted->results, 0);
     name_cell(wanted, 0);
     job_check_level(wanted);
 }
 
 void sweep_add_jobs(const sweep *plan, check_set checks, job_list *jobs) {
-    size_t first = jobs->count;
-    for (size_t i = 0; i < plan->cells.count; i++)
-        jobs_add(jobs, &plan->cells.items[i].variant, checks);
-    for (size_t i = first; i < jobs->count; i++) {
-        jobs->items[i].work = work;
-        jobs->items[i].review = name_cell;
-        jobs->items[i].context = plan;
-        char *values = json_to_text(((const sweep_cell *)jobs->items[i].session)->values, false);
-        jobs->items[i].identity = hash_bytes(values, strlen(values));
+    for (const sweep_cell *cell = plan->cells.items; cell < plan->cells.items + plan->cells.count;
+         cell++) {
+        size_t first = jobs->count;
+        jobs_add(jobs, &cell->variant, checks);
+        char *values = json_to_text(cell->values, false);
+        for (size_t i = first; i < jobs->count; i++) {
+            jobs->items[i].work = work;
+            jobs->items[i].review = name_cell;
+            jobs->items[i].context = cell;
+            jobs->items[i].identity = hash_string(values);
+        }
         free(values);
     }
 }
 
-json_t *factors_to_json(const factors *varied) {
+/* Says what FACTOR_DEFAULT stands for, unless the builds differ in that. */
+static void add_default(const sweep *plan, const factor *varied, json_t *object) {
+    if (is_build(varied) || string_list_find(&varied->values, FACTOR_DEFAULT) < 0) return;
+    double own = settings_find(&plan->builds.items[0].game.defaults, varied->name)->value;
+    for (size_t i = 1; i < plan->builds.count; i++)
+        if (settings_find(&plan->builds.items[i].game.defaults, varied->name)->value != own) return;
+    json_object_set_new(object, "default", json_of_number(own));
+    json_object_set_new(object, "default_label",
+                        json_sprintf(FACTOR_DEFAULT " (%s)", number_exact(own).digits));
+}
+
+json_t *factors_to_json(const sweep *plan, const factors *varied) {
     json_t *list = json_array();
-    for (size_t i = 0; i < varied->count; i++)
-        json_array_append_new(list,
-                              json_pack("{so so}", "name", json_of_text(varied->items[i].name),
-                                        "values", json_of_texts(&varied->items[i].values)));
+    for (const factor *each = varied->items; each < varied->items + varied->count; each++) {
+        json_t *object = json_pack("{so so}", "name", json_of_text(each->name), "values",
+                                   json_of_texts(&each->values));
+        add_default(plan, each, object);
+        json_array_append_new(list, object);
+    }
     return list;
 }
 

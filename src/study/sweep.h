@@ -21,8 +21,10 @@ bool factors_parse(factors *list, const char *typed, struct error *error);
 void factors_free(factors *list);
 
 typedef struct sweep_cell {
-    struct session variant; /* first, so that a job's session is also its cell */
-    json_t *values;         /* by factor, for the `variant` of its results */
+    struct session variant;
+    size_t number;
+    bool names_build; /* the sweep has several */
+    json_t *values;   /* by factor, for the `variant` of its results */
 } sweep_cell;
 
 /* Empty when zeroed. */
@@ -39,6 +41,6 @@ bool sweep_open(const session_options *options, const factors *varied, sweep *ou
 void sweep_add_jobs(const sweep *plan, check_set checks, job_list *jobs);
 
 /* The `factors` of results.json. A new reference. */
-json_t *factors_to_json(const factors *varied);
+json_t *factors_to_json(const sweep *plan, const factors *varied);
 
 void sweep_free(sweep *plan);

@@ -4,6 +4,7 @@
 
 struct session variant_of(const struct session *base, const settings *changes) {
     struct session variant = *base;
+    variant.confirm_in = NULL; /* it is only compared with others in the same imitation */
     variant.settings = (settings){0};
     for (size_t i = 0; i < base->settings.count; i++) {
         const setting *own = &base->settings.items[i], *changed = settings_find(changes, own->name);
@@ -57,7 +58,7 @@ bool variant_replays(job *within, const settings *changes, uint64_t *ticks) {
     wanted.files_read = &within->files_read;
     wanted.brief = true;
     recording run = {0};
-    if (input_set_allows(&variant.inputs, &route))
+    if (replay_is_allowed(within->level->saved, &variant.inputs))
         recorder_play_steps(&wanted, &variant.game, &route, &run);
     bool won = run.worker == WORKER_DONE && run.replay.end == REPLAY_WON;
     *ticks += run.ticks;
@@ -65,6 +66,24 @@ bool variant_replays(job *within, const settings *changes, uint64_t *ticks) {
     LIST_FREE(&route);
     settings_free(&variant.settings);
     return won;
+}
+
+replay *result_route(const struct session *base, const struct result *finished) {
+    replay *won = memory_new(1, sizeof *won);
+    if (result_read_replay(finished, &base->game.buttons, won, &(struct error){0})) return won;
+    replay_free(won);
+    free(won);
+    return NULL;
+}
+
+void session_adopt_route(struct session *base, const level_entry *level,
+                         const struct result *result) {
+    replay *won = result_is(result, "reach", OUTCOME_PASS) ? result_route(base, result) : NULL;
+    if (!won) return;
+    level_entry *own = &base->levels.items[level - base->levels.items];
+    if (own->saved) replay_free(own->saved);
+    free(own->saved);
+    own->saved = won;
 }
 
 struct result *results_worst(const results *list) {

@@ -24,6 +24,14 @@ uint64_t variant_check(job *within, const settings *changes, const level_entry *
  * `*ticks`. */
 bool variant_replays(job *within, const settings *changes, uint64_t *ticks);
 
+/* The route of a reach result that passed, for replay_free and free(); or NULL. */
+replay *result_route(const struct session *base, const struct result *finished);
+
+/* If `result` has a route through one of the session's levels, that stands for the level's saved
+ * route from now on, so that no variant has to find it again. */
+void session_adopt_route(struct session *base, const level_entry *level,
+                         const struct result *result);
+
 /* The first result that failed, else the first that is unknown, else the first that was skipped.
  * NULL only if all passed. */
 struct result *results_worst(const results *list);

@@ -5,7 +5,10 @@ foothold_test_game(stride_later_weak SOURCES stride.c DEFINES LATER=1 HANDICAP=3
 foothold_test_game(stride_brittle SOURCES stride.c DEFINES BRITTLE)
 foothold_cli_test(study SOURCES study_test.c
     GAMES stride stride_weak stride_brittle stride_later stride_later_weak)
+foothold_test_game(chasms SOURCES chasms.c)
+foothold_cli_test(seeds SOURCES seeds_test.c USES checker_base GAMES chasms)
 foothold_cli_test(resume SOURCES resume_test.c USES checker_session GAMES stride)
+foothold_test(pause SOURCES pause_test.c USES checker_run)
 if(TARGET foothold-js)
     target_compile_definitions(test_resume PRIVATE HAS_ENGINE)
 endif()
@@ -19,4 +22,5 @@ endforeach()
 if(NOT FOOTHOLD_SANITIZE)
     add_test(NAME puff_mutants COMMAND foothold mutate ${PROJECT_SOURCE_DIR}/examples/puff --named
         --module $<TARGET_FILE:puff> --out ${CMAKE_CURRENT_BINARY_DIR}/puff_mutants)
+    foothold_long_tests(puff_mutants)
 endif()

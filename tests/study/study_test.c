@@ -29,7 +29,8 @@ static const char *blamed(const cli_run *run) {
     return as_text(json_object_get(json_object_get(failed, "blame"), "params"));
 }
 
-#define REACH(...) FOOTHOLD("check", project(""), "--only", "reach", "--level", "7", __VA_ARGS__)
+#define REACH(...)                                                                                 \
+    FOOTHOLD("check", project(""), "--only", "reach", "--level", "7", "--verbose", __VA_ARGS__)
 
 static void blame_names_the_smallest_set(void **state) {
     (void)state;
@@ -83,7 +84,7 @@ static void only_a_pass_is_a_fix(void **state) {
     /* With AIR put back the level cannot be finished, so softlock does not pass then either. */
     for (const char *const *only = WORDS("softlock", "reach,softlock"); *only; only++) {
         const cli_run *run = FOOTHOLD("check", project(""), "--only", *only, "--level", "7",
-                                      "--module", later_weak, "--set", "AIR=14");
+                                      "--module", later_weak, "--set", "AIR=14", "--verbose");
         assert_result(run, "softlock", "7", "fail", NULL);
         assert_null(strstr(run->out, "broke it"));
         assert_string_equal(json_text(cli_result(run, "softlock", "7"), "kind"), "trapped");
@@ -105,7 +106,7 @@ static const json_t *result_at(const cli_run *run, size_t number) {
 
 static void a_crash_on_the_way_is_blamed_apart_from_the_verdict(void **state) {
     (void)state;
-    skip_when_sanitized(); /* only the agent lets a search go on after a crash */
+    skip_when_brief(); /* only the agent lets a search go on after a crash */
     const cli_run *run = REACH("--module", TEST_GAME("stride_brittle"), "--set", "AIR=7");
     assert_string_equal(json_text(result_at(run, 0), "kind"), "crash");
     assert_contains(as_text(result_at(run, 1)), "AIR (7, was 10) broke it");
@@ -120,7 +121,8 @@ static void a_sweep_is_a_full_factorial_with_effects(void **state) {
     assert_string_equal(as_text(json_object_get(result_at(run, 7), "variant")),
                         "{\"AIR\":6,\"GRIP\":1}");
     assert_string_equal(json_text(result_at(run, 7), "outcome"), "fail");
-    assert_contains(run->out, "  reach  6        default    ok  FAIL         ok  2/3   67%\n");
+    assert_contains(run->out,
+                    "  reach  6             default (1)    ok  FAIL         ok  2/3   67%\n");
     assert_contains(run->out, "AIR=6     alone: 3 to 2 of 3  with the others on: adds nothing\n");
     assert_contains(run->out, "GRIP=0.1  alone: 3 to 0 of 3  with the others on: 2 to 0 of 3\n");
     const char *csv = scratch_read(cli_file(run, "sweep.csv"));
@@ -131,7 +133,7 @@ static void a_sweep_is_a_full_factorial_with_effects(void **state) {
 
 static void a_level_that_is_not_settled_is_no_effect(void **state) {
     (void)state;
-    const cli_run *run = FOOTHOLD("sweep", project(""), "--vary", "AIR=default,70");
+    const cli_run *run = FOOTHOLD("sweep", project(""), "--vary", "AIR=default,70", "--verbose");
     assert_contains(run->out, "3 passed, 3 unknown");
     const json_t *effect = json_array_get(json_object_get(run->json, "effects"), 0);
     assert_string_equal(as_text(json_object_get(effect, "alone")),
@@ -342,6 +344,32 @@ static void margins_are_the_true_limits(void **state) {
     assert_refused(FOOTHOLD("margins", "--param", "GRIPP"), "did you mean \"GRIP\"");
 }
 
+static void margins_keep_what_held_when_time_runs_out(void **state) {
+    (void)state;
+    const char *stall = scratch_write("stall", ""); /* at AIR=13, the second step up */
+    const cli_run *run = FOOTHOLD("margins", project("[check]\nhang_seconds = 60\n"), "--param",
+                                  "AIR", "--level", "3", "--time-limit", "4");
+    remove(stall);
+    assert_status(run, 3);
+    assert_string_equal(json_text(result_at(run, 1), "kind"), "time");
+    assert_near(json_number(result_at(run, 1), "holds"), 11, 0);
+    assert_null(json_object_get(result_at(run, 1), "fails"));
+    assert_contains(run->out, "AIR holds from 10 up to 11 (+10%)");
+}
+
+static double ticks_of_first(const cli_run *run) {
+    return json_number(result_at(run, 0), "ticks");
+}
+
+static void mutants_start_from_the_routes_of_the_baseline(void **state) {
+    (void)state;
+    const char *config = project("[mutant hat]\nset = HAT=1\ncaught_by = reach\n");
+    double replayed = ticks_of_first(FOOTHOLD("mutate", config, "--named"));
+    assert_true(ticks_of_first(FOOTHOLD("mutate", config, "--named", "--fresh")) > 2 * replayed);
+    config = project("routes = none\n[mutant hat]\nset = HAT=1\ncaught_by = reach\n");
+    assert_near(ticks_of_first(FOOTHOLD("mutate", config, "--named")), replayed, 0);
+}
+
 /* These files stay as they are in every later release. */
 static void what_version_1_stored_still_opens(void **state) {
     (void)state;
@@ -378,6 +406,8 @@ int main(void) {
         cmocka_unit_test(a_mutant_does_not_survive_a_check_that_was_skipped),
         cmocka_unit_test(a_red_baseline_stops_a_study),
         cmocka_unit_test(margins_are_the_true_limits),
+        cmocka_unit_test(margins_keep_what_held_when_time_runs_out),
+        cmocka_unit_test(mutants_start_from_the_routes_of_the_baseline),
         cmocka_unit_test(what_version_1_stored_still_opens),
     };
     return cmocka_run_group_tests(tests, save_routes, NULL);
