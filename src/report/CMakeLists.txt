@@ -5,7 +5,8 @@ add_custom_command(OUTPUT html_page.c
     VERBATIM)
 
 foothold_layer(report
-    SOURCES folder.c gallery.c github.c html.c junit.c report.c scores.c shards.c status.c
-        sweep_table.c terminal.c words.c ${CMAKE_CURRENT_BINARY_DIR}/html_page.c
+    SOURCES causes.c folder.c gallery.c github.c html.c junit.c report.c scores.c seeds.c shards.c
+        status.c summary.c sweep_answer.c sweep_table.c terminal.c words.c
+        ${CMAKE_CURRENT_BINARY_DIR}/html_page.c
     USES checker_study)
 add_subdirectory(picture)

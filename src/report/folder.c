@@ -16,10 +16,7 @@
 #include "report/gallery.h"
 #include "result/json.h"
 
-/* Each line is a hash of a file's content, a space, and its name. */
-#define MANIFEST_FILE ".foothold-files"
-
-enum { MOST_BYTES = 1 << 30, HASH_DIGITS = 16 };
+enum { MOST_BYTES = 1 << 30 };
 
 /* results.json is last, because it may be all that shows the others to be ours. */
 static const char *const reports[] = {JUNIT_FILE, HTML_FILE, SWEEP_FILE, GALLERY_FILE,
@@ -44,8 +41,7 @@ static bool is_report(const char *name) {
 static bool is_replay_or_log(const char *name) {
     const char *slash = name ? strchr(name, '/') : NULL;
     return slash && !strchr(slash + 1, '/') &&
-           (strncmp(name, "replays/", strlen("replays/")) == 0 ||
-            strncmp(name, "logs/", strlen("logs/")) == 0);
+           (string_starts_with(name, "replays/") || string_starts_with(name, "logs/"));
 }
 
 static bool read_inside(const output_folder *self, const char *name, text *content) {
@@ -155,7 +151,7 @@ bool output_claim(output_folder *self, const char *path, bool is_input, struct e
     if (!listed || string_list_find(&self->stale, RESULTS_FILE) < 0) find_in_results(self);
     for (size_t i = 0; named_ours && i < COUNT_OF(reports); i++)
         string_list_add(&self->stale, reports[i]);
-    static const char *const written_in[] = {".", "replays", "logs", "unfinished"};
+    static const char *const written_in[] = {".", "replays", "logs", JOURNAL_FOLDER};
     for (size_t i = 0; i < COUNT_OF(written_in); i++) remove_temporaries(path, written_in[i]);
     if (is_input) return true;
     if (!output_remove_stale(self, error)) return false;
@@ -165,17 +161,36 @@ bool output_claim(output_folder *self, const char *path, bool is_input, struct e
 
 bool output_is_free(const output_folder *self, const char *name, struct error *error) {
     if (faccessat(lock, name, F_OK, 0) != 0 || string_list_find(&self->stale, name) >= 0 ||
-        table_find(&self->written, hash_bytes(name, strlen(name))))
+        table_find(&self->written, hash_string(name)))
         return true;
     return FAIL(error, "%s/%s: is not from a run of foothold; move it, or choose another --out",
                 self->path, name);
 }
 
+/* Inside a project.godot's folder, its editor would import sweep.csv as translations, and export
+ * the rest with the game. A folder that may hold the user's files is not ours to hide. */
+static void hide_from_godot(const output_folder *self) {
+    if (!self->made && strcmp(path_name(self->path), DEFAULT_FOLDER) != 0) return;
+    char *above = path_absolute(self->path);
+    bool inside = false;
+    for (char *slash; !inside && (slash = strrchr(above, '/'));) {
+        *slash = '\0';
+        char *project = string_format("%s/project.godot", above);
+        inside = file_exists(project);
+        free(project);
+    }
+    free(above);
+    int marker =
+        inside ? openat(lock, ".gdignore", O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666) : -1;
+    if (marker >= 0) close(marker);
+}
+
 bool output_write(output_folder *self, const char *name, const char *bytes, size_t size,
                   struct error *error) {
     if (!output_is_free(self, name, error)) return false;
+    if (self->written.count == 0) hide_from_godot(self);
     /* A report is known by its words too, so its later drafts need no entries. */
-    bool listed = !table_add(&self->written, hash_bytes(name, strlen(name))) && is_report(name);
+    bool listed = !table_add(&self->written, hash_string(name)) && is_report(name);
     char *manifest = path_join(self->path, MANIFEST_FILE), *path = path_join(self->path, name);
     char *entry = string_format("%0*" PRIx64 " %s\n", HASH_DIGITS, hash_bytes(bytes, size), name);
     bool ok = (listed || file_append(manifest, entry, strlen(entry), error) ||

@@ -7,8 +7,8 @@
 
 #include "base/table.h"
 #include "base/text.h"
+#include "project/output.h"
 
-#define DEFAULT_FOLDER "foothold-out"
 #define RESULTS_FILE "results.json"
 #define HTML_FILE "report.html"
 #define JUNIT_FILE "junit.xml"

@@ -1,5 +1,6 @@
 /* report.html: the page in report/page/, followed by this run's data as JSON. The page builds all
  * that it shows from that data, as text nodes, so no name can become markup. */
+#include <inttypes.h>
 #include <string.h>
 
 #include "base/path.h"
@@ -38,6 +39,8 @@ static char *command_for(const struct result *result, const char *options, const
     text_add_option(&line, "--only",
                     is_mutant ? json_text_at(details, "caught_by") : result->check);
     text_add_option(&line, "--level", result->level);
+    uint64_t seed;
+    if (result_seed(result, &seed)) text_printf(&line, " --seeds %" PRIu64, seed);
     text_add_option(&line, "--bot", json_text_at(details, "bot"));
     json_t *variant = json_object_get(details, "variant");
     for (void *at = json_object_iter(variant); at; at = json_object_iter_next(variant, at)) {
@@ -61,8 +64,16 @@ static void set_text(json_t *object, const char *key, char *string) {
 }
 
 /* A result as in results.json, and what the page adds to it. */
-static json_t *json_of_result(const report *out, const struct result *result) {
+static json_t *json_of_result(const report *out, const seed_digest *told, size_t which) {
+    const struct result *result = told->firsts.items[which];
     json_t *object = result_to_json(result);
+    const seed_list *seeds = &told->seeds.items[which];
+    if (seeds->count > 1 && result_is_remarkable(result)) {
+        json_t *others = json_array();
+        for (size_t i = 1; i < seeds->count; i++)
+            json_array_append_new(others, json_of_seed(seeds->items[i]));
+        json_object_set_new(object, "repeats", others);
+    }
     set_text(object, "title", result_title(result));
     if (out->gallery.options)
         set_text(object, "again", command_for(result, out->gallery.options, out->folder));
@@ -88,15 +99,15 @@ static void add_as_script(text *page, const json_t *value) {
 }
 
 /* As many as fit beside `rest`, in their order. Findings have the first claim on the room. */
-static json_t *json_of_results(const report *out, const json_t *rest) {
-    const results *all = &out->results;
+static json_t *json_of_results(const report *out, const seed_digest *told, const json_t *rest) {
+    const results *all = &told->firsts;
     json_t **chosen = (json_t **)memory_new(all->count + 1, sizeof(json_t *));
     text measured = {0};
     add_as_script(&measured, rest);
     for (int findings = 1; findings >= 0; findings--) {
         for (size_t i = 0; i < all->count && measured.count < MOST_DATA_BYTES; i++) {
             if (result_is_finding(all->items[i]) != findings) continue;
-            json_t *object = json_of_result(out, all->items[i]);
+            json_t *object = json_of_result(out, told, i);
             add_as_script(&measured, object);
             text_printf(&measured, ",");
             if (measured.count <= MOST_DATA_BYTES) chosen[i] = json_incref(object);
@@ -142,6 +153,14 @@ static json_t *json_of_sweep(const report *out, const json_t *factors) {
     return sweep;
 }
 
+static bool has_bot_runs(const results *all) {
+    for (size_t i = 0; i < all->count; i++)
+        if (json_integer_value(json_object_get(all->items[i]->details, "runs")) > 0 &&
+            json_text_at(all->items[i]->details, "bot"))
+            return true;
+    return false;
+}
+
 static json_t *json_of_run(const report *out) {
     json_t *run = json_copy(out->document), *counts = json_object();
     json_object_del(run, "results");
@@ -152,6 +171,7 @@ static json_t *json_of_run(const report *out) {
         json_object_set_new(counts, outcome_name((outcome)i),
                             json_integer((json_int_t)counted.count[i]));
     json_object_set_new(run, "tally", counts);
+    json_object_set_new(run, "bot_ran", json_boolean(has_bot_runs(&out->results)));
     json_object_set_new(run, "options", json_of_text(out->gallery.options));
     const json_t *factors = json_object_get(run, "factors");
     if (factors) json_object_set_new(run, "sweep", json_of_sweep(out, factors));
@@ -159,9 +179,11 @@ static json_t *json_of_run(const report *out) {
 }
 
 void html_report(report *out) {
+    seed_digest told = seed_digest_of(&out->results);
     json_t *data = json_pack("{so so}", "run", json_of_run(out), "pictures",
-                             gallery_select(&out->gallery, &out->results));
-    json_object_set_new(data, "results", json_of_results(out, data));
+                             gallery_select(&out->gallery, &told.firsts));
+    json_object_set_new(data, "results", json_of_results(out, &told, data));
+    seed_digest_free(&told);
     text page = {0};
     text_printf(&page, "%s", (const char *)html_page);
     add_as_script(&page, data);

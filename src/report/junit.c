@@ -40,15 +40,13 @@ static string_list name_cases(const results *suite) {
     for (size_t i = 0; i < suite->count; i++) {
         char *title = result_title(suite->items[i]);
         LIST_PUSH(&names, title);
-        if (table_add(&titles, hash_bytes(title, strlen(title))))
-            ++*table_put(&spellings, key_of(title), NULL);
+        if (table_add(&titles, hash_string(title))) ++*table_put(&spellings, key_of(title), NULL);
     }
     for (size_t i = 0; i < suite->count; i++) {
         char *title = names.items[i];
         /* Titles that differ only in what XML cannot hold are told apart by a hash. */
         if (*table_find(&spellings, key_of(title)) > 1) {
-            names.items[i] =
-                string_format("%s +%06" PRIx64, title, hash_bytes(title, strlen(title)) >> 40);
+            names.items[i] = string_format("%s +%06" PRIx64, title, hash_string(title) >> 40);
             free(title);
         }
     }

@@ -7,6 +7,9 @@
 #include "base/clock.h"
 #include "base/hash.h"
 #include "base/path.h"
+#include "report/causes.h"
+#include "report/summary.h"
+#include "report/words.h"
 #include "result/json.h"
 
 tally tally_of(const results *list) {
@@ -23,10 +26,20 @@ int results_status(const results *list) {
     return counted.count[OUTCOME_PASS] ? STATUS_PASSED : STATUS_WRONG_CALL;
 }
 
+/* Rules, and a bot with no band, pass without a win, which in a sweep would read as a sound level.
+ */
+static bool is_never_won(const struct result *result) {
+    return result->outcome == OUTCOME_PASS && json_object_get(result->details, "cell") &&
+           json_object_get(result->details, "wins") && json_number_at(result->details, "wins") == 0;
+}
+
 char *results_describe(const results *list) {
     tally counted = tally_of(list);
     text out = {0};
-    text_printf(&out, "%zu passed", counted.count[OUTCOME_PASS]);
+    size_t never_won = 0;
+    for (size_t i = 0; i < list->count; i++) never_won += is_never_won(list->items[i]);
+    text_printf(&out, "%zu passed", counted.count[OUTCOME_PASS] - never_won);
+    if (never_won) text_printf(&out, ", %zu never won", never_won);
     if (counted.count[OUTCOME_FAIL]) text_printf(&out, ", %zu failed", counted.count[OUTCOME_FAIL]);
     if (counted.count[OUTCOME_UNKNOWN])
         text_printf(&out, ", %zu unknown", counted.count[OUTCOME_UNKNOWN]);
@@ -37,15 +50,14 @@ char *results_describe(const results *list) {
 
 static json_t *json_of_game(const struct session *session) {
     char *build = string_format("%016" PRIx64, session->game.build);
-    char *seed = string_format("%" PRIu64, session->project.seed);
-    bool exact = session->project.seed < (uint64_t)1 << 53;
     json_t *game =
         json_pack("{so so so ss so sb so}", "name", json_of_text(session->game.name), "params",
-                  json_of_settings(&session->settings), "seed",
-                  exact ? json_integer((json_int_t)session->project.seed) : json_string(seed),
+                  json_of_settings(&session->settings), "seed", json_of_seed(session->project.seed),
                   "build", build, "tick_hz", json_of_number(session->game.traits.tick_hz), "y_up",
                   session->game.traits.y_up, "unit", json_of_text(session->project.unit));
-    free(seed);
+    char *seeds = seeds_describe(&session->project.seeds, SIZE_MAX);
+    if (*seeds) json_object_set_new(game, "seeds", json_string(seeds));
+    free(seeds);
     free(build);
     return game;
 }
@@ -72,11 +84,16 @@ bool report_open(report *out, const char *command, const struct session *session
                     .began = clock_seconds()};
     if (!session) return true;
     json_object_set_new(out->document, "game", json_of_game(session));
-    for (size_t i = 0; i < session->levels.count; i++)
-        terminal_fit_level(&out->screen, session->levels.items[i].name);
+    for (size_t i = 0; i < session->levels.count; i++) {
+        const level_entry *level = &session->levels.items[i];
+        terminal_fit_level(&out->screen, level->label ? level->label : level->name);
+    }
+    size_t levels = session_level_count(session), seeds = session->project.seeds.count;
+    char *each = seeds ? string_format(", %zu seed%s", seeds, seeds == 1 ? "" : "s") : NULL;
     char *changes = session_describe_changes(session);
-    terminal_say(&out->screen, "%s: %zu level%s%s%s", session->game.name, session->levels.count,
-                 session->levels.count == 1 ? "" : "s", *changes ? ", with " : "", changes);
+    terminal_say(&out->screen, "%s: %zu level%s%s%s%s", session->game.name, levels,
+                 levels == 1 ? "" : "s", each ? each : "", *changes ? ", with " : "", changes);
+    free(each);
     free(changes);
     const string_list *warnings = &session->game.warnings;
     if (warnings->count) json_object_set_new(out->document, "warnings", json_of_texts(warnings));
@@ -99,10 +116,15 @@ void report_write(report *out, const char *name, const char *bytes, size_t size)
     if (!output_write(out->files, name, bytes, size, &error)) report_fail(out, &error);
 }
 
-/* PREFIX, the level and SUFFIX, with a number if this run or the user has that name already. */
-static char *choose_name(report *out, const char *prefix, const char *level, const char *suffix) {
-    char *safe = path_safe_name(level), *stem = string_format("%s%s", prefix, safe), *name = NULL;
-    uint32_t *uses = table_put(&out->names, hash_bytes(stem, strlen(stem)), NULL);
+/* PREFIX, the level, any seed and SUFFIX, with a number if this run or the user has that name
+ * already. */
+static char *choose_name(report *out, const char *prefix, const char *level,
+                         const struct result *result, const char *suffix) {
+    uint64_t seed;
+    char *safe = path_safe_name(level), *name = NULL;
+    char *stem = result_seed(result, &seed) ? string_format("%s%s@%" PRIu64, prefix, safe, seed)
+                                            : string_format("%s%s", prefix, safe);
+    uint32_t *uses = table_put(&out->names, hash_string(stem), NULL);
     struct error taken;
     do {
         free(name);
@@ -119,7 +141,7 @@ void report_write_replay(report *out, struct result *result) {
     char *prefix = string_format("replays/%s-", result->check);
     free(result->replay_path);
     result->replay_path =
-        choose_name(out, prefix, result->level ? result->level : "game", REPLAY_SUFFIX);
+        choose_name(out, prefix, result->level ? result->level : "game", result, REPLAY_SUFFIX);
     report_write(out, result->replay_path, result->replay_text, strlen(result->replay_text));
     free(prefix);
 }
@@ -139,17 +161,21 @@ static const struct result *same_cause(report *out, const struct result *one) {
 }
 
 void report_print(report *out, const struct result *one) {
+    if (!seed_filter_take(&out->printed, one, SEEDS_TOLD)) return;
     const struct result *earlier = same_cause(out, one);
     if (!earlier || !earlier->level) {
         terminal_result(&out->screen, one, out->folder);
         return;
     }
+    char *where = result_level_and_seed(earlier);
     struct result brief = {.check = one->check,
-                           .level = one->level,
+                           .level = result_level_and_seed(one),
                            .outcome = one->outcome,
-                           .message = string_format("the same cause as in %s", earlier->level)};
+                           .message = string_format("the same cause as in %s", where)};
     terminal_result(&out->screen, &brief, out->folder);
     free(brief.message);
+    free(brief.level);
+    free(where);
 }
 
 void report_add(report *out, results *added, bool printed) {
@@ -161,7 +187,8 @@ void report_add(report *out, results *added, bool printed) {
 void report_log(report *out, const char *level, const text *log, results *added) {
     if (!log->count || !added->count) return;
     const char *chosen = json_text_at(added->items[0]->details, "log");
-    char *name = chosen ? string_copy(chosen) : choose_name(out, "logs/", level, ".log");
+    char *name =
+        chosen ? string_copy(chosen) : choose_name(out, "logs/", level, added->items[0], ".log");
     report_write(out, name, log->items, log->count);
     for (size_t i = 0; i < added->count; i++)
         result_detail(added->items[i], "log", json_of_text(name));
@@ -202,7 +229,14 @@ void report_write_draft(report *out, const results *more) {
 
 int report_close(report *out) {
     double seconds = clock_seconds() - out->began;
-    if (json_object_get(out->document, "factors")) sweep_report(out);
+    bool is_sweep = json_object_get(out->document, "factors");
+    if (is_sweep) sweep_report(out);
+    if (!is_sweep && results_have_finding(&out->results))
+        json_object_set_new(out->document, "causes",
+                            causes_find(json_object_get(out->document, "game"), &out->results));
+    json_t *seeds = seeds_tally(&out->results);
+    if (seeds) json_object_set_new(out->document, "seeds", seeds);
+    seeds_print(seeds, is_sweep ? NULL : &out->results, &out->screen);
     add_results(out, &(results){0}, out->document);
     write_json(out, RESULTS_FILE, json_incref(out->document), true);
     junit_report(out);
@@ -218,17 +252,18 @@ int report_close(report *out) {
     if (refused) {
         terminal_complain(&out->screen, "%s: %s", refused->level ? refused->level : refused->check,
                           refused->message);
+        for (size_t i = 0; i < refused->notes.count; i++)
+            terminal_complain_more("%s", refused->notes.items[i]);
     } else if (status == STATUS_WRONG_CALL) {
         terminal_complain(&out->screen, "nothing was checked");
     }
-    char *counts = results_describe(&out->results);
-    terminal_say(&out->screen, "%s in %.*f s; see %s", counts, seconds < 1 ? 2 : 1, seconds,
-                 out->folder);
-    free(counts);
+    summary_print(out, seconds);
+    terminal_close(&out->screen);
     json_decref(out->document);
     results_free(&out->results);
     gallery_free(&out->gallery);
     LIST_FREE(&out->causes);
+    seed_filter_free(&out->printed);
     table_free(&out->names);
     return out->write_failed ? STATUS_WRONG_CALL : status;
 }

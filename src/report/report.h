@@ -4,6 +4,7 @@
 #include "base/table.h"
 #include "report/folder.h"
 #include "report/gallery.h"
+#include "report/seeds.h"
 #include "report/terminal.h"
 #include "session/session.h"
 
@@ -32,6 +33,7 @@ typedef struct report {
     terminal screen;
     LIST(const struct result *) causes; /* the first failure that was printed with each `cause` */
     table names;                        /* of replays and logs: how many each stem has had */
+    seed_filter printed;
     double began;
     bool write_failed;
 } report;
@@ -72,7 +74,7 @@ void report_write(report *out, const char *name, const char *bytes, size_t size)
 int report_close(report *out);
 
 /* The formats that report_close writes, each in a file of its own. */
-void sweep_report(report *out); /* if the document has `factors`; adds its `effects` */
+void sweep_report(report *out); /* if the document has `factors`; adds `answers` and `effects` */
 void html_report(report *out);  /* once the document is complete */
 void junit_report(report *out);
 void github_report(report *out);

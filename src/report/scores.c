@@ -39,6 +39,17 @@ const char *factor_value(const scoreboard *board, size_t which, size_t cell) {
                                    cell / stride_of(board, which) % value_count(board, which)));
 }
 
+size_t cell_at_first(const scoreboard *board, size_t which, size_t cell) {
+    size_t stride = stride_of(board, which);
+    return cell - cell / stride % value_count(board, which) * stride;
+}
+
+const char *factor_label(const scoreboard *board, size_t which, size_t cell) {
+    const char *value = factor_value(board, which, cell),
+               *label = json_text_at(json_array_get(board->factors, which), "default_label");
+    return label && strcmp(value, FACTOR_DEFAULT) == 0 ? label : value;
+}
+
 static size_t measure_number(scoreboard *board, const struct result *result) {
     const char *bot = json_text_at(result->details, "bot"), *name = bot ? bot : result->check;
     for (size_t i = 0; i < board->measures.count; i++)
@@ -51,10 +62,20 @@ static size_t measure_number(scoreboard *board, const struct result *result) {
 
 static size_t level_number(scoreboard *board, const struct result *result) {
     bool added;
-    uint32_t *number =
-        table_put(&board->level_numbers, hash_bytes(result->level, strlen(result->level)), &added);
+    uint32_t *number = table_put(&board->level_numbers, hash_string(result->level), &added);
     if (added) *number = (uint32_t)board->levels.count;
     if (added) string_list_add(&board->levels, result->level);
+    return *number;
+}
+
+static size_t unit_number(scoreboard *board, const struct result *result) {
+    uint64_t seed = 0;
+    result_seed(result, &seed);
+    size_t level = level_number(board, result);
+    bool added;
+    uint32_t *number = table_put(&board->unit_numbers, hash_add(hash_add(0, level), seed), &added);
+    if (added) *number = (uint32_t)board->unit_levels.count;
+    if (added) LIST_PUSH(&board->unit_levels, level);
     return *number;
 }
 
@@ -67,6 +88,14 @@ static size_t slot(const scoreboard *board, size_t measure, size_t cell, size_t 
     return (measure * board->cells + cell) * board->levels.count + level;
 }
 
+static score *unit_at(const scoreboard *board, size_t measure, size_t cell, size_t unit) {
+    return &board->by_unit.items[(measure * board->cells + cell) * board->unit_levels.count + unit];
+}
+
+static score score_sum(score a, score b) {
+    return (score){a.won + b.won, a.tried + b.tried, a.unknown + b.unknown, a.unwon + b.unwon};
+}
+
 /* A check may have several results for a level, which it passes only if they all do. */
 static void add_result(score *sum, const struct result *result) {
     if (json_object_get(result->details, "runs")) {
@@ -77,6 +106,23 @@ static void add_result(score *sum, const struct result *result) {
         sum->unknown = !failed && (result->outcome == OUTCOME_UNKNOWN || sum->unknown > 0);
         sum->won = !failed && sum->unknown == 0;
         sum->tried = 1;
+        sum->unwon = sum->won > 0 && (sum->unwon > 0 || json_object_get(result->details, "wins"));
+    }
+}
+
+/* That a level passes some other check means little where it cannot be finished, and would read as
+ * a sound level. So it counts as not tried. */
+static void drop_passes_of_unfinishable(scoreboard *board) {
+    size_t reach = 0;
+    while (reach < board->measures.count &&
+           (board->is_bot.items[reach] || strcmp(board->measures.items[reach], "reach") != 0))
+        reach++;
+    board->reach = reach;
+    size_t each = board->cells * board->unit_levels.count;
+    for (size_t i = 0; reach < board->measures.count && i < board->by_unit.count; i++) {
+        score way = board->by_unit.items[reach * each + i % each], *own = &board->by_unit.items[i];
+        if (!board->is_bot.items[i / each] && own->won > 0 && score_lost(way) > 0)
+            *own = (score){0};
     }
 }
 
@@ -89,16 +135,25 @@ void scoreboard_fill(scoreboard *out, const json_t *varied, const results *list)
     for (size_t i = 0; i < list->count; i++) {
         if (cell_of(list->items[i]) >= out->cells) continue;
         measure_number(out, list->items[i]);
-        level_number(out, list->items[i]);
+        unit_number(out, list->items[i]);
     }
     while (out->by_level.count < slot(out, out->measures.count, 0, 0))
         LIST_PUSH(&out->by_level, (score){0});
+    size_t units = out->unit_levels.count;
+    while (out->by_unit.count < out->measures.count * out->cells * units)
+        LIST_PUSH(&out->by_unit, (score){0});
     for (size_t i = 0; i < list->count; i++) {
         const struct result *result = list->items[i];
         if (cell_of(result) < out->cells)
-            add_result(&out->by_level.items[slot(out, measure_number(out, result), cell_of(result),
-                                                 level_number(out, result))],
+            add_result(unit_at(out, measure_number(out, result), cell_of(result),
+                               unit_number(out, result)),
                        result);
+    }
+    drop_passes_of_unfinishable(out);
+    for (size_t i = 0; i < out->by_unit.count; i++) {
+        score *sum =
+            &out->by_level.items[i / units * out->levels.count + out->unit_levels.items[i % units]];
+        *sum = score_sum(*sum, out->by_unit.items[i]);
     }
 }
 
@@ -108,6 +163,9 @@ void scoreboard_free(scoreboard *board) {
     table_free(&board->level_numbers);
     LIST_FREE(&board->is_bot);
     LIST_FREE(&board->by_level);
+    table_free(&board->unit_numbers);
+    LIST_FREE(&board->unit_levels);
+    LIST_FREE(&board->by_unit);
 }
 
 score scoreboard_at(const scoreboard *board, size_t measure, size_t cell, size_t level) {
@@ -116,10 +174,8 @@ score scoreboard_at(const scoreboard *board, size_t measure, size_t cell, size_t
 
 score scoreboard_total(const scoreboard *board, size_t measure, size_t cell) {
     score sum = {0};
-    for (size_t level = 0; level < board->levels.count; level++) {
-        score part = scoreboard_at(board, measure, cell, level);
-        sum = (score){sum.won + part.won, sum.tried + part.tried, sum.unknown + part.unknown};
-    }
+    for (size_t level = 0; level < board->levels.count; level++)
+        sum = score_sum(sum, scoreboard_at(board, measure, cell, level));
     return sum;
 }
 
@@ -152,9 +208,9 @@ static json_t *change_of(const scoreboard *board, size_t measure, size_t which, 
     size_t before = cell_with(board, which, off_value(board, which), others_on),
            after = cell_with(board, which, value, others_on);
     double won_before = 0, won_after = 0, most = 0, variance = 0, unsettled = 0;
-    for (size_t level = 0; level < board->levels.count; level++) {
-        score from = scoreboard_at(board, measure, before, level),
-              to = scoreboard_at(board, measure, after, level);
+    for (size_t unit = 0; unit < board->unit_levels.count; unit++) {
+        score from = *unit_at(board, measure, before, unit),
+              to = *unit_at(board, measure, after, unit);
         if (from.tried == from.unknown || to.tried == to.unknown) {
             unsettled++;
             continue;

@@ -42,6 +42,7 @@ void shard_describe(report *out, size_t index, size_t count, uint64_t plan) {
                   json_of_count(session->shorten), "--runs", json_of_count(session->runs), "--bot",
                   json_of_text(bots.count ? bots.items : "not given"));
     LIST_FREE(&bots);
+    json_object_set_new(options, "--confirm", json_string(session->confirm_in ? "on" : "off"));
     project_stamps stamps = stamp_project(session);
     json_object_set_new(
         out->document, "shard",
@@ -51,18 +52,13 @@ void shard_describe(report *out, size_t index, size_t count, uint64_t plan) {
                   json_of_hash(stamps.level_files), "routes", json_of_hash(stamps.routes)));
 }
 
-static bool is_within(const char *folder, const char *path) {
-    size_t length = strlen(folder);
-    return strncmp(path, folder, length) == 0 && (path[length] == '/' || !path[length]);
-}
-
 /* Machines may differ in their own files, and a folder that holds output changes as shards run. */
 static bool must_be_alike(const char *path, const char *project, const char *output) {
     static const char *const systems[] = {"/etc", "/lib", "/lib64", "/nix",
                                           "/opt", "/run", "/usr",   "/var"};
-    if (*path != '/' || is_within(path, output) || is_within(path, project)) return false;
+    if (*path != '/' || path_is_within(output, path) || path_is_within(project, path)) return false;
     for (size_t i = 0; i < COUNT_OF(systems); i++)
-        if (is_within(systems[i], path)) return is_within(project, path);
+        if (path_is_within(path, systems[i])) return path_is_within(path, project);
     return true;
 }
 
@@ -75,7 +71,7 @@ void shard_note_files(report *out, const job_list *jobs) {
         for (size_t i = 0; i < each->files_read.count; i++) {
             const char *path = each->files_read.items[i];
             bool added;
-            table_put(&seen, hash_bytes(path, strlen(path)), &added);
+            table_put(&seen, hash_string(path), &added);
             if (!added || !must_be_alike(path, project, output)) continue;
             char *relative = path_relative(project, path), *name = string_as_utf8(relative);
             json_object_set_new(files, name, json_of_hash(stamp_file(path)));
@@ -199,7 +195,8 @@ static bool check_alike(const shard_folder *first, const shard_folder *other, st
                  {"shard", "levels", "other options (--level), or other levels,", false},
                  {"shard", "level_files", "other level files", false},
                  {"shard", "routes", "other options (--fresh), or other saved routes,", false}};
-    const char *difference = NULL;
+    const json_t *seeds = member(first, "game", "seeds"), *others = member(other, "game", "seeds");
+    const char *difference = (seeds || others) && !json_equal(seeds, others) ? "other seeds" : NULL;
     for (size_t i = 0; !difference && i < COUNT_OF(parts); i++) {
         const char *object = parts[i].object, *key = parts[i].key;
         const json_t *ours = member(first, object, key), *theirs = member(other, object, key);
@@ -273,7 +270,7 @@ static void copy_log(const shard_folder *from, const struct result *result, repo
 
 static void join(shard_list *shards, report *out) {
     json_object_update(out->document, shards->items[0].document);
-    static const char *const own[] = {"shard", "seconds", "results"};
+    static const char *const own[] = {"shard", "seconds", "seeds", "causes", "answers", "results"};
     for (size_t i = 0; i < COUNT_OF(own); i++) json_object_del(out->document, own[i]);
     report_say_warnings(out);
     results all = {0};
@@ -288,7 +285,9 @@ static void join(shard_list *shards, report *out) {
                       number);
             json_object_del(result->details, "job");
             copy_log(each, result, out);
-            if (result->level) terminal_fit_level(&out->screen, result->level);
+            char *level = result_level_and_seed(result);
+            terminal_fit_level(&out->screen, level);
+            free(level);
         }
         gallery_read(&out->gallery, each->folder, &each->results);
         results_take(&all, &each->results);
@@ -300,7 +299,7 @@ static void join(shard_list *shards, report *out) {
     LIST_FREE(&all);
 }
 
-bool shards_merge(const string_list *paths, output_folder *folder, int *status,
+bool shards_merge(const string_list *paths, output_folder *folder, bool verbose, int *status,
                   struct error *error) {
     shard_list shards = {0};
     bool ok = true;
@@ -315,6 +314,7 @@ bool shards_merge(const string_list *paths, output_folder *folder, int *status,
     ok = ok && check_whole(&shards, error) && check_files(&shards, error) &&
          report_open(&merged, "merge", NULL, folder, error);
     if (ok) {
+        merged.screen.verbose = verbose;
         join(&shards, &merged);
         *status = report_close(&merged);
     }

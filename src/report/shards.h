@@ -16,5 +16,5 @@ void shard_note_files(report *out, const job_list *jobs);
 /* Writes to `folder` what the unsharded run would have, and sets its exit status. Each path is an
  * output folder or its results.json. Refuses anything but every shard of one run, once and
  * finished. */
-bool shards_merge(const string_list *paths, output_folder *folder, int *status,
+bool shards_merge(const string_list *paths, output_folder *folder, bool verbose, int *status,
                   struct error *error);

@@ -19,8 +19,12 @@ static void add_subject(const job_status *now, text *line) {
     const task_progress *task = now->task;
     int level_room = sizeof task->level - 1;
     if (*task->activity) text_printf(line, "%.*s ", (int)sizeof task->activity, task->activity);
-    if (*task->level && strncmp(task->level, now->label, (size_t)level_room) != 0)
-        text_printf(line, "%.*s, for ", level_room, task->level);
+    /* A job's label is its level, alone or with a seed or values after a comma. */
+    size_t length = strnlen(task->level, (size_t)level_room);
+    bool is_named =
+        strncmp(task->level, now->label, length) == 0 &&
+        (length == (size_t)level_room || !now->label[length] || now->label[length] == ',');
+    if (length && !is_named) text_printf(line, "%.*s, for ", level_room, task->level);
     text_printf(line, "%s", now->label);
 }
 

@@ -1,9 +1,13 @@
-/* What a sweep ends with: its table, its effects and its CSV. A part of one gets the CSV alone. */
+/* What a sweep ends with: its answer, its table, its effects and its CSV. A part of one gets the
+ * CSV alone. */
+#include <inttypes.h>
 #include <string.h>
 
 #include "base/number.h"
 #include "report/report.h"
 #include "report/scores.h"
+#include "report/summary.h"
+#include "report/sweep_answer.h"
 #include "report/words.h"
 #include "result/json.h"
 
@@ -53,11 +57,13 @@ static void grid_print(grid *rows, size_t left_columns, terminal *screen) {
 }
 
 /* Begins a row with the names of a measure and a cell. */
-static void begin_cell_row(grid *rows, const scoreboard *board, size_t measure, size_t cell) {
+static void begin_cell_row(grid *rows, const scoreboard *board, size_t measure, size_t cell,
+                           bool has_heading) {
     LIST_PUSH(rows, (string_list){0});
     grid_add(rows, "%s", board->measures.items[measure]);
     for (size_t i = 0; i < json_array_size(board->factors); i++)
-        grid_add(rows, "%s", factor_value(board, i, cell));
+        grid_add(rows, "%s%s%s", has_heading ? "" : factor_name(board, i), has_heading ? "" : "=",
+                 factor_label(board, i, cell));
 }
 
 /* A level's name less the folder and ending that all of them share. For free(). */
@@ -81,9 +87,20 @@ static void add_score(grid *rows, score got, bool is_bot) {
         grid_add(rows, "-");
     } else if (is_bot) {
         grid_add(rows, "%.0f", got.won);
+    } else if (got.unwon == got.tried) {
+        grid_add(rows, "unwon");
+    } else if (got.tried > 1) {
+        grid_add(rows, "%.0f/%.0f%s", got.won, got.tried, got.unknown > 0 ? "?" : "");
     } else {
         grid_add(rows, "%s", got.unknown > 0 ? "?" : got.won > 0 ? "ok" : "FAIL");
     }
+}
+
+static void print_answers(report *out) {
+    string_list lines = summary_lines(out);
+    for (size_t i = 0; i < lines.count; i++) terminal_say(&out->screen, "%s", lines.items[i]);
+    terminal_say(&out->screen, "%s", "");
+    string_list_free(&lines);
 }
 
 static void print_table(const scoreboard *board, terminal *screen) {
@@ -99,7 +116,7 @@ static void print_table(const scoreboard *board, terminal *screen) {
     for (size_t measure = 0; measure < board->measures.count; measure++) {
         for (size_t cell = 0; cell < board->cells; cell++) {
             score total = scoreboard_total(board, measure, cell);
-            begin_cell_row(&rows, board, measure, cell);
+            begin_cell_row(&rows, board, measure, cell, true);
             for (size_t i = 0; i < columns; i++)
                 add_score(&rows, scoreboard_at(board, measure, cell, i),
                           board->is_bot.items[measure]);
@@ -144,11 +161,12 @@ static void print_effects(const json_t *effects, terminal *screen) {
         add_change(&rows, "alone", json_object_get(effect, "alone"), "no effect");
         if (others) add_change(&rows, "with the others on", others, "adds nothing");
     }
-    if (rows.count) terminal_say(screen, "effects:");
+    if (rows.count)
+        terminal_say(screen, "effects on the total, against the default or else the first value:");
     grid_print(&rows, SIZE_MAX, screen);
 }
 
-/* Where a level that is never won is lost. */
+/* Where a check fails, or a bot that never wins most often loses. */
 static position place_of_loss(const struct result *result) {
     if (!json_object_get(result->details, "runs"))
         return result->outcome == OUTCOME_FAIL ? result->at : (position){0};
@@ -172,13 +190,17 @@ static void add_places(const scoreboard *board, size_t measure, size_t cell, con
             strcmp(name, board->measures.items[measure]) != 0)
             continue;
         char *level = short_name(board, result->level), *where = position_describe(at);
-        if (count++ < MOST_PLACES)
-            text_printf(&places, "%s%s at %s", places.count ? ", " : "", level, where);
+        uint64_t seed;
+        if (count++ < MOST_PLACES) {
+            text_printf(&places, "%s%s", places.count ? ", " : "", level);
+            if (result_seed(result, &seed)) text_printf(&places, " (seed %" PRIu64 ")", seed);
+            text_printf(&places, " at %s", where);
+        }
         free(where);
         free(level);
     }
     if (!count) return;
-    begin_cell_row(rows, board, measure, cell);
+    begin_cell_row(rows, board, measure, cell, false);
     grid_add(rows, "%s%s", places.items, count > MOST_PLACES ? " and more" : "");
     LIST_FREE(&places);
 }
@@ -188,7 +210,7 @@ static void print_places(const scoreboard *board, const results *list, terminal 
     for (size_t i = 0;
          i < board->measures.count * board->cells && board->cells <= MOST_CELLS_WITH_PLACES; i++)
         add_places(board, i / board->cells, i % board->cells, list, &rows);
-    if (rows.count) terminal_say(screen, "where the levels that are never won are lost:");
+    if (rows.count) terminal_say(screen, "where levels fail, or are never won:");
     grid_print(&rows, SIZE_MAX, screen);
 }
 
@@ -220,7 +242,8 @@ static void write_csv(const scoreboard *board, report *out) {
     text file = {0};
     for (size_t i = 0; i < factors; i++) add_csv_cell(&file, factor_name(board, i), ",");
     for (size_t i = 0; i < COUNT_OF(columns); i++) add_csv_cell(&file, columns[i], ",");
-    text_printf(&file, "x,y,message\r\n");
+    bool seeded = json_object_get(json_object_get(out->document, "game"), "seeds");
+    text_printf(&file, "x,y,%smessage\r\n", seeded ? "seed," : "");
     for (size_t row = 0; row < out->results.count; row++) {
         json_t *object = result_to_json(out->results.items[row]);
         for (size_t i = 0; i < factors; i++)
@@ -228,11 +251,18 @@ static void write_csv(const scoreboard *board, report *out) {
         for (size_t i = 0; i < COUNT_OF(columns); i++) add_csv_member(&file, object, columns[i]);
         add_csv_member(&file, json_object_get(object, "at"), "x");
         add_csv_member(&file, json_object_get(object, "at"), "y");
+        if (seeded) add_csv_member(&file, object, "seed");
         add_csv_cell(&file, text_in(object, "message"), "\r\n");
         json_decref(object);
     }
     report_write(out, SWEEP_FILE, file.items, file.count);
     LIST_FREE(&file);
+}
+
+static bool has_bot(const scoreboard *board) {
+    for (size_t i = 0; i < board->is_bot.count; i++)
+        if (board->is_bot.items[i]) return true;
+    return false;
 }
 
 void sweep_report(report *out) {
@@ -243,8 +273,12 @@ void sweep_report(report *out) {
                  !results_find_kind(&out->results, KIND_INTERRUPTED);
     if (whole && board.measures.count) {
         json_t *effects = scoreboard_effects(&board);
+        json_object_set_new(out->document, "answers", sweep_answers(&board));
+        print_answers(out);
         print_table(&board, &out->screen);
-        print_effects(effects, &out->screen);
+        /* Of one factor, and with no chance in it, the table has said it all. */
+        if (out->screen.verbose || json_array_size(board.factors) > 1 || has_bot(&board))
+            print_effects(effects, &out->screen);
         print_places(&board, &out->results, &out->screen);
         json_object_set_new(out->document, "effects", effects);
     }

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/hash.h"
 #include "base/number.h"
 #include "base/path.h"
 #include "report/words.h"
@@ -25,6 +26,10 @@ terminal terminal_open(void) {
     bool live = isatty(STDOUT_FILENO) && !(kind && strcmp(kind, "dumb") == 0);
     return (terminal){
         .live = live, .color = live && !(no_color && *no_color), .progress_at = clock_seconds()};
+}
+
+void terminal_close(terminal *screen) {
+    table_free(&screen->said);
 }
 
 void terminal_fit_level(terminal *screen, const char *level) {
@@ -61,7 +66,7 @@ static bool makes_command(const char *line, const char *first, const char *at) {
     static const char *const groups[] = {"--- ", "+++ ", "~~~ ", "^^^ "};
     static const char *const sections[] = {"section_start", "section_end", "travis_fold"};
     for (size_t i = 0; at == line && i < COUNT_OF(groups); i++)
-        if (strncmp(at, groups[i], strlen(groups[i])) == 0) return true;
+        if (string_starts_with(at, groups[i])) return true;
     for (size_t i = 0; *at == ':' && i < COUNT_OF(sections); i++) {
         size_t length = strlen(sections[i]);
         if ((size_t)(at - line) >= length && strncmp(at - length, sections[i], length) == 0)
@@ -185,6 +190,7 @@ static void say_displays(terminal *screen, const struct result *result) {
     const json_t *rows = json_object_get(result->details, "displays");
     if (!rows || screen->displays_shown[OUTCOME_FAIL] || screen->displays_shown[result->outcome])
         return;
+    if (!screen->verbose && !result_is_finding(result)) return;
     screen->displays_shown[result->outcome] = true;
 #define DISPLAY_ROW INDENT "%-21s %8s %12s %14s %11s  %s"
     terminal_say(screen, DISPLAY_ROW, "display", "ticks/s", "drift/frame", "leaves bounds",
@@ -202,6 +208,23 @@ static void say_displays(terminal *screen, const struct result *result) {
 #undef DISPLAY_ROW
 }
 
+/* Under a finding, a note with no figure in it is advice, and the same for every level. But a
+ * crash's notes are the game's own words. */
+static bool is_advice(const struct result *result, const char *note) {
+    if (strstr(note, BLAME_WORDS) == note) return true;
+    return result_is_finding(result) && !strpbrk(note, "0123456789") &&
+           strcmp(result->kind, "crash") != 0;
+}
+
+static void say_notes(terminal *screen, const struct result *result) {
+    for (size_t i = 0; i < result->notes.count; i++) {
+        const char *note = result->notes.items[i];
+        bool repeated = is_advice(result, note) && !table_add(&screen->said, hash_string(note));
+        if (screen->verbose || !(repeated || note_is_cause(result, note)))
+            terminal_say(screen, INDENT "%s", note);
+    }
+}
+
 void terminal_result(terminal *screen, const struct result *result, const char *folder) {
     static const char *const words[OUTCOMES] = {"UNKNOWN", "PASS", "FAIL", "SKIPPED"};
     static const char *const colors[OUTCOMES] = {"\033[1;33m", "\033[1;32m", "\033[1;31m",
@@ -209,18 +232,19 @@ void terminal_result(terminal *screen, const struct result *result, const char *
     clear_progress(screen);
     printf("%s%*s%s ", screen->color ? colors[result->outcome] : "", STATUS_WIDTH,
            words[result->outcome], screen->color ? "\033[0m" : "");
-    char *level = string_printable(result->level ? result->level : "");
+    char *place = result_level_and_seed(result), *level = string_printable(place);
+    free(place);
     size_t width = string_width(level);
     int padding = width < screen->level_width ? (int)(screen->level_width - width) : 0;
     terminal_say(screen, "%-*s %s%*s  %s", CHECK_WIDTH, result->check, level, padding, "",
                  result->message);
     free(level);
-    for (size_t i = 0; i < result->notes.count; i++)
-        terminal_say(screen, INDENT "%s", result->notes.items[i]);
+    say_notes(screen, result);
     say_displays(screen, result);
-    if (result->outcome == OUTCOME_PASS) return;
-    for (size_t i = 0; i < result->approximated.count; i++)
+    for (size_t i = 0; screen->verbose && i < result->approximated.count; i++)
         terminal_say(screen, INDENT "~ %s", result->approximated.items[i]);
+    screen->withheld |= !screen->verbose && result->approximated.count && result_is_finding(result);
+    if (result->outcome == OUTCOME_PASS && !result_is_remarkable(result)) return;
     const char *log = json_text_at(result->details, "log");
     if (log) {
         char *path = path_join(folder, log);

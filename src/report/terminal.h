@@ -3,11 +3,15 @@
  * whatever a CI system would take for a command. */
 #pragma once
 
+#include "base/table.h"
 #include "result/result.h"
 
 typedef struct terminal {
-    bool live;  /* a terminal that can rewrite a line */
-    bool color; /* live, and NO_COLOR is not set */
+    bool live;     /* a terminal that can rewrite a line */
+    bool color;    /* live, and NO_COLOR is not set */
+    bool verbose;  /* every line of every result */
+    bool withheld; /* some finding has approximations that were not printed */
+    table said;    /* hashes of the notes that are printed only once */
     bool progress_shown;
     double progress_at;            /* when a log last had a line of it, or was opened */
     bool displays_shown[OUTCOMES]; /* a table by display, under a result with that outcome */
@@ -15,6 +19,9 @@ typedef struct terminal {
 } terminal;
 
 terminal terminal_open(void);
+
+/* Needed only after terminal_result. */
+void terminal_close(terminal *screen);
 
 /* Widens the column of levels for this name, up to a limit. */
 void terminal_fit_level(terminal *screen, const char *level);
@@ -41,5 +48,6 @@ bool terminal_progress_is_due(terminal *screen, double now);
 /* On a live terminal, the next output replaces this line. */
 void terminal_progress(terminal *screen, const char *status);
 
-/* `folder` is the output folder, as the user typed it. */
+/* `folder` is the output folder, as the user typed it. Unless the terminal is verbose, this leaves
+ * out approximations, advice that it has given before, and what the summary will say. */
 void terminal_result(terminal *screen, const struct result *result, const char *folder);

@@ -1,5 +1,6 @@
 #include "report/words.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "base/path.h"
@@ -10,12 +11,21 @@ char *json_to_words(const json_t *value) {
                                  : json_to_text(value, false);
 }
 
+char *result_level_and_seed(const struct result *result) {
+    const char *level = result->level ? result->level : "";
+    uint64_t seed;
+    return result_seed(result, &seed) ? string_format("%s, seed %" PRIu64, level, seed)
+                                      : string_copy(level);
+}
+
 char *result_title(const struct result *result) {
-    static const char *const keys[] = {"mutant", "param", "direction", "bot"};
+    static const char *const keys[] = {"mutant", "param", "direction", "bot", "target"};
     bool about_level =
         !json_object_get(result->details, "mutant") && !json_object_get(result->details, "param");
     text out = {0};
-    if (about_level) text_printf(&out, "%s", result->level ? result->level : "the game");
+    char *level = result_level_and_seed(result);
+    if (about_level) text_printf(&out, "%s", result->level ? level : "the game");
+    free(level);
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         const char *value = json_text_at(result->details, keys[i]);
         if (value) text_printf(&out, "%s%s", out.count ? ", " : "", value);
@@ -29,11 +39,16 @@ char *result_title(const struct result *result) {
     return text_take(&out);
 }
 
+bool note_is_cause(const struct result *result, const char *note) {
+    const json_t *blame = json_object_get(result->details, "blame");
+    return blame && strstr(note, BLAME_WORDS) == note && !json_object_get(blame, "unsettled") &&
+           !json_object_get(blame, "enough");
+}
+
 string_list result_lines(const struct result *result, const char *folder) {
     string_list lines = {0};
     string_list_add(&lines, result->message);
-    for (size_t i = 0; i < result->notes.count; i++)
-        string_list_add(&lines, result->notes.items[i]);
+    string_list_append(&lines, &result->notes);
     for (size_t i = 0; i < result->approximated.count; i++)
         LIST_PUSH(&lines, string_format("~ %s", result->approximated.items[i]));
     if (!result->replay_path) return lines;

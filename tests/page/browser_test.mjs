@@ -1,59 +1,17 @@
-// report.html as a reader meets it: made by the built program, and opened offline in Chromium.
+// report.html as a reader meets it: made by the built program, and opened offline in Chromium and
+// Firefox. The files that this imports have tests too, and share its browsers.
 /* global document, window, getComputedStyle */
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import { existsSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
-import { after, test } from "node:test";
-import { fileURLToPath } from "node:url";
+import { existsSync, statSync } from "node:fs";
+import { test } from "node:test";
 
-import { launch, open } from "../support/browser.mjs";
-
-const BUILD = resolve(process.argv[2]);
-const EXAMPLES = fileURLToPath(new URL("../../examples/", import.meta.url));
-const [HIKE, UNDRAWN, ODD] = ["hike", "undrawn", "odd"].map((n) => `${BUILD}/tests/page/${n}.so`);
-const PUFF = [`${EXAMPLES}puff`, "--module", `${BUILD}/puff.so`];
-const [SOIL, SKY, SAND, CHART] = ["806040", "a0d0ff", "ffe0a0", "4a5470"];
-const [HERO, PANEL, GROUND, ATTEMPT] = ["0000ff", "ff00ff", "2ef2c9", "ff4f7b"];
-
-const browser = await launch();
-const folder = mkdtempSync(join(tmpdir(), "foothold-page-"));
-const PAGE = join(folder, "foothold-out/report.html");
-const env = { PATH: `${BUILD}:${process.env.PATH}` };
-after(() => browser.close().then(() => rmSync(folder, { recursive: true })));
-
-const shell = (line) => spawnSync("sh", ["-c", line], { cwd: folder, env, encoding: "utf8" });
-const results = () => JSON.parse(readFileSync(join(folder, "foothold-out/results.json"))).results;
-
-/** Runs foothold, and then `look` on its page, which must raise no error and load nothing. */
-async function withReport(words, look, viewport = { width: 1100, height: 800 }) {
-    const run = spawnSync("foothold", words, { cwd: folder, env, encoding: "utf8" });
-    assert.notEqual(run.status, 2, run.stderr);
-    const { page, errors } = await open(browser, PAGE, { viewport });
-    await look(page);
-    assert.deepEqual(errors, []);
-    assert.equal(await page.evaluate(() => performance.getEntriesByType("resource").length), 0);
-    await page.close();
-}
-
-/** How many of a canvas's pixels have a colour, and their box, in shares of its size. */
-function pixels(canvas, color) {
-    return canvas.evaluate(async (element, wanted) => {
-        for (let i = 0; i < 2; i++) await new Promise(window.requestAnimationFrame);
-        const { width, height } = element;
-        const { data } = element.getContext("2d").getImageData(0, 0, width, height);
-        const found = { count: 0, left: 1, right: 0, top: 1, bottom: 0 };
-        for (let i = 0; i < data.length; i += 4) {
-            if ((data[i] << 16 | data[i + 1] << 8 | data[i + 2]) !== wanted) continue;
-            const [x, y] = [i / 4 % width / width, i / 4 / width / height];
-            found.count++;
-            [found.left, found.right] = [Math.min(found.left, x), Math.max(found.right, x)];
-            [found.top, found.bottom] = [Math.min(found.top, y), Math.max(found.bottom, y)];
-        }
-        return found;
-    }, parseInt(color, 16));
-}
+import {
+    ATTEMPT, BUILD, CHART, EXAMPLES, GROUND, HERO, HIKE, hike, ODD, ONE_BROWSER, PAGE,
+    PANEL, PHONE, pixels, PUFF, results, SAND, shell, SKY, SOIL, texts, UNDRAWN, withProject,
+    withReport,
+} from "./report.mjs";
+import "./stage_test.mjs";
+import "./summary_test.mjs";
 
 /** The first level has the game's own drawing, whatever its colours, and ground marked on it. */
 async function assertDrawn(page) {
@@ -65,11 +23,8 @@ async function assertDrawn(page) {
         canvas.getContext("2d").getImageData(canvas.width / 2, canvas.height / 3, 1, 1).data[3]));
 }
 
-const texts = (page, selector) => page.locator(selector).allTextContents();
-const hike = (level, ...more) => ["check", HIKE, "--only", "reach", "--level", level, ...more];
-
 test("puff's levels are drawn, and fit a narrow dark screen", () =>
-    withReport(["check", ...PUFF, "--only", "reach"], async (page) => {
+    withReport(["check", ...PUFF, "--only", "reach"], async (page, browser) => {
         assert.deepEqual(await texts(page, "h1"), ["All 7 levels passed"]);
         assert.ok(statSync(PAGE).size < 5e6);
         await assertDrawn(page);
@@ -77,14 +32,17 @@ test("puff's levels are drawn, and fit a narrow dark screen", () =>
         assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= 360));
         const paper = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
         const light = await paper();
-        await page.emulateMedia({ colorScheme: "dark" });
+        // Firefox cannot be told to prefer it.
+        if (browser === "chromium") await page.emulateMedia({ colorScheme: "dark" });
+        else await page.getByRole("button", { name: "Dark" }).click();
         await page.getByRole("button", { name: "Light" }).waitFor();
         assert.notEqual(await paper(), light);
-    }, { width: 360, height: 700 }));
+        await page.emulateMedia({ colorScheme: "light" });
+    }, { viewport: PHONE }));
 
 test("a JavaScript game is drawn", { skip: !existsSync(`${BUILD}/foothold-js.so`) }, () =>
     withReport(["check", `${EXAMPLES}canvas`, "--only", "reach", "--level", "meadow"],
-        assertDrawn));
+        assertDrawn, ONE_BROWSER));
 
 test("a gap shows the ground up to it and the attempt, with y upward", () =>
     withReport(hike("gap"), async (page) => {
@@ -118,7 +76,7 @@ test("a scrolling game is stitched, with one player and no panel", () =>
         assert.ok(soil.right - soil.left > 0.8);
         assert.ok(hero.count > 0 && hero.right - hero.left < 0.02);
         assert.equal((await pixels(map, PANEL)).count, 0);
-    }));
+    }, ONE_BROWSER));
 
 test("the picture follows a replay from room to room", () =>
     withReport(hike("rooms"), async (page) => {
@@ -129,7 +87,7 @@ test("the picture follows a replay from room to room", () =>
         assert.equal((await pixels(map, SKY)).count, 0);
         await page.getByLabel("Room", { exact: true }).selectOption("0");
         assert.ok((await pixels(map, SKY)).count > 1000);
-    }));
+    }, ONE_BROWSER));
 
 test("a game with no draw shows its ledges, and a trap its extent", () =>
     withReport(["check", UNDRAWN, "--only", "reach,softlock", "--level", "pit"], async (page) => {
@@ -184,22 +142,13 @@ test("margins have a bar each way", () =>
             const width = await page.locator(".margin.up i").evaluate((bar) => bar.style.width);
             assert.equal(Math.round(parseFloat(width)), Math.round((up.holds - 60) / 60 * 100));
             assert.match(await page.locator(".margin.down").textContent(), /as far as was tried/);
-        }));
+        }, ONE_BROWSER));
 
-test("mutants are tabled, survivors first", () => {
-    writeFileSync(join(folder, "foothold.ini"), `[game]\nmodule = ${HIKE}\nlevels = gap\n` +
-        "[mutant wide]\nset = GAP=300\n[mutant narrow]\nset = GAP=10\n");
-    return withReport(["mutate", "--named", "--only", "reach", "--set", "GAP=20"], async (page) => {
-        assert.deepEqual(await texts(page, "h1"), ["1 of 2 mutants caught"]);
-        assert.deepEqual(await texts(page, "tbody th, tbody .said"),
-            ["narrow", "survived", "wide", "caught"]);
-    });
-});
-
-test("displays are plotted, with what was found on each", () =>
-    withReport(["check", `${BUILD}/billboard.so`, "--only", "displays", "--set", "LOOP=1"],
-        async (page) => {
-            const rows = results()[0].displays;
-            assert.deepEqual(await texts(page, "tbody th"), rows.map(({ display }) => display));
-            assert.deepEqual(await texts(page, "tbody .said"), rows.flatMap((r) => r.found ?? []));
-        }));
+test("mutants are tabled, survivors first", () =>
+    withProject(HIKE, "levels = gap\n[mutant wide]\nset = GAP=300\n[mutant narrow]\nset = GAP=10\n",
+        () => withReport(["mutate", "--named", "--only", "reach", "--set", "GAP=20"],
+            async (page) => {
+                assert.deepEqual(await texts(page, "h1"), ["1 of 2 mutants caught"]);
+                assert.deepEqual(await texts(page, "tbody th, tbody .said"),
+                    ["narrow", "survived", "wide", "caught"]);
+            }, ONE_BROWSER)));

@@ -1,16 +1,16 @@
 /* A walk to the right, with y growing upward. The level "flat" has nothing in the way, "pit" has a
  * hole that is too deep to leave, and "rooms" has two rooms. Any other has a gap too wide to cross.
- */
+ * A fall kills at DEPTH, and if LIMBO is set, a player who is dead or at GLITCH_X is put there. */
 #include <foothold/canvas.h>
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { SIZE = 10, LENGTH = 900, HOLE_X = 400, SCREEN_W = 240, SCREEN_H = 160 };
+enum { SIZE = 10, LENGTH = 900, HOLE_X = 400, GLITCH_X = 700, SCREEN_W = 240, SCREEN_H = 160 };
 enum { WHOLE, SCROLLS, CRASHES, HANGS, FLOODS, MEDDLES };
 
-static int DRAW = WHOLE, GAP = 200, SPEED = 5, FATAL_X = -1;
+static int DRAW = WHOLE, GAP = 200, SPEED = 5, FATAL_X = -1, DEPTH = 50, LIMBO = 0;
 static int hole_width, hole_depth, last_room;
 
 typedef struct hike {
@@ -26,7 +26,7 @@ static const char *start(void *state, const char *level, uint64_t seed) {
     bool pit = strcmp(level, "pit") == 0;
     last_room = strcmp(level, "rooms") == 0;
     hole_width = pit ? 40 : last_room || strncmp(level, "flat", 4) == 0 ? 0 : GAP;
-    hole_depth = pit ? 45 : 1000;
+    hole_depth = pit ? 45 : 2 * DEPTH + 1000;
     return NULL;
 }
 
@@ -43,8 +43,10 @@ static void tick(void *state, uint32_t held) {
 
 static void observe(const void *state, fh_view *view) {
     const hike *me = state;
-    view->status = me->x >= LENGTH ? FH_WON : me->y < -50 ? FH_DEAD : FH_PLAYING;
+    view->status = me->x >= LENGTH ? FH_WON : me->y < -DEPTH ? FH_DEAD : FH_PLAYING;
     view->player = (fh_box){me->x, me->y, SIZE, SIZE};
+    if (LIMBO && (view->status == FH_DEAD || me->x == GLITCH_X))
+        view->player.x = view->player.y = LIMBO;
     view->grounded = me->y == floor_at(me->x);
     view->room = (uint32_t)me->room;
 }
@@ -83,8 +85,13 @@ const fh_game *foothold_game(void) {
         "=1",
         "-a,b: 100%0A|*x*\n::error::\x1b[1m\xFF\xEF\xBF\xBF]]>",
         NULL};
-    static const fh_param params[] = {
-        FH_PARAM(DRAW), FH_PARAM(GAP), FH_PARAM(SPEED), FH_PARAM(FATAL_X), {0}};
+    static const fh_param params[] = {FH_PARAM(DRAW),
+                                      FH_PARAM(GAP),
+                                      FH_PARAM(SPEED),
+                                      FH_PARAM(FATAL_X),
+                                      FH_PARAM(DEPTH),
+                                      FH_PARAM(LIMBO),
+                                      {0}};
     static fh_game game = {.version = FH_GAME_VERSION,
                            .name = "hike",
                            .y_up = true,

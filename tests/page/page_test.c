@@ -7,7 +7,6 @@
 #include "base/text.h"
 #include "support/cli.h"
 
-#define FORMAT(...) scratch_keep(string_format(__VA_ARGS__))
 #define HIKE(...) FOOTHOLD("check", TEST_GAME("hike"), "--only", "reach", __VA_ARGS__)
 #define ODD_CHECK "check", TEST_GAME("odd"), "--only", "reach"
 

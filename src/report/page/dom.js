@@ -47,9 +47,20 @@ const OUTCOMES = {
 };
 const WORST_FIRST = /** @type {Outcome[]} */ (Object.keys(OUTCOMES));
 
-/** @param {Outcome} outcome */
+/** Rules, and a bot with no band, pass without a win, but a tick would call the level sound. */
+const NEVER_WON = { word: "never won", shape: OUTCOMES.pass.shape, sign: "M4.5 11.5l7-7" };
+
+/** The badge for results that are shown as one. @param {Result[]} results @returns {Sign} */
+function signOf(results) {
+    const outcome = worstOf(results);
+    const lost = results.some(({ wins }) => wins === 0) &&
+        !results.some(({ wins, kind }) => wins || kind === "finished");
+    return outcome === "pass" && lost ? "unwon" : outcome;
+}
+
+/** @param {Sign} outcome */
 function badge(outcome) {
-    const { word, shape, sign } = OUTCOMES[outcome];
+    const { word, shape, sign } = outcome === "unwon" ? NEVER_WON : OUTCOMES[outcome];
     return svg("svg",
         { "class": `badge ${outcome}`, "viewBox": "0 0 16 16", "role": "img", "aria-label": word },
         svg("path", { d: shape }), svg("path", { d: sign, class: "sign" }));

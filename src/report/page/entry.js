@@ -1,13 +1,16 @@
 // The results that belong together, such as a level's, and the section that shows them.
 "use strict";
 
+const MOST_TARGET_CARDS = 3;
+
 /** @param {Result[]} results @returns {Entry[]} */
 function entriesOf(results) {
-    const groups = grouped(results, ({ mutant, param, title, level, cell }) =>
-        JSON.stringify(mutant ?? param ? [title] : [level, cell]));
+    const groups = grouped(results, ({ mutant, param, title, level, cell, seed }) =>
+        JSON.stringify(mutant ?? param ? [title] : [level, cell, seed]));
     return [...groups.values()].map((group, index) => {
-        const [{ mutant, param, title, level, variant = {} }] = group;
-        const values = Object.entries(variant).map(([name, value]) => `${name}=${value}`);
+        const [{ mutant, param, title, level, seed }] = group;
+        const values = variantNames(group[0]);
+        if (seed !== undefined) values.unshift(`seed ${seed}`);
         const number = group.find(({ picture }) => picture !== undefined)?.picture;
         return {
             id: `entry-${index + 1}`,
@@ -19,7 +22,7 @@ function entriesOf(results) {
     });
 }
 
-/** @param {Result} result */
+/** @param {{check: string, bot?: string}} result */
 const checkName = ({ check, bot }) => bot ? `${check} ${bot}` : check;
 
 /** The result that says most about an entry. @param {Entry} entry */
@@ -34,18 +37,9 @@ const linkTo = (entry, ...children) => el("a", { href: `#${entry.id}` }, ...chil
 /** @type {(result: Result, stage?: Stage) => Child} */
 function showButton(result, stage) {
     if (!stage) return null;
-    const plays = stage.scene.picture.journeys.some(({ name }) => name === result.run);
-    if (!plays && !result.at) return null;
-    return pushButton(plays ? "Watch" : "Show", () => {
-        stage.show(result);
-        stage.view.scrollIntoView({ block: "nearest" });
-        if (!plays) return;
-        // From a little before the moment in question.
-        const { journey: { track }, sample } = stage.scene;
-        const from = track[sample].tick - 3 * DATA.run.game.tick_hz;
-        stage.transport.go(track.findIndex(({ tick }) => tick >= from));
-        stage.transport.toggle();
-    }, { "aria-description": checkName(result) });
+    const plays = (journeyOf(stage.scene.picture, result)?.track.length ?? 0) > 1;
+    return (plays || Boolean(result.at)) && pushButton(plays ? "Watch" : "Show",
+        () => stage.watch(result), { "aria-description": result.target ?? checkName(result) });
 }
 
 /** @param {string[]} lines */
@@ -55,7 +49,7 @@ const lineList = (lines) =>
 /** @type {(result: Result, pin: number, stage?: Stage) => HTMLElement} */
 function resultCard(result, pin, stage) {
     const { outcome, kind, message, notes = [], approximated = [], command, again, log } = result;
-    const urgent = isFinding(result) || isStudy(result);
+    const urgent = isFinding(result) || isStudy(result) || kind === "shortcut";
     const replay = command && commandLine("Replay", command);
     const check = again && commandLine("Check", again);
     const more = () => [
@@ -67,46 +61,41 @@ function resultCard(result, pin, stage) {
         (!urgent || replay) && check,
     ];
     return el("article", { class: `result ${outcome}` },
-        el("header", {}, badge(outcome), el("h4", {}, checkName(result)),
+        el("header", {}, badge(signOf([result])), el("h4", {}, checkName(result)),
             el("span", { class: "kind" }, kind),
             stage && pin > 0 && el("span", { class: "pin", title: "Its pin" }, String(pin)),
             showButton(result, stage)),
         el("p", {}, message),
         result.runs !== undefined && winBar(result),
         urgent && lineList(notes),
+        repeatsRemark(result),
         urgent && (replay || check),
         more().some(Boolean) && fold(["Details"], more, { class: "more" }));
-}
-
-/** @param {Picture} picture */
-function captionOf({ drawn, whyUndrawn, explored, partial }) {
-    const ground = explored ?
-        `The ground was found in up to ${counted(explored, "tick")} of play around the route; ` +
-        "there may be more." : "The ground is what the route stood on.";
-    if (drawn && partial) return `The game draws more shapes than a picture holds. ${ground}`;
-    return drawn ? ground : `${whyUndrawn} Shading is where the player went, and small crosses ` +
-        `are deaths. ${ground}`;
 }
 
 /** @param {Entry} entry @returns {Child[]} */
 function entryBody(entry) {
     const { results } = entry;
     const stage = pictureOf(entry) && new Stage(entry);
-    stage?.element.append(remark(captionOf(stage.scene.picture)));
     const pins = pinned(results);
+    const cardOf = (/** @type {Result} */ result) =>
+        resultCard(result, pins.indexOf(result) + 1, stage);
+    const folded = results.filter(({ target }) => target).slice(MOST_TARGET_CARDS);
     const cards = WORST_FIRST.flatMap((outcome) => results
-        .filter((result) => result.outcome === outcome)
-        .map((result) => resultCard(result, pins.indexOf(result) + 1, stage)));
+        .filter((result) => result.outcome === outcome && !folded.includes(result)).map(cardOf));
+    const others = folded.length > 0 &&
+        fold([counted(folded.length, "more target")], () => folded.map(cardOf), { class: "more" });
     const shown = results.find(({ displays }) => displays);
     const plot = shown && fold(["On each display"], () => [displaysPlot(shown)],
         { class: "more wide", open: isFinding(shown) });
-    return [el("div", { class: stage ? "body pictured" : "body" }, stage?.map, stage?.element,
-        el("div", { class: "results" }, ...cards), plot)];
+    return [el("div", { class: stage ? "body pictured" : "body" },
+        stage?.rooms.element, stage?.map, stage?.element,
+        el("div", { class: "results" }, ...cards, others), plot, targetsTable(entry, stage))];
 }
 
 /** @type {(entry: Entry, open: boolean) => HTMLElement} */
 function entrySection(entry, open) {
-    const head = [badge(entry.outcome), el("h3", {}, entry.title),
+    const head = [badge(signOf(entry.results)), el("h3", {}, entry.title),
         el("span", { class: "lead" }, leadOf(entry).message)];
     return fold(head, () => entryBody(entry), { class: "entry", id: entry.id, open });
 }

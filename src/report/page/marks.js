@@ -2,7 +2,11 @@
 // with a dark edge, and has a shape of its own.
 "use strict";
 
-const INK = { edge: "#14182b", route: "#fff", ground: "#2ef2c9", bad: "#ff4f7b", note: "#ffd54a" };
+const INK = {
+    edge: "#14182b", route: "#fff", ground: "#2ef2c9", bad: "#ff4f7b", note: "#ffd54a",
+    twin: "#8fd0ff", had: "#b6ff5c",
+};
+const GROUND_LAYER = "Ground reached";
 
 /** @type {(x: number, y: number, size: number) => Path2D} */
 const crossAt = (x, y, size) =>
@@ -22,24 +26,10 @@ function strokeEdged({ pen, detail }, path, color, width, dash = []) {
     pen.setLineDash([]);
 }
 
-/**
- * Words that begin at x, or end there if `side` is -1. They are kept on the canvas.
- * @type {(easel: Easel, words: string, x: number, y: number, side?: number) => void}
- */
-function paintLabel({ pen, width, height, detail }, words, x, y, side = 1) {
-    if (detail < 2 || x < 0 || x > width || y < -30 || y > height + 30) return;
-    pen.font = "600 12px system-ui, sans-serif";
-    pen.textBaseline = "middle";
-    const w = pen.measureText(words).width + 12;
-    const left = clamp(side < 0 ? x - w : x, 2, width - w - 2);
-    const middle = clamp(y, 12, height - 12);
-    pen.fillStyle = `${INK.edge}e6`;
-    pen.beginPath();
-    pen.roundRect(left, middle - 10, w, 20, 5);
-    pen.fill();
-    pen.fillStyle = "#fff";
-    pen.fillText(words, left + 6, middle + 0.5);
-}
+/** Whether a run went from one sample to the next, and was not put there.
+ * @type {(before: Sample, now: Sample, unit: number) => boolean} */
+const isJoined = (before, now, unit) =>
+    Math.hypot(now.x - before.x, now.y - before.y) < unit * 4 * Math.max(now.tick - before.tick, 1);
 
 /** It breaks at a door or a teleport. @type {(e: Easel, s: Scene, track: Sample[]) => Path2D} */
 function pathOfTrack(easel, { room, picture }, track) {
@@ -48,8 +38,7 @@ function pathOfTrack(easel, { room, picture }, track) {
         const before = track[i - 1];
         if (now.room !== room || !isSomewhere(now)) return;
         const { x, y } = middleOf(now);
-        const joined = before?.room === room && Math.hypot(now.x - before.x, now.y - before.y) <
-            picture.unit * 4 * (now.tick - before.tick);
+        const joined = before?.room === room && isJoined(before, now, picture.unit);
         path[joined ? "lineTo" : "moveTo"](easel.x(x), easel.y(y));
     });
     return path;
@@ -66,17 +55,16 @@ function sampleNear({ track }, at) {
 }
 
 /** Where the run stops being a route and becomes the best attempt at a gap. @param {Scene} scene */
-function attemptBegins({ results, journey, picture }) {
-    const { at } = results.find((each) => each.run === journey.name &&
-        (each.gap || each.param || each.caught_by === "reach")) ?? {};
-    if (!at) return journey.track.length;
+function attemptBegins({ result, journey, picture }) {
+    const at = (result?.gap || result?.param || result?.caught_by === "reach") && result.at;
+    if (!at || !journey.track.length) return journey.track.length;
     const nearest = sampleNear(journey, at);
     const onLedge = journey.track.slice(0, nearest + 1).map((now) =>
         now.room === (at.room ?? 0) && Math.abs(feetOf(now) - at.y) < picture.unit / 100);
     return onLedge.includes(true) ? onLedge.lastIndexOf(true) : nearest;
 }
 
-/** @type {(easel: Easel, scene: Scene) => void} */
+/** @type {Painter} */
 function paintGround(easel, { picture, room }) {
     const [level, uneven] = [new Path2D(), new Path2D()];
     const slack = picture.unit / 8;
@@ -92,19 +80,24 @@ function paintGround(easel, { picture, room }) {
     strokeEdged(easel, level, INK.ground, 4.5);
 }
 
-/** @type {(easel: Easel, scene: Scene) => void} */
+/** @type {Painter} */
 function paintRoute(easel, scene) {
     const track = scene.journey.track.slice(0, attemptBegins(scene) + 1);
     strokeEdged(easel, pathOfTrack(easel, scene, track), INK.route, 2);
 }
 
-/** @type {(easel: Easel, scene: Scene) => void} */
+/** @type {Painter} */
+function paintTwin(easel, scene) {
+    strokeEdged(easel, pathOfTrack(easel, scene, scene.journey.twin), INK.twin, 2, [1, 6]);
+}
+
+/** @type {Painter} */
 function paintAttempt(easel, scene) {
     const track = scene.journey.track.slice(attemptBegins(scene));
     strokeEdged(easel, pathOfTrack(easel, scene, track), INK.bad, 3, [5, 7]);
 }
 
-/** @type {(easel: Easel, scene: Scene) => void} */
+/** @type {Painter} */
 function paintTraps(easel, { picture, room, results }) {
     const { pen, width, height } = easel;
     const patches = inRoom(picture.journeys.flatMap(({ trap }) => trap), room);
@@ -122,30 +115,64 @@ function paintTraps(easel, { picture, room, results }) {
     for (const place of inRoom(results.flatMap(({ no_return }) => no_return ?? []), room)) {
         const [x, y] = [easel.x(place.x), easel.y(place.y)];
         strokeEdged(easel, new Path2D(`M${x} ${y - 6}l6 6-6 6-6-6z`), INK.note, 2.5);
-        paintLabel(easel, "no way back", x + 10, y - 20);
+        addLabel(easel, "no way back", x, y);
     }
 }
 
-/** @type {(easel: Easel, scene: Scene) => void} */
-function paintEndings(easel, { results, room }) {
+/** A run that died is put down to its take-off. @type {(how: string) => Painter} */
+const endingsPainter = (wanted) => (easel, { results, room }) => {
     for (const { endings = [], runs = 1 } of results) {
         inRoom(endings, room).forEach(({ x, y, count, how }, rank) => {
+            if (how !== wanted) return;
             const [left, top, size] = [easel.x(x), easel.y(y), 3 + 5 * Math.sqrt(count / runs)];
-            const path = how === "died" ? crossAt(left, top, size) : new Path2D();
+            const path = new Path2D(how !== "died" ? "" :
+                `M${left} ${top - size}l${size} ${2 * size}h${-2 * size}z`);
             if (how !== "died") path.rect(left - size, top - size, 2 * size, 2 * size);
             strokeEdged(easel, path, INK.note, 3);
-            if (rank < 3) paintLabel(easel, `${count} ${how}`, left - 26, top + 28, -1);
+            const words = how === "died" ? `take-off of ${count} that died` : `${count} stuck`;
+            if (rank < 3) addLabel(easel, words, left - size, top + size, -1);
         });
     }
-}
+};
 
-/** @type {(easel: Easel, scene: Scene) => void} */
+/** @type {(how: string) => (scene: Scene) => boolean} */
+const hasEndings = (wanted) => ({ results, room }) =>
+    results.some(({ endings = [] }) => inRoom(endings, room).some(({ how }) => how === wanted));
+
+/** @type {Painter} */
 function paintGoal(easel, { picture, room }) {
     for (const goal of inRoom(picture.goal, room)) {
         strokeEdged(easel, pathOfPatches(easel, [goal]), INK.note, 2, [1, 5]);
         const [x, y, w] = easel.rect(goal);
-        paintLabel(easel, "goal", x + w / 2 - 18, y - 16);
+        addLabel(easel, "goal", x + w, y);
     }
+}
+
+/** @param {Scene} scene */
+const missingTargets = ({ results, room }) => results.flatMap(({ box, at, target = "" }) =>
+    box && (at?.room ?? 0) === room ? [{ ...box, name: target }] : []);
+
+/** @param {Scene} scene */
+const hadTargets = (scene) => layoutOf(scene).had ??=
+    inRoom(targetsHad(scene.picture, scene.results), scene.room)
+        .filter((target) => isPlaced(scene, target));
+
+/** @type {Painter} */
+function paintMissingTargets(easel, scene) {
+    for (const target of missingTargets(scene)) {
+        strokeEdged(easel, pathOfPatches(easel, [target]), INK.bad, 2);
+        const [x, y, w, h] = easel.rect(target);
+        addLabel(easel, target.name.slice(-30), x + w, y + h / 2);
+    }
+}
+
+/** @type {Painter} */
+function paintHadTargets(easel, scene) {
+    const rings = new Path2D();
+    for (const [x, y, w, h] of hadTargets(scene).map(easel.rect)) {
+        rings.roundRect(x - 2, y - 2, w + 4, h + 4, Math.min(w, h) + 4);
+    }
+    strokeEdged(easel, rings, INK.had, 2);
 }
 
 /** Rulers for how high a jump rises. @type {(easel: Easel, result: Result) => void} */
@@ -158,56 +185,31 @@ function paintRise(easel, { at, gap }) {
     if (usual) {
         const ruler = new Path2D(`M${x} ${y - here}V${y - usual}m-6 0h12`);
         strokeEdged(easel, ruler, INK.note, 1.5, [2, 5]);
-        paintLabel(easel, `elsewhere ${rounded(gap.rise_elsewhere ?? 0)} ${unit}`,
-            x + 12 * back, y - Math.max(usual, here + 22), back);
+        addLabel(easel, `elsewhere ${rounded(gap.rise_elsewhere ?? 0)} ${unit}`,
+            x, y - usual, back);
     }
     strokeEdged(easel, new Path2D(`M${x} ${y}v${-here}m-6 0h12`), INK.note, 2);
-    paintLabel(easel, `a jump rises ${rounded(gap.rise)} ${unit}`, x + 12 * back, y - here, back);
+    addLabel(easel, `a jump rises ${rounded(gap.rise)} ${unit}`, x, y - here, back);
 }
 
-/** The results that have a pin, which is numbered from 1 in this order. @param {Result[]} all */
-const pinned = (all) =>
-    all.filter((each) => each.at && (isFinding(each) || isStudy(each)));
-
-/** @type {(easel: Easel, scene: Scene) => void} */
-function paintPins(easel, { results, room }) {
-    const { pen, detail, width, height } = easel;
-    /** @type {number[][]} */
-    const taken = [];
-    pinned(results).forEach((result, index) => {
-        const at = /** @type {Place} */ (result.at);
-        if ((at.room ?? 0) !== room || (index && !detail)) return;
-        paintRise(easel, result);
-        const [x, y, radius] = [easel.x(at.x), easel.y(at.y), [6, 9, 11][detail]];
-        if (x < -radius || y < -radius || x > width + radius || y > height + radius) return;
-        // Away from the player, whose feet are at a gap, and whose least corner is at the rest.
-        const atHead = !DATA.run.game.y_up && !result.gap && !result.bot && !isStudy(result);
-        const below = atHead ? y < 4 * radius : y + 4 * radius < height;
-        const top = y + radius * (below ? 2.4 : -2.4);
-        let left = clamp(x, radius + 2, width - radius - 2);
-        while (taken.some(([a, b]) => Math.hypot(a - left, b - top) < 2 * radius)) left += radius;
-        taken.push([left, top]);
-        const pin = new Path2D(`M${x} ${y}L${left} ${top}m${radius} 0`);
-        pin.arc(left, top, radius, 0, 2 * Math.PI);
-        strokeEdged(easel, pin, "#fff", 3);
-        pen.fillStyle = "#c4183f";
-        pen.fill(pin);
-        pen.fillStyle = "#fff";
-        pen.font = `700 ${radius * 1.25}px system-ui, sans-serif`;
-        pen.textBaseline = "middle";
-        const number = String(index + 1);
-        pen.fillText(number, left - pen.measureText(number).width / 2, top + 1);
-    });
-}
-
-/** @type {(easel: Easel, scene: Scene) => void} */
-function paintPlayer(easel, scene) {
-    const now = scene.journey.track[scene.sample];
-    if (now.room !== scene.room || !isSomewhere(now)) return;
-    const [x, y, w] = easel.rect(now);
+/** Keeps pins and labels off the player, as drawn. @type {Painter} */
+function makeWayForPlayer(easel, scene) {
+    const [now, still] = [playerOf(scene), stillOf(scene)];
+    if (!now) return;
+    const sprite = !still ? [] : [...still.sprite].map(({ box }) =>
+        ({ ...box, x: box.x + now.x - still.player.x, y: box.y + now.y - still.player.y }));
+    const [x, y, w, h] = easel.rect(areaAround([now, ...sprite]));
+    easel.taken.push(grown({ x, y, w, h }, 2));
     if (scene.journey.end === "dead" && now === scene.journey.track.at(-1)) {
-        paintLabel(easel, "dies here", x + w + 14, y - 6);
+        addLabel(easel, "dies here", x + w, y + h / 2);
     }
+}
+
+/** @type {Painter} */
+function paintPlayer(easel, scene) {
+    const now = playerOf(scene);
+    if (!now) return;
+    const [x, y, w] = easel.rect(now);
     if (!paintSprite(easel, scene, now)) {
         const box = pathOfPatches(easel, [now]);
         easel.pen.fillStyle = "#ff9f4a";
@@ -218,32 +220,54 @@ function paintPlayer(easel, scene) {
     strokeEdged(easel, new Path2D(`M${x + w / 2 - 4} ${y - 11}l4 5 4-5z`), "#fff", 3);
 }
 
+/** @type {(scene: Scene, patches: {room?: number}[]) => boolean} */
+const anyInRoom = ({ room }, patches) => inRoom(patches, room).length > 0;
+
+/** Whether a line would show. @type {(scene: Scene, track: Sample[]) => boolean} */
+const movesInRoom = ({ room }, track) =>
+    inRoom(track, room).some(({ x, y }, _, [first]) => x !== first.x || y !== first.y);
+
 /**
  * In the order that they are painted. `key` is the legend's sign, as an SVG path.
- * @type {{name: string, paint: (easel: Easel, scene: Scene) => void,
+ * @type {{name: string, paint: Painter,
  *     key: [path: string, color: string, width: number, dash?: string],
  *     has: (scene: Scene) => boolean}[]}
  */
 const LAYERS = [
-    { name: "Ground reached", paint: paintGround, key: ["M4 7h22", INK.ground, 4.5],
-        has: ({ picture }) => picture.ground.length > 0 },
+    { name: GROUND_LAYER, paint: paintGround, key: ["M4 7h22", INK.ground, 4.5],
+        has: (scene) => anyInRoom(scene, scene.picture.ground) },
     { name: "Goal", paint: paintGoal, key: ["M10 2h10v10H10z", INK.note, 1.5, "1 4"],
-        has: ({ picture }) => picture.goal.length > 0 },
+        has: (scene) => inRoom(scene.picture.goal, scene.room)
+            .some((goal) => overlaps(extentOf(scene), goal)) },
+    { name: "Target had", paint: paintHadTargets, key: ["M10 7a5 5 0 1 0 0-.1z", INK.had, 2],
+        has: (scene) => hadTargets(scene).length > 0 },
+    { name: "Target not had", paint: paintMissingTargets, key: ["M10 2h10v10H10z", INK.bad, 2],
+        has: (scene) => missingTargets(scene).length > 0 },
     { name: "Route", paint: paintRoute, key: ["M3 11Q15-4 27 11", INK.route, 2],
-        has: ({ journey }) => journey.track.length > 1 },
+        has: (scene) =>
+            movesInRoom(scene, scene.journey.track.slice(0, attemptBegins(scene) + 1)) },
+    { name: "Same inputs, tick by tick", paint: paintTwin, key: ["M4 7h22", INK.twin, 2, "1 6"],
+        has: (scene) => movesInRoom(scene, scene.journey.twin) },
     { name: "No way out", paint: paintTraps, key: ["M3 12l8-10m0 10l8-10m0 10l8-10", INK.bad, 1.5],
-        has: ({ picture }) => picture.journeys.some(({ trap }) => trap.length) },
+        has: (scene) => anyInRoom(scene, scene.picture.journeys.flatMap(({ trap }) => trap)) },
     { name: "Best attempt", paint: paintAttempt, key: ["M4 7h22", INK.bad, 3, "5 7"],
-        has: (scene) => attemptBegins(scene) < scene.journey.track.length - 1 },
-    { name: "Bot lost", paint: paintEndings, key: ["M11 3l8 8m0-8l-8 8", INK.note, 2.5],
-        has: ({ results }) => results.some(({ endings }) => endings?.length) },
+        has: (scene) => movesInRoom(scene, scene.journey.track.slice(attemptBegins(scene))) },
+    { name: "Bot's take-off before a death", paint: endingsPainter("died"),
+        key: ["M15 2l5 10h-10z", INK.note, 2], has: hasEndings("died") },
+    { name: "Bot stuck", paint: endingsPainter("stuck"),
+        key: ["M10 2h10v10H10z", INK.note, 2], has: hasEndings("stuck") },
 ];
 
-/** @type {(easel: Easel, scene: Scene) => void} */
+/** The player comes last, so that nothing hides it. @type {Painter} */
 function paintMarks(easel, scene) {
+    makeWayForPlayer(easel, scene);
     for (const { name, paint } of LAYERS) if (!scene.hidden.has(name)) paint(easel, scene);
-    paintPlayer(easel, scene);
+    for (const result of pinned(scene.results)) {
+        if ((result.at?.room ?? 0) === scene.room) paintRise(easel, result);
+    }
     paintPins(easel, scene);
+    paintLabels(easel, scene);
+    paintPlayer(easel, scene);
 }
 
 /** Each sign is a switch. @type {(scene: Scene, changed: () => void) => HTMLElement[]} */

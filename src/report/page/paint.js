@@ -21,7 +21,7 @@ function easelFor(canvas, area, detail) {
     const x = (/** @type {number} */ at) => width / 2 + (at - middle.x) * scale;
     const y = (/** @type {number} */ at) => height / 2 + (at - middle.y) * (up ? -scale : scale);
     return {
-        pen, width, height, scale, detail, x, y,
+        pen, width, height, scale, detail, x, y, labels: [], taken: [],
         rect: (box) => [x(box.x), y(up ? box.y + box.h : box.y), box.w * scale, box.h * scale],
     };
 }
@@ -79,8 +79,8 @@ function pathOfPatches(easel, patches) {
     return path;
 }
 
-/** @type {(easel: Easel, scene: Scene) => void} */
-function paintChart(easel, { picture, room }) {
+/** @type {(easel: Easel, scene: Scene, withDeaths: boolean) => void} */
+function paintChart(easel, { picture, room }, withDeaths) {
     const { pen } = easel;
     const { air, ground, deaths, unit } = picture;
     pen.fillStyle = themeColor("air");
@@ -91,7 +91,7 @@ function paintChart(easel, { picture, room }) {
     pen.fillStyle = themeColor("slab");
     pen.fill(pathOfPatches(easel, slabs));
     const crosses = new Path2D();
-    for (const { x, y } of inRoom(deaths, room).map(middleOf)) {
+    for (const { x, y } of inRoom(withDeaths ? deaths : [], room).map(middleOf)) {
         crosses.addPath(crossAt(easel.x(x), easel.y(y), easel.detail + 1));
     }
     pen.strokeStyle = themeColor("soft");
@@ -101,7 +101,7 @@ function paintChart(easel, { picture, room }) {
 
 /** The latest still of the scene's moment, if that is in its room. @param {Scene} scene */
 function stillOf({ picture, journey, sample, room }) {
-    const { tick } = journey.track[sample];
+    const tick = journey.track[sample]?.tick;
     const still = journey.stills.filter((each) => each.tick <= tick).at(-1);
     return picture.drawn && still?.player.room === room ? still : undefined;
 }
@@ -125,11 +125,11 @@ function paintSprite(easel, scene, now) {
     return true;
 }
 
-/** @type {(easel: Easel, scene: Scene) => void} */
+/** @type {Painter} */
 function paintScene(easel, scene) {
-    const mosaic = mosaicOf(scene);
+    const { mosaic } = layoutOf(scene);
     const now = stillOf(scene);
-    if (mosaic.length !== 1) paintChart(easel, scene);
+    if (mosaic.length !== 1) paintChart(easel, scene, !mosaic.length);
     for (const still of mosaic) {
         if (!now || !encloses(now.camera, still.camera)) paintStill(easel, still);
     }

@@ -3,6 +3,7 @@
 "use strict";
 
 const [CAMERA, RECT, ELLIPSE, TRIANGLE, WORDS] = [0, 1, 2, 3, 4];
+const TICK_PARTS = 1024;
 
 class Stream {
     constructor(base64 = "") {
@@ -17,6 +18,12 @@ class Stream {
 
     number() {
         return this.view.getFloat32((this.at += 4) - 4, true);
+    }
+
+    /** @param {number} words */
+    text(words) {
+        const bytes = this.view.buffer.slice(this.at, this.at += 4 * words);
+        return new TextDecoder().decode(bytes).replaceAll("\0", "");
     }
 
     /** @returns {Patch} */
@@ -66,16 +73,13 @@ const middleOf = ({ x, y, w, h }) => ({ x: x + w / 2, y: y + h / 2 });
 
 /** @param {Stream} stream @returns {Figure} */
 function readFigure(stream) {
-    const first = stream.at;
     const head = stream.word();
     const kind = head & 255;
     const color = `#${stream.word().toString(16).padStart(8, "0")}`;
     const length = kind === TRIANGLE ? 6 : kind === WORDS ? 3 : 4;
     const numbers = Array.from({ length }, () => stream.number());
-    const end = first + 4 * Math.max(head >>> 8, 2 + length);
-    const text = kind !== WORDS ? "" :
-        new TextDecoder().decode(stream.view.buffer.slice(stream.at, end)).replaceAll("\0", "");
-    stream.at = end;
+    const spare = (head >>> 8) - 2 - length;
+    const text = spare > 0 ? stream.text(spare) : "";
     const [x, y, w, h] = numbers;
     const box = areaAround(
         kind === TRIANGLE ? [0, 2, 4].map((i) => areaAt({ x: numbers[i], y: numbers[i + 1] })) :
@@ -179,17 +183,40 @@ function whyUndrawn({ trouble }, stills) {
         "If it scrolls, say where the camera is.";
 }
 
+/**
+ * Many games put a dead player far away, or back at the start. The death is where the player was
+ * last seen before that, as in a result's notes.
+ * @param {Sample[]} track
+ */
+function placeDeath(track) {
+    const [last, before, earlier = before] = track.slice(-3).reverse();
+    if (!before || last.room !== before.room) return;
+    /** @type {(dx: number, dy: number) => boolean} */
+    const isFar = (dx, dy) =>
+        !(Math.hypot(dx / before.w, dy / before.h) <= 2 * (last.tick - before.tick));
+    const [dx, dy] = [last.x - before.x, last.y - before.y];
+    const moved = isFar(dx, dy) && isFar(dx - before.x + earlier.x, dy - before.y + earlier.y);
+    if (moved || !(last.w > 0 || last.h > 0)) {
+        track[track.length - 1] = { ...before, tick: last.tick, held: last.held };
+    }
+}
+
 /** @param {PackedPicture} packed @returns {Picture} */
 function unpackPicture(packed) {
     const patches = (base64 = "") => new Stream(base64).all((r) => r.patch()).filter(isSomewhere);
     const figures = new Stream(packed.shapes).all(readFigure);
-    const journeys = packed.runs.map(({ name, end, track, trap, frames }) => ({
+    const samples = (base64 = "", parts = 1) =>
+        new Stream(base64).all((r) => ({ tick: r.word() / parts, held: r.word(), ...r.patch() }));
+    const journeys = packed.runs.map(({ name, end, display, track, twin, trap, frames }) => ({
         name,
         end,
-        track: new Stream(track).all((r) => ({ tick: r.word(), held: r.word(), ...r.patch() })),
+        display,
+        track: samples(track, display ? TICK_PARTS : 1),
+        twin: samples(twin),
         trap: patches(trap),
         stills: new Stream(frames).all((stream) => readStill(stream, figures)),
     }));
+    for (const { track, end } of journeys) if (end === "dead") placeDeath(track);
     const stills = journeys.flatMap((journey) => journey.stills);
     const { track } = journeys[0];
     const whole = areaAround(track);
@@ -202,7 +229,9 @@ function unpackPicture(packed) {
         ground: ledgesOf(patches(packed.ground), unit),
         air: patches(packed.air),
         deaths: patches(packed.deaths),
+        targets: new Stream(packed.targets).all((r) => ({ ...r.patch(), name: r.text(r.word()) })),
         journeys,
+        layouts: new Map(),
         buttons: packed.buttons,
         explored: packed.explored,
         partial: packed.partial,
@@ -220,60 +249,4 @@ function pictureOf(entry) {
         console.error(error);
         return entry.packed = undefined;
     }
-}
-
-/** @type {<T extends {room?: number}>(items: T[], room: number) => T[]} */
-const inRoom = (items, room) => items.filter((item) => (item.room ?? 0) === room);
-
-/** @param {Result[]} results @returns {Place[]} */
-const placesOf = (results) => results.flatMap(({ at, endings = [] }) => [at ?? [], endings].flat());
-
-/** In the order that they are come to. @type {(picture: Picture, results: Result[]) => number[]} */
-function roomsOf({ journeys, ground }, results) {
-    const all = [...journeys.flatMap(({ track }) => track), ...ground, ...placesOf(results)];
-    return [...new Set(all.map(({ room }) => room ?? 0))];
-}
-
-/**
- * Stills that between them show all that was seen of the scene's room.
- * @param {Scene} scene
- */
-function mosaicOf({ picture, room }) {
-    const all = picture.drawn ? picture.journeys.flatMap(({ stills }) => stills) : [];
-    const own = all.filter(({ player }) => player.room === room);
-    /** @type {Still[]} */
-    const chosen = [];
-    for (const still of own) {
-        const slack = Math.min(still.camera.w, still.camera.h) / 4;
-        if (!chosen.some(({ camera }) => encloses(grown(camera, slack), still.camera))) {
-            chosen.push(still);
-        }
-    }
-    // That slack must not cost the far end, which is where a gap is.
-    let covered = areaAround(chosen.map(({ camera }) => camera));
-    for (const still of own.reverse()) {
-        if (encloses(grown(covered, covered.w / 1e4), still.camera)) continue;
-        chosen.push(still);
-        covered = areaAround([covered, still.camera]);
-    }
-    return chosen;
-}
-
-/** All that there is to see in the scene's room. @param {Scene} scene */
-function extentOf(scene) {
-    const { picture, results, room } = scene;
-    const cameras = mosaicOf(scene).map(({ camera }) => camera);
-    const places = inRoom(placesOf(results), room).map(areaAt);
-    const ground = inRoom(picture.ground, room);
-    if (cameras.length) {
-        // A floor may go on for ever.
-        const near = grown(areaAround(cameras), picture.unit * 2);
-        return areaAround([...cameras, ...places, ...ground.filter((g) => encloses(near, g))]);
-    }
-    const track = inRoom(picture.journeys.flatMap((journey) => journey.track), room);
-    const sure = areaAround([...places, ...ground, ...track, ...inRoom(picture.goal, room)]);
-    // A fall may go on for ever.
-    const near = grown(sure, picture.unit * 4);
-    const air = inRoom(picture.air, room).filter((patch) => overlaps(near, patch));
-    return grown(areaAround([sure, ...air]), picture.unit);
 }

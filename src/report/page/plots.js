@@ -20,7 +20,7 @@ function barOf(value, most, words, rule) {
 const winBar = ({ wins = 0, runs = 0 }) => barOf(wins, runs, `${wins} of ${runs} won`);
 
 /** @param {Result} result */
-function displaysPlot({ displays = [] }) {
+function displaysPlot({ displays = [], outcome }) {
     const { tick_hz, unit } = DATA.run.game;
     /** @type {(key: "ticks_per_second" | "drift_per_frame" | "bytes_per_tick", rule?: number)
      *     => (row: DisplayRow) => HTMLElement} */
@@ -32,15 +32,18 @@ function displaysPlot({ displays = [] }) {
     const columns = [
         column("ticks_per_second", tick_hz), column("drift_per_frame"), column("bytes_per_tick"),
     ];
+    // A check does less once it has a fault, so only a pass vouches for a display.
+    const clean = outcome === "pass" ? "pass" : "skipped";
     return dataTable("Displays",
-        ["Display", `Ticks a second (should be ${rounded(tick_hz)})`, `Drift, ${unit} a frame`,
-            "Bytes a tick", "Leaves bounds", "Found"],
+        ["Display", "Verdict", `Ticks a second (should be ${rounded(tick_hz)})`,
+            `Drift, ${unit} a frame`, "Bytes a tick", "Leaves bounds"],
         displays.map((row) => [
             row.display,
+            el("span", { class: "said" }, badge(row.found ? "fail" : clean),
+                row.found ?? (outcome === "pass" ? "same" : "none seen")),
             ...columns.map((cell) => cell(row)),
             row.seconds_to_leave_bounds === null ? "–" :
                 `${rounded(row.seconds_to_leave_bounds)} s`,
-            row.found ? el("span", { class: "said" }, badge("fail"), row.found) : "–",
         ]));
 }
 

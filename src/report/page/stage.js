@@ -1,51 +1,19 @@
-// A level that can be looked at and played: a map of the room, a close view, and the replay's
-// controls.
+// A level that can be looked at and played: maps of its rooms and of the present one, a close view,
+// and the replay's controls.
 "use strict";
 
-/** How wide the close view is at first, in player sizes. */
-const CLOSE_VIEW = 24;
-/** Its width over its height, as page.css has it. */
-const VIEW_SHAPE = 1.8;
+/** Watch begins this many seconds before the moment in question. */
+const LEAD_IN = 3;
+const ZOOM_STEP = 1.5;
 
-/** The scene at the moment that best shows `result`. @type {(e: Entry, r?: Result) => Scene} */
-function sceneOf(entry, result = pinned(entry.results)[0] ?? entry.results.find(isFinding)) {
-    const picture = /** @type {Picture} */ (pictureOf(entry));
-    const own = picture.journeys.find(({ name }) => name === result?.run);
-    const journey = own ?? picture.journeys[0];
-    const { results } = entry;
-    const scene = { picture, results, journey, sample: 0, room: 0, hidden: new Set() };
-    if (own && result?.at) {
-        scene.sample = result.bot ? sampleNear(own, result.at) : own.track.length - 1;
-        // An endless fall ends out of sight.
-        const last = own.track[scene.sample];
-        if (last.room !== (result.at.room ?? 0) ||
-            !overlaps(grown(areaAt(result.at), picture.unit * 8), last)) {
-            scene.sample = sampleNear(own, result.at);
-        }
-    }
-    scene.room = result?.at ? result.at.room ?? 0 : journey.track[scene.sample].room;
-    return scene;
-}
+/** @type {Record<string, [number, number] | undefined>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-/** @type {(canvas: HTMLCanvasElement, paint: () => void) => void} */
-function keepPainted(canvas, paint) {
-    const ifShown = () => canvas.clientWidth && paint();
-    new ResizeObserver(ifShown).observe(canvas);
-    addEventListener("themechange", ifShown);
-}
-
-/** @param {Entry} entry */
-function thumbnailOf(entry) {
-    const canvas = el("canvas", { "aria-hidden": true });
-    keepPainted(canvas, () => {
-        const scene = sceneOf(entry);
-        const all = extentOf(scene);
-        const w = Math.min(all.w, all.h * canvas.clientWidth / canvas.clientHeight);
-        const { x } = pinned(entry.results)[0]?.at ?? scene.journey.track[scene.sample];
-        const area = { ...all, w, x: clamp(x - w / 2, all.x, all.x + all.w - w) };
-        paintScene(easelFor(canvas, area, 0), scene);
-    });
-    return canvas;
+function keyHints() {
+    const hints = [["Space", "play or pause"], ["← →", "step"], ["↓ ↑", "a second"],
+        ["+ −", "zoom"], ["Shift + arrows", "look around"]];
+    return el("p", { class: "keys" }, ...hints.map(([keys, act]) =>
+        el("span", {}, el("kbd", {}, keys), ` ${act}`)));
 }
 
 class Stage {
@@ -53,172 +21,165 @@ class Stage {
     constructor(entry) {
         this.entry = entry;
         this.scene = sceneOf(entry);
-        this.extent = extentOf(this.scene);
-        const { unit } = this.scene.picture;
-        const { w, h } = this.extent;
-        const fits = Math.max(w, h * VIEW_SHAPE) < unit * CLOSE_VIEW * 1.7;
-        /** The close view's width in the game's unit, and its middle. */
-        this.span = fits ? Infinity : unit * CLOSE_VIEW * (pinned(entry.results).length ? 0.7 : 1);
-        this.middle = middleOf(this.extent);
-
-        this.map = el("canvas", {
-            "class": "map", "role": "img", "aria-label": `A map of ${entry.title}`, "hidden": fits,
-        });
-        this.map.style.aspectRatio = String(clamp(w / h, 3.2, 12));
         this.view = el("canvas", {
             "class": "view", "tabindex": 0, "role": "img",
-            "aria-label": `A close view of ${entry.title}. Arrows move it; plus and minus zoom.`,
+            "aria-label": `A close view of ${entry.title}. Space plays, and arrows step.`,
         });
+        this.camera = new Camera(this.view, this.scene);
+        this.map = el("canvas", {
+            "class": "map", "role": "img", "aria-label": `A map of ${entry.title}`,
+            "hidden": this.camera.fits,
+        });
+        const { w, h } = extentOf(this.scene);
+        this.map.style.aspectRatio = String(clamp(w / h, 3.2, 12));
+        this.rooms = new RoomMap(this.scene, (room) => this.visit(room));
+        this.name = el("strong", { "class": "run", "aria-live": "polite" });
         this.legend = el("div", { class: "legend" });
-        const rooms = roomsOf(this.scene.picture, entry.results);
-        this.rooms = el("select", { "aria-label": "Room", "hidden": rooms.length < 2 },
-            ...rooms.map((room) => el("option", { value: room }, `Room ${room}`)));
+        this.caption = remark();
         this.transport = new Transport(this.scene.picture.buttons, (sample) => this.seek(sample));
+        this.hints = keyHints();
         this.element = el("div", { class: "stage" },
-            el("div", { class: "window" }, this.view, el("div", { class: "tools" }, this.rooms,
-                pushButton("−", () => this.zoom(1.5), { "aria-label": "Zoom out" }),
-                pushButton("+", () => this.zoom(1 / 1.5), { "aria-label": "Zoom in" }))),
-            this.transport.element, this.legend);
+            el("div", { class: "tools" },
+                el("p", {}, el("span", {}, "Showing "), this.name), this.rooms.select,
+                pushButton("−", () => this.zoom(ZOOM_STEP), { "aria-label": "Zoom out" }),
+                pushButton("+", () => this.zoom(1 / ZOOM_STEP), { "aria-label": "Zoom in" })),
+            this.view, this.transport.element, this.hints, this.legend, this.caption);
         this.listen();
         this.show();
         keepPainted(this.view, () => this.paint());
     }
 
     listen() {
-        this.rooms.addEventListener("change", () => {
-            this.transport.pause();
-            this.enter(Number(this.rooms.value));
-            this.middle = middleOf(this.extent);
-            this.paint();
+        this.element.addEventListener("keydown", (event) => {
+            const { target, key, ctrlKey, metaKey, altKey } = event;
+            const control = target instanceof Element && target.closest("select, label, button");
+            if (control && (key === " " || control instanceof HTMLSelectElement)) return;
+            if (!ctrlKey && !metaKey && !altKey && this.press(event)) event.preventDefault();
         });
-        this.view.addEventListener("keydown", (event) => {
-            if (!event.ctrlKey && !event.metaKey && !event.altKey && this.press(event.key)) {
-                event.preventDefault();
-            }
-        });
-        this.view.addEventListener("pointermove", ({ buttons, movementX, movementY }) => {
+        let [lastX, lastY] = [0, 0];
+        const drag = (/** @type {PointerEvent} */ { type, buttons, clientX, clientY }) => {
             const { clientWidth } = this.view;
-            if (buttons) this.pan(-movementX / clientWidth, -movementY / clientWidth);
-        });
+            if (buttons && type === "pointermove") {
+                this.camera.pan((lastX - clientX) / clientWidth, (lastY - clientY) / clientWidth);
+                this.paint();
+            }
+            [lastX, lastY] = [clientX, clientY];
+        };
         const point = (/** @type {PointerEvent} */ { buttons, offsetX, offsetY }) => {
             if (!buttons) return;
-            const { clientWidth, clientHeight } = this.map;
-            const scale = Math.min(clientWidth / this.extent.w, clientHeight / this.extent.h);
-            this.middle = middleOf(this.extent);
-            this.move((offsetX - clientWidth / 2) / scale, (offsetY - clientHeight / 2) / scale);
+            const { clientWidth: w, clientHeight: h } = this.map;
+            const extent = extentOf(this.scene);
+            const scale = Math.min(w / extent.w, h / extent.h);
+            this.camera.move(extent, (offsetX - w / 2) / scale, (offsetY - h / 2) / scale);
+            this.paint();
         };
-        this.map.addEventListener("pointerdown", point);
-        this.map.addEventListener("pointermove", point);
+        for (const type of /** @type {const} */ (["pointerdown", "pointermove"])) {
+            this.view.addEventListener(type, drag);
+            this.map.addEventListener(type, point);
+        }
     }
 
-    /** Says whether the key means anything. @param {string} key */
-    press(key) {
-        /** @type {Record<string, (() => void) | undefined>} */
-        const acts = {
-            "ArrowLeft": () => this.pan(-0.1, 0),
-            "ArrowRight": () => this.pan(0.1, 0),
-            "ArrowUp": () => this.pan(0, -0.1),
-            "ArrowDown": () => this.pan(0, 0.1),
-            "+": () => this.zoom(1 / 1.5),
-            "=": () => this.zoom(1 / 1.5),
-            "-": () => this.zoom(1.5),
-            " ": () => this.transport.toggle(),
-        };
-        acts[key]?.();
-        return key in acts;
+    /** Says whether the key means anything. @param {KeyboardEvent} event */
+    press({ key, shiftKey }) {
+        const { transport } = this;
+        const arrow = ARROWS[key];
+        if (key === "+" || key === "=" || key === "-") {
+            this.zoom(key === "-" ? ZOOM_STEP : 1 / ZOOM_STEP);
+        } else if (arrow && (shiftKey || transport.element.hidden)) {
+            this.camera.pan(arrow[0] / 10, arrow[1] / 10);
+            this.paint();
+        } else if (transport.element.hidden) {
+            return false;
+        } else if (arrow?.[0]) {
+            transport.step(arrow[0]);
+        } else if (arrow) {
+            transport.skip(-arrow[1]);
+        } else if (key === "Home" || key === "End") {
+            transport.step(key === "End" ? Infinity : -Infinity);
+        } else if (key === " ") {
+            transport.toggle();
+        } else {
+            return false;
+        }
+        return true;
     }
 
-    /** Turns to a result's run and place. @param {Result} [result] */
-    show(result) {
-        const { journey, sample, room } = sceneOf(this.entry, result);
-        Object.assign(this.scene, { journey, sample });
+    /** Turns to a result's run and place. @param {Result} [wanted] */
+    show(wanted) {
+        const { result, journey, sample, room } = sceneOf(this.entry, wanted);
+        Object.assign(this.scene, { result, journey, sample });
         this.enter(room);
-        const at = (result ?? pinned(this.entry.results)[0])?.at;
-        this.middle = at ?? middleOf(journey.track[sample]);
-        const attempt = inRoom(journey.track.slice(attemptBegins(this.scene)), room);
-        if (at && attempt.length) this.frame(areaAround([areaAt(at), ...attempt]));
-        this.legend.replaceChildren(...legendFor(this.scene, () => this.paint()));
+        const attempt = inRoom(journey.track.slice(attemptBegins(this.scene)), room)
+            .filter((now) => overlaps(extentOf(this.scene), now));
+        const player = playerOf(this.scene);
+        if (result?.at) this.camera.lookAt(result.at, [...attempt, ...player ? [player] : []]);
+        else this.camera.follow();
+        this.name.textContent = runName(this.scene);
         this.transport.load(journey, sample);
+        this.hints.hidden = this.transport.element.hidden;
+        this.rooms.paint();
         this.paint();
     }
 
-    /** Brings all of `area` into the close view, unless that is too much. @param {Area} area */
-    frame(area) {
-        const { unit } = this.scene.picture;
-        const needed = Math.max(area.w + unit * 8, (area.h + unit * 3) * VIEW_SHAPE);
-        if (needed > unit * CLOSE_VIEW * 2) return;
-        this.middle = middleOf(area);
-        this.span = Math.max(this.span, needed);
+    /** Plays a result's run, if the picture has it, and takes the keys. @param {Result} result */
+    watch(result) {
+        this.show(result);
+        this.reveal();
+        if (this.transport.element.hidden) return;
+        this.transport.skip(-LEAD_IN);
+        this.transport.toggle();
+    }
+
+    reveal() {
+        this.view.focus({ preventScroll: true });
+        this.element.scrollIntoView({ block: "nearest" });
+    }
+
+    /** Looks at a room, or a place in it. @param {number} room @param {Place} [place] */
+    visit(room, place) {
+        this.transport.pause();
+        this.enter(room);
+        this.camera.lookAt(place ?? middleOf(extentOf(this.scene)));
+        this.paint();
     }
 
     /** @param {number} room */
     enter(room) {
         this.scene.room = room;
-        this.rooms.value = String(room);
-        this.extent = extentOf(this.scene);
+        this.rooms.mark(room);
+        this.caption.textContent = captionOf(this.scene);
+        this.legend.replaceChildren(...legendFor(this.scene, () => {
+            this.caption.textContent = captionOf(this.scene);
+            this.paint();
+        }));
     }
 
     /** @param {number} sample */
     seek(sample) {
-        const now = this.scene.journey.track[sample];
+        const { room } = this.scene.journey.track[sample];
         this.scene.sample = sample;
-        if (now.room !== this.scene.room) this.enter(now.room);
-        const { w, h } = this.shown();
-        const { x, y } = middleOf(now);
-        // The view follows loosely, so that it does not bob with each jump.
-        if (isSomewhere(now)) {
-            this.middle = {
-                x: clamp(this.middle.x, x - w / 10, x + w / 10),
-                y: clamp(this.middle.y, y - h / 4, y + h / 4),
-            };
-        }
+        if (room !== this.scene.room) this.enter(room);
+        this.camera.follow();
         this.paint();
-    }
-
-    /** By the game's unit, to the right and down. @param {number} dx @param {number} dy */
-    move(dx, dy) {
-        const { x, y } = this.middle;
-        this.middle = { x: x + dx, y: y + (DATA.run.game.y_up ? -dy : dy) };
-        this.paint();
-    }
-
-    /** By the view's width. @param {number} dx @param {number} dy */
-    pan(dx, dy) {
-        const area = this.shown();
-        this.middle = middleOf(area);
-        this.move(dx * area.w, dy * area.w);
     }
 
     /** @param {number} factor */
     zoom(factor) {
-        this.span = Math.max(this.shown().w * factor, this.scene.picture.unit * 3);
+        this.camera.zoom(factor);
         this.paint();
-    }
-
-    /** What the close view shows, which keeps within the room where it can. @returns {Area} */
-    shown() {
-        const { extent, middle } = this;
-        const shape = this.view.clientWidth / this.view.clientHeight || VIEW_SHAPE;
-        const w = Math.min(this.span, Math.max(extent.w, extent.h * shape));
-        /** @type {(at: number, size: number, least: number, room: number) => number} */
-        const place = (at, size, least, room) => size >= room || Number.isNaN(at) ?
-            least + (room - size) / 2 : clamp(at - size / 2, least, least + room - size);
-        const h = w / shape;
-        const x = place(middle.x, w, extent.x, extent.w);
-        return { x, y: place(middle.y, h, extent.y, extent.h), w, h };
     }
 
     paint() {
         if (!this.view.clientWidth) return;
-        const area = this.shown();
+        const area = this.camera.shown();
         paintScene(easelFor(this.view, area, 2), this.scene);
         if (this.map.hidden) return;
-        const easel = easelFor(this.map, this.extent, this.map.clientWidth < 500 ? 0 : 1);
+        const easel = easelFor(this.map, extentOf(this.scene), this.map.clientWidth < 500 ? 0 : 1);
         paintScene(easel, this.scene);
         const [x, y, w, h] = easel.rect(area);
         const [top, bottom] = [Math.max(y, 2), Math.min(y + h, easel.height - 2)];
         const corners = [x + 2, x + w - 2].flatMap((side, i) => [top, bottom].map((end, j) =>
             `M${side + (i ? -10 : 10)} ${end}H${side}v${j ? -10 : 10}`));
-        strokeEdged(easel, new Path2D(corners.join("")), "#fff", 2);
+        if (top < bottom) strokeEdged(easel, new Path2D(corners.join("")), "#fff", 2);
     }
 }

@@ -1,4 +1,4 @@
-// A sweep: for each bot or check, a plot over one factor, and every cell as a table.
+// A sweep: for each bot or check, every cell as a table, and a plot over one factor.
 "use strict";
 
 const MOST_LINES = 6;
@@ -15,10 +15,21 @@ function choicesIn(factors, cell) {
     });
 }
 
+/** "80", or "default (-100)". @type {(name: string, value: number | string) => string} */
+const valueName = (name, value) => value === "default" &&
+    DATA.run.factors?.find((factor) => factor.name === name)?.default_label || String(value);
+
+/** @type {(name: string, value: number | string) => string} */
+const settingName = (name, value) => `${name}=${valueName(name, value)}`;
+
 /** @type {(factors: Factor[], cell: number, without?: number) => string} */
 const cellName = (factors, cell, without) => choicesIn(factors, cell)
-    .map((choice, which) => `${factors[which].name}=${factors[which].values[choice]}`)
+    .map((choice, which) => settingName(factors[which].name, factors[which].values[choice]))
     .filter((_, which) => which !== without).join(", ");
+
+/** What sets a result apart from its level's others: "ROOF=80". @param {Result | SeedRow} result */
+const variantNames = ({ cell, variant = {} }) => cell !== undefined && DATA.run.factors ?
+    [cellName(DATA.run.factors, cell)] : Object.entries(variant).map((pair) => pair.join("="));
 
 /** @param {Score} score */
 const shareWon = ([won, tried]) => tried ? won / tried : 0;
@@ -39,7 +50,8 @@ function plotLine(number, points, marked = points) {
 function sweepPlot(factors, measure) {
     const sizes = factors.map(({ values }) => values.length);
     const along = sizes.indexOf(Math.max(...sizes));
-    const { name, values } = factors[along];
+    const { name } = factors[along];
+    const values = factors[along].values.map((value) => valueName(name, value).slice(-24));
     const [width, height, left, top] = [clamp(innerWidth - 70, 300, 1140), 260, 46, 12];
     const bottom = height - 46;
     const x = (/** @type {number} */ i) => left + (i + 0.5) * (width - left) / values.length;
@@ -57,7 +69,7 @@ function sweepPlot(factors, measure) {
         svg("text", { "x": left - 8, "y": y(share) + 4, "text-anchor": "end" }, percent(share)),
     ]),
     ...values.map((value, i) =>
-        i % every === 0 && svg("text", { x: x(i), y: bottom + 20 }, value.slice(-14))),
+        i % every === 0 && svg("text", { x: x(i), y: bottom + 20 }, value)),
     svg("text", { x: (left + width) / 2, y: height - 4, class: "axis" }, name),
     ...lines.map(([, cells], number) => plotLine(number, cells.map((cell) =>
         [x(choicesIn(factors, cell)[along]), y(shareWon(measure.cells[cell][0]))]))));
@@ -69,12 +81,17 @@ function sweepPlot(factors, measure) {
 }
 
 /** @type {(score: Score, measure: Measure, entry?: Entry) => HTMLElement} */
-function scoreCell(score, { bot }, entry) {
+function scoreCell(score, { name, bot }, entry) {
     const [won, tried, unknown] = score;
     const outcome = unknown ? "unknown" : !tried ? "skipped" : won ? "pass" : "fail";
-    const shown = bot && tried ? `${Math.round(100 * shareWon(score))}%` : badge(outcome);
+    const unwon = outcome === "pass" && entry && signOf(entry.results) === "unwon";
+    const shown = bot && tried ? `${Math.round(100 * shareWon(score))}%` :
+        tried > 1 ? `${won} of ${tried}` : badge(unwon ? "unwon" : outcome);
+    const found = entry?.results.find((each) => each.bot === name && isFinding(each));
+    const content =
+        el("span", { class: "said" }, shown, tried > 0 && found && badge(found.outcome));
     return el("td", { class: "score", style: `--share:${percent(bot ? shareWon(score) : 0)}` },
-        entry ? linkTo(entry, shown) : shown);
+        entry ? linkTo(entry, content) : content);
 }
 
 /** @type {(factors: Factor[], m: Measure, levels: string[], entries: Entry[]) => HTMLElement} */
@@ -100,19 +117,21 @@ function effectsTable(effects) {
             `${change.from} → ${change.to} of ${change.of}${change.clear ? "" : ", maybe chance"}`);
     return dataTable("Effects", ["Value", "For", "Alone", "With the others on"],
         effects.map(({ factor, value, bot, check, alone, with_others }) =>
-            [`${factor}=${value}`, bot ?? check, words(alone), words(with_others)]));
+            [settingName(factor, value), bot ?? check, words(alone), words(with_others)]));
 }
 
 /** @param {Entry[]} entries */
 function sweepSection(entries) {
     const { factors = [], effects = [], shard, sweep } = DATA.run;
     const cells = factors.reduce((all, { values }) => all * values.length, 1);
-    return sweep && el("section", {}, ...sweep.measures.flatMap((measure) => {
+    const unasked = sweep?.measures.every(({ name, bot }) => !bot && name !== "reach") &&
+        remark("reach was not run, so a pass here does not say that the level can be finished.");
+    return sweep && el("section", {}, unasked, ...sweep.measures.flatMap((measure) => {
         const rows = Math.min(measure.cells.length, MOST_ROWS);
         return [
             el("h2", {}, measureWords(measure)),
-            sweepPlot(factors, measure),
             sweepTable(factors, measure, sweep.levels, entries),
+            factors.some(({ values }) => values.length > 2) && sweepPlot(factors, measure),
             rows < cells && remark(`These are the first ${rows} of ${counted(cells, "cell")}; ` +
                 "sweep.csv has them all."),
         ];

@@ -14,6 +14,7 @@ class Transport {
         /** @type {Sample[]} */
         this.track = [];
         this.ending = "";
+        this.ticked = true;
         this.request = 0;
         /** @type {{bit: number, key: HTMLElement}[]} */
         this.keys = [];
@@ -29,19 +30,16 @@ class Transport {
             this.pause();
             this.go(this.slider.valueAsNumber);
         });
-        this.slider.addEventListener("keydown", (event) => {
-            if (event.key !== " ") return;
-            event.preventDefault();
-            this.toggle();
-        });
     }
 
     /** @param {Journey} journey @param {number} sample */
-    load({ track, end }, sample) {
+    load({ track, end, display }, sample) {
         this.pause();
         this.track = track;
         this.ending = ENDINGS[end] ?? "";
+        this.ticked = !display;
         this.element.hidden = track.length < 2;
+        if (!track.length) return;
         this.slider.max = String(track.length - 1);
         this.keys = this.buttons.map((name, bit) => ({ bit, key: el("kbd", {}, name) }))
             .filter(({ bit }) => track.some(({ held }) => held >>> bit & 1));
@@ -68,8 +66,9 @@ class Transport {
         const time = `${(tick / DATA.run.game.tick_hz).toFixed(2)} s`;
         this.slider.value = String(sample);
         this.lanes.style.setProperty("--at", `${100 * sample / last}%`);
-        this.clock.textContent = [time, `tick ${tick}`, `(${rounded(x)}, ${rounded(y)})`,
-            sample === last && this.ending].filter(Boolean).join(" · ");
+        const parts = [time, this.ticked && `tick ${tick}`, `(${rounded(x)}, ${rounded(y)})`,
+            sample === last && this.ending];
+        this.clock.textContent = parts.filter(Boolean).join(" · ");
         for (const { bit, key } of this.keys) key.classList.toggle("held", !!(held >>> bit & 1));
         const names = this.buttons.filter((_, bit) => held >>> bit & 1).join(" and ");
         this.slider.setAttribute("aria-valuetext", `${time}, holding ${names || "nothing"}`);
@@ -79,6 +78,20 @@ class Transport {
     go(sample) {
         this.mark(sample);
         this.moved(sample);
+    }
+
+    /** Pauses, so many samples on. @param {number} samples */
+    step(samples) {
+        this.pause();
+        this.go(clamp(this.slider.valueAsNumber + samples, 0, this.track.length - 1));
+    }
+
+    /** Pauses, so many seconds on. @param {number} seconds */
+    skip(seconds) {
+        const now = this.slider.valueAsNumber;
+        const wanted = this.track[now].tick + seconds * DATA.run.game.tick_hz;
+        const sample = this.track.findIndex(({ tick }) => tick >= wanted);
+        this.step(sample < 0 ? Infinity : sample - now || Math.sign(seconds));
     }
 
     pause() {

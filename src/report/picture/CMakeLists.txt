@@ -1,2 +1,2 @@
 target_sources(checker_report PRIVATE
-    frames.c ground.c picture.c stream.c)
+    frames.c ground.c picture.c stream.c track.c)

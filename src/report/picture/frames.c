@@ -15,18 +15,25 @@ enum {
 /* A move of this much of the camera's size may have brought new scenery into view. */
 static const double fresh_view = 0.4;
 
-typedef struct capture {
+struct frame_capture {
     fh_canvas canvas; /* first, so that `add` can find the rest */
+    struct target *target;
+    frame_plan plan;
+    uint64_t tick, ticks; /* so far, and in all */
+    size_t still_words;   /* that the first frame left */
     stream shapes, frames;
     table numbers;    /* a shape's hash -> its number */
     size_t ranges_at; /* where the present frame's count of ranges is */
     uint64_t calls;
     uint32_t taken;
-    fh_box shown, player; /* in the last frame */
-    uint32_t room;
-} capture;
 
-static uint32_t number_shape(capture *self, const uint32_t *words, bool *added) {
+    /* In the last frame. */
+    uint64_t last_tick;
+    fh_box shown, player;
+    uint32_t room;
+};
+
+static uint32_t number_shape(frame_capture *self, const uint32_t *words, bool *added) {
     uint32_t *number =
         table_put(&self->numbers, hash_bytes(words, (words[0] >> 8) * sizeof *words), added);
     if (*added) *number = (uint32_t)self->numbers.count - 1;
@@ -39,22 +46,17 @@ static void append_shape(stream *out, const fh_shape *shape) {
     LIST_PUSH(out, 0);
     LIST_PUSH(out, shape->color);
     for (size_t i = 0; i < numbers; i++) stream_add_number(out, shape->numbers[i]);
-    size_t length =
-        shape->kind == FH_SHAPE_TEXT && shape->text ? strnlen(shape->text, MOST_TEXT_BYTES) : 0;
-    for (size_t i = 0; i < length; i += sizeof(uint32_t)) {
-        uint32_t word = 0;
-        memcpy(&word, shape->text + i, length - i < sizeof word ? length - i : sizeof word);
-        LIST_PUSH(out, word);
-    }
+    if (shape->kind == FH_SHAPE_TEXT && shape->text)
+        stream_add_text(out, shape->text, MOST_TEXT_BYTES);
     out->items[first] = (uint32_t)shape->kind | (uint32_t)(out->count - first) << 8;
 }
 
-static bool is_full(const capture *self) {
+static bool is_full(const frame_capture *self) {
     return self->shapes.count > FRAMES_MOST_WORDS || self->frames.count > FRAMES_MOST_WORDS;
 }
 
 static void add(fh_canvas *canvas, const fh_shape *shape) {
-    capture *self = (capture *)canvas;
+    frame_capture *self = (frame_capture *)canvas;
     self->calls++;
     if ((unsigned)shape->kind > FH_SHAPE_TEXT || is_full(self)) return;
     const double *n = shape->numbers;
@@ -76,25 +78,28 @@ static void add(fh_canvas *canvas, const fh_shape *shape) {
     LIST_PUSH(frames, 1);
 }
 
-/* Some games move things as they draw, so the state is put back. */
-static void take_frame(capture *self, struct target *target, uint64_t tick) {
+/* Some games move things as they draw, so the state is put back. A pure drawing is spared that,
+ * and may keep what it has worked out for the next frame. */
+static void take_frame(frame_capture *self) {
+    struct target *target = self->target;
     const fh_view *view = target_observe(target);
+    self->last_tick = self->tick;
     self->player = view->player;
     self->room = view->room;
     size_t first = self->frames.count;
-    LIST_PUSH(&self->frames, (uint32_t)tick);
+    LIST_PUSH(&self->frames, (uint32_t)self->tick);
     stream_add_patch(&self->frames, self->room, self->player);
     self->ranges_at = self->frames.count;
     LIST_PUSH(&self->frames, 0);
-    snapshot *before = target_save(target);
+    snapshot *before = target_traits(target)->draw_is_pure ? NULL : target_save(target);
     target_draw(target, &self->canvas);
-    target_restore(target, before);
+    if (before) target_restore(target, before);
     target_release(target, before);
     if (is_full(self) && self->taken) self->frames.count = first; /* it lacks some shapes */
     self->taken++;
 }
 
-static bool sees_new_scenery(const capture *self, const fh_view *view) {
+static bool sees_new_scenery(const frame_capture *self, const fh_view *view) {
     return view->room != self->room ||
            (self->shown.w > 0 && self->shown.h > 0 &&
             (fabs(view->player.x - self->player.x) > self->shown.w * fresh_view ||
@@ -102,7 +107,7 @@ static bool sees_new_scenery(const capture *self, const fh_view *view) {
 }
 
 /* They come from an earlier worker, in which the game may have written anywhere. */
-static void recall_shapes(capture *self, const stream *known) {
+static void recall_shapes(frame_capture *self, const stream *known) {
     for (size_t i = 0; i < known->count; i++) LIST_PUSH(&self->shapes, known->items[i]);
     for (size_t i = 0, length; i < known->count; i += length) {
         length = known->items[i] >> 8;
@@ -111,29 +116,36 @@ static void recall_shapes(capture *self, const stream *known) {
     }
 }
 
-void frames_capture(struct target *target, const inputs *route, frame_plan plan) {
-    capture self = {.canvas = {add, .whole_level = true}};
-    recall_shapes(&self, plan.shapes);
-    take_frame(&self, target, 0);
+frame_capture *frames_begin(struct target *target, uint64_t ticks, frame_plan plan) {
+    frame_capture *self = memory_new(1, sizeof *self);
+    *self = (frame_capture){
+        .canvas = {add, .whole_level = true}, .target = target, .plan = plan, .ticks = ticks};
+    recall_shapes(self, plan.shapes);
+    take_frame(self);
+    self->still_words = self->shapes.count + self->frames.count;
+    return self;
+}
 
-    uint64_t tick = 0, last = 0, total = inputs_ticks(route);
-    double every =
-        fmax((double)total / plan.frames, target_traits(target)->tick_hz / FRAMES_A_SECOND);
-    size_t still_words = self.shapes.count + self.frames.count;
-    for (input_cursor at = inputs_begin(route); !is_full(&self) && inputs_next(&at);) {
-        const fh_view *view = target_step(target, at.held);
-        /* What motion may cost is spread over the run, so that its end moves too. */
-        double share = (double)++tick / (double)total;
-        double words = (double)(self.shapes.count + self.frames.count - still_words);
-        bool due = (double)(tick - last) >= every && (double)self.calls < MOTION_CALLS * share &&
-                   words < MOTION_WORDS * share;
-        if (self.taken < plan.most_frames && view->status == FH_PLAYING &&
-            (due || sees_new_scenery(&self, view)))
-            take_frame(&self, target, last = tick);
-    }
-    stream_send(STREAM_SHAPES, &self.shapes, plan.shapes->count);
-    stream_send(STREAM_FRAMES, &self.frames, 0);
-    LIST_FREE(&self.shapes);
-    LIST_FREE(&self.frames);
-    table_free(&self.numbers);
+bool frames_after_tick(frame_capture *self, const fh_view *view) {
+    if (is_full(self)) return false;
+    double every = fmax((double)self->ticks / self->plan.frames,
+                        target_traits(self->target)->tick_hz / FRAMES_A_SECOND);
+    /* What motion may cost is spread over the run, so that its end moves too. */
+    double share = (double)++self->tick / (double)self->ticks;
+    double words = (double)(self->shapes.count + self->frames.count - self->still_words);
+    bool due = (double)(self->tick - self->last_tick) >= every &&
+               (double)self->calls < MOTION_CALLS * share && words < MOTION_WORDS * share;
+    if (self->taken < self->plan.most_frames && view->status == FH_PLAYING &&
+        (due || sees_new_scenery(self, view)))
+        take_frame(self);
+    return true;
+}
+
+void frames_end(frame_capture *self) {
+    stream_send(STREAM_SHAPES, &self->shapes, self->plan.shapes->count);
+    stream_send(STREAM_FRAMES, &self->frames, 0);
+    LIST_FREE(&self->shapes);
+    LIST_FREE(&self->frames);
+    table_free(&self->numbers);
+    free(self);
 }

@@ -17,5 +17,13 @@ typedef struct frame_plan {
     uint32_t most_frames; /* with those taken because the player has gone somewhere new */
 } frame_plan;
 
-/* For a worker: plays `route` from the present state, and sends the new shapes and the frames. */
-void frames_capture(struct target *target, const inputs *route, frame_plan plan);
+typedef struct frame_capture frame_capture;
+
+/* For a worker: takes the first frame of a run of about `ticks`, from the present state. */
+frame_capture *frames_begin(struct target *target, uint64_t ticks, frame_plan plan);
+
+/* Takes a frame if one is due, now that a tick has given `view`. False once there is no room. */
+bool frames_after_tick(frame_capture *self, const fh_view *view);
+
+/* Sends the new shapes and the frames, and frees `self`. */
+void frames_end(frame_capture *self);

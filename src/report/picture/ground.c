@@ -51,7 +51,7 @@ static bool on_tick(void *context, const fh_view *view) {
     if (!self->calibrated || !isfinite(view->player.x + view->player.y)) return false;
     const pose *now = &stepper->now;
     double column = now->x / stepper->unit_x, row = now->height / stepper->unit_y;
-    if (view->status == FH_DEAD) {
+    if (view->status == FH_DEAD || target_life(self->explorer.stepper.target)->dead_ticks == 1) {
         if (view_has_player(view)) cover(&self->deaths, now->room, column, row, view->player);
         return false;
     }

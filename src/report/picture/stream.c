@@ -20,6 +20,15 @@ void stream_add_patch(stream *out, uint32_t room, fh_box box) {
     stream_add_number(out, box.h);
 }
 
+void stream_add_text(stream *out, const char *string, size_t most) {
+    size_t length = strnlen(string, most);
+    for (size_t i = 0; i < length; i += sizeof(uint32_t)) {
+        uint32_t word = 0;
+        memcpy(&word, string + i, length - i < sizeof word ? length - i : sizeof word);
+        LIST_PUSH(out, word);
+    }
+}
+
 void stream_send(stream_kind kind, const stream *words, size_t first) {
     text reply = {0};
     uint32_t head[2] = {kind, (uint32_t)(words->count - first)};
