@@ -5,3 +5,9 @@ set_target_properties(foothold PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BIN
 target_link_libraries(foothold PRIVATE checker_init checker_play)
 
 add_subdirectory(../play ${PROJECT_BINARY_DIR}/src/play)
+
+# The program is of no use to an engine's game without these.
+get_property(engine_libraries GLOBAL PROPERTY foothold_engine_libraries)
+if(engine_libraries)
+    add_dependencies(foothold ${engine_libraries})
+endif()

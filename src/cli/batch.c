@@ -37,6 +37,7 @@ typedef struct batch {
     bool is_baseline, live;
     LIST(job *) pending; /* the job behind each task */
     size_t reported, done;
+    seed_filter pictured; /* the findings of the jobs that have been reported */
 
     /* If it is live. */
     LIST(news) unprinted;
@@ -45,11 +46,26 @@ typedef struct batch {
     double next_draft;
 } batch;
 
+/* A task knows only of the jobs that were reported before it began, so it may take a picture that
+ * report_job then drops. */
+static bool has_new_finding(const batch *self, const job *ended) {
+    for (size_t i = 0; i < ended->results.count; i++) {
+        const struct result *result = ended->results.items[i];
+        if (result_is_remarkable(result) &&
+            seed_filter_wants(&self->pictured, result, SEEDS_PICTURED))
+            return true;
+    }
+    return false;
+}
+
 /* By a job's number, so that the page is the same on any number of cores or shards. */
 static bool wants_picture(const batch *self, const job *ended) {
     bool finding = results_have_finding(&ended->results);
     if (own_progress->interrupted) return false;
     if (self->is_baseline) return finding;
+    if (ended->level && ended->level->label)
+        return has_new_finding(self, ended) ||
+               (!self->runner->tabulated && ended->compared && ended->number < PICTURED_LEVELS);
     if (self->runner->tabulated) return finding && ended->number < PICTURED_CELLS;
     return finding || ended->number < (ended->study ? PICTURED_STUDIES : PICTURED_LEVELS);
 }
@@ -74,8 +90,14 @@ static void send_news(job *wanted) {
 static void run_task(void *context, size_t task) {
     const batch *self = context;
     job *wanted = self->pending.items[task];
+    const struct session *shared = wanted->session;
+    struct session seeded = *shared;
+    if (wanted->level && wanted->level->label) {
+        seeded.project.seed = wanted->level->seed;
+        wanted->session = &seeded;
+    }
     warm_instance warm = {0};
-    if (budget_starts_are_dear(&wanted->session->game.traits.costs)) wanted->warm = &warm;
+    if (budget_starts_are_slow(&wanted->session->game.traits.costs)) wanted->warm = &warm;
     wanted->sent = wanted->results.count;
     wanted->deliver = send_news;
     wanted->reach_first = self->live && self->jobs->count > 1; /* handing over costs a start */
@@ -90,6 +112,7 @@ static void run_task(void *context, size_t task) {
     warm_close(&warm);
     wanted->hurried = own_progress->order != ORDER_GO_ON;
     send_news(wanted);
+    wanted->session = shared;
 }
 
 static void save_route(runner *self, const struct result *result) {
@@ -97,12 +120,27 @@ static void save_route(runner *self, const struct result *result) {
     replay route;
     struct error error;
     if (result_read_replay(result, &session->game.buttons, &route, &error) &&
-        replay_save_route(&session->project, &route, &error)) {
+        (result_seed(result, NULL) ? replay_save_seed_route : replay_save_route)(&session->project,
+                                                                                 &route, &error)) {
         self->routes_saved++;
     } else {
         report_fail(&self->report, &error);
     }
     replay_free(&route);
+}
+
+static void save_target_routes(runner *self, const struct result *result) {
+    const struct project *project = &self->report.session->project;
+    uint64_t seed;
+    char *path = result_seed(result, &seed) ? replay_seed_route_path(project, result->level, seed)
+                                            : replay_route_path(project, result->level);
+    struct error error;
+    if (replay_save_target_routes(project, path, &result->routes, &error)) {
+        self->routes_saved += result->routes.count;
+    } else {
+        report_fail(&self->report, &error);
+    }
+    free(path);
 }
 
 /* Writes the files of a live job's results from `first` on, and queues those for printing. */
@@ -114,6 +152,9 @@ static void keep_news(batch *self, job *from, size_t first) {
         report_write_replay(out, result);
         if (self->runner->options->save && result_is(result, reach_check.name, OUTCOME_PASS))
             save_route(self->runner, result);
+        if (self->runner->options->save &&
+            (result->routes.count || result_is(result, targets_check.name, OUTCOME_PASS)))
+            save_target_routes(self->runner, result);
         self->draft_is_stale = true;
         /* Whoever sent the signal knows why the rest was not begun. */
         if (strcmp(result->kind, KIND_INTERRUPTED) == 0 && !result->ticks) continue;
@@ -171,9 +212,19 @@ static void write_draft(batch *self) {
     self->next_draft = began + (clock_seconds() - began) * DRAFT_DIVISOR;
 }
 
-static void report_job(const batch *self, job *ended) {
+static void report_job(batch *self, job *ended) {
     runner *owner = self->runner;
     results *list = &ended->results;
+    if (ended->level && ended->level->label) {
+        bool is_new = false;
+        for (size_t i = 0; ended->picture && i < list->count; i++)
+            is_new |= result_is_remarkable(list->items[i]) &&
+                      seed_filter_take(&self->pictured, list->items[i], SEEDS_PICTURED);
+        if (!is_new && !ended->compared) {
+            free(ended->picture);
+            ended->picture = NULL;
+        }
+    }
     gallery_add(&owner->report.gallery, ended->picture, list);
     ended->picture = NULL;
     for (size_t i = 0; owner->options->shard.count && i < list->count; i++)
@@ -253,12 +304,16 @@ static double deadline_for(const job_list *jobs, double deadline) {
 
 void batch_run(runner *owner, job_list *jobs, bool is_baseline) {
     batch self = {owner, jobs, is_baseline, .live = owner->live && !is_baseline};
-    for (size_t i = 0; i < jobs->count; i++)
-        if (!jobs->items[i].done) LIST_PUSH(&self.pending, &jobs->items[i]);
+    for (size_t i = 0; i < jobs->count; i++) {
+        job *each = &jobs->items[i];
+        if (!each->done) LIST_PUSH(&self.pending, each);
+        if (each->done && self.live) keep_news(&self, each, 0); /* from the journal */
+    }
     self.done = jobs->count - self.pending.count;
-    owner->stopped_by = pool_run(&(pool_plan){self.pending.count, owner->options->jobs,
-                                              deadline_for(jobs, owner->deadline), &self, run_task,
-                                              take_answer, task_finished, show_progress});
+    owner->stopped_by =
+        pool_run(&(pool_plan){self.pending.count, owner->options->jobs,
+                              deadline_for(jobs, owner->deadline), &self, run_task, take_answer,
+                              task_finished, show_progress, owner->all_or_nothing && !is_baseline});
     for (size_t i = 0; i < self.pending.count; i++) {
         job *each = self.pending.items[i];
         if (each->done) continue;
@@ -270,6 +325,7 @@ void batch_run(runner *owner, job_list *jobs, bool is_baseline) {
     }
     report_done_jobs(&self);
     if (self.live) print_news(&self);
+    seed_filter_free(&self.pictured);
     LIST_FREE(&self.unprinted);
     LIST_FREE(&self.pending);
 }

@@ -83,9 +83,9 @@ const command init_command = {
     .most_operands = 1,
     .summary = "Write a starter game, or a config and an adapter beside your own.",
     .flags = (const flag *const[]){&language_flag, &estimate_flag, NULL},
-    .examples = (const char *const[]){"A small game that passes, to build on",
-                                      "foothold init my-game --language js",
-                                      "In the folder of a C, C++ or browser game", "foothold init",
-                                      "Once the game runs: how long will a check take?",
-                                      "foothold init --estimate", NULL},
+    .examples =
+        (const char *const[]){"A small game that passes, to build on",
+                              "foothold init my-game --language js", "In the folder of your game",
+                              "foothold init", "Once the game runs: how long will a check take?",
+                              "foothold init --estimate", NULL},
     .run = run};

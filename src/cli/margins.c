@@ -12,7 +12,8 @@ static int run(command_options *options, struct session *session, struct error *
               (jobs.count ||
                FAIL(error, "the game has no parameters to move; list them in fh_game.params")) &&
               runner_open(&study, "margins", options, session, error);
-    if (ok && runner_check_baseline(&study, CHECK_SET(CHECK_REACH))) runner_run(&study, &jobs);
+    if (ok && runner_check_baseline(&study, session, CHECK_SET(CHECK_REACH)))
+        runner_run(&study, &jobs);
     jobs_free(&jobs);
     return ok ? runner_close(&study) : REFUSED;
 }
@@ -27,7 +28,7 @@ const command margins_command = {
     .summary = "Find how far each parameter can move before a level fails.",
     .flags = (const flag *const[]){&param_flag, &level_flag, &set_flag, &seed_flag, &jobs_flag,
                                    &budget_flag, &time_limit_flag, &fresh_flag, &module_flag,
-                                   &shard_flag, &out_flag, NULL},
+                                   &shard_flag, &out_flag, &verbose_flag, NULL},
     .examples = (const char *const[]){"How much weaker could the jump be?",
                                       "foothold margins --param JUMP_SPEED", NULL},
     .run = run};

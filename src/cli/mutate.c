@@ -6,7 +6,7 @@
 
 static int run(command_options *options, struct session *session, struct error *error) {
     mutations list = {0};
-    runner study = {0};
+    runner study = {.all_or_nothing = true};
     bool ok = options_open_session(options, session, error) &&
               mutations_make(session, options_checks(options, session), !options->named_only, &list,
                              error) &&
@@ -15,7 +15,7 @@ static int run(command_options *options, struct session *session, struct error *
               runner_open(&study, "mutate", options, session, error);
     check_set checks = 0;
     for (size_t i = 0; i < list.count; i++) checks |= list.items[i].checks;
-    if (ok && runner_check_baseline(&study, checks)) {
+    if (ok && runner_check_baseline(&study, session, checks)) {
         job_list jobs = {0};
         mutations_add_jobs(&list, session, &jobs);
         runner_run(&study, &jobs);
@@ -35,7 +35,7 @@ const command mutate_command = {
     .summary = "Break the game on purpose, and see whether the checks notice.",
     .flags = (const flag *const[]){&named_flag, &only_flag, &level_flag, &set_flag, &seed_flag,
                                    &jobs_flag, &budget_flag, &time_limit_flag, &fresh_flag,
-                                   &module_flag, &shard_flag, &out_flag, NULL},
+                                   &module_flag, &shard_flag, &out_flag, &verbose_flag, NULL},
     .examples = (const char *const[]){"In CI: does the gate still catch what it was built for?",
                                       "foothold mutate --named",
                                       "Which parameters does no level depend on?",

@@ -43,6 +43,10 @@ static bool read_seed(const char *typed, void *field, struct error *error) {
     return number_parse_count(typed, 0, UINT64_MAX, &options->seed, error);
 }
 
+static bool read_seeds(const char *typed, void *field, struct error *error) {
+    return seeds_parse(field, typed, error);
+}
+
 static bool read_jobs(const char *typed, void *field, struct error *error) {
     uint64_t jobs;
     if (!number_parse_count(typed, 1, MOST_JOBS, &jobs, error)) return false;
@@ -73,6 +77,8 @@ const flag set_flag = {"--set", "NAME=VALUE",
                        OPTION(session.changes)};
 const flag seed_flag = {"--seed", "N", "Seed the game and the search (default: 1)", read_seed,
                         OPTION(session)};
+const flag seeds_flag = {"--seeds", "LIST", "Check each level on each of these seeds: 1..30,77",
+                         read_seeds, OPTION(session.seeds)};
 const flag jobs_flag = {"--jobs", "N", "Run this many workers at once (default: one a core)",
                         read_jobs, OPTION(jobs)};
 const flag budget_flag = {"--budget", "TICKS", "Spend at most this on one check of one level: 50M",
@@ -95,6 +101,9 @@ const flag bot_flag = {"--bot", "NAME", "Use this bot of foothold.ini, or defaul
                        flag_read_list, OPTION(session.bots)};
 const flag runs_flag = {"--runs", "N", "Play each level this often with each bot", flag_read_count,
                         OPTION(session.runs)};
+const flag verbose_flag = {"--verbose", NULL,
+                           "Print every line of each result, and what it approximated",
+                           flag_read_switch, OPTION(verbose)};
 
 void options_begin_run(command_options *options) {
     if (options->operands.count) options->session.target = options->operands.items[0];
@@ -111,7 +120,8 @@ static void apply_recorded_values(const replay *recorded, const settings *change
     terminal screen = terminal_open();
     for (size_t i = 0; i < recorded->params.count; i++) {
         setting saved = recorded->params.items[i];
-        if (settings_find(changes, saved.name)) continue;
+        const setting *now = settings_find(&session->settings, saved.name);
+        if (settings_find(changes, saved.name) || (now && now->value == saved.value)) continue;
         settings accepted = {0};
         struct error error;
         if (game_info_settings(&session->game, &(settings){&saved, 1, 1}, &accepted, &error)) {

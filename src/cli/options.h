@@ -37,21 +37,23 @@ typedef struct command_options {
     shard shard;
     unsigned jobs;
     double began; /* the program, by clock_seconds */
+    bool verbose;
     const char *out;
     output_folder *folder; /* `out`, claimed; NULL for a command without --out */
 
-    bool save;              /* check */
+    bool save;              /* check, play */
     factors varied;         /* sweep */
     bool named_only;        /* mutate */
     string_list params;     /* margins */
     const char *record;     /* play */
+    bool shapes;            /* play */
     init_language language; /* init */
     bool estimate;          /* init */
 } command_options;
 
-extern const flag only_flag, level_flag, set_flag, seed_flag, jobs_flag, budget_flag,
+extern const flag only_flag, level_flag, set_flag, seed_flag, seeds_flag, jobs_flag, budget_flag,
     time_limit_flag, fresh_flag, module_flag, target_flag, out_flag, shard_flag, bot_flag,
-    runs_flag;
+    runs_flag, verbose_flag;
 
 /* Takes the first operand for the target. */
 void options_begin_run(command_options *options);

@@ -12,12 +12,28 @@ static const flag start_flag = {"--level", "LEVEL", "Begin with this level (defa
                                 flag_read_list, OPTION(session.levels)};
 static const flag record_flag = {"--record", "FILE", "Write what you play as a replay",
                                  flag_read_string, OPTION(record)};
+static const flag save_flag = {"--save", NULL, "Keep a win as the level's saved route",
+                               flag_read_switch, OPTION(save)};
+static const flag shapes_flag = {"--shapes", NULL,
+                                 "Show a browser game in Foothold's window, as flat shapes",
+                                 flag_read_switch, OPTION(shapes)};
 
 /* Any file that is not a project or a module is taken for a replay. */
 static bool names_replay(const char *path) {
     if (path_ends_with(path, REPLAY_SUFFIX)) return !folder_exists(path);
     return file_exists(path) && !folder_exists(path) && !path_ends_with(path, ".ini") &&
            !strstr(path_name(path), ".so");
+}
+
+static void warn_of_changes(const struct session *session, bool has_seed) {
+    terminal screen = terminal_open();
+    char *changes = session_describe_changes(session);
+    if (*changes)
+        terminal_say(&screen,
+                     "This is played with %s. `check` plays a saved route with its own values.",
+                     changes);
+    if (has_seed) terminal_say(&screen, "`check` needs the same --seed to play this route alike.");
+    free(changes);
 }
 
 static int play_from(const char *level, const command_options *options, play_options wanted,
@@ -29,6 +45,13 @@ static int play_from(const char *level, const command_options *options, play_opt
     wanted.first_level = found < 0 ? 0 : (size_t)found;
     wanted.record = options->record;
     wanted.out = options->out;
+    wanted.save = options->save;
+    const target_kind *kind = target_kind_of(&session->project);
+    if (options->shapes && kind->has_window)
+        return REFUSE(error, "--shapes is for browser games; this one has a window of its own");
+    wanted.in_browser = !options->shapes && kind->can_browse && kind->can_browse();
+    wanted.own_window = kind->has_window || wanted.in_browser;
+    if (options->save) warn_of_changes(session, options->session.has_seed);
     bool crashed = false;
     if (!play_run(&wanted, &crashed, error)) return REFUSED;
     return crashed ? STATUS_FAILED : STATUS_PASSED;
@@ -79,10 +102,12 @@ const command play_command = {
     .operands = "[TARGET | REPLAY]",
     .most_operands = 1,
     .summary = "Play the game in a window, or watch a replay and take over from it.",
-    .flags = (const flag *const[]){&start_flag, &set_flag, &seed_flag, &record_flag, &target_flag,
-                                   &module_flag, NULL},
+    .flags = (const flag *const[]){&start_flag, &set_flag, &seed_flag, &record_flag, &save_flag,
+                                   &shapes_flag, &target_flag, &module_flag, NULL},
     .examples = (const char *const[]){"Play one level, and keep the run",
                                       "foothold play --level levels/3.tmx --record 3.replay",
-                                      "Watch it, with a weaker jump",
+                                      "Win a level by hand, for check to guard",
+                                      "foothold play --level levels/3.tmx --save",
+                                      "Watch a replay, with a weaker jump",
                                       "foothold play 3.replay --set JUMP_SPEED=700", NULL},
     .run = run};

@@ -19,12 +19,14 @@ static int run(command_options *options, struct session *session, struct error *
         status = REFUSE(error, "%s: %s", recorded.level, result->message);
     } else {
         terminal screen = terminal_open();
+        screen.verbose = true; /* there is one result, and no other report of it */
         char *changes = session_describe_changes(session);
         bool shown = recorded.display.hz != 0;
         terminal_say(&screen, "%s: seed %" PRIu64 "%s%s%s%s", session->game.name, recorded.seed,
                      *changes ? ", with " : "", changes, shown ? ", at " : "",
                      shown ? display_describe(&recorded.display).words : "");
         terminal_result(&screen, result, ".");
+        terminal_close(&screen);
         free(changes);
     }
     results_free(&list);

@@ -7,6 +7,7 @@
 #include "cli/batch.h"
 #include "report/shards.h"
 #include "report/words.h"
+#include "study/variant.h"
 
 /* The options that decide a result, apart from those that choose it among the others. */
 static char *describe_options(const session_options *given) {
@@ -22,6 +23,7 @@ static char *describe_options(const session_options *given) {
     if (given->has_seed) text_printf(&line, " --seed %" PRIu64, given->seed);
     if (given->budget) text_printf(&line, " --budget %" PRIu64, given->budget);
     if (given->runs) text_printf(&line, " --runs %" PRIu64, given->runs);
+    if (given->confirm) text_printf(&line, " --confirm");
     if (given->fresh) text_printf(&line, " --fresh");
     return text_take(&line);
 }
@@ -34,21 +36,24 @@ bool runner_open(runner *self, const char *command, const command_options *optio
     if (self->tabulated && !output_is_free(options->folder, SWEEP_FILE, error)) return false;
     if (options->shard.count && !output_is_free(options->folder, GALLERY_FILE, error)) return false;
     if (!report_open(&self->report, command, session, options->folder, error)) return false;
+    self->report.screen.verbose = options->verbose;
     self->report.gallery.options = describe_options(&options->session);
     return true;
 }
 
-bool runner_check_baseline(runner *self, check_set checks) {
+bool runner_check_baseline(runner *self, struct session *session, check_set checks) {
     report *out = &self->report;
     results others = {0}, findings = {0};
     job_list jobs = {0};
-    jobs_add(&jobs, out->session, check_set_applicable(checks, out->session, &others));
+    jobs_add(&jobs, session, check_set_applicable(checks, session, &others));
     batch_run(self, &jobs, true);
     for (job *ended = jobs.items; ended < jobs.items + jobs.count; ended++) {
         results own = {0};
         for (size_t i = 0; i < ended->results.count; i++) {
             results *list = result_is_finding(ended->results.items[i]) ? &own : &others;
             LIST_PUSH(list, ended->results.items[i]);
+            if (!self->options->session.fresh)
+                session_adopt_route(session, ended->level, ended->results.items[i]);
         }
         ended->results.count = 0;
         gallery_add(&out->gallery, ended->picture, &own);
@@ -58,9 +63,7 @@ bool runner_check_baseline(runner *self, check_set checks) {
     jobs_free(&jobs);
     bool passed = !findings.count;
     report_add(out, &findings, !self->stopped_by);
-    if (passed)
-        terminal_say(&out->screen, "the game as it is passes: %zu results",
-                     tally_of(&others).count[OUTCOME_PASS]);
+    if (passed) terminal_say(&out->screen, "the game passes as it is");
     if (!passed && !self->stopped_by)
         terminal_say(&out->screen, "the game must pass as it is, before anything is changed");
     results_free(&others);
@@ -96,7 +99,8 @@ void runner_run(runner *self, job_list *jobs) {
 
 int runner_close(runner *self) {
     results_free(&self->skipped);
-    if (self->unsettled_in_time)
+    /* Any other run has this among its causes. */
+    if (self->unsettled_in_time && self->tabulated)
         terminal_say(&self->report.screen, "the time limit of %s s ran out; raise --time-limit",
                      number_exact(self->report.session->project.time_limit).digits);
     int status = report_close(&self->report);

@@ -9,7 +9,8 @@ typedef struct runner {
     /* Optional, and set before runner_open. */
     bool tabulated; /* a table will show the results, so only trouble is printed */
     bool resumable;
-    bool live; /* each job is one level, and no two are the same; see cli/batch.h */
+    bool all_or_nothing; /* a job that is cut short tells nothing; see `pause_once` in run/pool.h */
+    bool live; /* each job is one level under one seed, and no two are the same; see cli/batch.h */
 
     report report;
     results skipped; /* those of the game as a whole, which come last */
@@ -28,8 +29,9 @@ bool runner_open(runner *self, const char *command, const command_options *optio
                  const struct session *session, struct error *error);
 
 /* Runs these checks on every level of the game as it is. If they all pass, that takes one line and
- * the result is true. Otherwise those that do not are the run's results. */
-bool runner_check_baseline(runner *self, check_set checks);
+ * the result is true. Otherwise those that do not are the run's results. Unless the run is
+ * --fresh, each route that wins becomes the saved one of `session`, in memory. */
+bool runner_check_baseline(runner *self, struct session *session, check_set checks);
 
 /* Takes the jobs. */
 void runner_run(runner *self, job_list *jobs);

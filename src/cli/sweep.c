@@ -8,7 +8,7 @@ static int run_cells(const command_options *options, const sweep *plan, struct e
     if (!checks) checks = CHECK_SET(CHECK_REACH);
     runner study = {.tabulated = true, .resumable = true};
     if (!runner_open(&study, "sweep", options, first, error)) return REFUSED;
-    json_object_set_new(study.report.document, "factors", factors_to_json(&options->varied));
+    json_object_set_new(study.report.document, "factors", factors_to_json(plan, &options->varied));
     job_list jobs = {0};
     sweep_add_jobs(plan, check_set_applicable(checks, first, &study.skipped), &jobs);
     runner_run(&study, &jobs);
@@ -19,6 +19,7 @@ static int run(command_options *options, struct session *session, struct error *
     (void)session; /* a sweep has one for each build */
     if (!options->varied.count)
         return REFUSE(error, "sweep needs at least one --vary NAME=A,B,...");
+    options->session.takes_seeds = true;
     options_begin_run(options);
     sweep plan;
     int status = sweep_open(&options->session, &options->varied, &plan, error)
@@ -41,10 +42,10 @@ const command sweep_command = {
     .operands = "[TARGET]",
     .most_operands = 1,
     .summary = "Try every combination of some values, and show what each one does.",
-    .flags =
-        (const flag *const[]){&vary_flag, &bot_flag, &runs_flag, &only_flag, &level_flag, &set_flag,
-                              &seed_flag, &jobs_flag, &budget_flag, &time_limit_flag, &fresh_flag,
-                              &module_flag, &shard_flag, &out_flag, NULL},
+    .flags = (const flag *const[]){&vary_flag, &bot_flag, &runs_flag, &only_flag, &level_flag,
+                                   &set_flag, &seed_flag, &seeds_flag, &jobs_flag, &budget_flag,
+                                   &time_limit_flag, &fresh_flag, &module_flag, &shard_flag,
+                                   &out_flag, &verbose_flag, NULL},
     .examples =
         (const char *const[]){
             "Which jumps can finish which levels?", "foothold sweep --vary JUMP_SPEED=600..800:50",

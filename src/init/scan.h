@@ -1,21 +1,27 @@
-/* What game, if any, a folder already holds. It goes by file names and a glance at their text, so
- * it is a guess, and all that follows from it is a skeleton that a person then edits. */
+/* The files that a folder already holds. A game is recognised by their names and a glance at their
+ * text, so all that follows is a guess, which a person then edits. */
 #pragma once
 
 #include "base/text.h"
 
-/* Paths lead from the folder. Of several pages or mains, the nearest to the top is taken. */
 typedef struct folder_scan {
-    char *page;          /* an HTML file that has a script, or NULL */
-    bool page_is_root;   /* it names scripts from "/", and they are in its own folder */
-    char *main;          /* a C or C++ file that defines main, or NULL */
-    string_list sources; /* the other C and C++ files that would be linked with it */
-    string_list headers; /* the folders that hold headers */
-    bool has_files;      /* other than hidden ones, a README and a licence */
+    const char *folder; /* borrowed */
+    string_list files;  /* paths from the folder, the nearest first, without builds and libraries */
+    bool has_files;     /* other than hidden ones, a README and a licence */
 } folder_scan;
 
-/* A folder that does not exist is empty. */
-folder_scan folder_scan_make(const char *folder);
-void folder_scan_free(folder_scan *found);
+/* Looks `depth` folders down. A folder that does not exist is empty. */
+folder_scan scan_make(const char *folder, size_t depth);
+void scan_free(folder_scan *scan);
 
-bool source_is_cpp(const char *path);
+/* A file's text, for free(): UTF-8 with plain line ends, or else its bytes as they are. One that
+ * cannot be read is taken for empty. */
+char *scan_read(const folder_scan *scan, const char *path);
+
+#define PATTERNS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* Whether the last part of `path` fits one of the shell patterns, in any letter case. */
+bool path_is_named(const char *path, const char *const *patterns);
+
+/* The number of folders in `path`. */
+size_t path_depth(const char *path);

@@ -4,7 +4,7 @@ foothold_layer(scene
     USES checker_base m)
 
 foothold_layer(play
-    SOURCES play.c playback.c runner.c saver.c
+    SOURCES own_window.c play.c playback.c runner.c saver.c
     USES checker_scene checker_report Foothold::runtime)
 
 pkg_check_modules(window QUIET IMPORTED_TARGET sdl2>=2.0.18 SDL2_ttf>=2.0.18 fontconfig)

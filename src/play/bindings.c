@@ -19,7 +19,7 @@ static const struct convention {
 
 enum { JUMP = 4 }; /* its index in `conventions` */
 
-static const char spare_keys[] = "xcvbfghjkl1234567890qeuioymn;'/-=";
+static const char spare_keys[] = "xcvbfghjkl1234567890qeuioymn;'/";
 static const control spare_pad[] = {PAD_X, PAD_B, PAD_Y, PAD_RB, PAD_LB, PAD_RT, PAD_LT, PAD_A};
 
 /* From KEY_LEFT. */
@@ -90,6 +90,12 @@ bindings bindings_choose(const string_list *buttons) {
     bound.main_action = bound.presses[' '];
     claim(&bound, KEY_SHIFT, bound.presses['x']);
     if (jumps && claim(&bound, KEY_UP, bound.main_action)) claim(&bound, 'w', bound.main_action);
+    return bound;
+}
+
+bindings bindings_direct(const string_list *buttons) {
+    bindings bound = {.main_action = bindings_choose(buttons).main_action};
+    for (size_t i = 0; i < buttons->count; i++) bound.presses[GAME_BUTTON + i] = 1u << i;
     return bound;
 }
 

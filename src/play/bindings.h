@@ -35,7 +35,9 @@ typedef enum control {
     PAD_BACK,
     PAD_START,
     MOUSE_BUTTON,
-    CONTROL_COUNT
+    /* A game's own window knows its bindings, and reports button i as this control plus i. */
+    GAME_BUTTON,
+    CONTROL_COUNT = GAME_BUTTON + 32
 } control;
 
 typedef struct bindings {
@@ -45,6 +47,9 @@ typedef struct bindings {
 
 /* Every button gets a key, and none gets one of the window's own. */
 bindings bindings_choose(const string_list *buttons);
+
+/* For a game's own window: only GAME_BUTTON and those after it press anything. */
+bindings bindings_direct(const string_list *buttons);
 
 /* The names of the keys, or else of the pad's buttons, that press `button`. Release with
  * string_list_free. */

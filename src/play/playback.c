@@ -2,18 +2,24 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #include "play/overlay.h"
 #include "report/terminal.h"
 
 /* A longer seek is spread over several frames, so that the window stays responsive. */
-enum { MOST_TICKS_A_FRAME = 20000 };
+enum { MOST_TICKS_A_FRAME = 20000, MOST_TICKS_AN_OWN_FRAME = 500 };
+
+static const double SLOWEST = 0.125, FASTEST = 8;
+static const double LEAST_LOOP_HZ = 1, MOST_LOOP_HZ = 10000; /* as fh_loop_options allows */
 
 /* For this long after a run ends, jump is ignored, so that a late press skips no ending. */
 static const double ENDING_SECONDS = 0.6;
 
 /* The most game time that one frame catches up on. */
 static const double CATCH_UP_SECONDS = 0.2;
+
+volatile sig_atomic_t playback_interrupted;
 
 static bool is_over(const playback *self) {
     return self->runner.failure || self->runner.seen.status != FH_PLAYING;
@@ -34,8 +40,9 @@ static void add_events(playback *self, uint32_t changed, double time) {
 static void resume(playback *self) {
     self->paused = self->waiting = self->shows_help = false;
     self->stride = 0;
-    uint32_t depth = (uint32_t)fmax(tick_hz(self) * CATCH_UP_SECONDS, 2);
-    fh_loop_init(&self->loop, &(fh_loop_options){.tick_hz = tick_hz(self), .depth = depth});
+    double hz = fmin(fmax(tick_hz(self) * self->speed, LEAST_LOOP_HZ), MOST_LOOP_HZ);
+    uint32_t depth = (uint32_t)fmax(hz * CATCH_UP_SECONDS, 2);
+    fh_loop_init(&self->loop, &(fh_loop_options){.tick_hz = hz, .depth = depth});
     self->events.count = 0;
     add_events(self, self->held, self->window.now);
 }
@@ -58,31 +65,78 @@ static void save_run(playback *self) {
     self->unsaved = false;
 }
 
+static void say_failure(const runner *ran) {
+    terminal screen = terminal_open();
+    const char *line = ran->failure;
+    terminal_complain(&screen, "%s: on tick %" PRIu32 ", %.*s", ran->wanted.level, ran->tick,
+                      (int)strcspn(line, "\n"), line);
+    while ((line = strchr(line, '\n')) && *++line)
+        terminal_complain_more("%.*s", (int)strcspn(line, "\n"), line);
+}
+
 static void end_run(playback *self) {
     const runner *ran = &self->runner;
+    if (playback_interrupted && ran->failure && ran->end == WORKER_FAULT) return;
     bool crashed = ran->failure && worker_end_is_games_fault(ran->end);
     self->failed |= ran->failure != NULL;
     self->ended_at = self->window.now;
     self->playhead = ran->tick;
     free(self->crash_file);
     self->crash_file = NULL;
-    terminal screen = terminal_open();
-    if (ran->failure)
-        terminal_complain(&screen, "%s: on tick %" PRIu32 ", %s", ran->wanted.level, ran->tick,
-                          ran->failure);
-    if (self->watching) return;
+    if (ran->failure) say_failure(ran);
+    if (self->watching) {
+        saver_save_watched(&self->saver, ran, &self->timeline);
+        return;
+    }
     cut_timeline(self, ran->tick);
     if (crashed || self->unsaved || ran->seen.status == FH_WON)
         self->crash_file = saver_save(&self->saver, ran, &self->timeline, crashed);
     self->unsaved = false;
 }
 
+void playback_stop(playback *self) {
+    end_run(self);
+}
+
+/* A window has real threads and a real screen, so a replay that matches headless may not match in
+ * it. This stops at the end of each of the replay's steps, up to `tick`, to see. */
+static void compare_up_to(playback *self, uint32_t tick) {
+    const replay *watched = self->options.watched;
+    runner *ran = &self->runner;
+    while (!self->parted && self->matched_steps < watched->steps.count) {
+        const replay_step *step = &watched->steps.items[self->matched_steps];
+        uint32_t end = self->matched_ticks + step->ticks;
+        if (!runner_seek(ran, &self->timeline, end < tick ? end : tick)) return;
+        if (ran->tick < end && !is_over(self)) return;
+        bool is_last = self->matched_steps + 1 == watched->steps.count;
+        self->parted = ran->tick < end || !runner_is_at(ran, step) ||
+                       (is_last && replay_end_of(ran->seen.status) != watched->end);
+        if (self->parted) {
+            terminal screen = terminal_open();
+            terminal_complain(&screen,
+                              "in the window, this replay stops matching by tick %" PRIu32
+                              " (line %d), although it matches with no window",
+                              ran->tick, step->line);
+            terminal_complain_more("the game's rules may depend on the window, its focus, the "
+                                   "mouse, sound or a thread");
+            return;
+        }
+        self->matched_steps++;
+        self->matched_ticks = end;
+    }
+}
+
 static void follow_playhead(playback *self) {
     runner *ran = &self->runner;
-    uint32_t from = ran->tick, furthest = from + MOST_TICKS_A_FRAME;
-    if (self->playhead > from && is_over(self)) self->playhead = from;
-    if (self->playhead == from) return;
-    runner_seek(ran, &self->timeline, self->playhead < furthest ? self->playhead : furthest);
+    if (self->playhead > ran->tick && is_over(self)) self->playhead = ran->tick;
+    if (self->playhead == ran->tick) return;
+    if (ran->own_window && self->playhead < ran->tick) runner_stop(ran);
+    uint32_t from = ran->tick;
+    uint32_t furthest = from + (ran->own_window ? MOST_TICKS_AN_OWN_FRAME : MOST_TICKS_A_FRAME);
+    uint32_t to = self->playhead < furthest ? self->playhead : furthest;
+    bool compares = ran->own_window && self->watching && !self->options.notice;
+    if (compares) compare_up_to(self, to);
+    if (!compares || !ran->failure) runner_seek(ran, &self->timeline, to);
     self->stride = !self->paused && ran->tick > from ? ran->tick - from : 0;
     if (is_over(self)) end_run(self);
 }
@@ -92,7 +146,11 @@ static bool start_level(playback *self, size_t level) {
     self->level = level;
     self->playhead = 0;
     self->runner.wanted = session_launch(self->options.session, self->options.levels.items[level]);
+    if (self->watching) self->runner.wanted.respawns = self->options.watched->respawns;
     resume(self);
+    /* A new window takes a moment to open, so the player says when to begin. */
+    self->paused = self->waiting = self->runner.own_window && !self->watching;
+    if (self->waiting) write_tick(self, 0); /* an engine has drawn nothing before its first */
     return runner_seek(&self->runner, &self->timeline, 0);
 }
 
@@ -162,6 +220,9 @@ static void handle_press(playback *self, int which) {
         enter_level(self, self->level, self->watching);
     } else if (which == KEY_PAGE_DOWN || which == KEY_PAGE_UP) {
         enter_level(self, (self->level + (which == KEY_PAGE_UP ? levels - 1 : 1)) % levels, false);
+    } else if (which == '-' || which == '=' || which == '+') {
+        self->speed = fmin(fmax(self->speed * (which == '-' ? 0.5 : 2), SLOWEST), FASTEST);
+        if (!self->paused) resume(self);
     } else if (which == MOUSE_BUTTON) {
         self->dragging = overlay_is_on_slider(&self->window);
         if (self->dragging) seek(self, overlay_slider_fraction(&self->window) * self->length);
@@ -253,14 +314,14 @@ void playback_show(const playback *self, scene *out) {
                                 .tick_hz = tick_hz(self),
                                 .bound = self->bound};
     out->message = message_for(self, &out->status);
-    for (size_t i = 0; i < game->buttons.count; i++)
-        string_list_add(&out->buttons, game->buttons.items[i]);
+    string_list_append(&out->buttons, &game->buttons);
 
     bool running = !self->paused && !is_over(self);
     text title = {0};
     text_printf(&title, "%s: %s, %s", game->name, ran->wanted.level,
                 overlay_state_name(out->status.state));
     if (!running) text_printf(&title, " on tick %" PRIu32, ran->tick);
+    if (self->speed != 1) text_printf(&title, ", at %g times its speed", self->speed);
     out->title = string_printable(title.items);
     LIST_FREE(&title);
 
@@ -273,11 +334,17 @@ void playback_show(const playback *self, scene *out) {
 }
 
 bool playback_open(const play_options *options, playback *out, struct error *error) {
-    *out = (playback){
-        .options = *options,
-        .bound = bindings_choose(&options->session->game.buttons),
-        .saver = {.game = &options->session->game, .path = options->record, .folder = options->out},
-        .watching = options->watched != NULL};
+    const game_info *game = &options->session->game;
+    *out = (playback){.options = *options,
+                      .bound =
+                          (options->own_window ? bindings_direct : bindings_choose)(&game->buttons),
+                      .runner = {.own_window = options->own_window},
+                      .saver = {.game = game,
+                                .path = options->record,
+                                .folder = options->out,
+                                .keeps_routes = options->save},
+                      .speed = 1,
+                      .watching = options->watched != NULL};
     if (options->watched) replay_inputs(options->watched, &out->timeline);
     out->length = (uint32_t)inputs_ticks(&out->timeline);
     if (start_level(out, options->first_level)) return true;
@@ -286,7 +353,8 @@ bool playback_open(const play_options *options, playback *out, struct error *err
 
 void playback_close(playback *self) {
     /* A run in which the player did nothing is saved only if there is no other. */
-    self->unsaved |= self->length > 0 && !self->watching && !self->saver.levels.count;
+    bool none_yet = self->saver.path && !self->saver.levels.count;
+    self->unsaved |= self->length > 0 && !self->watching && none_yet;
     save_run(self);
     runner_free(&self->runner);
     free(self->crash_file);

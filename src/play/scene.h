@@ -9,7 +9,7 @@
 
 /* The window's end of the channel is its standard input. Its one argument is this, so that two
  * versions never talk. */
-#define SCENE_VERSION "scenes-2"
+#define SCENE_VERSION "scenes-3"
 
 typedef struct point {
     double x, y;

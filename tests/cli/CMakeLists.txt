@@ -7,3 +7,5 @@ foothold_cli_test(cli
         progress_test.c routes_test.c
     USES checker_init
     GAMES hop rogue stranger puff)
+foothold_test_game(stride SOURCES ../study/stride.c)
+foothold_cli_test(transcripts SOURCES transcripts_test.c USES checker_base GAMES stride)

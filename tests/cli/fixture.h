@@ -6,8 +6,6 @@
 #include "base/text.h"
 #include "support/cli.h"
 
-#define FORMAT(...) scratch_keep(string_format(__VA_ARGS__))
-
 /* Runs `foothold` in a project's folder. */
 #define RUN(project, ...)                                                                          \
     cli_wait(cli_start(WORDS(__VA_ARGS__), (cli_options){.folder = (project)}))

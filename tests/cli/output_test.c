@@ -35,6 +35,8 @@ static void the_output_is_as_pinned(void **state) {
         "          what the game printed is in foothold-out/logs/segv-start.log\n"
         "          $ foothold replay foothold-out/replays/reach-segv-start.replay\n"
         "UNKNOWN reach    refused     the game would not start this level: no such map\n"
+        "\nthe game crashes in level segv-start\n"
+        "level refused not settled: the game would not start\n"
         "1 passed, 1 failed, 1 unknown in _ s; see foothold-out\n");
 }
 
@@ -43,7 +45,7 @@ static const char *shown_on_a_terminal(const char *levels, const char *const *en
     int master = posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK);
     assert_true(master >= 0 && grantpt(master) == 0 && unlockpt(master) == 0);
     cli_options options = {hop_project(levels, "hang_seconds = 0.2"), environment, ptsname(master),
-                           false};
+                           false, NULL};
     cli_wait(cli_start(WORDS("check", "--only", "reach"), options));
     text shown = {0};
     char block[4096];

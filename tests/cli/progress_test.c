@@ -115,7 +115,7 @@ static void what_the_limit_cuts_short_is_unknown(void **state) {
     assert_result(run, "reach", "hang-tick", "unknown", "time");
     assert_result(run, "reach", "hang-start", "unknown", "time");
     assert_result(run, "softlock", "hang-tick", "unknown", "time");
-    assert_contains(run->out, "the time limit of 0.5 s ran out");
+    assert_contains(run->out, "the time limit ran out; raise --time-limit from 0.5 s");
     assert_true(file_exists(cli_file(run, "report.html")));
     assert_status(RUN(project, "margins"), 3);
     assert_status(RUN(project, "mutate"), 3);

@@ -207,6 +207,74 @@ static void a_kill_from_outside_fails_but_is_no_crash(void **unused) {
     }
 }
 
+static void the_speed_is_halved_and_doubled(void **unused) {
+    (void)unused;
+    fixture it;
+    fixture_open(&it, TEST_GAME("walk"), NULL, NULL, NULL);
+    tap(&it, '-');
+    fixture_frames(&it, 100);
+    uint32_t slowly = it.playback.runner.tick;
+    assert_near(slowly, 50, 2);
+    tap(&it, '=');
+    tap(&it, '=');
+    fixture_frames(&it, 100);
+    assert_near(it.playback.runner.tick - slowly, 200, 4);
+    fixture_close(&it);
+}
+
+/* The search tries only `left`, which never wins. */
+static const char *project_for_hands(const char *name) {
+    return scratch_write(
+        FORMAT("%s/foothold.ini", name),
+        FORMAT("[game]\nmodule = %s\nlevels = a\ninputs = none, left\n", TEST_GAME("walk")));
+}
+
+static void assert_passes_by_saved_route(const cli_run *run) {
+    assert_string_equal(json_text(assert_result(run, "reach", "a", "pass", "finished"), "route"),
+                        "saved");
+}
+
+static void a_win_is_kept_as_the_route_whatever_it_pressed(void **unused) {
+    (void)unused;
+    const char *project = project_for_hands("hands"),
+               *route = scratch_path("hands/routes/a.replay");
+    fixture it;
+    fixture_open(&it, project, NULL, NULL, NULL);
+    it.playback.saver.keeps_routes = true;
+    fixture_hold(&it, KEY_LEFT, 30);
+    assert_false(file_exists(route));
+    tap(&it, KEY_ENTER);
+    fixture_event(&it, KEY_RIGHT, CONTROL_DOWN);
+    fixture_hold(&it, KEY_LEFT, 5);
+    fixture_frames(&it, 30);
+    fixture_close(&it);
+    const char *saved = scratch_read(route);
+    assert_contains(saved, "left right");
+    assert_passes_by_saved_route(FOOTHOLD("check", project, "--only", "reach", "--save"));
+    assert_string_equal(scratch_read(route), saved);
+
+    /* A route that a search found is still bound by `inputs`. */
+    const char *mark = strstr(saved, "by hand\n");
+    assert_non_null(mark);
+    scratch_write(route, FORMAT("%.*s%s", (int)(mark - saved), saved, strchr(mark, '\n')));
+    assert_contains(FOOTHOLD("check", project, "--only", "reach", "--budget", "10k")->out,
+                    "`inputs` does not list");
+}
+
+static void a_watched_win_is_kept_although_longer_than_the_budget(void **unused) {
+    (void)unused;
+    const char *project = project_for_hands("long");
+    replay_step steps[] = {{.held = 3, .ticks = 50000}, {.held = 2, .ticks = 30}};
+    fixture it;
+    fixture_open(&it, project, NULL, NULL, &(replay){.steps = {steps, 2, 2}});
+    it.playback.saver.keeps_routes = true;
+    tap(&it, KEY_END);
+    fixture_frames(&it, 3);
+    fixture_close(&it);
+    assert_replays(scratch_path("long/routes/a.replay"), "wins on tick 50020");
+    assert_passes_by_saved_route(FOOTHOLD("check", project, "--budget", "10k"));
+}
+
 static void wrong_calls_are_refused(void **unused) {
     (void)unused;
     assert_refused(FOOTHOLD("play", TEST_GAME("walk_unseen")), "`draw`");
@@ -227,6 +295,9 @@ int main(void) {
         cmocka_unit_test(a_crash_is_recorded_and_can_be_undone),
         cmocka_unit_test(a_hang_is_recorded),
         cmocka_unit_test(a_kill_from_outside_fails_but_is_no_crash),
+        cmocka_unit_test(the_speed_is_halved_and_doubled),
+        cmocka_unit_test(a_win_is_kept_as_the_route_whatever_it_pressed),
+        cmocka_unit_test(a_watched_win_is_kept_although_longer_than_the_budget),
         cmocka_unit_test(wrong_calls_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,75 +1,7 @@
-/* The real window, on an X server of the test's own, with real key presses. The window's title says
- * what it shows, so nothing here waits for a fixed time. */
+/* Foothold's own window, with real key presses. */
 #include <signal.h>
-#include <stdio.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#include "base/text.h"
-#include "support/cli.h"
-
-enum { MOST_LOOKS = 600 };
-
-static pid_t server;
-
-static pid_t spawn(const char *const *words, int output) {
-    pid_t child = fork();
-    if (child != 0) return child;
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
-    dup2(output, STDOUT_FILENO);
-    if (freopen("/dev/null", "w", stderr)) execv(words[0], (char *const *)words);
-    _exit(127);
-}
-
-static int start_server(void **unused) {
-    (void)unused;
-    int ends[2];
-    char display[16] = ":";
-    if (pipe(ends) != 0) return -1;
-    server = spawn(WORDS(XVFB, "-displayfd", "1", "-screen", "0", "640x480x24", "-nolisten", "tcp",
-                         "-noreset"),
-                   ends[1]);
-    close(ends[1]);
-    for (size_t i = 1; i < sizeof display - 1 && read(ends[0], &display[i], 1) == 1; i++)
-        if (display[i] == '\n') break;
-    if (!strchr(display, '\n')) return -1;
-    display[strcspn(display, "\n")] = '\0';
-    setenv("DISPLAY", display, 1);
-    setenv("SDL_VIDEODRIVER", "x11", 1);
-    setenv("SDL_RENDER_DRIVER", "software", 1);
-    setenv("SDL_FRAMEBUFFER_ACCELERATION", "0", 1);
-    return 0;
-}
-
-static int stop_server(void **unused) {
-    (void)unused;
-    return server <= 0 || kill(server, SIGTERM) != 0 || waitpid(server, NULL, 0) < 0;
-}
-
-static bool succeeds(const char *const *words) {
-    int status = 1;
-    waitpid(spawn(words, STDOUT_FILENO), &status, 0);
-    return status == 0;
-}
-
-#define XDO(...) assert_true(succeeds(WORDS(XDOTOOL, __VA_ARGS__)))
-
-/* It also gives the window the keyboard, which no window manager is here to do. */
-static void await_title(const char *pattern) {
-    for (int look = 0; look < MOST_LOOKS; look++) {
-        if (succeeds(WORDS(XDOTOOL, "search", "--onlyvisible", "--name", pattern, "windowfocus")))
-            return;
-        usleep(50000);
-    }
-    fail_msg("no window was ever called \"%s\"", pattern);
-}
-
-static void hold_until(const char *key, const char *pattern) {
-    XDO("keydown", key);
-    await_title(pattern);
-    XDO("keyup", key);
-}
+#include "play/desktop.h"
 
 static void assert_replays(const char *path, const char *ending) {
     const cli_run *run = FOOTHOLD("replay", path);
@@ -158,6 +90,7 @@ static void what_cannot_be_shown_is_refused(void **unused) {
 }
 
 int main(void) {
+    if (!desktop_exists()) return DESKTOP_SKIPPED;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(keys_win_and_the_recording_replays),
         cmocka_unit_test(puff_is_watched_stepped_and_taken_over),
@@ -166,5 +99,5 @@ int main(void) {
         cmocka_unit_test(an_interrupt_keeps_the_recording),
         cmocka_unit_test(what_cannot_be_shown_is_refused),
     };
-    return cmocka_run_group_tests(tests, start_server, stop_server);
+    return cmocka_run_group_tests(tests, desktop_start, desktop_stop);
 }
