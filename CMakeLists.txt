@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(Foothold VERSION 0.1.0 LANGUAGES C
+project(Foothold VERSION 0.2.0 LANGUAGES C
     DESCRIPTION "Checks that a 2D platformer's levels can still be finished")
 
 include(cmake/Options.cmake)
@@ -45,8 +45,9 @@ if(NOT FOOTHOLD_RUNTIME_ONLY)
     add_subdirectory(src/init)
     add_subdirectory(src/cli)
 
-    # The module that the checker loads for a JavaScript game.
+    # The module that the checker loads for a JavaScript game, and the server for a real browser.
     add_subdirectory(src/target/browser/engine)
+    add_subdirectory(src/target/browser/real/server)
 endif()
 
 include(cmake/Install.cmake)

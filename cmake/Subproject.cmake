@@ -6,7 +6,7 @@ endif()
 
 # That build is configured only when it is first needed, so say now what it would lack.
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(foothold_checker_needs REQUIRED jansson libxxhash libdw)
+pkg_check_modules(foothold_checker_needs REQUIRED jansson libxxhash)
 
 if(FOOTHOLD_ACORN)
     set(acorn_argument "-DFOOTHOLD_ACORN:PATH=${FOOTHOLD_ACORN}")

@@ -1,10 +1,12 @@
 foothold_cli_test(init SOURCES init_test.c)
+foothold_cli_test(init_godot SOURCES init_godot_test.c)
 foothold_test(typed SOURCES typed_test.c USES checker_project)
 
 # The fuzzers' seeds, and their targets as plain tests, so that neither goes stale.
 set(seeds ${CMAKE_CURRENT_BINARY_DIR}/seeds)
 file(COPY every-section.ini ../../examples/canvas/foothold.ini DESTINATION ${seeds}/project)
-file(COPY ../project/version-1.replay ../../examples/puff/routes/ DESTINATION ${seeds}/replay)
+file(COPY ../project/version-1.replay ../../examples/puff/routes/ DESTINATION ${seeds}/replay
+    PATTERN *.targets EXCLUDE)
 
 # A seed is a map and the files that it opens, in order, with form feeds between.
 function(map_seed map)
@@ -33,9 +35,10 @@ seeds_test(tiled ../tiled/fuzz.c Foothold::tiled)
 
 # These compile and install as a user would, which sanitizers add nothing to.
 if(NOT FOOTHOLD_SANITIZE)
-    foreach(script starters debian fetch portable quickjs)
+    foreach(script starters archive debian fetch least portable quickjs)
         add_test(NAME ship_${script} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh
             ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
         set_tests_properties(ship_${script} PROPERTIES TIMEOUT 400 SKIP_RETURN_CODE 77)
     endforeach()
+    foothold_long_tests(ship_archive ship_fetch ship_starters)
 endif()

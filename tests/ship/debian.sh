@@ -2,10 +2,12 @@
 # From the .deb alone, unpacked elsewhere, games build and are checked.
 # shellcheck source=tests/ship/user.sh
 source "$(dirname "$0")/user.sh"
+# shellcheck source=tests/ship/kinds.sh
+source "$source_folder/tests/ship/kinds.sh"
 skip_without dpkg-deb dpkg-shlibdeps
 
-cpack --config "$build_folder/CPackConfig.cmake" -B made
-for library in libc6 libjansson4; do
+cpack -G DEB --config "$build_folder/CPackConfig.cmake" -B made
+for library in libc6 libdw1 libjansson4; do
     expect 0 "$library" dpkg-deb --field made/foothold_*.deb Depends
 done
 [[ $(dpkg-deb --field made/foothold_*.deb Depends) != *sdl* ]]
@@ -13,12 +15,19 @@ dpkg-deb --extract made/foothold_*.deb root
 prefix=$work/root/usr
 PATH=$prefix/bin:$PATH
 expect 1 "" grep -rIlF -e "$source_folder/" -e "$build_folder/" "$prefix"/lib*
+test ! -e "$prefix/lib/foothold/bundled"
 test -f "$prefix/include/foothold/adapter.d.ts"
 test -f "$prefix/share/doc/foothold/docs/install.md"
 if [[ -f $build_folder/foothold-window ]]; then
     expect 0 libsdl2 dpkg-deb --field made/foothold_*.deb Recommends
     test -x "$prefix/lib/foothold/foothold-window"
 fi
+
+if [[ -f $build_folder/foothold-serve ]]; then
+    expect 0 libmicrohttpd dpkg-deb --field made/foothold_*.deb Depends
+    test -x "$prefix/lib/foothold/foothold-serve"
+fi
+check_each_kind "$prefix/include" foothold
 
 # The man page has every flag of every command.
 for command in $(foothold --help | sed -n '/^Usage/,/^[A-Z].*\.$/s/^  \([a-z]*\) .*/\1/p'); do
@@ -57,8 +66,6 @@ expect 0 "PASS reach" foothold check "a game" --only reach
 
 expect 0 "-I$prefix/include" foothold init starter
 if has_javascript; then
-    foothold init web --language js
-    expect 0 "PASS reach" foothold check web --only reach
-    grep -q QuickJS "$prefix/share/doc/foothold/copyright"
+    grep -q "Copyright .* Bellard" "$prefix/share/doc/foothold/copyright"
     grep -q "contains acorn" "$prefix/share/doc/foothold/copyright"
 fi

@@ -2,6 +2,8 @@
 # Through FetchContent and a git URL, a game builds and is checked, and neither build upsets the other.
 # shellcheck source=tests/ship/user.sh
 source "$(dirname "$0")/user.sh"
+# shellcheck source=tests/ship/kinds.sh
+source "$source_folder/tests/ship/kinds.sh"
 export GIT_CONFIG_GLOBAL=/dev/null GIT_{AUTHOR,COMMITTER}_{NAME=test,EMAIL=test@example.invalid}
 
 # The tree as it stands, committed or not. Without its tests and examples, using them would fail.
@@ -41,15 +43,17 @@ if(CMAKE_BUILD_TYPE OR CMAKE_C_STANDARD)
     message(FATAL_ERROR "Foothold changed the game's settings")
 endif()
 CMAKE
-cp foothold/src/init/templates/starter.c.in starter.c
+cp foothold/src/target/module/init/starter.c.in starter.c
 mkdir "a game/bare"
 echo 'foothold_add_game(bare SOURCES ../../starter.c)' >"a game/bare/CMakeLists.txt"
 
 export CFLAGS=-DTHE_GAMES_OWN
 cmake -S "a game" -B built -DURL="file://$work/foothold" -DFOOTHOLD_CHECKER_BUILD_TYPE=None \
-    -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+    -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DCMAKE_PREFIX_PATH="$source_folder/build/deps/quickjs" \
+    -DFOOTHOLD_ACORN="$(sed -n 's/^FOOTHOLD_ACORN:PATH=//p' "$build_folder/CMakeCache.txt")"
 cmake --build built --target puff bare
 expect 0 "0 tests failed out of 2" ctest --test-dir built --output-on-failure
+check_each_kind built/_deps/foothold-src/include built/_deps/foothold-build/checker/foothold
 
 own=$(grep '"command".*own.dir' built/compile_commands.json)
 [[ $own == *THE_GAMES_OWN* && $own != *' -'[Wf]* && $own != *' -std'* ]]

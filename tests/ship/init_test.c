@@ -82,7 +82,7 @@ static void it_asks_when_it_cannot_tell(void **state) {
     assert_true(has("both/adapter.c"));
 
     scratch_write("other/main.lua", "");
-    assert_refused(FOOTHOLD("init", "other"), "no C or C++ source and no page");
+    assert_refused(FOOTHOLD("init", "other"), "no C or C++ source");
     assert_refused(FOOTHOLD("init", "other", "--language", "lua"), "\"lua\" is neither c");
     assert_refused(FOOTHOLD("init", "other/main.lua"), "other/main.lua");
 }

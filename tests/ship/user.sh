@@ -6,6 +6,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 trap 'echo "${BASH_SOURCE[0]}:$LINENO: failed" >&2' ERR
 cd "$work"
+export XDG_CACHE_HOME=$work/cache
 unset GITHUB_ACTIONS GITHUB_STEP_SUMMARY
 if command -v ninja >/dev/null; then export CMAKE_GENERATOR=Ninja; fi
 

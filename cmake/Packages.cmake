@@ -1,10 +1,19 @@
-# `cpack` in the build folder makes a .deb.
-set(CPACK_GENERATOR DEB)
+# `cpack` in the build folder makes a .deb, and an archive that needs no installing.
+set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_NAME foothold)
 set(CPACK_PACKAGE_CONTACT "The Foothold maintainers")
 set(CPACK_PACKAGE_DESCRIPTION "Foothold plays a game's real code, headless, and says where a level is blocked.
 This package has the checker, and the headers and libraries for games.")
 set(CPACK_STRIP_FILES ON)
+
+set(CPACK_SYSTEM_NAME linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_PRE_BUILD_SCRIPTS ${PROJECT_SOURCE_DIR}/cmake/Bundle.cmake)
+set(CPACK_OBJDUMP_EXECUTABLE ${CMAKE_OBJDUMP})
+set(CPACK_FOOTHOLD_PROGRAM ${CMAKE_INSTALL_BINDIR}/foothold)
+set(CPACK_FOOTHOLD_PARTS ${parts_folder})
+set(CPACK_FOOTHOLD_BUNDLE ${bundle_folder})
+set(CPACK_FOOTHOLD_MANUAL ${manual_folder})
+
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 # The program runs without these. They are for linking a game with the reader of Tiled maps.
@@ -13,8 +22,14 @@ set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, gcc | c-compiler")
 
 set(binaries "\"${PROJECT_BINARY_DIR}/foothold\"")
-if(TARGET foothold-js)
-    string(APPEND binaries " \"${PROJECT_BINARY_DIR}/foothold-js.so\"")
+foreach(part ${engine_libraries} foothold-js)
+    if(TARGET ${part})
+        string(APPEND binaries " \"${PROJECT_BINARY_DIR}/${part}.so\"")
+    endif()
+endforeach()
+if(TARGET foothold-serve)
+    string(APPEND binaries " -dDepends \"${PROJECT_BINARY_DIR}/foothold-serve\"")
+    string(APPEND CPACK_DEBIAN_PACKAGE_SUGGESTS ", chromium, xdg-utils")
 endif()
 if(TARGET foothold-window)
     string(APPEND binaries " -dRecommends \"${PROJECT_BINARY_DIR}/foothold-window\"")
