@@ -1,7 +1,8 @@
 foothold_module(track ${CMAKE_CURRENT_BINARY_DIR} SOURCES track.c)
 
 add_executable(foothold-bench main.c measure.c
-    baseline.c bodies.c commands.c exhaust.c loop.c queue.c rate.c scale.c ticks.c workers.c)
+    baseline.c bodies.c commands.c exhaust.c loop.c queue.c rate.c scale.c seeds.c
+    ticks.c workers.c)
 set_target_properties(foothold-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(foothold-bench PRIVATE checker_session Foothold::runtime)
 # baseline.c counts every save and restore.

@@ -16,6 +16,7 @@ bool bench_commands(struct error *error); /* those that users wait for, on puff 
 bool bench_ticks(struct error *error);    /* the ticks of red and full checks, on puff */
 bool bench_exhaust(struct error *error);  /* the speed and memory of a proof */
 bool bench_scale(struct error *error);    /* a long level, and many levels */
+bool bench_seeds(struct error *error);    /* a generated level on 1,000 seeds */
 bool bench_loop(
     struct error *error); /* the scheduler's smoothness beside that of the usual loops */
 bool bench_queue(
@@ -54,6 +55,9 @@ void measure_reply(const void *figures, size_t size);
 
 /* This process's time on a core, which other work on the machine does not add to. */
 double measure_cpu_seconds(void);
+
+/* The same for the process of a game that does not run in the worker, from a measured job. */
+double measure_engine_seconds(void);
 
 /* The most memory that this process has held. */
 double measure_peak_bytes(void);

@@ -1,3 +1,4 @@
+/* The time that the commands which users wait for take, on puff. */
 #include <stdio.h>
 
 #include "bench.h"

@@ -1,4 +1,4 @@
-/* Schedulers on simulated displays. docs/loop.md defines the measures. */
+/* Schedulers on simulated displays. docs/performance.md defines the measures. */
 #include <math.h>
 #include <stdio.h>
 

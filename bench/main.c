@@ -1,6 +1,8 @@
 /* foothold-bench [NAME]... [TARGET [--level=LEVEL]...]... */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "bench.h"
 
@@ -14,6 +16,7 @@ static const struct {
     {"exhaust", bench_exhaust, NULL},   {"scale", bench_scale, NULL},
     {"loop", bench_loop, NULL},         {"queue", bench_queue, NULL},
     {"bodies", bench_bodies, NULL},     {"ticks", bench_ticks, NULL},
+    {"seeds", bench_seeds, NULL},
 };
 
 static const char *const example_games[] = {EXAMPLE("puff"), EXAMPLE("cave"),
@@ -37,6 +40,24 @@ static bool run(size_t which, struct error *error) {
 
 static void add_game(const char *target) {
     LIST_PUSH(&games, ((session_options){.target = target, .fresh = true}));
+}
+
+/* The other benchmarks would take an engine too long. `./dev engines` leaves Godot in `folder`. */
+static bool rate_godot_example(struct error *error) {
+    static const char folder[] = BUILD_DIR "/deps/bin";
+    if (access(BUILD_DIR "/deps/bin/godot", X_OK) != 0) {
+        printf("\nThe Godot example is left out; run ./dev engines first.\n");
+        return true;
+    }
+    char *path = string_format("%s:%s", folder, getenv("PATH") ? getenv("PATH") : "");
+    setenv("PATH", path, 1);
+    free(path);
+    struct session session;
+    bool ok = session_open(&(session_options){.target = EXAMPLE("godot"), .fresh = true}, &session,
+                           error) &&
+              bench_rate(&session, error);
+    session_free(&session);
+    return ok;
 }
 
 static int usage(void) {
@@ -69,7 +90,8 @@ int main(int count, char **arguments) {
     for (size_t i = 0; i < COUNT_OF(benches); i++) {
         bool wanted = named ? named >> i & 1 : examples || benches[i].of_game;
         struct error error;
-        if (!wanted || run(i, &error)) continue;
+        bool with_godot = examples && benches[i].of_game == bench_rate;
+        if (!wanted || (run(i, &error) && (!with_godot || rate_godot_example(&error)))) continue;
         fprintf(stderr, "foothold-bench: %s\n", error.message);
         return 2;
     }

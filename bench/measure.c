@@ -1,3 +1,4 @@
+/* What the benchmarks share: clocks, memory, and timed runs of the checker. */
 #include <fcntl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -8,10 +9,20 @@
 
 enum { MOST_RUNS = 9, ENOUGH_SECONDS = 3 };
 
-double measure_cpu_seconds(void) {
+static clockid_t engine_clock;
+
+static double seconds_on(clockid_t clock) {
     struct timespec now;
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+    clock_gettime(clock, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+double measure_cpu_seconds(void) {
+    return seconds_on(CLOCK_PROCESS_CPUTIME_ID);
+}
+
+double measure_engine_seconds(void) {
+    return seconds_on(engine_clock);
 }
 
 static double seconds_in(struct timeval time) {
@@ -30,13 +41,30 @@ void measure_reply(const void *figures, size_t size) {
     worker_reply(&reply);
 }
 
+static void do_nothing(struct target *target, const void *context) {
+    (void)target, (void)context;
+}
+
 bool measure_in_worker(const struct session *session, const char *level, worker_job *job, void *out,
                        size_t size, struct error *error) {
     level_context game = session_context(session);
     search_options options = level_search_options(&game);
     launch wanted = session_launch(session, level);
+    const function_set *skippable = &session->game.traits.skippable;
+    if (skippable->count) wanted.skipped = skippable; /* as a check's searches do */
     worker_report report;
+    warm_instance warm = {0};
+    if (!session->game.traits.in_worker) { /* started beforehand, so that its clock is known */
+        wanted.warm = &warm;
+        wanted.start = START_SEARCH;
+        worker_run(&wanted, do_nothing, NULL, &report);
+        worker_report_free(&report);
+        if (!warm.kept.process ||
+            clock_getcpuclockid(instance_game_process(&warm.kept), &engine_clock) != 0)
+            return FAIL(error, "%s: the game did not start", level);
+    }
     worker_run(&wanted, job, &options, &report);
+    warm_close(&warm);
     wire in = wire_open(&report.reply);
     bool ok = (report.end == WORKER_DONE && wire_get(&in, out, size)) ||
               FAIL(error, "%s: %s", level, report.cause ? report.cause : "no answer");

@@ -1,4 +1,5 @@
-/* Queue depths and overflow policies on troubled displays. docs/loop.md defines the measures. */
+/* Queue depths and overflow policies on troubled displays. docs/performance.md defines the
+ * measures. */
 #include <stdio.h>
 
 #include <foothold/loop.h>

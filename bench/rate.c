@@ -1,5 +1,7 @@
 /* While a search looks for its first route, a timer notes 10,000 times a second whether the game's
- * own code is running. The bare rate is that of tick and observe along the route that it found. */
+ * own code is running. The bare rate is that of tick and observe along the route that it found.
+ * A game in another process has no such samples. Its bare rate is by the CPU time of that process
+ * alone, and the search's by that of both. */
 #include <signal.h>
 #include <stdio.h>
 #include <time.h>
@@ -8,7 +10,7 @@
 
 enum { SAMPLE_NANOSECONDS = 100000, SEEDS = 5 };
 
-static const double least_bare_seconds = 0.02, enough_seconds = 2;
+static const double least_bare_seconds = 0.02, least_engine_seconds = 1, enough_seconds = 2;
 
 typedef struct rates {
     double ticks, seconds; /* until the first route */
@@ -27,9 +29,17 @@ static void take_sample(int number) {
     samples_in_game += agent_inside;
 }
 
+static double game_seconds(void) {
+    return target_traits(searching)->in_worker ? measure_cpu_seconds() : measure_engine_seconds();
+}
+
+static double seconds_now(void) {
+    return game_seconds() + (target_traits(searching)->in_worker ? 0 : measure_cpu_seconds());
+}
+
 static void note_end(void) {
     if (found.ticks == 0)
-        found = (rates){(double)target_ticks(searching), measure_cpu_seconds() - began, samples,
+        found = (rates){(double)target_ticks(searching), seconds_now() - began, samples,
                         samples_in_game, 0};
 }
 
@@ -43,10 +53,11 @@ static double bare_tick_seconds(struct target *target, const inputs *route) {
     snapshot *start = target_save(target);
     uint64_t first = target_ticks(target);
     double spent = 0;
-    while (route->count && spent < least_bare_seconds) {
-        double before = measure_cpu_seconds();
+    double least = target_traits(target)->in_worker ? least_bare_seconds : least_engine_seconds;
+    while (route->count && spent < least) {
+        double before = game_seconds();
         target_play(target, route);
-        spent += measure_cpu_seconds() - before;
+        spent += game_seconds() - before;
         target_restore(target, start);
     }
     target_release(target, start);
@@ -61,9 +72,10 @@ static void measure_level(struct target *target, const void *context) {
     sigaction(SIGALRM, &(struct sigaction){.sa_handler = take_sample, .sa_flags = SA_RESTART},
               NULL);
     if (timer_create(CLOCK_MONOTONIC, NULL, &timer) != 0) return;
-    timer_settime(timer, 0, &(struct itimerspec){period, period}, NULL);
+    if (target_traits(target)->in_worker)
+        timer_settime(timer, 0, &(struct itimerspec){period, period}, NULL);
     searching = target;
-    began = measure_cpu_seconds();
+    began = seconds_now();
     search_result searched;
     search_run(target, &options, &searched);
     note_end();
@@ -93,8 +105,11 @@ bool bench_rate(const struct session *session, struct error *error) {
            number_brief((uint64_t)total.ticks).digits);
     printf("  the game alone %9s ticks a second\n",
            number_brief((uint64_t)(total.ticks / total.bare_seconds)).digits);
-    printf("  the search     %9s ticks a second, with %.0f%% of its time in the game's code\n",
+    printf("  the search     %9s ticks a second, which is %.0f%% of that\n",
            number_brief((uint64_t)(total.ticks / total.seconds)).digits,
-           100 * total.samples_in_game / total.samples);
+           100 * total.bare_seconds / total.seconds);
+    if (total.samples > 0)
+        printf("  %.0f%% of its time is in the game's code\n",
+               100 * total.samples_in_game / total.samples);
     return true;
 }

@@ -38,7 +38,7 @@ static uint64_t ticks_of_level(const json_t *all, const json_t *one) {
 }
 
 bool bench_ticks(struct error *error) {
-    printf("%-34s %8s %14s %10s\n", "puff", "failures", "dearest level", "of target");
+    printf("%-34s %8s %15s %10s\n", "puff", "failures", "costliest level", "of target");
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         json_t *whole;
         if (!measure_ticks(commands[i].arguments, commands[i].on_engine, &whole, error))
@@ -51,7 +51,7 @@ bool bench_ticks(struct error *error) {
             if (ticks > most) most = ticks;
             failures += has_text(json_array_get(all, j), "outcome", "fail");
         }
-        printf("%-34s %8u %14s %9.0f%%\n", commands[i].label, failures, number_brief(most).digits,
+        printf("%-34s %8u %15s %9.0f%%\n", commands[i].label, failures, number_brief(most).digits,
                100 * (double)most / (double)commands[i].target);
         json_decref(whole);
     }

@@ -1,5 +1,6 @@
 /* A plain game with a 12-byte state, for measuring the search itself. A level's name begins with
- * how many stretches it has, each with a pit and a wall. */
+ * how many stretches it has, each with a pit and a wall. With GENERATED, the seed sizes those, and
+ * one seed in 50 has a wall that is too high. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -8,7 +9,8 @@
 enum { LEFT = 1, RIGHT = 2, JUMP = 4, STRETCH = 256, SPEED = 4 };
 
 static bool ENDLESS; /* the far end is a wall, and not a win */
-static int length;
+static bool GENERATED;
+static int length, shift, last_wall;
 
 typedef struct runner {
     int32_t x;
@@ -16,14 +18,16 @@ typedef struct runner {
 } runner;
 
 static int floor_at(int x) {
-    int along = x % STRETCH, variety = x / STRETCH * 7 % 24;
+    int along = x % STRETCH, variety = (x / STRETCH * 7 + shift) % 24;
     if (x < 0 || x > length) return 1000;
     if (along >= 64 && along < 104 + variety) return -1000;
+    if (last_wall && x > length - 64) return last_wall;
     return along >= 176 && along < 208 ? 16 + variety : 0;
 }
 
 static const char *start(void *state, const char *level, uint64_t seed) {
-    (void)seed;
+    shift = GENERATED ? (int)(seed % 24) : 0;
+    last_wall = GENERATED && seed % 50 == 0 ? 120 : 0;
     length = STRETCH * (int)strtol(level, NULL, 10);
     ((runner *)state)->grounded = true;
     return NULL;
@@ -58,7 +62,7 @@ static const char *levels[LEVELS + 1];
 
 const fh_game *foothold_game(void) {
     static const char *const buttons[] = {"left", "right", "jump", NULL};
-    static const fh_param params[] = {FH_PARAM(ENDLESS), {0}};
+    static const fh_param params[] = {FH_PARAM(ENDLESS), FH_PARAM(GENERATED), {0}};
     static const fh_game game = {.version = FH_GAME_VERSION,
                                  .name = "track",
                                  .y_up = true,
