@@ -33,16 +33,6 @@ has_quickjs() {
     [[ -f $quickjs_folder/include/quickjs/quickjs.h ]] || system_quickjs_suits
 }
 
-quickjs_from_conda() {
-    local tool
-    tool=$(command -v micromamba || command -v mamba || command -v conda) || return 0
-    echo "dev: installing conda-forge's quickjs into $quickjs_folder with $tool"
-    # Half an environment would make the next try fail.
-    rm -rf "$quickjs_folder"
-    "$tool" create --yes --quiet --prefix "$PWD/$quickjs_folder" \
-        --override-channels --channel conda-forge quickjs || rm -rf "$quickjs_folder"
-}
-
 has_acorn() {
     [[ -f /usr/share/nodejs/acorn/dist/acorn.js || -f node_modules/acorn/dist/acorn.js ]]
 }
@@ -51,8 +41,9 @@ set_up_javascript() {
     has_acorn || want_packages acorn
     has_acorn || set_up_node || warn "JavaScript games need acorn, which is missing." \
         "Install Node.js and npm for ./dev to fetch it. Going on without it."
+    want_packages stb
     has_quickjs || want_packages js
-    has_quickjs || quickjs_from_conda
+    has_quickjs || from_conda quickjs "$quickjs_folder"
     has_quickjs || warn "JavaScript games need QuickJS of 2024 or later, which is missing." \
         "Install your distribution's package, or put micromamba, mamba or conda on the PATH" \
         "for ./dev to fetch conda-forge's quickjs. Going on without it."
@@ -78,5 +69,8 @@ set_up_browser() {
     elif ! node --input-type=module --eval \
         'process.exit((await import("./tests/support/browser.mjs")).findChromium() ? 0 : 1)'; then
         warn "the browser tests are skipped. Put Chromium on the PATH, or set FOOTHOLD_CHROMIUM."
+    elif ! node --input-type=module --eval \
+        'process.exit((await import("./tests/support/browser.mjs")).findFirefox() ? 0 : 1)'; then
+        warn "the report is not tested in Firefox. Put it on the PATH, or set FOOTHOLD_FIREFOX."
     fi
 }

@@ -13,9 +13,11 @@ build   pkg-config                 program  pkg-config
 build   libxxhash-dev              library  libxxhash
 build   libjansson-dev             library  jansson
 build   libdw-dev                  library  libdw
+build   liblua5.4-dev              library  lua5.4
 build   libexpat1-dev              library  expat
 build   zlib1g-dev                 library  zlib
 build   libzstd-dev                library  libzstd
+build   libgl-dev                  header   GL/glcorearb.h
 build   libcmocka-dev              library  cmocka
 test    g++                        program  c++
 test    git                        program  git
@@ -23,20 +25,27 @@ test    make                       program  make
 test    parallel                   program  parallel
 clang   clang                      program  clang
 package dpkg-dev                   program  dpkg-shlibdeps
+root    debootstrap                program  debootstrap
 lint    clang-format               program  clang-format
 lint    clang-tidy                 program  clang-tidy
+lint    lua-check                  program  luacheck
 lint    shellcheck                 program  shellcheck
 node    nodejs                     program  node
 node    npm                        program  npm
 js      libquickjs                 header   quickjs/quickjs.h
+stb     libstb-dev                 header   stb/stb_image.h
 acorn   node-acorn                 file     /usr/share/nodejs/acorn/dist/acorn.js
+window  libmicrohttpd-dev          library  libmicrohttpd
 window  libsdl2-dev                library  sdl2
 window  libsdl2-ttf-dev            library  SDL2_ttf
 window  libfontconfig-dev          library  fontconfig
 window  fonts-dejavu-core          file     /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf
+engines love                       program  love
+engines python3-pygame             file     /usr/lib/python3/dist-packages/pygame/__init__.py
 extra   xvfb                       program  Xvfb
 extra   xdotool                    program  xdotool
 extra   chromium                   program  chromium
+extra   firefox-esr                program  firefox-esr
 extra   gcc-mingw-w64-x86-64-win32 program  x86_64-w64-mingw32-gcc
 extra   locales                    file     /usr/share/i18n/locales/de_DE
 fuzzer  libclang-rt-dev            package  -
@@ -127,4 +136,16 @@ want_packages() {
         if is_offered "$package"; then offered+=("$package"); fi
     done
     if ((${#offered[@]})); then install_packages "${offered[@]}" || true; fi
+}
+
+# from_conda PACKAGE FOLDER [PACKAGE...]: installs conda-forge's there, if a client is on the PATH.
+# Never fails.
+from_conda() {
+    local tool
+    tool=$(command -v micromamba || command -v mamba || command -v conda) || return 0
+    echo "dev: installing conda-forge's $1 into $2 with $tool"
+    # Half an environment would make the next try fail.
+    rm -rf "$2"
+    "$tool" create --yes --quiet --prefix "$(realpath -m "$2")" \
+        --override-channels --channel conda-forge "$1" "${@:3}" || rm -rf "$2"
 }
