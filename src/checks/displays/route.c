@@ -7,6 +7,7 @@ static const double same_place = 1e-3; /* in sizes of the player */
 
 enum {
     MOST_DELAY = 2,
+    FAST_FRAMES = 4,   /* to a tick, on the display that the route is compared with */
     LEAST_ROUTES = 20, /* that the budget must have room for, or the simple probes need it more */
     OWN_SEARCH_TICKS = 300000,
     OWN_SEARCH_DIVISOR = 16 /* of the budget, at most */
@@ -89,16 +90,17 @@ static bool are_alike(const sample *one, const sample *other) {
     return fabs(a->x - b->x) + fabs(a->y - b->y) <= same_place * (a->w + a->h);
 }
 
-/* With fixed steps, two frames to a tick give the very same views, up to the first thing that goes
- * by frames. That is no fault yet, but it is the place to look. */
+/* With fixed steps, several frames to a tick give the very same views, up to the first thing that
+ * goes by frames. That is no fault yet, but it is the place to look. */
 static uint32_t first_parting(display_runner *runner, const route_survey *route) {
-    trace fast =
-        play_one(runner, (display_run){.display.hz = 2 * route->hz, .script = &route->framed});
+    trace fast = play_one(
+        runner, (display_run){.display.hz = FAST_FRAMES * route->hz, .script = &route->framed});
     size_t tick = 1, count = fast.samples.count;
     for (bool agrees = true; agrees && tick < route->steady.samples.count; tick += agrees) {
         agrees = false;
-        /* A loop that starts its clock in its first frame is half a tick ahead. */
-        for (size_t frame = 2 * tick - 2; frame <= 2 * tick + 2 && frame < count; frame++)
+        /* A loop that starts its clock in its first frame is up to a tick ahead. */
+        for (size_t frame = FAST_FRAMES * (tick - 1);
+             frame <= FAST_FRAMES * (tick + 1) && frame < count; frame++)
             agrees |= are_alike(&route->steady.samples.items[tick], &fast.samples.items[frame]);
     }
     LIST_FREE(&fast.samples);

@@ -12,7 +12,7 @@ typedef struct route_survey {
     uint32_t delay; /* their number */
     double hz;
     trace steady;   /* of `framed`, at that rate */
-    uint32_t parts; /* the tick in which twice that rate first gives another view, or 0 */
+    uint32_t parts; /* the tick in which a multiple of that rate first gives another view, or 0 */
 } route_survey;
 
 void route_survey_make(display_runner *runner, route_survey *out);
