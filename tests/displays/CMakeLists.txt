@@ -5,3 +5,6 @@ foothold_cli_test(displays SOURCES displays_test.c GAMES toy frameless billboard
 
 foothold_test_game(trail SOURCES trail.c USES Foothold::runtime)
 foothold_cli_test(displays_route SOURCES route_test.c USES checker_agent GAMES trail)
+
+foothold_test_game(timers SOURCES timers.c)
+foothold_cli_test(displays_timers SOURCES timers_test.c GAMES timers)

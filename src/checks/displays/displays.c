@@ -31,7 +31,11 @@ static bool test_next_probe(display_test *test, findings *before) {
         soak_run(runner, next->kind == PROBE_LONG_SOAK, found);
     } else if (runner->result->ticks < runner_effort(runner) ||
                !(next->optional || found->explained)) {
-        judge_probe(runner, &test->probes, next, &test->idle, found);
+        if (next->kind == PROBE_WINDOWS) {
+            input_windows_judge(runner, &test->route, &test->probes, next, found);
+        } else {
+            judge_probe(runner, &test->probes, next, &test->idle, found);
+        }
         found->probes++;
     }
     bool changed = findings_weight(found) != findings_weight(before);

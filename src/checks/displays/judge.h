@@ -14,6 +14,11 @@ void judge_probe(display_runner *runner, const probe_list *probes, const probe *
 void judge_trace(const char *name, const display_run *run, const trace *seen, double rate,
                  row_record *row);
 
+/* Compares the cooldown of a PROBE_WINDOWS's button on fast displays with that at the tick rate,
+ * and if it jumps, its coyote time and jump buffer. `input` is one of `probes`. */
+void input_windows_judge(display_runner *runner, const route_survey *route,
+                         const probe_list *probes, const probe *input, findings *found);
+
 /* Searches for a way to win on displays where the route, which wins at the tick rate, does not. */
 void counterpart_judge(display_runner *runner, const route_survey *route, findings *found);
 

@@ -17,13 +17,6 @@ static const double run_ups[] = {0.5, 0.05, -0.05};
 /* How many places are tried, and how many where ticks are slow. */
 enum { MOST_MOVES = 40, MOST_RIDES = 120, FEW_MOVES = 4, FEW_RIDES = 12 };
 
-/* If a game never says that the player is on the ground, a steady y does. */
-static bool is_grounded(const trace *run, size_t i) {
-    const sample *at = &run->samples.items[i];
-    return run->reports_ground ? at->view.grounded
-                               : (i && at->view.player.y == at[-1].view.player.y);
-}
-
 static probe probe_at(const route_survey *route, probe_kind kind, uint32_t tick, const char *what) {
     return (probe){
         .kind = kind,
@@ -43,8 +36,8 @@ static uint32_t held_in(const route_survey *route, uint32_t tick) {
 /* The buttons that the route presses in the air, in the jump that begins after `tick`. */
 static uint32_t air_presses(const route_survey *route, uint32_t tick) {
     uint32_t pressed = 0;
-    for (uint32_t i = tick + 1; i < route->steady.samples.count && !is_grounded(&route->steady, i);
-         i++)
+    for (uint32_t i = tick + 1;
+         i < route->steady.samples.count && !trace_is_grounded(&route->steady, i); i++)
         pressed |= held_in(route, i) & ~held_in(route, i - 1);
     return pressed;
 }
@@ -56,8 +49,8 @@ void probes_add_places(const display_runner *runner, const route_survey *route, 
              stretch = runner_ticks(runner, moves_seconds);
     LIST(uint32_t) rests = {0};
     for (uint32_t tick = 1, last = 0; tick < end; tick++) {
-        bool lands = !is_grounded(steady, tick - 1);
-        if (is_grounded(steady, tick) &&
+        bool lands = !trace_is_grounded(steady, tick - 1);
+        if (trace_is_grounded(steady, tick) &&
             (lands || tick >= last + runner_ticks(runner, ride_spacing)))
             LIST_PUSH(&rests, last = tick);
     }
@@ -80,7 +73,7 @@ void probes_add_places(const display_runner *runner, const route_survey *route, 
             LIST_PUSH(out, probe_at(route, PROBE_RIDE, tick, "no input"));
 
         /* The player may have gained a double jump on the way. */
-        uint32_t pressed = is_grounded(steady, tick) ? air_presses(route, tick) : 0;
+        uint32_t pressed = trace_is_grounded(steady, tick) ? air_presses(route, tick) : 0;
         uint32_t took_off = tick ? held_in(route, tick) & ~held_in(route, tick - 1) : 0;
         uint32_t again = pressed & took_off & ~tried_in_air;
         inputs alone = {.items = &(input_run){again, 1}, .count = 1};
@@ -147,7 +140,8 @@ static bool fit_ride(display_runner *runner, probe *out) {
         inputs_add(&out->script, 0, pass ? runner_ticks(runner, ride_seconds) : least);
         trace *seen = play_reference(runner, out);
         if (!seen) return false;
-        for (ticks = 0; ticks + 1 < seen->samples.count && is_grounded(seen, ticks + 1);) ticks++;
+        for (ticks = 0; ticks + 1 < seen->samples.count && trace_is_grounded(seen, ticks + 1);)
+            ticks++;
         const sample *at = seen->samples.items;
         rides = ticks >= least && !samples_agree(&at[least - 1], &at[least]);
         traces_free(seen, 1);

@@ -44,9 +44,8 @@ uint32_t probe_tap_ticks(const display_runner *runner) {
     return runner_ticks(runner, tap_seconds) + 2;
 }
 
-/* "a tap of jump at 0.25 s". For free(). */
-static char *name_press(const display_runner *runner, const char *how, uint32_t held,
-                        uint32_t tick) {
+/* "a tap of right+jump". For free(). */
+static char *name_buttons(const display_runner *runner, const char *how, uint32_t held) {
     const string_list *buttons = &runner->level->game->buttons;
     text name = {0};
     text_printf(&name, "%s", how);
@@ -56,8 +55,16 @@ static char *name_press(const display_runner *runner, const char *how, uint32_t 
         text_printf(&name, "%s%s", joint, buttons->items[i]);
         joint = "+";
     }
-    text_printf(&name, " at %.2f s", tick / runner->tick_hz);
     return text_take(&name);
+}
+
+/* "a tap of jump at 0.25 s". For free(). */
+static char *name_press(const display_runner *runner, const char *how, uint32_t held,
+                        uint32_t tick) {
+    char *what = name_buttons(runner, how, held);
+    char *name = string_format("%s at %.2f s", what, tick / runner->tick_hz);
+    free(what);
+    return name;
 }
 
 static probe press(const display_runner *runner, probe_kind kind, uint32_t held, double at,
@@ -195,6 +202,10 @@ void probes_make(display_runner *runner, const route_survey *route, probe_list *
         LIST_PUSH(out, jump);
     }
     probes_add_places(runner, route, out);
+    for (size_t i = 0; i < presses.count; i++)
+        LIST_PUSH(out, ((probe){.kind = PROBE_WINDOWS,
+                                .name = name_buttons(runner, "timed taps of", presses.items[i]),
+                                .held = presses.items[i]}));
     LIST_PUSH(out, (probe){.kind = PROBE_SOAK, .name = string_copy("the soak")});
     for (size_t i = 0; i < out->count; i++)
         out->items[i].seed = hash_add(runner->level->launch.seed, i);

@@ -8,8 +8,9 @@ typedef enum probe_kind {
     PROBE_IDLE,
     PROBE_HOLD,
     PROBE_TAP,
-    PROBE_BLIP, /* a tap so short that it fits in a stall */
-    PROBE_AIR,  /* a jump, and a second at its top; the script is made when it is judged */
+    PROBE_BLIP,    /* a tap so short that it fits in a stall */
+    PROBE_AIR,     /* a jump, and a second at its top; the script is made when it is judged */
+    PROBE_WINDOWS, /* taps that are timed to find a cooldown or the like; see input_window.c */
     PROBE_ROUTE,
     PROBE_RIDE,     /* no input at a place, for as long as something carries the player */
     PROBE_MOVES,    /* what the route does next at a place */

@@ -82,6 +82,13 @@ static inline double trace_seconds(const trace *run, const sample *at) {
     return at->time - run->samples.items[0].time;
 }
 
+/* If a game never says that the player is on the ground, a steady y does. */
+static inline bool trace_is_grounded(const trace *run, size_t i) {
+    const sample *at = &run->samples.items[i];
+    return run->reports_ground ? at->view.grounded
+                               : (i && at->view.player.y == at[-1].view.player.y);
+}
+
 /* The buttons that are down as it ends. */
 uint32_t lead_in_held(const lead_in *lead);
 
