@@ -154,6 +154,17 @@ static void a_check_that_needs_a_route_reports_that_there_is_none(void **state) 
     assert_result(run, "bot", "120", "fail", "impossible");
 }
 
+static void a_player_that_no_button_moves_is_pointed_out(void **state) {
+    (void)state;
+    const char *words = "no button moved the player";
+    const cli_run *stuck = CHECK("reach", ledge("30", "inputs = none, left"));
+    assert_status(stuck, 1);
+    assert_contains(stuck->out, words);
+    const cli_run *walled = CHECK("reach", ledge("120", ""));
+    assert_status(walled, 1);
+    assert_null(strstr(walled->out, words));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_win_with_no_play_is_unknown),
@@ -164,6 +175,7 @@ int main(void) {
         cmocka_unit_test(a_module_older_than_its_source_is_named),
         cmocka_unit_test(a_rule_whose_search_was_cut_short_is_unknown),
         cmocka_unit_test(a_check_that_needs_a_route_reports_that_there_is_none),
+        cmocka_unit_test(a_player_that_no_button_moves_is_pointed_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -331,8 +331,8 @@ bool level_cover_afresh(level_context *level, check_id asking, uint64_t seed, ui
 char *coverage_describe(const coverage_summary *summary) {
     if (summary->exhaustive)
         return string_format("all %s states", number_brief(summary->states).digits);
-    return string_format("%s ticks of play in %s places", number_brief(summary->ticks).digits,
-                         number_brief(summary->cells).digits);
+    return string_format("%s ticks of play in %s place%s", number_brief(summary->ticks).digits,
+                         number_brief(summary->cells).digits, summary->cells == 1 ? "" : "s");
 }
 
 void coverage_conclude(const level_context *level, const coverage_report *report, bool cut_short,

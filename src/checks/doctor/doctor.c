@@ -387,8 +387,9 @@ static bool examine_round(examination *self, uint64_t round, bool last_if_sound)
     if (wants_more && exploration_ticks(level, 0)) return false;
 
     result_judge(result, OUTCOME_PASS, "deterministic",
-                 "repeats exactly, on each of %s ticks in %s places",
-                 number_brief(run->ticks).digits, number_brief(run->cells).digits);
+                 "repeats exactly, on each of %s ticks in %s place%s",
+                 number_brief(run->ticks).digits, number_brief(run->cells).digits,
+                 run->cells == 1 ? "" : "s");
     if (traits->has_key)
         result_judge(result, result->outcome, result->kind,
                      "%s; %s pairs of states with the same `key` play alike", result->message,

@@ -1,2 +1,2 @@
 target_sources(checker_checks PRIVATE
-    borrow.c confirm.c gap_words.c reach.c salvage.c)
+    borrow.c confirm.c gap_words.c immobile.c reach.c salvage.c)

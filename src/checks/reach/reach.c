@@ -8,6 +8,7 @@
 #include "checks/doctor/doctor.h"
 #include "checks/reach/confirm.h"
 #include "checks/reach/gap_words.h"
+#include "checks/reach/immobile.h"
 #include "checks/reach/salvage.h"
 #include "result/json.h"
 #include "run/budget.h"
@@ -108,6 +109,7 @@ static void judge_unfinished(const level_context *level, const search_result *fo
     }
     if (found->verdict == VERDICT_STALLED && found->stall.rerouting)
         explain_stall(&found->stall, result);
+    immobile_note(level, result);
     result_approximate(result, "inputs: %s", level->inputs->description);
     string_list_append(&result->approximated, &found->approximated);
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "checks/reach/immobile.h"
 #include "run/progress.h"
 
 /* False, with `result` as it was, unless the route wins and nothing about that is cut short. */
@@ -72,5 +73,6 @@ void reach_salvage(level_context *level, const char *origin, struct result *resu
         free(where);
         offer(level, &route, false, result);
     }
+    if (!won) immobile_note(level, result);
     LIST_FREE(&route);
 }
