@@ -105,6 +105,14 @@ __asm__(".text\n"
         "    .irp r, r15, r14, r13, r12, rbp, rbx\n"
         "    pop %\\r\n"
         "    .endr\n"
+        /* What the checker leaves in a scratch register, such as the hash of a page, would be
+         * spilled into the game's memory, and differs from run to run. */
+        "    .irp r, rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11\n"
+        "    xor %\\r, %\\r\n"
+        "    .endr\n"
+        "    .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15\n"
+        "    pxor %xmm\\n, %xmm\\n\n"
+        "    .endr\n"
         "    ret\n");
 
 /* The C library's return from a signal handler, which is the one call that is never trapped. */
