@@ -1,4 +1,4 @@
-// Tells what the sandbox lacks from what the game got wrong.
+// Tells what the game got wrong from what the sandbox lacks, and from a slip in the adapter.
 //
 // What is lacking is undefined, as in an old browser, so that a game can test for it. Each such
 // read is noted, and an exception from a line that names one is a refusal and not a finding.
@@ -27,6 +27,14 @@ const missed = new Map();
  * @type {Map<string, string>}
  */
 export const texts = new Map();
+
+let adapterFile = "";
+
+/** @param {string} file @param {string} text */
+export function noteAdapter(file, text) {
+    adapterFile = file;
+    texts.set(file, text);
+}
 
 /** @type {Set<string>} */
 const logged = new Set();
@@ -86,12 +94,18 @@ export function watched(object, label) {
 }
 
 /**
+ * The file, line and column of a frame of a stack, as far as it has them.
+ * @param {string} frame
+ */
+const placeOf = (frame) =>
+    /([^(]*?):(\d+)(?::(\d+))?\)?$/.exec(frame.replace(/^\s*at /, ""))?.slice(1) ?? [];
+
+/**
  * The code around a frame of a stack.
  * @param {string} frame
  */
 function codeAt(frame) {
-    const [, file, line, column] =
-        /([^(]*?):(\d+)(?::(\d+))?\)?$/.exec(frame.replace(/^\s*at /, "")) ?? [];
+    const [file, line, column] = placeOf(frame);
     const code = texts.get(file)?.split("\n")[Number(line) - 1] ?? "";
     const at = Number(column ?? 0);
     return code.length < 200 ? code : code.slice(Math.max(at - 40, 0), at + 40);
@@ -115,11 +129,11 @@ const originalFrame = (frame) =>
         },
     );
 
-/** @param {any} thrown */
-const framesOf = (thrown) =>
+/** @param {any} thrown @param {RegExp} hidden The frames to leave out. */
+const framesOf = (thrown, hidden = /foothold:|\(native\)/) =>
     String(thrown?.stack ?? "")
         .split("\n")
-        .filter((frame) => frame && !/foothold:|\(native\)/.test(frame));
+        .filter((frame) => frame && !hidden.test(frame));
 
 /**
  * The game's part of a stack, with a line end before each frame.
@@ -147,6 +161,19 @@ function lackBehind(error, code) {
 }
 
 /**
+ * The line of the adapter that threw, by itself or in a call of the browser's. If the event loop
+ * lies between, the callback was the game's, and the adapter only let time pass.
+ * @param {any} thrown
+ */
+function adapterLineOf(thrown) {
+    // A frame "at <input>" is a place in JSON.
+    const frames = framesOf(thrown, /foothold:(?!clock\.|events\.)|\(native\)|at <input>:/);
+    // Which function of a cycle overflows the stack is chance, and the adapter may wrap the game's.
+    const places = frames.slice(0, thrown?.message === "stack overflow" ? 12 : 1).map(placeOf);
+    return places.every(([file]) => file === adapterFile) ? places[0]?.[1] : undefined;
+}
+
+/**
  * Ends the run for an exception that nothing caught.
  * @param {any} thrown @returns {never}
  */
@@ -154,8 +181,10 @@ export function fail(thrown) {
     const [frames, stack] = [framesOf(thrown), stackOf(thrown)];
     const lack = lackBehind(thrown, codeAt(frames[0] ?? ""));
     if (lack) native.refuse(`the game uses ${lack}, which the sandbox lacks${stack}`);
+    const [what, line] = [String(thrown).replace(/\n/g, " "), adapterLineOf(thrown)];
+    if (line) native.refuse(`${adapterFile}:${line}: ${what}${frames.length > 1 ? stack : ""}`);
     const lacks = missed.size
         ? `\nThe sandbox lacked: ${[...missed.values()].slice(-8).join(", ")}`
         : "";
-    return native.crash(`threw ${String(thrown).replace(/\n/g, " ")}${stack}${lacks}`);
+    return native.crash(`threw ${what}${stack}${lacks}`);
 }

@@ -61,7 +61,15 @@ export function expose(exposure) {
         yieldsToGlobal && Object.prototype.hasOwnProperty.call(window, name) ? global : links[id];
     if (file !== null && !fileScopes.has(file)) fileScopes.set(file, {});
     Object.defineProperty(file === null ? variables : fileScopes.get(file), name, {
-        get: () => find()[0](),
+        get() {
+            const read = find()[0];
+            try {
+                return read();
+            } catch (error) {
+                // Thrown again, since the getter lies in the game's file, which is not at fault.
+                throw new ReferenceError(/** @type {Error} */ (error).message);
+            }
+        },
         set: (value) => {
             find()[1](value);
         },

@@ -32,7 +32,7 @@ import "./fonts.mjs";
 import { handOver, noteLoad } from "./handover.mjs";
 import "./intl.mjs";
 import { checkCode, sendKey } from "./keys.mjs";
-import { fail, stackOf, texts } from "./lacks.mjs";
+import { fail, noteAdapter, stackOf } from "./lacks.mjs";
 import { scopeOf } from "./links.mjs";
 import "./matrix.mjs";
 import "./media.mjs";
@@ -123,7 +123,7 @@ function load(page, listed, file, changes, preload) {
     nameAdapter(file);
     noteLoad(page !== null, listed, preload);
     const adapter = readSource(file) ?? refuse("cannot be read");
-    texts.set(file, adapter);
+    noteAdapter(file, adapter);
     openParser();
     const scripts = readPage(page, listed);
     scripts.unshift(...readPreload(preload));
