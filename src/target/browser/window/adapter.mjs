@@ -1,6 +1,6 @@
 // What an adapter describes, and its buttons as keys. A real browser runs this too (../real).
 import { setTickRate } from "./clock.mjs";
-import { document } from "./dom.mjs";
+import { document } from "./document.mjs";
 import { checkCode, sendKey } from "./keys.mjs";
 import { clickOn } from "./mouse.mjs";
 import { native } from "./native.mjs";

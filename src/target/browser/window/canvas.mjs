@@ -2,7 +2,8 @@
 import { Blob, dataUrl } from "./blobs.mjs";
 import { later } from "./clock.mjs";
 import { Context } from "./context.mjs";
-import { Element, document, elementClasses } from "./dom.mjs";
+import { document } from "./document.mjs";
+import { Element, elementClasses } from "./element.mjs";
 import { DOMException } from "./exception.mjs";
 import { ImageBitmap } from "./images.mjs";
 import { approximate, noteContext } from "./lacks.mjs";

@@ -1,6 +1,6 @@
 // Fonts load, or fail to, as in a browser. Their glyphs are never read.
 import { later } from "./clock.mjs";
-import { document } from "./dom.mjs";
+import { document } from "./document.mjs";
 import { DOMException } from "./exception.mjs";
 import { downloadBlob, isRemote } from "./files.mjs";
 import { isInMemory } from "./blobs.mjs";

@@ -1,7 +1,7 @@
 // What a real browser needs to run the game as it has been loaded here (../real).
 import { adapterFile } from "./adapter.mjs";
 import { withAwaits } from "./awaits.mjs";
-import { document } from "./dom.mjs";
+import { document } from "./document.mjs";
 import { isRemote } from "./files.mjs";
 import { exposures } from "./links.mjs";
 import { CALLS } from "./painting.mjs";

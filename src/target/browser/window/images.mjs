@@ -4,7 +4,7 @@
 // to draw, or throws as a browser does. `_drawable` says that it would not throw.
 import { Blob, isInMemory } from "./blobs.mjs";
 import { later } from "./clock.mjs";
-import { Element, elementClasses } from "./dom.mjs";
+import { Element, elementClasses } from "./element.mjs";
 import { fire } from "./events.mjs";
 import { DOMException } from "./exception.mjs";
 import { absolute, download, downloadBlob } from "./files.mjs";

@@ -1,6 +1,6 @@
 // A US keyboard.
 import { settle } from "./clock.mjs";
-import { document } from "./dom.mjs";
+import { document } from "./document.mjs";
 import { fire } from "./events.mjs";
 
 /**

@@ -24,7 +24,7 @@ import {
     settle,
     time,
 } from "./clock.mjs";
-import { document } from "./dom.mjs";
+import { document } from "./document.mjs";
 import "./encoding.mjs";
 import { listenersOf } from "./events.mjs";
 import { address } from "./files.mjs";

@@ -1,7 +1,7 @@
 // The audio and video elements. They are silent and blank, but load, play and end on time.
 import { isInMemory } from "./blobs.mjs";
 import { later, time } from "./clock.mjs";
-import { Element, elementClasses } from "./dom.mjs";
+import { Element, elementClasses } from "./element.mjs";
 import { fire } from "./events.mjs";
 import { DOMException, finite } from "./exception.mjs";
 import { absolute, downloadBlob, isRemote } from "./files.mjs";

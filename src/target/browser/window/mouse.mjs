@@ -1,5 +1,5 @@
 // A click with the mouse.
-import { document } from "./dom.mjs";
+import { document } from "./document.mjs";
 import { fire } from "./events.mjs";
 import { centreOf } from "./layout.mjs";
 

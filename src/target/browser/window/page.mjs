@@ -1,8 +1,8 @@
 // Loads the page: its elements, then its scripts in a browser's order, then the load events.
 import { isInMemory } from "./blobs.mjs";
 import { advance, holdTasks, later, settle, time } from "./clock.mjs";
-import { Element, document, elementClasses } from "./dom.mjs";
-import { reflect } from "./elements.mjs";
+import { document } from "./document.mjs";
+import { Element, elementClasses } from "./element.mjs";
 import { fire } from "./events.mjs";
 import { URL, address, download, isRemote, resolve, site } from "./files.mjs";
 import { addNow, parseHtml } from "./html.mjs";
@@ -19,6 +19,7 @@ import {
     readSource,
 } from "./sources.mjs";
 import { mode } from "./style.mjs";
+import { reflect } from "./tags.mjs";
 
 /**
  * @typedef {{source: import("./sources.mjs").Source, element: Element | null, deferred: boolean}}

@@ -1,6 +1,6 @@
 // DOMParser and XMLSerializer, for maps, atlases and bitmap fonts in XML, and the spare
 // documents that jQuery makes.
-import { Document, document } from "./dom.mjs";
+import { Document, document } from "./document.mjs";
 import { markupOf, parseHtml, parseXml } from "./html.mjs";
 import { window } from "./native.mjs";
 

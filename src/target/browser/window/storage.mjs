@@ -1,6 +1,6 @@
 // What a page remembers: storage, cookies and its history. All are empty at first.
 import { later } from "./clock.mjs";
-import { document } from "./dom.mjs";
+import { document } from "./document.mjs";
 import { fire } from "./events.mjs";
 import { URL } from "./files.mjs";
 import { watched } from "./lacks.mjs";

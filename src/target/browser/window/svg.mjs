@@ -1,6 +1,6 @@
 // The geometry of SVG's shapes: lengths, points along them and bounds. Engines use a detached
 // <path> as a curve to move things along. Curves are measured as many short lines.
-import { Element, elementClasses } from "./dom.mjs";
+import { Element, elementClasses } from "./element.mjs";
 import { window } from "./native.mjs";
 
 const CURVE_STEPS = 256;

@@ -1,7 +1,7 @@
 // WebGL 1 and 2 that draw nothing. A call that returns nothing is an empty C function, so it costs
 // little and writes no memory. Queries answer as a plain desktop card would before any such call.
 import { contextKinds } from "./canvas.mjs";
-import { document } from "./dom.mjs";
+import { document } from "./document.mjs";
 import { readShader } from "./glsl.mjs";
 import { approximate, watched } from "./lacks.mjs";
 import { native, window } from "./native.mjs";

@@ -1,6 +1,7 @@
-// Elements and documents.
-import { ELEMENT_EVENTS, Event, defineHandlers, fire } from "./events.mjs";
-import { SVG, XHTML, innerMarkup, markupOf, parseHtml } from "./html.mjs";
+// What every element has: attributes, markup, measures and the focus. tags.mjs has the kinds.
+import { document } from "./document.mjs";
+import { ELEMENT_EVENTS, defineHandlers, fire } from "./events.mjs";
+import { XHTML, innerMarkup, markupOf, parseHtml } from "./html.mjs";
 import {
     boundingRect,
     innerLength,
@@ -11,27 +12,12 @@ import {
 } from "./layout.mjs";
 import { mutated, observed } from "./mutations.mjs";
 import { native, window } from "./native.mjs";
-import {
-    CDATASection,
-    Comment,
-    DOCUMENT,
-    DocumentFragment,
-    ELEMENT,
-    Node,
-    Text,
-    changes,
-    defaults,
-    live,
-} from "./nodes.mjs";
+import { DocumentFragment, ELEMENT, Node, changes, defaults } from "./nodes.mjs";
 import { compileSelector } from "./selectors.mjs";
 import { CSSStyleDeclaration } from "./style.mjs";
 import { DOMTokenList, datasetOf } from "./tokens.mjs";
 
-export { Node } from "./nodes.mjs";
-export { VIEWPORT } from "./style.mjs";
-
-const create = Object.create;
-const MOST_IDS = 2000; // a game may give each of its objects a new one
+export const MOST_IDS = 2000; // a game may give each of its objects a new one
 
 /**
  * The classes of elements that do more than hold others, by their tags in lower case.
@@ -61,7 +47,7 @@ function nameGlobal(id) {
 function inlineHandler(element, code) {
     /** @type {Function | undefined} */
     let run;
-    return (/** @type {Event} */ event) =>
+    return (/** @type {import("./events.mjs").Event} */ event) =>
         (run ??= new Function("event", `with (document) with (this) {${code}\n}`)).call(
             element,
             event,
@@ -339,165 +325,4 @@ defaults(Element, {
 });
 defineHandlers(Element.prototype, ELEMENT_EVENTS);
 
-/**
- * For each tag that needs no constructor, a prototype that holds its name.
- * @type {Record<string, object>}
- */
-const prototypes = Object.create(null);
-
-export class Document extends Node {
-    get documentElement() {
-        return this.firstElementChild;
-    }
-    get head() {
-        return this.documentElement?.querySelector("head") ?? null;
-    }
-    get body() {
-        return this._body?._above ? this._body : null;
-    }
-    get title() {
-        return this.head?.querySelector("title")?.textContent.trim().replace(/\s+/g, " ") ?? "";
-    }
-    set title(text) {
-        const old = this.head.querySelector("title");
-        (old ?? this.head.appendChild(this.createElement("title"))).textContent = text;
-    }
-    /** @param {string} typed @returns {any} */
-    createElement(typed) {
-        const known = prototypes[typed];
-        return known && !this._isXml ? create(known) : this._create(typed);
-    }
-    /** @param {string} typed @returns {any} */
-    _create(typed) {
-        if (this._isXml) return this.createElementNS(null, typed);
-        if (typed in prototypes) return create(prototypes[typed]);
-        const tag = String(typed).toLowerCase();
-        const Kind = elementClasses[tag] ?? Element;
-        if (Kind !== Element && !Object.hasOwn(Kind, "_isSimple")) return new Kind();
-        const prototype = create(Kind.prototype);
-        const _isPlain = prototype._attached === Node.prototype._attached;
-        // Copies of the members that are read most, which are then found in one step.
-        const { nodeType, _above, _children, _attributes, _style } = prototype;
-        const members = { localName: tag, tagName: tag.toUpperCase(), _isPlain };
-        defaults({ prototype }, { ...members, nodeType, _above, _children, _attributes, _style });
-        return create((prototypes[typed] = prototype));
-    }
-    /** @param {string | null | undefined} space @param {string} tag */
-    createElementNS(space, tag) {
-        if (space === XHTML) return document.createElement(tag);
-        const isKnown = space === SVG && tag.toLowerCase() in elementClasses;
-        return Object.assign(isKnown ? document.createElement(tag) : new Element(tag), {
-            namespaceURI: space ?? null,
-            localName: tag.replace(/.*:/, ""),
-            tagName: tag,
-            ownerDocument: this,
-        });
-    }
-    /** @param {unknown} text */
-    createTextNode(text) {
-        return new Text(String(text));
-    }
-    /** @param {unknown} text */
-    createComment(text) {
-        return new Comment(text);
-    }
-    /** @param {unknown} text */
-    createCDATASection(text) {
-        return new CDATASection(text);
-    }
-    createDocumentFragment() {
-        return new DocumentFragment();
-    }
-    /** @param {string} kind */
-    createEvent(kind) {
-        return new (window[kind.replace(/s$/, "")] ?? Event)("");
-    }
-    /** @param {Node} node */
-    importNode(node, deep = false) {
-        return node.cloneNode(deep);
-    }
-    /** @param {string} id @returns {any} */
-    getElementById(id) {
-        return this._search((one) => one.id === String(id), 1)[0] ?? null;
-    }
-    /** @param {string} name */
-    getElementsByName(name) {
-        return live(() => this._search((one) => one._get("name") === name));
-    }
-    /** Gives it <html> and <head>, and a <body> that is not yet in it. */
-    _begin() {
-        this.appendChild(this.createElement("html")).appendChild(this.createElement("head"));
-        return (this._body = this.createElement("body"));
-    }
-}
-defaults(Document, { nodeType: DOCUMENT, nodeName: "#document", _isXml: false, _body: null });
-defineHandlers(Document.prototype, `${ELEMENT_EVENTS} readystatechange visibilitychange`);
-
-/** The window's document. It is always visible, and has the focus. */
-class HTMLDocument extends Document {
-    readyState = "loading";
-    hidden = false;
-    visibilityState = "visible";
-    defaultView = window;
-    _isXml = false;
-    characterSet = "UTF-8";
-    referrer = "";
-    fullscreenElement = null;
-    pointerLockElement = null;
-    /** @type {any} */
-    currentScript = null;
-    /** @type {any} */
-    _focused = null;
-    /** With no page, whatever the scripts look for is taken to be there, and to be a canvas. */
-    _invents = false;
-    /** @type {Map<string, Element>} */
-    _byId = new Map();
-
-    get activeElement() {
-        if (this._focused && !this._focused.isConnected) this._focused = null;
-        return this._focused ?? this.body;
-    }
-    get scripts() {
-        return this.getElementsByTagName("script");
-    }
-    get images() {
-        return this.getElementsByTagName("img");
-    }
-    get forms() {
-        return this.getElementsByTagName("form");
-    }
-    hasFocus() {
-        return true;
-    }
-    /** @param {string} id */
-    _invent(id) {
-        if (!this._invents) return null;
-        const canvas = Object.assign(this.createElement("canvas"), { id, tabIndex: 0 });
-        return this.body.appendChild(canvas);
-    }
-    /** @param {string} id */
-    _find(id) {
-        const known = this._byId.get(id);
-        if (known?.id === id && this.contains(known)) return known;
-        const found = id ? super.getElementById(id) : null;
-        if (this._byId.size === MOST_IDS) this._byId.clear();
-        if (found) this._byId.set(id, found);
-        return found;
-    }
-    /** @param {string} id */
-    getElementById(id) {
-        return this._find(String(id)) ?? this._invent(id);
-    }
-    /** @param {string} selector */
-    querySelector(selector) {
-        if (/^#[a-z][\w-]*$/i.test(selector)) return this.getElementById(selector.slice(1));
-        return super.querySelector(selector) ?? (selector === "canvas" ? this._invent("") : null);
-    }
-}
-
-/** It is empty until page.mjs begins it, when every class of element is known. */
-export const document = Object.assign(new HTMLDocument(), { _above: window });
-defaults(Node, { ownerDocument: document });
-
-Object.assign(window, { document, Element, HTMLElement: Element });
-Object.assign(window, { Document, HTMLDocument, XMLDocument: Document });
+Object.assign(window, { Element, HTMLElement: Element });

@@ -1,7 +1,8 @@
 // The kinds of HTML element: form controls with their values, and those that only reflect
 // attributes. None has a constructor, so what differs between elements is assigned as needed.
 import { later } from "./clock.mjs";
-import { Element, document, elementClasses } from "./dom.mjs";
+import { document } from "./document.mjs";
+import { Element, elementClasses } from "./element.mjs";
 import { WINDOW_EVENTS, defineHandlers, fire } from "./events.mjs";
 import { window } from "./native.mjs";
 import { DocumentFragment, defaults, live } from "./nodes.mjs";
