@@ -336,6 +336,18 @@ static void faults_are_findings(void **state) {
     assert_status(reach_with_fault("Promise.reject(1).catch(() => {})"), 0);
 }
 
+static void recursion_that_a_browser_may_not_survive_is_listed(void **state) {
+    (void)state;
+    for (int depth = 3000; depth <= 12000; depth *= 4) {
+        const char *script =
+            FORMAT("(function fill(n) { if (n) fill(n - 1) })(%d);" EVERY_FRAME, depth);
+        const cli_run *run =
+            FOOTHOLD("check", write_game(script, ADAPTER("")), "--only", "reach", "--verbose");
+        assert_status(run, 0);
+        assert_int_equal(strstr(run->out, "may overflow a browser's stack") != NULL, depth > 5000);
+    }
+}
+
 static const cli_run *soak_with(const char *statement) {
     const char *script = FORMAT("const art = new ArrayBuffer(40e6), kept = [];\n"
                                 "let steps = 0, last = 0, owed = 0;\n"
@@ -363,6 +375,7 @@ static void what_the_sandbox_lacks_is_named(void **state) {
     assert_int_equal(symlink("../outside.txt", scratch_path("game/link.txt")), 0);
     static const char *const cases[][2] = {
         {"new SharedWorker('a.js')", "uses SharedWorker, which the sandbox lacks"},
+        {"const view = window; ({}) instanceof view.HTMLSlotElement", "uses HTMLSlotElement"},
         {"new window.EventSource('a')", "uses EventSource, which the sandbox lacks"},
         {"document.querySelector('canvas').getContext('2d').isPointInStroke(0, 0)",
          "CanvasRenderingContext2D.isPointInStroke"},
@@ -398,6 +411,27 @@ static void a_wrong_adapter_is_explained(void **state) {
         assert_refused(reach("(() => { let pit })();" EVERY_FRAME, cases[i][0]), cases[i][1]);
 }
 
+static void an_error_is_put_down_to_the_script_that_threw_it(void **state) {
+    (void)state;
+    static const char game[] = "function fall() { null.x } function dig() { dig() }"
+                               "(() => { return; let late })();" EVERY_FRAME;
+    static const char *const slips[] = {ADAPTER("\nobserve: () => plyer"),
+                                        ADAPTER("\nobserve: () => late"),
+                                        ADAPTER("\nstart() { foothold.stpe() }"),
+                                        ADAPTER("\nasync start() { await 0; null.x }"),
+                                        ADAPTER("\nobserve: () => JSON.parse('')"),
+                                        ADAPTER("\nstart() { onStep = (x) => x > 10 && null.x }")};
+    for (size_t i = 0; i < COUNT_OF(slips); i++)
+        assert_refused(reach(game, slips[i]), "adapter.js:4: ");
+    static const char *const faults[] = {
+        ADAPTER("start() { onStep = (x) => x > 10 && fall() }"),
+        ADAPTER("start() { setTimeout(JSON.parse, 0, ''); foothold.step() }"),
+        ADAPTER("start() { const real = dig; dig = () => real(); dig() }"),
+        ADAPTER("start() { const real = dig; dig = () => real(); real() }")};
+    for (size_t i = 0; i < COUNT_OF(faults); i++)
+        assert_result(reach(game, faults[i]), "reach", "game", "fail", "crash");
+}
+
 #else
 
 static void a_build_without_the_engine_says_why(void **state) {
@@ -429,6 +463,8 @@ int main(void) {
         cmocka_unit_test(what_the_sandbox_lacks_is_named),
         cmocka_unit_test(a_refusal_shows_its_stack_in_lines),
         cmocka_unit_test(a_wrong_adapter_is_explained),
+        cmocka_unit_test(an_error_is_put_down_to_the_script_that_threw_it),
+        cmocka_unit_test(recursion_that_a_browser_may_not_survive_is_listed),
 #else
         cmocka_unit_test(a_build_without_the_engine_says_why),
 #endif

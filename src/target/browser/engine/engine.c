@@ -154,6 +154,7 @@ static void track_rejection(JSContext *context, JSValueConst promise, JSValueCon
 static int count_work(JSRuntime *runtime, void *unused) {
     (void)runtime, (void)unused;
     engine.link->worked();
+    stack_note_depth();
     return 0;
 }
 

@@ -64,6 +64,10 @@ void trees_free(JSValueConst roots);
 /* Lets scripts recurse as deeply as in Chromium. */
 void stack_set_limit(void);
 
+/* How deep that is depends on what Chromium has optimised by then, so no limit is exact. Call this
+ * now and then as scripts run: it lists a depth that Chromium may not survive as approximated. */
+void stack_note_depth(void);
+
 /* The few things that the browser cannot do in JavaScript. window/native.mjs describes them. */
 JSValue natives_new(void);
 void raster_add_natives(JSValueConst natives);

@@ -5,11 +5,14 @@
 #include "target/browser/engine/engine.h"
 
 enum {
-    CALLS = 21000, /* of the smallest function; Chromium's deepest, once that is optimised */
+    CALLS = 21000,     /* of the smallest function; Chromium's deepest, once that is optimised */
+    SAFE_CALLS = 5000, /* Chromium has room for 6,000 to 7,000 of a usual one, before that */
     SAMPLE_BYTES = 128 << 10,
     SPARE_BYTES = 2 << 20,  /* for what lies below the interpreter, and what it calls */
     MOST_BYTES = 100 << 20, /* Linux leaves at least 128 MB for a stack to grow into */
 };
+
+static uintptr_t safe_end; /* the stack grows down to here in SAFE_CALLS */
 
 static size_t bytes_per_call(void) {
     static const char probe[] =
@@ -33,9 +36,16 @@ static size_t grow_stack(size_t wanted) {
 void stack_set_limit(void) {
     static size_t bytes; /* a limit may be raised only before the game is played */
     if (!bytes) {
-        size_t wanted = CALLS * bytes_per_call() + SPARE_BYTES;
+        size_t call = bytes_per_call(), wanted = CALLS * call + SPARE_BYTES;
+        safe_end = (uintptr_t)__builtin_frame_address(0) - SAFE_CALLS * call;
         size_t granted = grow_stack(wanted < MOST_BYTES ? wanted : MOST_BYTES);
         bytes = granted > 2ul * SPARE_BYTES ? granted - SPARE_BYTES : granted / 2;
     }
     JS_SetMaxStackSize(engine.runtime, bytes);
+}
+
+void stack_note_depth(void) {
+    if ((uintptr_t)__builtin_frame_address(0) < safe_end)
+        engine.link->approximated(
+            "the game recurses over 5,000 calls deep, which may overflow a browser's stack");
 }
