@@ -96,3 +96,15 @@ see("decoding a stream", () => {
         decoder.decode(new Uint8Array(part), { stream: true }),
     );
 });
+for (const base of [location.origin, `${location.origin}/a/b.js?c#d`, "https://art.invalid/a/"])
+    see(`addresses at ${base}`, () =>
+        ["/", ".", "..", "../../x/", "", "?q", "#h?i", "x/?q#", "é f%20g", "/x//y", "data:,a"].map(
+            (typed) => {
+                const { href, search, hash } = new URL(typed, base);
+                return [href, search, hash].join(" ");
+            },
+        ),
+    );
+see("React's test for a frame", () =>
+    [document.body, document.createElement("iframe")].map((it) => it instanceof HTMLIFrameElement),
+);

@@ -4,9 +4,10 @@ import { fromUtf8 } from "./bytes.mjs";
 import { note, watched } from "./lacks.mjs";
 import { native, window } from "./native.mjs";
 import { URLSearchParams } from "./query.mjs";
-import { localCopy, refuseRemote, servedAs, servedFrom, site } from "./site.mjs";
+import { localCopy, pageLocation, refuseRemote, servedAs, servedFrom, site } from "./site.mjs";
 
 export const ORIGIN = "http://localhost";
+const URL_PARTS = /^((?:[a-z][\w+.-]*:)?\/\/[^/?#]*)?([^?#]*)(\?[^#]*)?(#.*)?/is;
 /** @type {Record<string, string>} */
 const TYPES = {
     bmp: "image/bmp",
@@ -79,6 +80,26 @@ export function download(url, binary) {
     return file && (binary ? file._bytes.buffer : fromUtf8(file._bytes));
 }
 
+/**
+ * The address that `url` means at `base`, as in RFC 3986.
+ * @param {string} url @param {string} base
+ */
+function joined(url, base) {
+    const [, origin, path, query = "", hash = ""] = URL_PARTS.exec(url) ?? [];
+    if (!origin && isRemote(url)) return url; // such as data: or blob:
+    const [, baseOrigin = "", basePath, baseQuery = ""] = URL_PARTS.exec(base) ?? [];
+    if (!origin && !path) return baseOrigin + basePath + (query || baseQuery) + hash;
+    const typed = path.replace(/\\/g, "/").replace(/(^|\/)\.\.?$/, "$&/");
+    const isAbsolute = origin || typed.startsWith("/");
+    const parts = isAbsolute ? [] : basePath.split("/").slice(1, -1);
+    for (const part of typed.replace(/^\//, "").split("/")) {
+        if (part === "..") parts.pop();
+        else if (part !== ".") parts.push(part.replace(/[^!-~]+/g, encodeURIComponent));
+    }
+    const root = origin?.replace(/^\/\//, "http://") ?? baseOrigin;
+    return `${root}/${parts.join("/")}${query}${hash}`;
+}
+
 export class URL {
     static createObjectURL = createObjectURL;
     static revokeObjectURL = revokeObjectURL;
@@ -89,18 +110,14 @@ export class URL {
 
     /** @param {unknown} url @param {unknown} [base] */
     constructor(url, base) {
-        const typed = String(url);
-        const from = base === undefined ? site.page : resolve(String(base).replace(/\/$/, "/_"));
-        const folder = typed.endsWith("/") ? "/" : "";
-        this.search = /\?[^#]*/.exec(typed)?.[0] ?? "";
-        this.hash = /#.*/.exec(typed)?.[0] ?? "";
-        this.href = isRemote(typed)
-            ? typed
-            : address(resolve(typed, from) + folder) + this.search + this.hash;
+        const page = address(pageLocation());
+        this.href = joined(String(url), base === undefined ? page : joined(String(base), page));
+        this.search = /^[^?#]*(\?[^#]+)/.exec(this.href)?.[1] ?? "";
+        this.hash = /#.+/.exec(this.href)?.[0] ?? "";
         [, this.origin, this.protocol, this.host, this.pathname] =
             /^((\w*:?)\/*([^/]*))([^?#]*)/.exec(this.href) ?? [];
-        this.hostname = this.host;
-        this.port = "";
+        this.port = /:(\d+)$/.exec(this.host)?.[1] ?? "";
+        this.hostname = this.host.replace(/:\d+$/, "");
         this.searchParams = new URLSearchParams(this.search);
     }
     toString() {

@@ -6,7 +6,7 @@ import { isRemote } from "./files.mjs";
 import { exposures } from "./links.mjs";
 import { CALLS } from "./painting.mjs";
 import { closeParser, openParser } from "./parser.mjs";
-import { localCopy, servedAs, site } from "./site.mjs";
+import { localCopy, pageLocation, servedAs, site } from "./site.mjs";
 import { editedText, importMap, readSource, sources } from "./sources.mjs";
 
 /** @typedef {{address: string, isModule: boolean}} Script */
@@ -14,6 +14,7 @@ import { editedText, importMap, readSource, sources } from "./sources.mjs";
 /**
  * @typedef {object} Handover
  * @property {string | null} markup The page as it is written, if there is one.
+ * @property {string} path Its address, as the game is to see it.
  * @property {string[][]} inline Its scripts that have been edited: as written, and as edited.
  * @property {Script[]} preload Scripts that run before its own.
  * @property {Script[]} listed Scripts that run in place of its own.
@@ -74,6 +75,7 @@ export function handOver(level, seed, chance) {
     /** @type {Handover} */
     const given = {
         markup: hasPage ? readSource(site.page) : null,
+        path: pathOf(pageLocation()),
         inline: edited.filter(isInline).map((source) => [source.text, editedText(source)]),
         preload: preload.map(scriptOf),
         listed: listed.map(scriptOf),

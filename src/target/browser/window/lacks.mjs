@@ -2,7 +2,7 @@
 //
 // What is lacking is undefined, as in an old browser, so that a game can test for it. Each such
 // read is noted, and an exception from a line that names one is a refusal and not a finding.
-import { native } from "./native.mjs";
+import { native, window } from "./native.mjs";
 
 const LACKING_GLOBALS = `Animation BroadcastChannel CSS DeviceMotionEvent
     DeviceOrientationEvent EventSource FormData Gamepad GamepadEvent Notification
@@ -155,6 +155,7 @@ function lackBehind(error, code) {
     if (/of null/.test(error.message)) return gotContext ? undefined : missed.get(CONTEXT);
     for (const [, owner, name] of code.matchAll(/([\w$]*)\.(?=([\w$]+))/g)) {
         if (missed.has(name)) return missed.get(name);
+        if (LACKING_FAMILIES.test(name) && !(name in window)) return name; // by any alias
         if (isLacking(name) && /^(window|self|globalThis)$/.test(owner)) return name;
     }
     return undefined;

@@ -13,6 +13,8 @@ import { compileSelector } from "./selectors.mjs";
 export const ELEMENT = 1;
 export const DOCUMENT = 9;
 const [TEXT, CDATA, COMMENT, FRAGMENT] = [3, 4, 8, 11];
+const [DISCONNECTED, PRECEDING, FOLLOWING, CONTAINS, CONTAINED_BY] = [1, 2, 4, 8, 16];
+const ARBITRARY = 32;
 
 /** Counts changes to trees and attributes, so that what is worked out from them can be kept. */
 export const changes = { count: 0 };
@@ -284,6 +286,17 @@ export class Node extends Base {
     contains(node) {
         while (node && node !== this) node = node._above;
         return Boolean(node);
+    }
+    /** @param {any} other */
+    compareDocumentPosition(other) {
+        if (other === this) return 0;
+        if (this.contains(other)) return CONTAINED_BY | FOLLOWING;
+        if (other.contains(this)) return CONTAINS | PRECEDING;
+        if (other.getRootNode() !== this.getRootNode()) return DISCONNECTED | ARBITRARY | PRECEDING;
+        let shared = other._above;
+        while (!shared.contains(this)) shared = shared._above;
+        const holdsEither = (/** @type {Node} */ one) => one.contains(this) || one.contains(other);
+        return shared._nodes().find(holdsEither).contains(this) ? FOLLOWING : PRECEDING;
     }
     /** A copy without children. @returns {any} */
     _copy() {

@@ -9,7 +9,7 @@ import { addNow, parseHtml } from "./html.mjs";
 import { fail, texts } from "./lacks.mjs";
 import { supportOldMatches } from "./language.mjs";
 import { native, window } from "./native.mjs";
-import { locateSite } from "./site.mjs";
+import { locateSite, pageLocation } from "./site.mjs";
 import {
     addSource,
     editedText,
@@ -164,7 +164,7 @@ export function readPage(page, listed) {
     const elements = page ? buildDocument(page) : [];
     if (!page) document.documentElement.appendChild(body);
     document._invents = !page;
-    window.location = new URL(address(site.page));
+    window.location = new URL(address(pageLocation()));
     Object.assign(document, {
         write,
         writeln: (/** @type {string[]} */ ...parts) => write(...parts, "\n"),

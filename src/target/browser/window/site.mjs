@@ -54,6 +54,10 @@ export function locateSite(page, html) {
     }
 }
 
+/** The page's file, or for a built index its folder, which is where a router expects to be. */
+export const pageLocation = () =>
+    site.root && site.page === `${site.root}index.html` ? site.root : site.page;
+
 /** Each gives a package's name, its version and a file in it. */
 const CDNS = [
     new RegExp(

@@ -72,10 +72,8 @@ function visit(index) {
 
 /** @param {unknown} state @param {unknown} url */
 function entryFor(state, url) {
-    const { href, pathname } = window.location;
-    const typed = String(url ?? href);
-    const base = typed[0] === "#" ? href.split("#")[0] : typed[0] === "?" ? pathname : "";
-    return { state: structuredClone(state), url: new URL(base + typed, href).href };
+    const { href } = window.location;
+    return { state: structuredClone(state), url: new URL(url ?? href, href).href };
 }
 
 const history = {

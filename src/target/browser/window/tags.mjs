@@ -4,7 +4,8 @@ import { later } from "./clock.mjs";
 import { document } from "./document.mjs";
 import { Element, elementClasses } from "./element.mjs";
 import { WINDOW_EVENTS, defineHandlers, fire } from "./events.mjs";
-import { window } from "./native.mjs";
+import { URL } from "./files.mjs";
+import { native, window } from "./native.mjs";
 import { DocumentFragment, defaults, live } from "./nodes.mjs";
 import { sheets } from "./style.mjs";
 
@@ -163,6 +164,12 @@ define(
     "textarea",
     "name placeholder disabled? readOnly?",
     control({
+        get defaultValue() {
+            return this.textContent;
+        },
+        set defaultValue(text) {
+            this.textContent = text;
+        },
         get value() {
             return this._value ?? this.textContent;
         },
@@ -255,11 +262,22 @@ define("Form", "form", "name action", {
         return live(() => this.querySelectorAll("input, select, textarea, button"));
     },
 });
-define("Anchor", "a", "href target download rel", {
+const Anchor = define("Anchor", "a", "target download rel", {
     get _isControl() {
         return this.hasAttribute("href");
     },
 });
+// Libraries such as jQuery and axios take an address apart with a link.
+for (const part of "href origin protocol host hostname port pathname search hash".split(" "))
+    Object.defineProperty(Anchor.prototype, part, {
+        get() {
+            return this._isControl ? Reflect.get(new URL(this._get("href")), part) : "";
+        },
+        set(value) {
+            if (part === "href") this.setAttribute(part, value);
+            else native.refuse(`the game sets a link's ${part}, which the sandbox lacks`);
+        },
+    });
 define("Template", "template", "", {
     get content() {
         return (this._content ??= new DocumentFragment());
@@ -320,6 +338,7 @@ defineHandlers(define("Body", "body").prototype, WINDOW_EVENTS, window);
 define("Meta", "meta", "name content");
 for (const name of ["Div", "Span", "Html", "Head", "Title", "Pre", "LI", "BR"])
     define(name, name.toLowerCase());
+define("IFrame", "iframe", "src name"); // which loads nothing
 define("Paragraph", "p");
 define("Heading", "h1 h2 h3 h4 h5 h6");
 define("UList", "ul");

@@ -144,6 +144,7 @@ function focusCanvas() {
  * @param {() => void} listen Adds the caller's listeners to the window.
  */
 export async function start(given, listen) {
+    history.replaceState(null, "", given.path);
     seedChance(BigInt(given.chance));
     nameAdapter(given.adapterFile);
     given.exposures.forEach(expose);

@@ -4,6 +4,8 @@ import { takeControls } from "./controls.mjs";
 import { allowLeaving, observe, start, tick } from "./game.mjs";
 import { noteUnseen } from "./unseen.mjs";
 
+/** Of the blank page. The game's may be another. */
+const address = location.href;
 let isLeaving = false;
 
 /** @param {string} path @param {string} body @returns {Promise<string | null>} */
@@ -51,6 +53,7 @@ async function followOn() {
     try {
         await real.fetch("/.foothold/enter.html");
         allowLeaving();
+        history.replaceState(null, "", address);
         location.reload();
     } catch {
         document.title = "foothold play has ended";
