@@ -202,7 +202,8 @@ static void a_built_page_is_served_from_its_folder(void **state) {
         "game/foothold-build/js/a.js",
         "for (const url of ['/zoo/map.txt', 'map.txt', new URL('../map.txt', import.meta.url), "
         "'/map.txt']) fetch(url).then((got) => (window.seen ||= []).push(got.ok));");
-    const char *game = write_project(keys, ADAPTER("seen == 'true,true,true,false'"));
+    const char *game = write_project(
+        keys, ADAPTER("seen == 'true,true,true,false' && location.pathname == '/zoo/'"));
     assert_status(reach(game), 0);
     struct timespec later = {.tv_sec = time(NULL) + 2};
     assert_int_equal(utimensat(AT_FDCWD, source, (struct timespec[]){later, later}, 0), 0);
@@ -294,6 +295,56 @@ static void init_builds_with_an_old_webpack_that_copies_the_page(void **state) {
                     "page = foothold-build/index.html");
 }
 
+static void init_knows_which_webpack_5_needs_old_hashes(void **state) {
+    (void)state;
+    for (int minor = 24; minor < 200; minor += 80) {
+        scratch_write(FORMAT("%d/package.json", minor),
+                      FORMAT("{\"webpack\": \"^5.%d.2\"}", minor));
+        scratch_write(FORMAT("%d/index.html", minor), "<script src=\"all.js\"></script>");
+        const cli_run *run = FOOTHOLD("init", scratch_path(FORMAT("%d", minor)));
+        assert_int_equal(strstr(run->out, "--openssl-legacy-provider") != NULL, minor < 61);
+    }
+}
+
+static void init_builds_with_vue_cli_and_reads_its_components(void **state) {
+    (void)state;
+    scratch_write("vue/package.json", "{\"devDependencies\": {\"@vue/cli-service\": \"^4.5.0\"}}");
+    scratch_write("vue/public/index.html", "<div id=app></div>");
+    scratch_write("vue/src/Game.vue", "<script>new Phaser.Game({})</script>");
+    const cli_run *run = FOOTHOLD("init", scratch_path("vue"));
+    assert_contains(run->out, "Phaser game in public/index.html, which is built with Vue CLI");
+    assert_contains(run->out, "-provider npx vue-cli-service build --dest foothold-build\n");
+    assert_contains(scratch_read(scratch_path("vue/foothold.ini")),
+                    "page = foothold-build/index.html");
+}
+
+static const char *draft_for(const char *folder, const char *script) {
+    scratch_write(FORMAT("%s/index.html", folder), "<script src=main.js></script>");
+    scratch_write(FORMAT("%s/main.js", folder), script);
+    assert_status(FOOTHOLD("init", scratch_path(folder)), 0);
+    return scratch_read(scratch_path(FORMAT("%s/adapter.js", folder)));
+}
+
+static void init_follows_a_constant_to_the_key_of_a_scene(void **state) {
+    (void)state;
+    const char *draft =
+        draft_for("keys", "const Keys = {Cave: 'cave'}, LOFT = 'loft', sound = {key: 'pop'};\n"
+                          "class Base extends Phaser.Scene {\n"
+                          "  constructor(key) { super({key}); this.player = new Cat() } }\n"
+                          "class Cave extends Base { constructor() { super(Keys.Cave) } }\n"
+                          "class Loft extends Base { constructor() { super({ key: LOFT }) } }\n");
+    assert_contains(draft, "levels: [\"cave\", \"loft\"]");
+}
+
+static void init_finds_the_kaplay_object_that_a_class_holds(void **state) {
+    (void)state;
+    scratch_write("held/libs/kaboom.mjs", "function onFinish() {}");
+    const char *draft = draft_for(
+        "held", "kaboom(); class Player { make() { this.body = k.add([]) } } new Player()");
+    assert_contains(draft, "foothold.instance(\"Player\")?.body;");
+    assert_null(strstr(draft, "onFinish"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(fields_and_settings_are_parameters),
@@ -311,6 +362,10 @@ int main(void) {
         cmocka_unit_test(a_saved_copy_stands_in_for_another_site),
         cmocka_unit_test(init_drafts_an_adapter_for_a_bundled_engine),
         cmocka_unit_test(init_builds_with_an_old_webpack_that_copies_the_page),
+        cmocka_unit_test(init_knows_which_webpack_5_needs_old_hashes),
+        cmocka_unit_test(init_builds_with_vue_cli_and_reads_its_components),
+        cmocka_unit_test(init_follows_a_constant_to_the_key_of_a_scene),
+        cmocka_unit_test(init_finds_the_kaplay_object_that_a_class_holds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -16,7 +16,11 @@ static bool depends_on(const char *manifest, const char *package) {
 }
 
 bool bundler_is_in(const char *manifest) {
-    return depends_on(manifest, "(vite|parcel|webpack|esbuild)");
+    return depends_on(manifest, "(vite|@vue/cli-service|parcel|webpack|esbuild)");
+}
+
+bool bundler_adds_script(const char *manifest) {
+    return depends_on(manifest, "(html-webpack-plugin|@vue/cli-service)");
 }
 
 /* The project's own build script may name a config that the bundler would not find by itself. */
@@ -29,10 +33,15 @@ static char *find_config(const char *manifest) {
     return path;
 }
 
-/* Version 4 has no flag against minifying, and uses a hash that Node 17 withdrew. */
+/* Until 5.61, webpack uses a hash that Node 17 withdrew. */
+#define OLD_HASHES "NODE_OPTIONS=--openssl-legacy-provider "
+
+/* Version 4 has no flag against minifying. */
 static void write_webpack_command(text *command, const char *manifest, const char *config) {
     bool is_old = match_any(manifest, "\"webpack\"[ \t]*:[ \t]*\"[~^]?4\\.");
-    text_printf(command, "%snpx webpack", is_old ? "NODE_OPTIONS=--openssl-legacy-provider " : "");
+    bool has_old_hashes =
+        is_old || match_any(manifest, "\"webpack\"[ \t]*:[ \t]*\"[~^]?5\\.([1-5]?[0-9]|60)\\.");
+    text_printf(command, "%snpx webpack", has_old_hashes ? OLD_HASHES : "");
     if (config) command_add_path(command, "--config ", config);
     text_printf(command, " --mode %s --devtool source-map",
                 is_old ? "development" : "production --no-optimization-minimize");
@@ -65,6 +74,13 @@ bundler bundler_find(const folder_scan *scan, const char *page) {
         found.vite_config = template_fill("vite.mjs.in", VALUES("@CONFIG@", argument));
         free(argument);
         built = path_name(page);
+    } else if (depends_on(manifest, "@vue/cli-service")) {
+        /* Its development build puts each module in an eval, where no variable can be found. */
+        found.name = "Vue CLI";
+        bool is_old = match_any(manifest, "\"@vue/cli-service\"[ \t]*:[ \t]*\"[~^]?[34]\\.");
+        text_printf(&command, "%snpx vue-cli-service build --dest " PROJECT_BUILD_FOLDER,
+                    is_old ? OLD_HASHES : "");
+        built = "index.html";
     } else if (depends_on(manifest, "parcel")) {
         found.name = "Parcel";
         text_printf(&command, "npx parcel build");
@@ -75,8 +91,7 @@ bundler bundler_find(const folder_scan *scan, const char *page) {
         found.name = "webpack";
         write_webpack_command(&command, manifest, config);
         /* Otherwise the page is written by hand, and looks in the usual place. */
-        if (depends_on(manifest, "html-webpack-plugin") || copies_page(scan, config, page))
-            built = "index.html";
+        if (bundler_adds_script(manifest) || copies_page(scan, config, page)) built = "index.html";
         if (built) text_printf(&command, " --output-path \"$PWD/" PROJECT_BUILD_FOLDER "\"");
     } else if (depends_on(manifest, "esbuild") && depends_on(manifest, "build")) {
         found.name = "esbuild";

@@ -15,6 +15,9 @@ typedef struct bundler {
 /* Whether a package.json names a bundler that we know. */
 bool bundler_is_in(const char *manifest);
 
+/* Whether that puts the script into the page, so that the page among the sources has none. */
+bool bundler_adds_script(const char *manifest);
+
 /* `page` is the one among the sources. Release the result with bundler_free. */
 bundler bundler_find(const folder_scan *scan, const char *page);
 void bundler_free(bundler *found);

@@ -54,16 +54,28 @@ static char *read_code(const folder_scan *scan, const char *page, const char *fo
     text code = {0};
     for (size_t i = 0; i < scan->files.count && code.count < MOST_CODE_BYTES; i++) {
         const char *path = scan->files.items[i];
-        bool is_own = path_is_named(path, PATTERNS("*.[jt]s", "*.m[jt]s", "*.[jt]sx")) &&
-                      !path_is_named(path, PATTERNS("*.min.js", "*.d.ts", "*.config.*")) &&
-                      strncmp(path, folder, strlen(folder)) == 0 &&
-                      strncmp(path + strlen(folder), "dist/", strlen("dist/")) != 0;
+        bool is_own =
+            path_is_named(path, PATTERNS("*.[jt]s", "*.m[jt]s", "*.[jt]sx", "*.vue", "*.svelte")) &&
+            !path_is_named(
+                path, PATTERNS("*.min.js", "*.d.ts", "*.config.*", "kaboom.mjs", "kaplay.mjs")) &&
+            strncmp(path, folder, strlen(folder)) == 0 &&
+            strncmp(path + strlen(folder), "dist/", strlen("dist/")) != 0;
         if (!is_own && strcmp(path, page) != 0) continue;
         char *script = scan_read(scan, path);
         if (strlen(script) <= MOST_SCRIPT_BYTES) text_printf(&code, "%s\n", script);
         free(script);
     }
     return text_take(&code);
+}
+
+/* KAPLAY makes its objects itself, so a class can only hold one. The member, for free(), or NULL.
+ */
+static char *find_game_object(const char *code, const char *class) {
+    char *head = string_format("class %s {", class);
+    const char *at = strstr(code, head);
+    free(head);
+    return at ? match_first(at, "\\bthis\\.([[:alnum:]_]+) *= *[[:alpha:].]*\\b(add|make)\\(\\[")
+              : NULL;
 }
 
 /* The body of a function that returns the player, for free(); NULL if there is no telling. */
@@ -83,7 +95,10 @@ static char *find_player(const web_engine *engine, const char *code) {
         text_printf(&body, "return %.*s%s%s?.%s;", (int)before, holder, place ? member : "",
                     place ? place + 1 : "", member);
     } else if (class) {
-        text_printf(&body, "return foothold.instance(\"%s\");", class);
+        char *held = find_game_object(code, class);
+        text_printf(&body, "return foothold.instance(\"%s\")%s%s;", class, held ? "?." : "",
+                    held ? held : "");
+        free(held);
     } else if (variable && strcmp(variable, "this") != 0) {
         text_printf(&body,
                     "try {\n        return %s;\n    } catch {\n"

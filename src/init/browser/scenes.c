@@ -13,6 +13,26 @@ typedef struct scene_class {
 
 typedef LIST(scene_class) class_list;
 
+/* The key that a class gives to `super`, for free(), or NULL. It may be a constant's, as in
+ * `super(Scenes.CAVE)`, if only one string in the code has that name. */
+static char *read_key(const char *body, const char *code) {
+    char *key = match_first(body, "\\bsuper\\([[:space:]]*" KEY);
+    if (!key) key = match_first(body, "\\bsuper\\([[:space:]{]*key: *" KEY);
+    if (key) return key;
+    char *name = match_first(body, "\\bsuper\\([^,()]*\\b([[:alnum:]_]+)[[:space:]}]*\\)");
+    if (!name) return NULL;
+    char *pattern = string_format("\\b%s *[:=] *" KEY, name);
+    string_list values = {0};
+    /* A bare name in lower case is a parameter, which a base class passes on. */
+    if (!match_any(body, "\\bsuper\\([[:space:]{]*(key: *)?[a-z][[:alnum:]]*[[:space:]}]*\\)"))
+        match_all(code, pattern, &values);
+    key = values.count == 1 ? string_copy(values.items[0]) : NULL;
+    string_list_free(&values);
+    free(pattern);
+    free(name);
+    return key;
+}
+
 /* A class is taken to last until the next one. */
 static class_list read_classes(const char *code, const char *makes_player) {
     class_list all = {0};
@@ -24,10 +44,9 @@ static class_list read_classes(const char *code, const char *makes_player) {
         scene_class one = {
             .name = match_first(body, "^class +([[:alnum:]_]+)"),
             .base = match_first(body, "^class .*\\bextends +([[:alnum:]_]+)"),
-            .key = match_first(body, "\\bsuper\\([[:space:]]*" KEY),
+            .key = read_key(body, code),
             .has_player = match_any(body, makes_player),
         };
-        if (!one.key) one.key = match_first(body, "\\bsuper\\([[:space:]{]*key: *" KEY);
         LIST_PUSH(&all, one);
         free(body);
     }

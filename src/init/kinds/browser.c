@@ -18,7 +18,7 @@ static bool is_built(const char *path) {
  * script itself, and what it has written is not the game's source. */
 static char *find(const folder_scan *scan) {
     char *manifest = scan_read(scan, "package.json");
-    bool adds_script = strstr(manifest, "\"html-webpack-plugin\"") != NULL;
+    bool adds_script = bundler_adds_script(manifest);
     bool is_bundled = bundler_is_in(manifest);
     free(manifest);
     const char *found = NULL;
