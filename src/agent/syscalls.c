@@ -153,6 +153,7 @@ static const long ignored_calls[] = {SYS_rseq,
                                      SYS_sched_setaffinity,
                                      SYS_sched_setparam,
                                      SYS_sched_setscheduler,
+                                     SYS_mbind,
                                      SYS_mlock,
                                      SYS_munlock,
                                      SYS_msync};
