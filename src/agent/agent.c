@@ -103,10 +103,9 @@ static void open_own_heap(void) {
 static void open_near_heap(void) {
     void *place = mmap(NULL, near_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (place == MAP_FAILED) memory_exhausted();
-    munmap(place, near_bytes);
     arena_open(&agent.near, &(arena_options){.address = (uintptr_t)place,
                                              .most_bytes = near_bytes,
-                                             .at_once = true,
+                                             .reserved = true,
                                              .executable = true,
                                              .damaged = report_damage});
 }
@@ -167,6 +166,7 @@ void agent_started(region_list *state) {
     if (agent.options.leaves_holes) arena_abandon_holes(&agent.heap);
     if (agent.options.whole_process) {
         LIST_PUSH(state, arena_watch(&agent.heap));
+        LIST_PUSH(state, arena_watch(&agent.near));
         whole_add_memory(state);
     } else if (agent.holds_all) {
         open_own_heap();

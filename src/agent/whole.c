@@ -90,6 +90,7 @@ void whole_add_memory(region_list *state) {
     region own = libraries_own_globals();
     LIST_PUSH(&holes, pages_around(own.start, own.start + own.size - 1));
     LIST_PUSH(&holes, reach_of(&agent.heap));
+    LIST_PUSH(&holes, reach_of(&agent.near));
     LIST_PUSH(&holes, reach_of(&agent.system));
     LIST_PUSH(&holes, reach_of(&agent.own));
 

@@ -44,8 +44,9 @@ __attribute__((noinline)) static void grow(arena *self, size_t end) {
     if (wanted > self->options.most_bytes) wanted = self->options.most_bytes;
     char *start = (char *)self->head + self->mapped;
     int access = PROT_READ | PROT_WRITE | (self->options.executable ? PROT_EXEC : 0);
-    if (mmap(start, wanted - self->mapped, access,
-             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1, 0) != start)
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE |
+                (self->options.reserved ? MAP_FIXED : MAP_FIXED_NOREPLACE);
+    if (mmap(start, wanted - self->mapped, access, flags, -1, 0) != start)
         memory_exhausted(); /* the system's limit is not the game's fault, so it gets no NULL */
     if (in_huge_pages) madvise(start, wanted - self->mapped, MADV_HUGEPAGE);
     if (self->watched) pages_grow(start, wanted - self->mapped);
@@ -55,7 +56,7 @@ __attribute__((noinline)) static void grow(arena *self, size_t end) {
 void arena_open(arena *self, const arena_options *options) {
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): the address is the point. */
     *self = (arena){.options = *options, .head = (arena_head *)options->address};
-    grow(self, options->at_once ? options->most_bytes : sizeof(arena_head));
+    grow(self, sizeof(arena_head));
     self->head->top = (sizeof(arena_head) / GRAIN + 2) * GRAIN - sizeof(header);
 }
 

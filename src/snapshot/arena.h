@@ -1,6 +1,6 @@
 /* A heap at a fixed address. All of the allocator's own state lies in the arena too, so copying the
  * arena copies the heap, and the same calls always give the same addresses. It maps memory as it
- * grows, and reserves none ahead. */
+ * grows. */
 #pragma once
 
 #include "snapshot/region.h"
@@ -13,7 +13,7 @@ typedef struct heap_use {
 typedef struct arena_options {
     uintptr_t address;
     size_t most_bytes;
-    bool at_once; /* it is all mapped from the start, so that nothing else can take its place */
+    bool reserved; /* its owner has mapped all of it with no access, to keep the place */
     bool executable;
     bool shuffled; /* it gives out its blocks in another order */
     bool junk;     /* new blocks are full of junk, instead of zeros */
