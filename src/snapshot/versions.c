@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "snapshot/page_hash.h"
 
 /* What it costs to close a page and have it opened again, in visits to an open one. A page is
  * closed once it has wasted that much, which is never worse than twice the best choice. */
@@ -12,6 +13,7 @@ enum { USERFAULTFD_REOPENING = 24, MPROTECT_REOPENING = 96 };
 enum { USERFAULTFD_SCAN = 512 };
 
 enum { MOST_PATIENCE = 1 << 14, LEAST_BUCKETS = 1 << 12 };
+enum { LINE_WORDS = 8, SECOND_LEVEL = 2 }; /* of the processor's caches */
 
 /* What an allocator and the buckets add to a version, near enough. */
 enum { OVERHEAD_BYTES = 32, ROUNDING_DIVISOR = 8 };
@@ -25,6 +27,11 @@ typedef struct version {
     size_t count;
     uint64_t words[];
 } version;
+
+typedef struct visited {
+    versioned_page *page;
+    version *wanted; /* by a restore */
+} visited;
 
 void versions_open(versions *self, const hot_pages *hot, page_tracking how) {
     *self = (versions){.hot = hot,
@@ -100,15 +107,12 @@ static void set_version(versions *self, versioned_page *each, version *now) {
     if (each->version) release(self, each->version);
     each->version = now;
     each->key = now ? now->key : 0;
+    each->content = now ? now->content : each->base_content;
     each->visits = 0;
 }
 
 static uint64_t hash_page(const hot_page *page, const uint64_t *words) {
-    return hash_bytes(words, page->words * sizeof *words);
-}
-
-static uint64_t known_content(const versioned_page *each) {
-    return each->version ? each->version->content : each->base_content;
+    return page_hash(words, page->words * sizeof *words);
 }
 
 static int compare_places(const void *a, const void *b, void *pages) {
@@ -127,8 +131,10 @@ static void collect(versions *self) {
     if (!fresh) return;
     uint32_t *added = memory_new(fresh, sizeof *added);
     for (size_t i = old; i < count; i++) {
+        uint64_t content = hash_page(&hot[i], hot[i].base);
         LIST_PUSH(&self->pages, (versioned_page){.page = &hot[i],
-                                                 .base_content = hash_page(&hot[i], hot[i].base),
+                                                 .content = content,
+                                                 .base_content = content,
                                                  .patience = self->reopening_cost});
         added[i - old] = (uint32_t)i;
     }
@@ -169,19 +175,42 @@ static void close_if_still(versioned_page *each) {
     each->visits = 0;
 }
 
+/* Pages lie all over memory and have mostly left the caches, so a pass would spend its time waiting
+ * for one line after another. It lists its pages first, and asks for each one turn ahead. */
+__attribute__((always_inline)) static inline void prefetch(const uint64_t *words, size_t count) {
+    for (size_t i = 0; i < count; i += LINE_WORDS) __builtin_prefetch(words + i, 0, SECOND_LEVEL);
+}
+
+__attribute__((always_inline)) static inline void prefetch_page(const versioned_page *each,
+                                                                bool will_change) {
+    prefetch(each->page->live, each->page->words);
+    if (!will_change) return;
+    prefetch(each->page->base, each->page->words);
+    __builtin_prefetch(each->version);
+}
+
+static void store_version(versions *self, versioned_page *each, uint64_t content) {
+    const hot_page *page = each->page;
+    self->delta.count = 0;
+    delta_encode(page->live, page->base, page->words, 0, &self->delta);
+    set_version(self, each, self->delta.count ? find_or_add(self, page->place, content) : NULL);
+}
+
 void versions_update(versions *self) {
     collect(self);
+    self->open.count = 0;
     for (size_t i = 0; i < self->pages.count; i++) {
         versioned_page *each = &self->pages.items[self->by_place.items[i]];
-        if (!visit(self, each)) continue;
-        const hot_page *page = each->page;
-        uint64_t content = hash_page(page, page->live);
-        if (content != known_content(each)) {
-            self->delta.count = 0;
-            delta_encode(page->live, page->base, page->words, 0, &self->delta);
-            set_version(self, each,
-                        self->delta.count ? find_or_add(self, page->place, content) : NULL);
+        if (visit(self, each)) LIST_PUSH(&self->open, (visited){each, each->version});
+    }
+    for (size_t i = 0; i < self->open.count; i++) {
+        if (i + 1 < self->open.count) {
+            const versioned_page *next = self->open.items[i + 1].page;
+            prefetch_page(next, next->visits <= 1); /* as it did the last time */
         }
+        versioned_page *each = self->open.items[i].page;
+        uint64_t content = hash_page(each->page, each->page->live);
+        if (content != each->content) store_version(self, each, content);
         close_if_still(each);
     }
     pages_settle();
@@ -209,31 +238,46 @@ static void write_version(const versioned_page *each) {
     }
 }
 
-void versions_restore(versions *self, packed keys) {
-    collect(self);
+/* Lists the pages that may differ from the snapshot, each with the version that it should hold. */
+static void list_to_restore(versions *self, packed keys) {
     const uint64_t *key = keys.words, *last = keys.words + keys.count;
     version *next = NULL; /* that of `*key`, once it has been looked up */
+    self->open.count = 0;
     for (size_t i = 0; i < self->pages.count; i++) {
         versioned_page *each = &self->pages.items[self->by_place.items[i]];
-        const hot_page *page = each->page;
         version *wanted = NULL;
         if (key < last && *key == each->key) {
             wanted = each->version;
         } else if (key < last) {
             if (!next) next = *link_to(self, *key);
             if (!next) abort(); /* the snapshot was not kept */
-            if (next->place == page->place) wanted = next;
+            if (next->place == each->page->place) wanted = next;
         }
         if (wanted) {
             key++;
             next = NULL;
         }
-        if (wanted != each->version) pages_touch(page->live, 1);
-        if (!visit(self, each)) continue;
+        if (wanted != each->version) pages_touch(each->page->live, 1);
+        if (visit(self, each)) LIST_PUSH(&self->open, (visited){each, wanted});
+    }
+}
+
+void versions_restore(versions *self, packed keys) {
+    collect(self);
+    list_to_restore(self, keys);
+    for (size_t i = 0; i < self->open.count; i++) {
+        if (i + 1 < self->open.count) {
+            visited next = self->open.items[i + 1];
+            bool differs = next.wanted != next.page->version;
+            prefetch_page(next.page, differs);
+            if (differs && next.wanted) prefetch(next.wanted->words, next.wanted->count);
+        }
+        versioned_page *each = self->open.items[i].page;
+        version *wanted = self->open.items[i].wanted;
         if (wanted != each->version) {
             set_version(self, each, wanted);
             write_version(each);
-        } else if (hash_page(page, page->live) != known_content(each)) {
+        } else if (hash_page(each->page, each->page->live) != each->content) {
             write_version(each);
         }
         close_if_still(each);

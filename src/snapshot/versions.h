@@ -17,7 +17,8 @@ typedef struct versioned_page {
     const hot_page *page;
     struct version *version; /* what it held when last looked at; NULL for the base */
     uint64_t key;            /* of that version, or 0 */
-    uint64_t base_content;   /* a hash of the base */
+    uint64_t content;        /* a hash of the whole page, as that version has it */
+    uint64_t base_content;   /* and as the base has it */
     uint32_t visits;         /* since it last changed, closed or opened */
     uint32_t patience;       /* the visits without a change after which it is closed */
     bool was_closed;
@@ -35,6 +36,7 @@ typedef struct versions {
     size_t bucket_count, count;
     size_t bytes; /* that all versions take */
     word_list delta;
+    LIST(struct visited) open; /* the pages that this pass must read or write */
 } versions;
 
 void versions_open(versions *self, const hot_pages *hot, page_tracking how);
