@@ -26,14 +26,19 @@ static void keep_to(mailbox_end *end, uint32_t core) {
     end->core = core;
 }
 
+/* On one core, the side that is woken often takes over before the other has gone to sleep. */
 static void pass_turn(const mailbox_end *end) {
-    end->shared->turn = end->side == MAILBOX_WORKER ? MAILBOX_GAME : MAILBOX_WORKER;
-    syscall(SYS_futex, &end->shared->turn, FUTEX_WAKE, 1, NULL, NULL, 0);
+    mailbox_side other = end->side == MAILBOX_WORKER ? MAILBOX_GAME : MAILBOX_WORKER;
+    end->shared->turn = other;
+    if (end->shared->waits[other])
+        syscall(SYS_futex, &end->shared->turn, FUTEX_WAKE, 1, NULL, NULL, 0);
 }
 
 static bool await_turn(const mailbox_end *end) {
     for (uint32_t turn; (turn = end->shared->turn) != end->side;) {
+        end->shared->waits[end->side] = true;
         long woken = syscall(SYS_futex, &end->shared->turn, FUTEX_WAIT, turn, &lifeline_interval);
+        end->shared->waits[end->side] = false;
         if (woken != 0 && errno != EAGAIN &&
             poll(&(struct pollfd){.fd = end->lifeline, .events = POLLIN}, 1, 0) > 0)
             return end->shared->turn == end->side;

@@ -1,6 +1,6 @@
 /* Messages between a worker and its game's process, through memory that they share.
  *
- * The two take turns, and one of them always sleeps. Waking a process on another core can take as
+ * The two take turns, and one of them always waits. Waking a process on another core can take as
  * long as a small game's tick, and a switch on the same core takes a tenth of that. So the game's
  * process may stay on one core for a while, and the worker then follows it there.
  *
@@ -16,6 +16,7 @@
 /* Ready when zeroed. */
 typedef struct mailbox {
     _Atomic uint32_t turn; /* a mailbox_side, and the futex that the other one waits on */
+    _Atomic bool waits[2]; /* by side: it may be asleep, and so need waking */
     uint32_t core;         /* the one that the game's process keeps to, from 1; or 0 */
     uint32_t size;
     bool continues; /* the message is longer than `bytes` */
