@@ -36,6 +36,7 @@ bool runner_open(runner *self, const char *command, const command_options *optio
     if (self->tabulated && !output_is_free(options->folder, SWEEP_FILE, error)) return false;
     if (options->shard.count && !output_is_free(options->folder, GALLERY_FILE, error)) return false;
     if (!report_open(&self->report, command, session, options->folder, error)) return false;
+    self->report.began = options->began; /* an import may have taken most of the time */
     self->report.screen.verbose = options->verbose;
     self->report.gallery.options = describe_options(&options->session);
     return true;
