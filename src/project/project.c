@@ -176,6 +176,8 @@ static const config_key check_keys[] = {
     {FIELD(wait_seconds), .read = config_read_number, .least = 0, .most = 86400},
 };
 
+enum { DEFAULT_MEMORY_MB = 1024 };
+
 /* The target keeps its own name, so that a linked file means the place where the link is. */
 static struct project with_defaults(const char *target) {
     char *typed_folder = path_folder(target), *folder = path_absolute(typed_folder);
@@ -184,7 +186,7 @@ static struct project with_defaults(const char *target) {
                             .folder = folder,
                             .unit = string_copy("px"),
                             .seed = 1,
-                            .memory_mb = 1024,
+                            .memory_mb = DEFAULT_MEMORY_MB,
                             .hang_seconds = 5,
                             .wait_seconds = 60};
 }
@@ -238,7 +240,10 @@ bool project_parse(const char *path, const char *bytes, size_t size, struct proj
     };
     *out = with_defaults(path);
     out->routes = path_join(out->folder, "routes");
+    out->memory_mb = 0;
     if (!config_parse(path, bytes, size, sections, COUNT_OF(sections), out, error)) return false;
+    out->memory_is_set = out->memory_mb != 0;
+    if (!out->memory_is_set) out->memory_mb = DEFAULT_MEMORY_MB;
     return check_game(path, out, error) && bots_check(&out->bots, error);
 }
 

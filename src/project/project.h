@@ -54,6 +54,7 @@ struct project {
     seed_list seeds;     /* for check and sweep, in place of `seed`; may be empty */
     uint64_t budget;     /* ticks for one check of one level; 0: the default */
     uint64_t memory_mb;  /* for one search */
+    bool memory_is_set;  /* by the user, so it holds however large the game is */
     double time_limit;   /* seconds for a whole run; 0: none */
     double hang_seconds; /* how long one call into the game may take */
     double wait_seconds; /* how long a search stands still to see whether anything happens */

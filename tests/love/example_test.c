@@ -87,6 +87,18 @@ static void a_weak_jump_stops_at_the_first_wall(void **state) {
     assert_near(json_number(at, "x"), 224, 20); /* the player is 20 wide */
 }
 
+static void large_art_leaves_room_to_search_unless_memory_is_set(void **state) {
+    (void)state;
+    skip_when_brief();
+    const char *game = edited("s/^local STEP/ART = love.data.newByteData(500e6) &/");
+    const char *const *words =
+        WORDS("check", game, "--only", "reach", "--level", "1", "--fresh", "--budget", "2k");
+    assert_result(cli_wait(cli_start(words, (cli_options){0})), "reach", "1", "unknown", "budget");
+    const char *config = FORMAT("%s/foothold.ini", game);
+    scratch_write(config, FORMAT("%smemory_mb = 1024\n", scratch_read(config)));
+    assert_result(cli_wait(cli_start(words, (cli_options){0})), "reach", "1", "unknown", "memory");
+}
+
 int main(void) {
     if (!real_engine_set_up(LOVE_PROGRAM)) return TEST_SKIPPED;
     const struct CMUnitTest tests[] = {
@@ -95,7 +107,7 @@ int main(void) {
         cmocka_unit_test(a_sprite_batch_on_a_scaled_canvas_is_drawn_where_it_is),
         cmocka_unit_test(passes_doctor_rules_and_softlock),
         cmocka_unit_test(fixed_steps_pass_displays_and_a_step_in_each_frame_does_not),
-
+        cmocka_unit_test(large_art_leaves_room_to_search_unless_memory_is_set),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -166,7 +166,9 @@ static void serve(void) {
                          .tracking = request.plain.tracking,
                          .cannot_vary = !request.plain.can_vary,
                          .variable_at = variable_at};
-    target_options options = {.project = &(struct project){.memory_mb = request.plain.memory_mb},
+    target_options options = {.project =
+                                  &(struct project){.memory_mb = request.plain.memory_mb,
+                                                    .memory_is_set = request.plain.memory_is_set},
                               .level = request.level,
                               .seed = request.plain.seed,
                               .conditions = request.plain.conditions};

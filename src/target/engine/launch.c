@@ -138,6 +138,7 @@ static void leave_request(const engine_facts *kind, const target_options *option
                   .lifeline = pass_on(link.lifeline),
                   .seed = options->seed,
                   .memory_mb = project->memory_mb,
+                  .memory_is_set = project->memory_is_set,
                   .conditions = kind->can_vary ? options->conditions : (conditions){0},
                   .costs = kind->costs,
                   .tracking = take_tracking(),

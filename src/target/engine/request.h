@@ -13,7 +13,7 @@ typedef struct engine_request {
         conditions conditions;
         target_costs costs;
         page_tracking tracking;
-        bool can_vary, windows_paths;
+        bool can_vary, windows_paths, memory_is_set;
         bool window; /* it is to be played in its own window, with no snapshots */
     } plain;
     char *level;   /* NULL: load the game, but do not start it */

@@ -24,6 +24,7 @@ typedef struct local {
     uint32_t depth; /* ticks since the level's start, which the virtual clocks count */
     uint64_t all_ticks;
     int64_t heap_at_start, most_growth;
+    size_t most_fixed; /* of the process itself, that counts toward memory_mb */
     fh_view view;
     LIST(fh_target) targets; /* as many as the longest list so far */
     uint64_t target_names;   /* for contract_check_targets */
@@ -222,7 +223,9 @@ static void release(driver *base, packed words) {
 }
 
 static size_t shared_bytes(driver *base) {
-    return image_bytes(&((local *)base)->memory);
+    const local *self = (local *)base;
+    size_t fixed = self->memory.fixed_bytes;
+    return image_bytes(&self->memory) - (fixed > self->most_fixed ? fixed - self->most_fixed : 0);
 }
 
 static void begin(driver *base) {
@@ -379,6 +382,9 @@ driver *local_open(const fh_game *exported, const local_options *how, const targ
                    .most_growth = (int64_t)(options->project->memory_mb << 20) / LEAST_SNAPSHOTS,
                    .junk = options->conditions.junk};
     if (how->shares_pages) {
+        /* Large art alone can fill the default, and must still leave room to search. */
+        only.most_fixed =
+            options->project->memory_is_set ? SIZE_MAX : (options->project->memory_mb << 20) / 2;
         only.driver.release = release;
         only.driver.shared_bytes = shared_bytes;
         only.driver.begin = begin;
