@@ -157,7 +157,6 @@ static int run_command(const command *chosen, bool mistyped, int count, char **a
     session_free(&session);
     session_options_free(&options.session);
     string_list_free(&options.operands);
-    string_list_free(&options.params);
     factors_free(&options.varied);
     return status == REFUSED && !mistyped ? refuse(&error) : status;
 }

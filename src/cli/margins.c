@@ -8,7 +8,7 @@ static int run(command_options *options, struct session *session, struct error *
     job_list jobs = {0};
     runner study = {0};
     bool ok = options_open_session(options, session, error) &&
-              margins_add_jobs(session, &options->params, &jobs, error) &&
+              margins_add_jobs(session, &options->session.params, &jobs, error) &&
               (jobs.count ||
                FAIL(error, "the game has no parameters to move; list them in fh_game.params")) &&
               runner_open(&study, "margins", options, session, error);
@@ -19,7 +19,7 @@ static int run(command_options *options, struct session *session, struct error *
 }
 
 static const flag param_flag = {"--param", "NAME", "Move only this parameter; may be repeated",
-                                flag_read_list, OPTION(params)};
+                                flag_read_list, OPTION(session.params)};
 
 const command margins_command = {
     .name = "margins",

@@ -138,6 +138,8 @@ bool options_open_replay(command_options *options, replay *recorded, struct sess
                          struct error *error) {
     const char *path = options->operands.items[0];
     if (!replay_read(path, recorded, error)) return false;
+    for (size_t i = 0; i < recorded->params.count; i++)
+        string_list_add(&options->session.params, recorded->params.items[i].name);
     session_options wanted = options->session;
     char *found = wanted.target ? NULL : replay_find_target(recorded, path, error);
     if (found) wanted.target = found;

@@ -44,7 +44,6 @@ typedef struct command_options {
     bool save;              /* check, play */
     factors varied;         /* sweep */
     bool named_only;        /* mutate */
-    string_list params;     /* margins */
     const char *record;     /* play */
     bool shapes;            /* play */
     init_language language; /* init */

@@ -20,6 +20,8 @@ static int run(command_options *options, struct session *session, struct error *
     if (!options->varied.count)
         return REFUSE(error, "sweep needs at least one --vary NAME=A,B,...");
     options->session.takes_seeds = true;
+    for (size_t i = 0; i < options->varied.count; i++)
+        string_list_add(&options->session.params, options->varied.items[i].name);
     options_begin_run(options);
     sweep plan;
     int status = sweep_open(&options->session, &options->varied, &plan, error)

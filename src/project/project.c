@@ -290,6 +290,7 @@ void project_free(struct project *project) {
     free(project->page);
     string_list_free(&project->scripts);
     string_list_free(&project->preload);
+    string_list_free(&project->asked_params);
     free(project->game);
     free(project->game_from);
     free(project->engine);

@@ -36,7 +36,8 @@ struct project {
     /* A JavaScript game. These paths lead from `folder`, and stay in it. */
     char *page; /* may be NULL */
     string_list scripts;
-    string_list preload; /* these run first */
+    string_list preload;      /* these run first */
+    string_list asked_params; /* by the command; they are looked for in its libraries too */
 
     /* A game that owns its process. */
     const char *engine_key; /* the key that named it, such as "godot"; or NULL */

@@ -46,6 +46,10 @@ bool session_open_game(const session_options *options, struct session *out, stru
         project->module = path_absolute(options->module);
         project->module_from = NULL;
     }
+    for (size_t i = 0; i < options->changes.count; i++)
+        string_list_add(&project->asked_params, options->changes.items[i].name);
+    for (size_t i = 0; i < options->params.count; i++)
+        string_list_add(&project->asked_params, options->params.items[i]);
     if (options->confirm && !prepare_to_confirm(out, error)) return false;
     if (!describe_game(project, &out->game, error) ||
         !game_info_settings(&out->game, &options->changes, &out->settings, error) ||
@@ -266,6 +270,7 @@ char *session_describe_changes(const struct session *session) {
 
 void session_options_free(session_options *options) {
     settings_free(&options->changes);
+    string_list_free(&options->params);
     string_list_free(&options->levels);
     LIST_FREE(&options->seeds);
     string_list_free(&options->bots);

@@ -8,6 +8,7 @@ typedef struct session_options {
     const char *target; /* NULL: the current folder */
     const char *module; /* another build of the game */
     settings changes;
+    string_list params; /* others that the command is to change */
     string_list levels;
     bool has_seed;
     uint64_t seed, budget;

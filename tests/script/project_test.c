@@ -150,7 +150,7 @@ static void a_large_library_does_not_drown_the_game(void **state) {
     }
 }
 
-static void the_adapter_reaches_into_a_script_taken_for_a_library(void **state) {
+static void names_are_looked_for_in_a_script_taken_for_a_library(void **state) {
     (void)state;
     text script = {0};
     text_printf(&script, "function filler(n) {");
@@ -159,7 +159,30 @@ static void the_adapter_reaches_into_a_script_taken_for_a_library(void **state) 
                 "}\nfunction begin() { var a = 1, cat$ = 7 }\nbegin(); filler(0);"
                 "function rest() { /* %0200000d */ }",
                 0);
-    assert_status(reach(write_script(scratch_keep(text_take(&script)), ADAPTER("cat$ == 7"))), 0);
+    text_printf(&script, "function leap() { const LEAP = 1; return LEAP }");
+    const char *game =
+        write_script(scratch_keep(text_take(&script)), ADAPTER("cat$ == 7 && leap() == 2"));
+    assert_status(FOOTHOLD("check", game, "--only", "reach", "--set", "LEAP=2"), 0);
+}
+
+static void a_constant_that_is_asked_for_is_found_in_a_library(void **state) {
+    (void)state;
+    scratch_write("game/node_modules/zoo/zoo.js",
+                  "const PULL = 1, PACE = 2;\n"
+                  "(function () { const tuning = {drag: 1}; window.zoo = () => tuning.drag })()");
+    scratch_write("game/main.js", "{ const PACE = 1; var pace = () => PACE }");
+    const char *game = write_project("scripts = node_modules/zoo/zoo.js, main.js",
+                                     ADAPTER("PULL + zoo() + pace() == 6"));
+    assert_string_equal(parameters_of(game), "PACE=1");
+    assert_status(FOOTHOLD("check", game, "--only", "reach", "--set", "PULL=2", "--set",
+                           "tuning.drag=2", "--set", "main.PACE=2", "--save"),
+                  0);
+    const cli_run *run = FOOTHOLD("replay", scratch_path("game/routes/game.replay"));
+    assert_status(run, 0);
+    assert_null(strstr(run->err, "leaving out"));
+    assert_refused(FOOTHOLD("check", game, "--set", "PUL=2"), "unknown parameter");
+    assert_status(FOOTHOLD("sweep", game, "--only", "reach", "--vary", "PULL=4"), 0);
+    assert_refused(FOOTHOLD("margins", game, "--param", "zoo.PACE", "--param", "PUL"), "\"PUL\"");
 }
 
 static void preloaded_scripts_run_first(void **state) {
@@ -353,7 +376,8 @@ int main(void) {
         cmocka_unit_test(a_class_keeps_its_name_through_a_compiler),
         cmocka_unit_test(a_damaged_source_map_is_passed_over),
         cmocka_unit_test(a_large_library_does_not_drown_the_game),
-        cmocka_unit_test(the_adapter_reaches_into_a_script_taken_for_a_library),
+        cmocka_unit_test(names_are_looked_for_in_a_script_taken_for_a_library),
+        cmocka_unit_test(a_constant_that_is_asked_for_is_found_in_a_library),
         cmocka_unit_test(preloaded_scripts_run_first),
         cmocka_unit_test(a_start_that_never_ends_is_reported),
         cmocka_unit_test(a_built_page_is_served_from_its_folder),

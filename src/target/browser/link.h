@@ -20,6 +20,7 @@ typedef struct browser_link {
     const string_list *scripts, *preload;
     const char *adapter;
     const settings *settings; /* what the parameters will be set to; may be NULL */
+    const string_list *asked; /* parameters to look for in libraries, if they are nowhere else */
     function_set *skipped;    /* NULL: every tick draws. See engine/skip.h. */
 
     /* As file_read, but only within the project's folder. */

@@ -60,6 +60,7 @@ static const fh_game *load(const struct project *project) {
                           .scripts = &project->scripts,
                           .preload = &project->preload,
                           .settings = coming_settings,
+                          .asked = &project->asked_params,
                           .skipped = coming_skipped,
                           .adapter = project->adapter,
                           .read = read_inside,

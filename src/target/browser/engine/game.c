@@ -31,9 +31,10 @@ static JSValue load(const settings *values) {
     for (size_t i = 0; values && i < values->count; i++)
         JS_SetPropertyStr(engine.context, changes, values->items[i].name,
                           new_number(values->items[i].value));
-    return engine_call("load", 5,
+    return engine_call("load", 6,
                        (JSValue[]){new_string(link->page), new_strings(link->scripts),
-                                   new_string(link->adapter), changes, new_strings(link->preload)});
+                                   new_string(link->adapter), changes, new_strings(link->preload),
+                                   new_strings(link->asked)});
 }
 
 static const char *start(void *state, const char *level, uint64_t seed) {

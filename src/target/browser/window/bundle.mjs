@@ -143,15 +143,17 @@ export class Bundle {
      */
     want(names) {
         const text = this._braces.length ? this._text : "";
+        const known = this._wanted.length;
         // A regular expression would take seconds over a large script.
         for (const name of names)
             for (let at = text.indexOf(name); at >= 0; at = text.indexOf(name, at + 1)) {
                 const end = at + name.length;
                 const before = text.slice(Math.max(at - 40, 0), at);
                 const around = `${before}@${text.slice(end, end + 4)}`;
-                if (DECLARED.test(around) && this.mayBeLibrary(at)) this._wanted.push(at);
+                if (DECLARED.test(around) && (this._guess || this.mayBeLibrary(at)))
+                    this._wanted.push(at);
             }
-        return this._wanted.length > 0;
+        return this._wanted.length > known;
     }
 
     /** @param {number} from @param {number} to */

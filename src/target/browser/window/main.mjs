@@ -118,8 +118,9 @@ window.foothold = Object.freeze({
  * @param {string} file
  * @param {Record<string, number>} changes
  * @param {string[]} preload
+ * @param {string[]} askedParameters
  */
-function load(page, listed, file, changes, preload) {
+function load(page, listed, file, changes, preload, askedParameters) {
     nameAdapter(file);
     noteLoad(page !== null, listed, preload);
     const adapter = readSource(file) ?? refuse("cannot be read");
@@ -128,7 +129,7 @@ function load(page, listed, file, changes, preload) {
     const scripts = readPage(page, listed);
     scripts.unshift(...readPreload(preload));
     const asked = outlineAdapter(file, adapter);
-    const constants = overrideConstants(changes);
+    const constants = overrideConstants(changes, askedParameters);
     const variables = exposeVariables(asked);
     closeParser();
     record(true); // for backgrounds and sprites that are painted only once

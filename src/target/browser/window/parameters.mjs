@@ -12,7 +12,6 @@ import { native } from "./native.mjs";
  */
 function isConstant(sources, source, { name, keyword, scope, at }) {
     const [variable, ...members] = name.split(".");
-    if (source.bundle.isLibrary(at)) return false;
     if (!scope.isWrapper && !/^[A-Z][A-Z\d_]+$/.test(source.bundle.nameAt(at) ?? variable))
         return false;
     const assignedIn = (/** @type {Source[]} */ some, /** @type {string} */ what) =>
@@ -32,12 +31,11 @@ function countNames(all) {
     return counts;
 }
 
+/** @param {string} file */
+const stem = (file) => file.replace(/^.*\/|\.\w+$/g, "").replace(/\W/g, "_");
+
 /** @param {Found} found */
-const stemOf = ({ source, from }) =>
-    source.bundle
-        .fileAt(from)
-        .replace(/^.*\/|\.\w+$/g, "")
-        .replace(/\W/g, "_");
+const stemOf = ({ source, from }) => stem(source.bundle.fileAt(from));
 
 /** @param {Parameters} parameters @param {string} name @param {Found} found */
 function add(parameters, name, found) {
@@ -50,7 +48,7 @@ function add(parameters, name, found) {
 function addConstants(parameters, sources) {
     const all = sources.flatMap((source) =>
         source.outline.constants
-            .filter((one) => isConstant(sources, source, one))
+            .filter((one) => !source.bundle.isLibrary(one.at) && isConstant(sources, source, one))
             .map(({ name, at, from, to }) => ({
                 source,
                 name: name.replace(/^[^.]+/, (variable) => source.bundle.nameAt(at) ?? variable),
@@ -87,14 +85,50 @@ function addTunables(parameters, sources) {
 }
 
 /**
+ * A variable is the first part of a name, or the second after a script's. A line may follow it.
+ * @param {string[]} names
+ */
+function variablesIn(names) {
+    const parts = names.flatMap((name) => name.split(".", 2));
+    const all = new Set(parts.flatMap((part) => [part, part.replace(/_\d+$/, "")]));
+    return [...all].filter(Boolean);
+}
+
+/**
+ * Adds the constants that have these names when libraries count too. They are qualified by the
+ * script that runs, whatever it was made from.
+ * @param {Parameters} parameters @param {Source[]} sources @param {string[]} asked
+ */
+function addAsked(parameters, sources, asked) {
+    const all = sources.flatMap((source) =>
+        source.outline.constants
+            .filter((one) => asked.some((name) => name.includes(one.name)))
+            .filter((one) => isConstant(sources, source, one))
+            .map((one) => ({ source, ...one })),
+    );
+    const counts = countNames(all);
+    for (const one of all) {
+        const { source, name, from } = one;
+        const qualified = `${stem(source.file)}.${name}`;
+        const line = source.text.slice(0, from).split("\n").length;
+        const names = [qualified, `${qualified}_${line}`, counts.get(name) === 1 && name];
+        for (const each of asked) if (names.includes(each)) add(parameters, each, one);
+    }
+}
+
+/**
  * Named constants choose their names first, so that no other number takes a name from one.
  * @param {Source[]} sources
+ * @param {string[]} asked Names that are looked for in libraries, if they are nowhere else.
+ * @param {(variables: string[]) => Source[]} readFurther The sources, with all that declares these.
  */
-export function findParameters(sources) {
+export function findParameters(sources, asked, readFurther) {
     /** @type {Parameters} */
     const parameters = new Map();
     addConstants(parameters, sources);
     addTunables(parameters, sources);
+    const missing = asked.filter((name) => !parameters.has(name));
+    if (missing.length) addAsked(parameters, readFurther(variablesIn(missing)), missing);
     // Setting one of these would change some of its uses, and not others.
     const inlined = new Set(sources.flatMap((source) => [...source.outline.inlined]));
     for (const [name, found] of parameters) {

@@ -144,13 +144,24 @@ function originalPlace(file, line, column) {
 setStackMapper(originalPlace);
 
 /**
+ * A script's outline, with the functions that were skipped but may declare these names.
+ * @param {Source} source @param {string[]} names
+ */
+const outlineWith = ({ file, text, isModule, bundle, outline }, names) =>
+    bundle.want(names) ? new Outline(file, withoutMap(text), isModule, bundle) : outline;
+
+/**
  * The value of each parameter as it is written. Makes the `changes` to them.
  * @param {Record<string, number>} changes
+ * @param {string[]} asked Names that are looked for in libraries, if they are nowhere else.
  */
-export function overrideConstants(changes) {
+export function overrideConstants(changes, asked) {
     /** @type {Map<string, number>} */
     const values = new Map();
-    for (const [name, { source, from, to, value }] of findParameters(sources)) {
+    const parameters = findParameters(sources, asked, (names) =>
+        sources.map((source) => ({ ...source, outline: outlineWith(source, names) })),
+    );
+    for (const [name, { source, from, to, value }] of parameters) {
         values.set(name, value);
         if (!(name in changes) || changes[name] === value) continue;
         const lineEnds = source.text.slice(from, to).replace(/[^\n]/g, "");
@@ -243,11 +254,7 @@ export function outlineAdapter(file, text) {
     const missing = [...mentioned].filter(
         (name) => !own.has(name) && !(name in window) && !outermost(name).length,
     );
-    for (const source of sources)
-        if (source.bundle.want(missing)) {
-            const { file: name, text: script, isModule, bundle } = source;
-            source.outline = new Outline(name, withoutMap(script), isModule, bundle);
-        }
+    for (const source of sources) source.outline = outlineWith(source, missing);
     return outline;
 }
 
