@@ -376,6 +376,7 @@ static void what_the_sandbox_lacks_is_named(void **state) {
     static const char *const cases[][2] = {
         {"new SharedWorker('a.js')", "uses SharedWorker, which the sandbox lacks"},
         {"const view = window; ({}) instanceof view.HTMLSlotElement", "uses HTMLSlotElement"},
+        {"document.querySelector(':invalid')", "the selector \":invalid\""},
         {"new window.EventSource('a')", "uses EventSource, which the sandbox lacks"},
         {"document.querySelector('canvas').getContext('2d').isPointInStroke(0, 0)",
          "CanvasRenderingContext2D.isPointInStroke"},

@@ -35,3 +35,5 @@ see("a script that is fetched and run", async () => {
     document.head.appendChild(script).parentNode.removeChild(script);
     return [request.status, window.steps, document.readyState];
 });
+for (const selector of [":has(*,:jqfake)", "p:visible", "p:eq(0)", "p:first", "*,:x", "[s!='']"])
+    see(`${selector}, which is left to jQuery`, () => document.querySelector(selector));

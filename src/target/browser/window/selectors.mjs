@@ -35,6 +35,12 @@ const STATES = {
     ":only-child": (one) => !one.previousElementSibling && !one.nextElementSibling,
 };
 const NEVER = /^(::.*|:(hover|active|visited|target|fullscreen|before|after|-\w+-.*))$/;
+/** Chromium's other pseudo-classes. jQuery tries its own, such as :visible, and expects a throw. */
+const LACKING = `active-view-transition active-view-transition-type any-link autofill default
+    defined dir first-letter first-line focus-visible focus-within future host host-context in-range
+    indeterminate invalid lang link modal only-of-type open optional out-of-range past
+    picture-in-picture placeholder-shown popover-open read-only read-write required state
+    target-current user-invalid user-valid valid xr-overlay`.split(/\s+/);
 
 /** @param {string} name Such as ":nth-last-of-type". @param {string} formula @returns {Test} */
 function position(name, formula) {
@@ -62,6 +68,8 @@ function pseudoClass(name, inner, lenient) {
         return name === ":not" ? (one, scope) => !test(one, scope) : test;
     }
     if (lenient || NEVER.test(name)) return () => false;
+    if (!LACKING.includes(name.slice(1)))
+        throw new DOMException(`'${name}' is not a valid selector.`, "SyntaxError");
     return native.refuse(`the game uses the selector "${name}", which the sandbox lacks`);
 }
 
@@ -126,7 +134,7 @@ export function parseSelectors(typed, lenient) {
             weight += mark === "#" ? 1e6 : mark ? 1e3 : Number(name !== "*");
         } else {
             const part = pseudo
-                ? pseudoClass(pseudo, inner, lenient)
+                ? pseudoClass(pseudo.toLowerCase(), inner, lenient)
                 : attribute(key, operator, value ?? "", flag);
             test = both(part, test);
             weight += 1e3;
