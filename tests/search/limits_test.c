@@ -186,6 +186,32 @@ static void slow_saves_are_few_and_come_back_the_same(void **state) {
     assert_in_range(seen.peak_bytes, 1, WALK_STATES / 8); /* here, a count of snapshots */
 }
 
+/* A save costs three ticks here, and the state is two ticks from a snapshot. */
+static void restore_again_and_again(struct target *target, const search_options *options,
+                                    outcome *seen) {
+    make_slow(target);
+    stored_state *start = store_save(target);
+    for (int tick = 0; tick < 2; tick++) target_step(target, options->stepper.masks[1]);
+    stored_state *lazy = store_save_lazily(target);
+    uint64_t identity = target_identity(target), before = target_ticks(target);
+    for (int i = 0; i < 10; i++) {
+        store_restore(target, lazy, UINT64_MAX);
+        seen->mismatches += target_identity(target) != identity;
+    }
+    seen->peak_bytes = target_ticks(target) - before;
+    store_release(target, lazy);
+    store_release(target, start);
+}
+
+static void a_lazy_state_is_saved_once_its_replays_have_cost_two_saves(void **state) {
+    (void)state;
+    trial wanted = yard(long_run, "");
+    wanted.instead = restore_again_and_again;
+    outcome seen = trial_run(&wanted);
+    assert_int_equal(seen.mismatches, 0);
+    assert_int_equal(seen.peak_bytes, 6); /* here, the ticks replayed */
+}
+
 typedef struct first_win {
     struct target *target;
     uint64_t ticks;
@@ -279,6 +305,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_level_is_blocked_with_little_memory),
         cmocka_unit_test(memory_that_eviction_cannot_free_is_unknown),
         cmocka_unit_test(slow_saves_are_few_and_come_back_the_same),
+        cmocka_unit_test(a_lazy_state_is_saved_once_its_replays_have_cost_two_saves),
         cmocka_unit_test(slow_shortening_takes_half_of_finding),
         cmocka_unit_test(a_button_that_pays_is_held_more),
         cmocka_unit_test(no_budget_is_passed),

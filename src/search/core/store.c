@@ -15,6 +15,10 @@ enum {
  * saves. */
 static const double slow_save_ns = 50e3, most_replay_saves = 4;
 
+/* Most states that are restored at all are restored once or twice. So, as in ski rental, one gets
+ * its snapshot only when its replays have cost as much as this many saves. */
+static const double rented_saves = 2;
+
 struct lineage {
     stored_state *ancestor; /* shared, and fewer ticks from the level's start */
     size_t count;
@@ -212,12 +216,12 @@ stored_state *store_save_lazily(struct target *target) {
     const target_costs *costs = &target_traits(target)->costs;
     if ((target_depth(target) - last->depth) * costs->tick > most_replay_saves * costs->save)
         return store_save(target);
-    /* The target may have been restored without the store, so the inputs have to show the descent.
-     */
+    /* The target may have been restored without the store, so the inputs must show the descent. */
     inputs own = {0};
-    stored_state *state = target_inputs_since(target, last->snapshot, &own)
-                              ? add_state(target, NULL, lineage_new(last, &own))
-                              : store_save(target);
+    bool descends = target_inputs_since(target, last->snapshot, &own);
+    stored_state *state =
+        descends ? add_state(target, NULL, lineage_new(last, &own)) : store_save(target);
+    if (descends) state->replay_left = (uint32_t)(rented_saves * costs->save / costs->tick);
     LIST_FREE(&own);
     return state;
 }
@@ -260,18 +264,21 @@ bool store_restore(struct target *target, stored_state *state, uint64_t most_tic
         return true;
     }
     LIST_LAST(&chain)->lineage->ancestor->last_used = ++store.uses;
-    bool affordable = state->depth - target_depth(target) <= most_ticks;
+    uint32_t ticks = state->depth - target_depth(target);
+    bool affordable = ticks <= most_ticks;
+    bool stays_lazy = chain.count == 1 && ticks < state->replay_left;
+    if (affordable) state->replay_left = stays_lazy ? state->replay_left - ticks : 0;
     for (size_t i = chain.count; affordable && i--;) {
         stored_state *next = chain.items[i];
         inputs own = inputs_of(next->lineage);
         for (input_cursor at = inputs_begin(&own); inputs_next(&at);) target_step(target, at.held);
         /* The state halfway is kept too, which halves the next replay to a neighbor. */
-        if (store.full || (i && i != chain.count / 2)) continue;
+        if (store.full || stays_lazy || (i && i != chain.count / 2)) continue;
         next->snapshot = target_save(target);
         next->last_used = ++store.uses;
     }
     LIST_FREE(&chain);
-    if (affordable) note_last(target, state);
+    if (affordable) note_last(target, stays_lazy ? state->lineage->ancestor : state);
     keep_within_limit(target);
     return affordable;
 }

@@ -12,6 +12,7 @@ typedef struct stored_state {
     struct lineage *lineage; /* NULL until it is first evicted */
     uint64_t last_used;
     uint32_t depth, users;
+    uint32_t replay_left; /* ticks that restoring it may yet replay before it is worth a snapshot */
 } stored_state;
 
 /* Each store_save, and each increment of `users`, needs one store_release, which allows NULL. */
@@ -20,7 +21,7 @@ void store_release(struct target *target, stored_state *state);
 
 /* The same for a state that may never be restored, and that its inputs alone lead to. Where saves
  * are slow, one that is a few ticks on from the last snapshot used begins as if it had been
- * evicted. */
+ * evicted, and stays so until replaying it has cost more than a snapshot would. */
 stored_state *store_save_lazily(struct target *target);
 
 /* False if that takes more than `most_ticks` of replay. The target is then in an ancestor. */
