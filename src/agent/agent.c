@@ -120,6 +120,7 @@ void agent_open(const agent_options *options) {
     arena_open(&agent.heap,
                &(arena_options){.address = changed.moved ? moved_heap_address : GAME_HEAP_ADDRESS,
                                 .most_bytes = heap_bytes,
+                                .in_slabs = options->whole_process,
                                 .shuffled = changed.moved,
                                 .junk = changed.junk,
                                 .executable = options->whole_process,
@@ -163,7 +164,7 @@ bool agent_loaded(bool declares_state, double tick_hz) {
 void agent_started(region_list *state) {
     agent.phase = PHASE_PLAYING;
     agent.clock_was_read = false;
-    if (agent.options.leaves_holes) arena_abandon_holes(&agent.heap);
+    if (agent.options.leaves_holes || agent.options.whole_process) arena_abandon_holes(&agent.heap);
     if (agent.options.whole_process) {
         LIST_PUSH(state, arena_watch(&agent.heap));
         LIST_PUSH(state, arena_watch(&agent.near));

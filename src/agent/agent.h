@@ -34,7 +34,7 @@ typedef struct agent_options {
     const uint32_t *ticks; /* since the level's start, which is what the clocks count */
     bool leaves_holes;     /* loading frees much of the heap, which play is not to use again */
     bool windows_paths;    /* letter case does not count in them, and a backslash is a slash */
-    bool whole_process;    /* see agent/whole.h; then `ticks` is not used */
+    bool whole_process;    /* see agent/whole.h; it leaves holes, and `ticks` is not used */
 
     /* A whole process that has a real window, and no snapshots. Nothing is trapped, and its heap,
      * files and threads are real. Clocks and chance are virtual only in its main thread, and there

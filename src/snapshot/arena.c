@@ -1,5 +1,8 @@
 /* One free list for each size class, and fresh memory from the top. Blocks are never joined, which
- * wastes a little and touches few pages, and it is the pages touched that a snapshot pays for. */
+ * wastes a little and touches few pages, and it is the pages touched that a snapshot pays for.
+ *
+ * Objects of one type tend to be written together, but loading puts images and names between them.
+ * So a small block may come from a slab, a stretch that only its own class is carved from. */
 #include "snapshot/arena.h"
 
 #include <string.h>
@@ -16,6 +19,7 @@ enum {
     LEAST_GROWTH = 64 * 1024, /* bytes that are mapped at a time; or an eighth of what is there */
     HUGE_PAGE = 2 << 20,
     LARGE_BLOCK = 64 * 1024,
+    SLAB_BYTES = 16 * 1024,
     JUNK_BYTE = 0xA5
 };
 
@@ -25,19 +29,24 @@ typedef struct header {
     uint32_t bytes; /* of an inset, how far in it lies; of a block in use, what was asked for */
 } header;
 
+/* Offsets in the arena. */
+typedef struct slab {
+    size_t next, end;
+} slab;
+
 typedef struct arena_head {
     size_t top;
     int64_t live;
     rng random;
     void *free_lists[CLASSES];
     bool carved[CLASSES];
+    slab slabs[FINE_CLASSES];
 } arena_head;
 
 /* Maps memory up to `end`. */
 __attribute__((noinline)) static void grow(arena *self, size_t end) {
     if (end <= self->mapped) return;
-    /* Snapshots fill such memory fast, and each page fault there may cost a scan (pages_collect).
-     */
+    /* Snapshots fill such memory fast, and a page fault there may cost a scan (pages_collect). */
     bool in_huge_pages = self->options.not_state;
     size_t step = in_huge_pages ? HUGE_PAGE : LEAST_GROWTH, wanted = end + self->mapped / 8 + step;
     wanted -= wanted % step;
@@ -79,17 +88,33 @@ static header *header_of(const void *block) {
     return (header *)block - 1;
 }
 
-static void *carve(arena *self, unsigned class) {
-    if (class_bytes(class) > self->options.most_bytes - self->head->top) memory_exhausted();
-    size_t end = self->head->top + class_bytes(class);
-    /* A restore does not unmap, so this asks whether it may have to grow, and not whether it must.
-     */
-    if (end / LEAST_GROWTH != self->head->top / LEAST_GROWTH) {
+/* Returns the offset of fresh memory. */
+static size_t raise_top(arena *self, size_t size) {
+    if (size > self->options.most_bytes - self->head->top) memory_exhausted();
+    size_t start = self->head->top, end = start + size;
+    /* A restore does not unmap, so this asks whether it may have to grow, not whether it must. */
+    if (end / LEAST_GROWTH != start / LEAST_GROWTH) {
         grow(self, end);
         if (self->watched) pages_wipe_stack(PAGES_STACK_BYTES);
     }
-    header *made = (header *)((char *)self->head + self->head->top);
     self->head->top = end;
+    return start;
+}
+
+static size_t cut_from(arena *self, slab *from, size_t size) {
+    if (from->end - from->next < size) {
+        from->next = raise_top(self, SLAB_BYTES);
+        from->end = from->next + SLAB_BYTES;
+    }
+    from->next += size;
+    return from->next - size;
+}
+
+static void *carve(arena *self, unsigned class) {
+    size_t offset = self->options.in_slabs && class < FINE_CLASSES
+                        ? cut_from(self, &self->head->slabs[class], class_bytes(class))
+                        : raise_top(self, class_bytes(class));
+    header *made = (header *)((char *)self->head + offset);
     *made = (header){FREE, (uint16_t) class, 0};
     return made + 1;
 }

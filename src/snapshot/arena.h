@@ -15,10 +15,10 @@ typedef struct arena_options {
     size_t most_bytes;
     bool reserved; /* its owner has mapped all of it with no access, to keep the place */
     bool executable;
-    bool shuffled; /* it gives out its blocks in another order */
-    bool junk;     /* new blocks are full of junk, instead of zeros */
-    bool
-        not_state; /* no snapshot holds it: blocks are not cleared, and large ones are given back */
+    bool in_slabs;  /* small blocks of one size lie together, which pays only in a large heap */
+    bool shuffled;  /* it gives out its blocks in another order */
+    bool junk;      /* new blocks are full of junk, instead of zeros */
+    bool not_state; /* no snapshot holds it: no block is cleared, and large ones are given back */
 
     /* Called with what the arena's user did to it, such as "freed a block twice". Must not return.
      */

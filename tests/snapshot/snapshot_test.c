@@ -15,6 +15,7 @@
 #include "base/random.h"
 #include "snapshot/arena.h"
 #include "snapshot/image.h"
+#include "snapshot/page_hash.h"
 #include "snapshot/userfault.h"
 #include "support/test.h"
 
@@ -400,6 +401,69 @@ static void code_stays_executable(void **state) {
     in_child(run_compiled_code, TRACK_BY_EITHER, 0);
 }
 
+/* Loads objects with an image after each, and returns how many pages an update of them writes. */
+static uint64_t update_loaded_objects(uint64_t in_slabs) {
+    enum { OBJECTS = 400, OBJECT_BYTES = 56, IMAGE_BYTES = 3000 };
+    arena_open(&heap, &(arena_options){.address = arena_address,
+                                       .most_bytes = 2 * (size_t)ARENA_BYTES,
+                                       .in_slabs = in_slabs});
+    char *objects[OBJECTS], *images[OBJECTS];
+    for (size_t i = 0; i < OBJECTS; i++) {
+        objects[i] = arena_allocate(&heap, OBJECT_BYTES, 0);
+        images[i] = memset(arena_allocate(&heap, IMAGE_BYTES, 0), 1, IMAGE_BYTES);
+    }
+    LIST_PUSH(&regions, arena_watch(&heap));
+    open_image();
+    for (size_t i = 0; i < OBJECTS; i++) {
+        assert_int_equal((uintptr_t)objects[i] % 16, 0);
+        assert_null(memchr(objects[i], 2, OBJECT_BYTES));
+        memset(objects[i], 2, OBJECT_BYTES);
+    }
+    for (size_t i = 0; i < OBJECTS; i++) assert_null(memchr(images[i], 2, IMAGE_BYTES));
+    return image_pack(&memory).count;
+}
+
+static void slabs_keep_like_objects_on_few_pages(void **state) {
+    (void)state;
+    assert_in_range(in_child(update_loaded_objects, TRACK_BY_EITHER, false), 250, 400);
+    assert_in_range(in_child(update_loaded_objects, TRACK_BY_EITHER, true), 7, 9);
+}
+
+static uint64_t grow_into_reserve(uint64_t seed) {
+    (void)seed;
+    void *place = mmap(NULL, ARENA_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    arena_open(
+        &heap,
+        &(arena_options){.address = (uintptr_t)place, .most_bytes = ARENA_BYTES, .reserved = true});
+    LIST_PUSH(&regions, arena_watch(&heap));
+    open_image();
+    assert_in_range(image_bytes(&memory), 1, ARENA_BYTES / 4);
+    packed start = save();
+    char *last = (char *)arena_allocate(&heap, ARENA_BYTES / 4, 0) + ARENA_BYTES / 4 - 1;
+    *last = 1;
+    packed written = save();
+    image_unpack(&memory, start);
+    assert_int_equal(*last, 0);
+    image_unpack(&memory, written);
+    assert_int_equal(*last, 1);
+    return 0;
+}
+
+static void reserved_memory_is_state_once_it_is_used(void **state) {
+    (void)state;
+    in_child(grow_into_reserve, TRACK_BY_MPROTECT, 0);
+    in_child(grow_into_reserve, TRACK_BY_EITHER, 0);
+}
+
+/* Keys are made of these, so a search would otherwise depend on the processor. */
+static void a_pages_hash_is_the_same_on_any_processor(void **state) {
+    (void)state;
+    char page[PAGE];
+    fill(page, PAGE, &(rng){1});
+    for (size_t size = WORD; size <= PAGE; size += WORD)
+        assert_int_equal(page_hash(page + PAGE - size, size), hash_bytes(page + PAGE - size, size));
+}
+
 /* Stores a pointer into each part that lies elsewhere in each run of this program. */
 static uint64_t list_pointers(uint64_t seed) {
     (void)seed;
@@ -468,6 +532,9 @@ int main(void) {
         cmocka_unit_test(still_pages_are_closed_and_shared),
         cmocka_unit_test(a_page_that_only_looks_still_is_seldom_closed),
         cmocka_unit_test(code_stays_executable),
+        cmocka_unit_test(slabs_keep_like_objects_on_few_pages),
+        cmocka_unit_test(reserved_memory_is_state_once_it_is_used),
+        cmocka_unit_test(a_pages_hash_is_the_same_on_any_processor),
         cmocka_unit_test(changes_hide_where_the_system_put_things),
         cmocka_unit_test(no_low_descriptor_is_taken),
         cmocka_unit_test(only_a_forced_way_can_fail),
