@@ -55,8 +55,7 @@ extern const bool agent_exists;
 /* Before the game is loaded. */
 void agent_open(const agent_options *options);
 
-/* Whether this system lets the agent trap system calls. If not, the game's files are the real ones.
- */
+/* Whether this system lets the agent trap system calls. If not, the game has the real files. */
 bool agent_traps_calls(void);
 
 /* Once the game is loaded. Returns whether snapshots are to hold everything. If not, its clocks,

@@ -137,8 +137,7 @@ REPLACES int nanosleep(const struct timespec *span, struct timespec *left) {
     FIND_REAL(nanosleep);
     if (!CALLER_IS_VIRTUAL()) return real(span, left);
     sleep_until(clocks_after(span));
-    /* The game may be waiting for a real thread, or only pacing itself, which is not for it to do.
-     */
+    /* The game may be waiting for a real thread. If it only paces itself, the checker does that. */
     if (agent.options.in_window) real(&(struct timespec){0, WINDOW_SLEEP_NS}, NULL);
     return 0;
 }

@@ -171,8 +171,7 @@ static void note(void *signal_context, const void *fault_address, const char *wo
     if (!crash.signature) crash.signature = signature_of_words(words ? words : "");
 
     bool in_step = status->call == CALL_TICK || status->call == CALL_OBSERVE;
-    /* An interpreter takes as long to fill its stack as thousands of ticks, which no budget counts.
-     */
+    /* An interpreter takes thousands of ticks' time to fill its stack, which no budget counts. */
     bool is_slow = words && strstr(words, "stack overflow");
     crash.survivable = in_step && !is_slow && agent_can_resume(landing_thread);
     if (crash.survivable && landing && crash_set_holds(&status->known_crashes, crash.signature)) {

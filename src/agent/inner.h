@@ -29,8 +29,7 @@ typedef struct agent_state {
     bool has_real_threads;
     bool heap_is_damaged;
     double tick_hz;
-    FILE *output; /* the game's stdout. No snapshot holds it, or a restore would print things twice.
-                   */
+    FILE *output; /* the game's stdout, which a restore would otherwise make print things twice */
 
     arena heap;   /* the game's */
     arena system; /* what the system would keep for it: files, threads, clocks, signal handlers */

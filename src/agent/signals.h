@@ -7,8 +7,7 @@
 
 void signals_open(void);
 
-/* If set, it is offered each SIGTRAP with the handler's context, and says whether it was its own.
- */
+/* If set, it is offered the context of each SIGTRAP, and says whether that was its own. */
 extern bool (*signals_trapped)(void *context);
 
 long signals_set_action(const system_call *call); /* rt_sigaction */

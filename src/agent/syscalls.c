@@ -370,8 +370,7 @@ static long answer(const system_call *call) {
     }
 }
 
-/* Few games survive a call that fails for the machine's limits, and none should be blamed for it.
- */
+/* Few games survive a call that fails for the machine's limits, and none is to blame for it. */
 long syscalls_answer(const system_call *call) {
     long number = call->number, result = answer(call);
     bool maps =

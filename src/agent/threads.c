@@ -30,8 +30,7 @@ typedef struct thread {
     thread_context context;
 } thread;
 
-/* In every snapshot. Those are taken between entries, when the main thread, the first, is running.
- */
+/* In every snapshot. Those are taken between entries, while the main thread (the first) runs. */
 static struct threads {
     uint32_t running, used;
     bool catching_up; /* the main thread is in agent_run_threads */
@@ -203,8 +202,7 @@ long threads_futex(const system_call *call) {
     case FUTEX_REQUEUE:
     case FUTEX_CMP_REQUEUE: /* a waiter must allow for being woken early */
         return threads_wake(word, LONG_MAX);
-    case FUTEX_UNLOCK_PI: /* the C library's test for such mutexes, which it then declines to make
-                           */
+    case FUTEX_UNLOCK_PI: /* the C library's test for such mutexes; it then makes none */
         return -ENOSYS;
     default:
         agent_refuse("uses a futex with priority inheritance", "use an ordinary mutex");

@@ -20,8 +20,7 @@ typedef struct arena_options {
     bool junk;      /* new blocks are full of junk, instead of zeros */
     bool not_state; /* no snapshot holds it: no block is cleared, and large ones are given back */
 
-    /* Called with what the arena's user did to it, such as "freed a block twice". Must not return.
-     */
+    /* Told what the arena's user did to it, such as "freed a block twice". Must not return. */
     void (*damaged)(const char *how);
 } arena_options;
 

@@ -11,8 +11,7 @@
 /* Up to this size, a plain copy is both faster and about as small as a delta. */
 enum { SMALL_WORDS = 32 };
 
-/* Bytes. A module has few regions, and one smaller than this is cheaper to compare than to watch.
- */
+/* Bytes. A module has few regions, and a smaller one is cheaper to compare than to watch. */
 enum { LEAST_WATCHED = 8192 };
 
 static size_t round_up(size_t size, size_t step) {

@@ -51,9 +51,8 @@ void pages_grow(char *start, size_t size);
  * fault, and anyone who has the kernel write there, or discard them, calls it first. */
 bool pages_touch(const void *address, size_t size);
 
-/* Zeroes this much of the stack below the caller. Whether a page had to be opened, or mapped,
- * depends on all that the process has run before, and must leave no trace on a stack that is state.
- */
+/* Zeroes this much of the stack below the caller. Whether a page had to be opened or mapped depends
+ * on all that the process has run before, and must leave no trace on a stack that is state. */
 void pages_wipe_stack(size_t size);
 
 enum { PAGES_STACK_BYTES = 1024 /* the most that pages_touch or pages_grow uses */ };

@@ -285,8 +285,7 @@ static int by_name(const struct dirent **a, const struct dirent **b) {
     return strcmp((*a)->d_name, (*b)->d_name);
 }
 
-/* Sorted, since a disk's own order differs from one machine to the next. For free(), each and all.
- */
+/* Sorted, since a disk's own order differs between machines. Free each name, and the list. */
 static int read_folder(const char *real, struct dirent ***out) {
     *out = NULL;
     return *real ? scandir(real, out, NULL, by_name) : 0;

@@ -190,8 +190,7 @@ static long make_hard_link(path_at from, path_at to) {
     return 0;
 }
 
-/* Whether what is at `found` may be deleted, or replaced, by something that is or is not a folder.
- */
+/* Whether what is at `found` may be deleted or replaced, by a call that is for a folder or not. */
 static long make_way(const location *found, bool as_folder) {
     if (S_ISDIR(found->mode) != as_folder) return as_folder ? -ENOTDIR : -EISDIR;
     if (!as_folder) return 0;

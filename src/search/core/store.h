@@ -27,8 +27,7 @@ stored_state *store_save_lazily(struct target *target);
 /* False if that takes more than `most_ticks` of replay. The target is then in an ancestor. */
 bool store_restore(struct target *target, stored_state *state, uint64_t most_ticks);
 
-/* Replaces `out` with the inputs from the level's start to `state`. It leaves the target as it is.
- */
+/* Replaces `out` with the inputs from the level's start to `state`, without moving the target. */
 void store_inputs(struct target *target, stored_state *state, inputs *out);
 
 /* From now on, keeps store_bytes within `bytes`; SIZE_MAX is no limit. False if eviction can no
