@@ -10,7 +10,11 @@
 
 enum { SAMPLE_NANOSECONDS = 100000, SEEDS = 5 };
 
-static const double least_bare_seconds = 0.02, least_engine_seconds = 1, enough_seconds = 2;
+static const double least_bare_seconds = 0.02, least_engine_seconds = 1;
+
+/* Of searching, after which no further seed is begun. A host's speed drifts from one second to the
+ * next, so a slow game needs several turns of searching and of playing alone. */
+static const double enough_seconds = 15;
 
 typedef struct rates {
     double ticks, seconds; /* until the first route */
@@ -59,6 +63,7 @@ static double bare_tick_seconds(struct target *target, const inputs *route) {
         target_play(target, route);
         spent += game_seconds() - before;
         target_restore(target, start);
+        target_observe(target); /* another process restores only with the next request */
     }
     target_release(target, start);
     return route->count ? spent / (double)(target_ticks(target) - first) : 0;
