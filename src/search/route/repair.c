@@ -17,12 +17,20 @@ enum {
     MOST_AIM = 4,    /* waypoints */
     WAIT_GROWTH_DIVISOR = 10, /* a pause grows by a stride, and this share of itself */
     /* A break is given up after this many times the old route's ticks, within the limits below. */
-    PATIENCE_PER_TICK = 6
+    PATIENCE_PER_TICK = 6,
+    /* Climbs are paid for from a token bucket, since a route that breaks at every step is dearer to
+     * repair than to replace. It gains this much for each tick of the old route that is passed, */
+    CREDIT_PER_TICK = 10,
+    CREDIT_DIVISOR = 4 /* and this share of the search's ticks */
 };
 
 static const double least_patience_seconds = 40, most_patience_seconds = 200;
 static const double unnoticed_seconds =
     0.002; /* at the declared cost; it is never less than that */
+
+/* The bucket holds this much play, or if that is more, what takes this long at the declared cost.
+ */
+static const double credit_seconds = 60, cheap_credit_seconds = 0.1;
 
 /* A change that does nothing is refused, since it may spoil the rest of the route. */
 static const climb_rules rules = {
@@ -51,7 +59,14 @@ struct repairer {
     fh_box player;     /* for its size */
     uint64_t *ends;    /* the old route's tick at each waypoint */
     uint64_t patience; /* ticks, for one break */
-    uint64_t ticks_left, futile_ticks;
+    uint64_t ticks_left;
+    double credit, most_credit; /* ticks that climbs may take before the search goes on */
+    uint64_t paused_tick;       /* when they last stopped */
+
+    /* The present break. */
+    size_t broken_at, climbs; /* `passed`, when it was met; so far */
+    uint64_t futile_ticks;
+    bool waited;
 
     /* The line: the run that has passed the most waypoints. */
     size_t passed;    /* waypoints; the last is passed only by winning */
@@ -90,8 +105,18 @@ static bool is_nearing(const repairer *self, size_t waypoint) {
     return distance_to(self, &self->explorer->stepper.now, waypoint, 1) < miss_of(self, waypoint);
 }
 
+/* What the player has. Where things are collected there are too many sets of them to try the old
+ * inputs with each, so only how many there are counts. */
+static uint64_t holding(const repairer *self, const pose *at) {
+    const struct archive *archive = &self->explorer->archive;
+    const uint32_t *mode = table_find(&archive->modes.numbers, hash_add(0, at->mode));
+    uint64_t had =
+        mode && archive_is_collecting(archive) ? modes_rank(&archive->modes, *mode) : at->mode;
+    return hash_add(hash_add(0, had), at->flag_set);
+}
+
 static uint32_t *reached_as(repairer *self, const pose *at) {
-    return table_put(&self->reached, hash_add(hash_add(0, at->mode), at->flag_set), NULL);
+    return table_put(&self->reached, holding(self, at), NULL);
 }
 
 static bool advance(repairer *self, uint32_t held) {
@@ -314,22 +339,42 @@ static void try_waiting(repairer *self) {
     }
 }
 
-static void repair_break(repairer *self) {
-    struct stepper *stepper = &self->explorer->stepper;
-    uint64_t began = target_ticks(stepper->target), now = began, progress = began;
-    for (size_t climbs = 0;
-         !stepper->halt && now - progress < self->patience && now - began < self->ticks_left;) {
-        size_t passed = self->passed;
-        if (!climbs) self->lead = lead_of(self);
-        climb_once(self, climbs++);
-        now = target_ticks(stepper->target);
-        if (self->passed == passed && now - progress >= self->patience) try_waiting(self);
-        now = target_ticks(stepper->target);
-        if (self->passed > passed) progress = now, climbs = 0;
+static uint64_t ticks_now(const repairer *self) {
+    return target_ticks(self->explorer->stepper.target);
+}
+
+/* A line that has got farther has a new break, and has earned ticks for it. */
+static void note_progress(repairer *self) {
+    if (self->broken_at == self->passed) return;
+    uint64_t gained = self->ends[self->passed] - self->ends[self->broken_at];
+    self->credit = fmin(self->credit + CREDIT_PER_TICK * (double)gained, self->most_credit);
+    self->broken_at = self->passed;
+    self->futile_ticks = self->climbs = 0;
+    self->waited = false;
+}
+
+/* Climbs at break after break, until one resists or the credit is spent. */
+static void repair_breaks(repairer *self) {
+    note_progress(self);
+    while (!self->explorer->stepper.halt && self->credit > 0 && self->ticks_left &&
+           self->futile_ticks < self->patience) {
+        uint64_t began = ticks_now(self);
+        if (!self->climbs) self->lead = lead_of(self);
+        climb_once(self, self->climbs++);
+        uint64_t futile = self->futile_ticks + ticks_now(self) - began;
+        if (self->passed == self->broken_at && !self->waited &&
+            (futile >= self->patience || (double)futile >= self->most_credit)) {
+            self->waited = true;
+            try_waiting(self);
+        }
+        uint64_t spent = ticks_now(self) - began;
+        self->futile_ticks += spent;
+        self->credit -= (double)spent;
+        self->ticks_left -= spent < self->ticks_left ? spent : self->ticks_left;
+        note_progress(self);
+        self->elites_seen = self->explorer->archive.elites.count;
     }
-    self->futile_ticks = now - progress;
-    self->ticks_left -= now - began < self->ticks_left ? now - began : self->ticks_left;
-    self->elites_seen = self->explorer->archive.elites.count;
+    self->paused_tick = ticks_now(self);
 }
 
 bool repair_run(repairer *self) {
@@ -337,7 +382,7 @@ bool repair_run(repairer *self) {
     if (!self->count) return false;
     explorer_restore(self->explorer, &stepper->start);
     follow(self, 0, 0, false, 0);
-    repair_break(self);
+    repair_breaks(self);
     return stepper->halt == HALT_FOUND;
 }
 
@@ -351,8 +396,10 @@ static size_t last_waypoint_near(const repairer *self, const pose *at, size_t fi
 void repair_rejoin(repairer *self) {
     struct explorer *explorer = self->explorer;
     struct stepper *stepper = &explorer->stepper;
-    size_t passed = self->passed;
-    while (self->count && self->elites_seen < explorer->archive.elites.count && !stepper->halt) {
+    if (!self->count) return;
+    double share = (double)(ticks_now(self) - self->paused_tick) / CREDIT_DIVISOR;
+    self->credit = fmin(self->credit + share, self->most_credit);
+    while (self->elites_seen < explorer->archive.elites.count && !stepper->halt) {
         const checkpoint *found = &explorer->archive.elites.items[self->elites_seen++].at;
         uint64_t began = target_ticks(stepper->target);
         if (self->rejoin_ticks > (began - stepper->first_tick) / REJOIN_DIVISOR) continue;
@@ -363,14 +410,16 @@ void repair_rejoin(repairer *self) {
         bool nearing =
             distance_to(self, &found->pose, here, 1) < distance_to(self, &found->pose, here, 0);
         address where = archive_address(stepper, &found->pose);
-        uint64_t key = hash_add(hash_add(0, here), archive_cell_at(&explorer->archive, &where));
+        uint64_t key = hash_add(hash_add(holding(self, &found->pose), here),
+                                archive_tile_at(&explorer->archive, &where));
+        key = hash_add(key, (uint64_t)found->pose.timers << 16 | found->pose.counter_steps);
         if (!table_add(&self->rejoins, hash_add(key, nearing)) ||
             !explorer_restore(explorer, found))
             continue;
         follow(self, here + !nearing, nearing ? self->steps[here].ticks - 1 : 0, true, 0);
         self->rejoin_ticks += target_ticks(stepper->target) - began;
     }
-    if (self->passed > passed) repair_break(self);
+    repair_breaks(self);
 }
 
 uint64_t repair_futile_ticks(const repairer *self) {
@@ -399,6 +448,9 @@ repairer *repair_open(struct explorer *explorer, const replay *old_route) {
     uint64_t unnoticed =
         budget_count(unnoticed_seconds, target_traits(stepper->target)->costs.tick);
     if (self->patience < unnoticed) self->patience = unnoticed;
+    self->credit = self->most_credit = fmax(
+        stepper_ticks_in(stepper, credit_seconds),
+        (double)budget_count(cheap_credit_seconds, target_traits(stepper->target)->costs.tick));
     target_inputs(stepper->target, &self->line); /* a search may begin in the middle of a level */
     LIST_PUSH(&self->checkpoints, checkpoint_share(&stepper->start));
     return self;

@@ -16,13 +16,14 @@ typedef struct repairer repairer;
 repairer *repair_open(struct explorer *explorer, const replay *old_route);
 void repair_close(repairer *self);
 
-/* Goes on until the stepper halts, or a break resists. True if it has found its goal. Either way,
- * the explorer gains all that was seen. */
+/* Goes on until the stepper halts, a break resists, or the breaks come too thick to be worth it.
+ * True if it has found its goal. Either way, the explorer gains all that was seen. */
 bool repair_run(repairer *self);
 
 /* For a search that has taken over: tries the old inputs from any waypoint that it has since come
- * to, beyond the break or with something new such as a key, and repairs those in turn. */
+ * to, beyond the break or with something new such as a key. Repairs go on from there, for a share
+ * of the search's ticks. */
 void repair_rejoin(repairer *self);
 
-/* The ticks that repair_run spent at the break that resisted. */
+/* The ticks that repair_run spent at its last break. */
 uint64_t repair_futile_ticks(const repairer *self);
