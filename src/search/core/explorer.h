@@ -94,11 +94,15 @@ static inline uint32_t explorer_tile(const struct explorer *explorer) {
 /* The state of an elite drawn at random. The pointer dies when the archive grows. */
 const checkpoint *explorer_any_elite(struct explorer *explorer);
 
-/* Whether a tour (search/strategy/tour.c) brought an elite to a place that had been reached before.
- * The way to it is then far too long to be worth playing again. */
-static inline bool explorer_is_on_tour(const struct explorer *explorer, const elite *one) {
-    return explorer->has_large_state && one->at.pose.flag_set &&
-           explorer->archive.cells.items[one->cell].duplicate;
+/* Whether a tour (search/strategy/tour.c), or running up a sampled counter, brought an elite to a
+ * place that can be reached without. The way to it is then far too long to be worth playing again.
+ */
+static inline bool explorer_is_roundabout(const struct explorer *explorer, const elite *one) {
+    const cell *cells = explorer->archive.cells.items, *in = &cells[one->cell];
+    const cell *lowest = &cells[explorer->archive.tiles.items[in->tile].lowest];
+    return (explorer->has_large_state && one->at.pose.flag_set && in->duplicate) ||
+           (in->counter_steps > lowest->counter_steps && in->mode == lowest->mode &&
+            (lowest->ground || !in->ground));
 }
 
 /* The costly strategies cannot afford every flag set. They work in two classes: from the first

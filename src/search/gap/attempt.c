@@ -88,7 +88,7 @@ static const checkpoint *any_run_up(const attempt *self) {
     uint32_t seen = 1;
     for (size_t i = 0; i < explorer->archive.elites.count; i++) {
         const checkpoint *at = &explorer->archive.elites.items[i].at;
-        if (explorer_is_on_tour(explorer, &explorer->archive.elites.items[i])) continue;
+        if (explorer_is_roundabout(explorer, &explorer->archive.elites.items[i])) continue;
         if (at->pose.grounded && at->pose.room == brink->room &&
             fabs(at->pose.height - brink->height) < explorer->stepper.unit_y / 2 &&
             fabs(at->pose.x - brink->x) < RUN_UP * explorer->stepper.unit_x &&

@@ -88,7 +88,7 @@ static heap rank_elites(const struct explorer *explorer, const bearing *toward, 
     heap ranked = {0};
     for (uint32_t i = 0; i < explorer->archive.elites.count; i++) {
         const pose *at = &explorer->archive.elites.items[i].at.pose;
-        if (explorer_is_on_tour(explorer, &explorer->archive.elites.items[i])) continue;
+        if (explorer_is_roundabout(explorer, &explorer->archive.elites.items[i])) continue;
         /* Down a shaft, a player who has just landed seems to be on still ground, so depth does not
          * count. */
         double height = no_sinking ? 0 : at->height - toward->origin.height;

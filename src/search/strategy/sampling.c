@@ -28,7 +28,7 @@ static const checkpoint *next_route(const struct explorer *explorer, const watch
     const elite *best = NULL;
     for (size_t i = 0; i < archive->elites.count; i++) {
         const elite *one = &archive->elites.items[i];
-        if (one->at.pose.grounded && !explorer_is_on_tour(explorer, one) &&
+        if (one->at.pose.grounded && !explorer_is_roundabout(explorer, one) &&
             (!best || one->depth > best->depth) &&
             !table_find(&work->tiles, hash_add(0, archive->cells.items[one->cell].tile)))
             best = one;
