@@ -63,22 +63,33 @@ static void needing_more_fruit_than_the_saved_route_picks_is_no_regression(void 
     assert_result(cli_wait(cli_start(words, QUICK_ENGINE)), "reach", "orchard", "pass", "finished");
 }
 
-static void a_broken_collection_regresses_soon(void **state) {
-    (void)state;
+/* Checks the changed game against a route that was saved before the change. */
+static void assert_regresses(const char *tells, const char *change, uint64_t most_ticks) {
     const char *ini =
         scratch_write("broken/foothold.ini",
                       scratch_keep(string_format("[game]\nmodule = %s\n", TEST_GAME("orchard"))));
     const char *const *saving = WORDS("check", ini, "--only", "reach", "--save");
     assert_result(cli_wait(cli_start(saving, QUICK_ENGINE)), "reach", "orchard", "pass",
                   "finished");
-    for (const char *const *tells = WORDS("TELLS=0", "TELLS=1"); *tells; tells++) {
-        const char *const *words =
-            WORDS("check", ini, "--only", "reach", "--set", *tells, "--set", "LEAP=3");
-        const json_t *result = assert_result(cli_wait(cli_start(words, QUICK_ENGINE)), "reach",
-                                             "orchard", "fail", "regressed");
-        print_message("%s: %.0fk ticks\n", *tells, json_number(result, "ticks") / 1000);
-        assert_in_range(json_number(result, "ticks"), 1, 200000);
-    }
+    const char *const *words =
+        WORDS("check", ini, "--only", "reach", "--set", tells, "--set", change);
+    const json_t *result = assert_result(cli_wait(cli_start(words, QUICK_ENGINE)), "reach",
+                                         "orchard", "fail", "regressed");
+    print_message("%s %s: %.0fk ticks\n", tells, change, json_number(result, "ticks") / 1000);
+    assert_in_range(json_number(result, "ticks"), 1, most_ticks);
+}
+
+/* The route breaks at every jump, and is not worth repairing at each. */
+static void a_broken_collection_regresses_soon(void **state) {
+    (void)state;
+    assert_regresses("TELLS=0", "LEAP=3", 100000);
+    assert_regresses("TELLS=1", "LEAP=3", 150000);
+}
+
+/* All 18 can be picked, in any order, so there is always another set to find. */
+static void new_sets_of_the_same_fruit_do_not_put_the_verdict_off_for_ever(void **state) {
+    (void)state;
+    assert_regresses("TELLS=2", "NEEDED=19", 700000);
 }
 
 int main(int argc, char **argv) {
@@ -89,6 +100,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(fruit_out_of_reach_is_blocked),
         cmocka_unit_test(needing_more_fruit_than_the_saved_route_picks_is_no_regression),
         cmocka_unit_test(a_broken_collection_regresses_soon),
+        cmocka_unit_test(new_sets_of_the_same_fruit_do_not_put_the_verdict_off_for_ever),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

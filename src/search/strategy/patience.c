@@ -20,10 +20,14 @@ enum {
     FETCH_FACTOR = 5,
 
     REROUTE_LEAST = 10000, /* or what fits in `reroute_seconds` */
-    REROUTE_PER_TICK_TAKEN = 2,
+    /* The ticks taken to reach the frontier count twice up to here. More than that were mostly
+     * stalls themselves, and count once. */
+    REROUTE_DOUBLED = 20000,
     REROUTE_PER_LEDGE_END = 3000, /* in a small level, and for each end beyond that: */
     REROUTE_PER_FURTHER_END = 500,
     REROUTE_PER_ROUTE_TICK = 10,
+    LONG_ROUTE = 30000,          /* the most that comes to, since a route may wander for minutes, */
+    LONG_ROUTE_PER_GROUND = 500, /* and this much more for each tile of ground */
 
     /* The most that one new thing takes off a stall. A share alone would let a trickle, such as the
      * last corners of a ledge or of a long fall, hold a long stall off for ever. */
@@ -34,12 +38,16 @@ enum {
     FLIGHT = 4,
     AIRY = 10,
     REROUTE_GROUND_WORTH = 4000,
+    LIMITS_FOR_SETS = 3,
 
     STRAGGLER_DIVISOR = 8, /* this share of the ground, found last, is only corners */
     CORNER_TILES = 2,      /* and so is this much of the way */
     MODE_SWITCHES = 2,     /* ranks that may be a power-up or a key, and no collection */
-    MOST_HELD = 16,        /* flags, beyond which carrying more to a tile is nothing new */
-    SURVEY_EVERY = 2000    /* or as many ticks as there are cells */
+    MANY_MODES = 32,       /* beyond which more are only other sets of the same things */
+    BURST_TILES = 4,       /* of new ground that make a breakthrough, if found within: */
+    BURST_TICKS = 5000,
+    MOST_HELD = 16,     /* flags, beyond which carrying more to a tile is nothing new */
+    SURVEY_EVERY = 2000 /* or as many ticks as there are cells */
 };
 
 static const double usual_seconds = 1.5, reroute_seconds = 0.4;
@@ -60,12 +68,11 @@ patience patience_begin(const struct explorer *explorer, bool rerouting, uint64_
     uint64_t least = rerouting
                          ? between(REROUTE_LEAST, budget_count(reroute_seconds, costs->tick), MOST)
                          : between(LEAST, budget_count(usual_seconds, costs->tick), MOST);
-    if (rerouting && least < REROUTE_PER_ROUTE_TICK * route_ticks)
-        least = REROUTE_PER_ROUTE_TICK * route_ticks;
     double budgets = (double)explorer->stepper.options.budget / (double)budget_default(costs);
     double cost_scale = fmax(least_cost_scale, fmin(sqrt(slow_tick_ns / costs->tick), 1));
     return (patience){.rerouting = rerouting,
                       .least = least,
+                      .route_ticks = route_ticks,
                       .cost_scale = cost_scale,
                       .budget_scale = fmax(budgets, 1)};
 }
@@ -100,9 +107,9 @@ static uint64_t scan_archive(patience *self, const struct explorer *explorer) {
 }
 
 /* A way round a break leads somewhere new. Old ground with another count in the game's bytes does
- * not, and a count that means nothing would give more of that for ever. */
+ * not, nor does another set of coins, and those would give more of it for ever. */
 static uint64_t ground_so_far(const patience *self, const struct archive *archive) {
-    return self->rerouting ? archive->ground_tiles + archive->modes.all.count
+    return self->rerouting ? archive->ground_tiles + self->modes - self->sets
                            : archive->ground_found;
 }
 
@@ -119,6 +126,14 @@ static uint64_t shortened(uint64_t stall, double left, double most) {
     return (uint64_t)fmax((double)stall * left, (double)stall - most);
 }
 
+/* What is left to collect may lie anywhere, and so be no farther from the start. But a new ledge is
+ * found several tiles at once, as the corners of old ones are not. */
+static bool is_breakthrough(const patience *self) {
+    size_t count = self->ground_ticks.count;
+    return count >= BURST_TILES &&
+           self->ticks - self->ground_ticks.items[count - BURST_TILES] < BURST_TICKS;
+}
+
 void patience_update(patience *self, const struct explorer *explorer) {
     const struct archive *archive = &explorer->archive;
     uint64_t now =
@@ -127,10 +142,13 @@ void patience_update(patience *self, const struct explorer *explorer) {
     self->stalled_in_view += now - self->ticks;
     self->ticks = now;
 
+    if (self->rerouting && self->modes >= MANY_MODES && archive_is_collecting(archive))
+        self->sets += archive->modes.all.count - self->modes;
+    self->modes = archive->modes.all.count;
     uint64_t ground = ground_so_far(self, archive) - self->ground_ticks.count;
     uint64_t sites = archive->cells.count - archive->duplicates - self->sites;
-    uint64_t records =
-        self->rerouting ? archive->most_counter_steps : 0; /* else they show as ground */
+    /* Unless rerouting, these show as ground. */
+    uint64_t records = self->rerouting ? archive->most_counter_steps + self->sets : 0;
     uint64_t hidden = flags_progress(&explorer->flags) + records - self->flags;
     self->sites += sites;
     self->flags += hidden;
@@ -148,6 +166,11 @@ void patience_update(patience *self, const struct explorer *explorer) {
     if (richer) self->rank = rank;
     if (richer && rank > MODE_SWITCHES && archive_is_collecting(archive))
         self->collected_tick = now;
+    /* The sets that follow from these no longer end the stall, so they do that themselves. */
+    if (self->sets && (richer || (ground && is_breakthrough(self)))) {
+        self->collected_tick = now;
+        self->stalled = self->stalled_in_view = 0;
+    }
     uint64_t since = now - self->scan_tick, carried = 0;
     if (since >= SURVEY_EVERY && since >= archive->cells.count)
         carried = scan_archive(self, explorer);
@@ -159,9 +182,10 @@ void patience_update(patience *self, const struct explorer *explorer) {
     self->stalled = shortened(self->stalled, left, most);
     left = pow(self->flags > MANY_FLAGS ? left_by_air : left_by_ground, (double)hidden) *
            pow(left_by_air, (double)carried);
-    /* A false counter sets hundreds of records, so together they take off at most one limit. */
-    most =
-        records ? fmax((double)patience_limit(self) - (double)self->counter_credit, 0) : INFINITY;
+    /* A false counter sets hundreds of records, so together they take off at most one limit. Twenty
+     * coins make a million sets, but those are the game's own word, so they get a few. */
+    double credit = (double)patience_limit(self) * (self->sets ? LIMITS_FOR_SETS : 1);
+    most = records ? fmax(credit - (double)self->counter_credit, 0) : INFINITY;
     uint64_t stalled = shortened(self->stalled, left, most);
     if (records) self->counter_credit += self->stalled - stalled;
     self->stalled = stalled;
@@ -186,15 +210,20 @@ static uint64_t frontier_tick(const patience *self) {
     return tick > self->collected_tick ? tick : self->collected_tick;
 }
 
+static uint64_t reroute_limit(const patience *self) {
+    uint64_t few = between(0, self->ledge_ends, FEW_LEDGE_ENDS), taken = frontier_tick(self);
+    uint64_t by_size = REROUTE_PER_LEDGE_END * few +
+                       REROUTE_PER_FURTHER_END * (self->ledge_ends - few) + taken +
+                       between(0, taken, REROUTE_DOUBLED);
+    uint64_t by_route = between(0, REROUTE_PER_ROUTE_TICK * self->route_ticks,
+                                LONG_ROUTE + LONG_ROUTE_PER_GROUND * self->ground_ticks.count);
+    return between(self->least, by_size > by_route ? by_size : by_route, UINT64_MAX);
+}
+
 uint64_t patience_limit(const patience *self) {
     uint64_t ticks;
     if (self->rerouting) {
-        uint64_t few = between(0, self->ledge_ends, FEW_LEDGE_ENDS);
-        ticks = between(self->least,
-                        REROUTE_PER_LEDGE_END * few +
-                            REROUTE_PER_FURTHER_END * (self->ledge_ends - few) +
-                            REROUTE_PER_TICK_TAKEN * frontier_tick(self),
-                        UINT64_MAX);
+        ticks = reroute_limit(self);
     } else {
         uint64_t by_size = PER_LEDGE_END * self->ledge_ends +
                            PER_TICK_TAKEN * ground_tick(self, STRAGGLER_DIVISOR);

@@ -12,19 +12,22 @@
 enum { FEW_LEDGE_ENDS = 6 }; /* a level with no more is small */
 
 typedef struct patience {
-    bool rerouting;      /* as in search_options */
-    uint64_t least;      /* ticks, however small the level */
-    double cost_scale;   /* at most 1: less where ticks are slow */
-    double budget_scale; /* at least 1: the budget, in default budgets */
+    bool rerouting;       /* as in search_options */
+    uint64_t least;       /* ticks, however small the level */
+    uint64_t route_ticks; /* of the old route */
+    double cost_scale;    /* at most 1: less where ticks are slow */
+    double budget_scale;  /* at least 1: the budget, in default budgets */
 
     uint64_t before; /* ticks of a failed repair and of tours, which the fields below leave out */
     uint64_t ticks, stalled;       /* of the search; of its stall */
     uint64_t stalled_in_view;      /* the same, not counting hidden state as progress */
     LIST(uint64_t) ground_ticks;   /* when each cell of ground was found */
     LIST(uint64_t) distance_ticks; /* and ground at each distance, if rerouting */
-    uint64_t rank, collected_tick; /* the highest; when it last rose while collecting */
+    uint64_t rank,
+        collected_tick; /* the highest; when it or a ledge was last gained, if collecting */
     uint64_t sites, tiles, flags;
-    uint64_t counter_credit; /* ticks that sampled counters took off the stall, if rerouting */
+    uint64_t modes, sets;    /* all; those that are only other sets of things to collect */
+    uint64_t counter_credit; /* ticks that those and sampled counters took off, if rerouting */
 
     /* From the last scan of the archive. */
     uint64_t scan_tick, ledge_ends, flags_held;

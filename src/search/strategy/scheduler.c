@@ -103,7 +103,10 @@ void scheduler_limit_stall(scheduler *self, const replay *old_route, bool rerout
         route_ticks += old_route->steps.items[i].ticks;
     self->limits_stall = true;
     self->patience = patience_begin(self->explorer, rerouting, route_ticks);
-    if (rerouting) flags_strategy_hurry(self->work[FLAGS]);
+    if (rerouting) {
+        flags_strategy_hurry(self->work[FLAGS]);
+        uniform_hurry(self->work[UNIFORM]);
+    }
     gap_strategy_prepare(self->work[GAP], old_route,
                          patience_limit(&self->patience) / STALL_WAIT_DIVISOR);
 }

@@ -53,6 +53,9 @@ bool uniform_is_due(const struct explorer *explorer, const void *work);
 /* While `is_last`, uniform_strategy plays only those. */
 void uniform_set_last(void *work, bool is_last);
 
+/* Lets it do less on old ground, where `mode` counts things collected. */
+void uniform_hurry(void *work);
+
 /* How many routes sampling_strategy has sampled. */
 unsigned sampling_strategy_routes(const void *work);
 

@@ -33,12 +33,13 @@ typedef struct rounds {
     size_t seen;                    /* elites */
     size_t known;                   /* those that there were when the flags were learnt */
     table cells;                    /* that one has been taken from */
-    table places;                   /* in a large state: their tiles, each with a `view.mode` */
+    table places;                   /* their tiles, alone and with each `view.mode` */
     table repeats;                  /* the elites whose place had been taken already */
     elite_list all;                 /* those taken */
     elite_list due[FIRST_ROLLOUTS]; /* by the rollouts that they have had */
     uint64_t rollouts;
     bool is_last;           /* only the first rollouts are left to do before a verdict */
+    bool hurried;           /* a tile is not gone over again in full for each thing collected */
     bool has_flags;         /* they have been learnt */
     uint32_t walk[2], jump; /* leftward and rightward */
     uint32_t second_jump;   /* the button that lifts the player again from a jump's top, or 0 */
@@ -50,6 +51,10 @@ bool uniform_is_due(const struct explorer *explorer, const void *memory) {
     for (size_t had = 0; had < FIRST_ROLLOUTS; had++)
         if (work->due[had].count) return true;
     return work->rollouts && explorer->flags.in_use && !work->has_flags;
+}
+
+void uniform_hurry(void *work) {
+    ((rounds *)work)->hurried = true;
 }
 
 void uniform_set_last(void *work, bool is_last) {
@@ -235,6 +240,15 @@ static void choose_inputs(struct explorer *explorer, rounds *work) {
         ledge_walk_input(explorer, 2 * side - 1, &work->walk[side]);
 }
 
+/* Takes note of the place of `in`, and says whether it had been taken already. */
+static bool is_repeat(const struct explorer *explorer, rounds *work, const cell *in) {
+    const struct archive *archive = &explorer->archive;
+    bool new_place = table_add(&work->places, hash_add(in->tile, in->mode));
+    bool new_tile = table_add(&work->places, hash_add(in->tile, MODE_NONE));
+    bool many_modes = archive_is_collecting(archive) && archive->modes.all.count > FEW_RANKS;
+    return (explorer->has_large_state && !new_place) || (work->hurried && many_modes && !new_tile);
+}
+
 static turn take_turn(struct explorer *explorer, void *memory) {
     rounds *work = memory;
     choose_inputs(explorer, work);
@@ -251,8 +265,7 @@ static turn take_turn(struct explorer *explorer, void *memory) {
         if (!found->at.pose.grounded || !table_add(&work->cells, hash_add(0, found->cell)))
             continue;
         const cell *in = &explorer->archive.cells.items[found->cell];
-        if (explorer->has_large_state && !table_add(&work->places, hash_add(in->tile, in->mode)))
-            table_add(&work->repeats, hash_add(0, work->seen));
+        if (is_repeat(explorer, work, in)) table_add(&work->repeats, hash_add(0, work->seen));
         LIST_PUSH(&work->due[0], (uint32_t)work->seen);
         if (!in->duplicate) LIST_PUSH(&work->all, (uint32_t)work->seen);
     }
