@@ -34,14 +34,19 @@ static void passes_on_its_saved_routes_and_is_drawn_where_it_is(void **state) {
     assert_null(strstr(shapes, " 192 320 32 32 ")); /* the pit, which a wrong camera would fill */
 }
 
+/* The first level's shapes, with `code` at the end of main.lua. */
+static const char *shapes_with(const char *code) {
+    const char *game = edited("");
+    scratch_write(FORMAT("%s/main.lua", game),
+                  FORMAT("%slocal g, draw = love.graphics, love.draw\n%s",
+                         scratch_read(FORMAT("%s/main.lua", EXAMPLE)), code));
+    return real_engine_shapes(FOOTHOLD("check", game, "--only", "reach", "--level", "1"));
+}
+
 /* As a game that scales its pixels up would draw. */
 static void a_sprite_batch_on_a_scaled_canvas_is_drawn_where_it_is(void **state) {
     (void)state;
-    const char *game = edited("");
-    scratch_write(
-        FORMAT("%s/main.lua", game),
-        FORMAT("%s%s", scratch_read(FORMAT("%s/main.lua", EXAMPLE)),
-               "local g, draw = love.graphics, love.draw\n"
+    const char *shapes = shapes_with(
                "local pixels = love.image.newImageData(8, 8)\n"
                "for x = 2, 4 do pixels:setPixel(x, 7, 1, 0, 0, 1) end\n"
                "local batch, canvas = g.newSpriteBatch(g.newImage(pixels)), g.newCanvas()\n"
@@ -51,11 +56,34 @@ static void a_sprite_batch_on_a_scaled_canvas_is_drawn_where_it_is(void **state)
                "function love.draw()\n"
                "    canvas:renderTo(draw)\n"
                "    g.draw(canvas, 0, 0, 0, 2)\n"
-               "end\n"));
-    const char *shapes =
-        real_engine_shapes(FOOTHOLD("check", game, "--only", "reach", "--level", "1"));
+               "end\n");
     assert_contains(shapes, " 112 57 3 1 ");
     assert_contains(shapes, " 864 288 32 32 ");
+}
+
+static void a_zoom_outlasts_frames_without_the_player(void **state) {
+    (void)state;
+    const char *shapes = shapes_with("local canvas = g.newCanvas()\n"
+                                     "local batch = g.newSpriteBatch(canvas)\n"
+                                     "batch:add(0, 0, 0, 2)\n"
+                                     "local draw_player = Player.draw\n"
+                                     "function Player:draw()\n"
+                                     "    if self.x < 500 then draw_player(self) end\n"
+                                     "end\n"
+                                     "function love.draw() canvas:renderTo(draw); g.draw(batch) end\n");
+    assert_contains(shapes, " 864 288 32 32 ");
+    assert_null(strstr(shapes, " 64 64 ")); /* a tile at the screen's scale */
+}
+
+static void a_backdrop_does_not_follow_the_camera_over_the_level(void **state) {
+    (void)state;
+    const char *shapes = shapes_with("local pixels = love.image.newImageData(1, 1)\n"
+                                     "pixels:setPixel(0, 0, 0, 0, 1, 1)\n"
+                                     "local sky = g.newImage(pixels)\n"
+                                     "local clear = g.clear\n"
+"function g.clear(...) clear(...); g.draw(sky, 0, 0, 0, 641, 385) end\n");
+    assert_contains(shapes, " 320 0 640 384 "); /* the camera, at the far end */
+    assert_null(strstr(shapes, " 320 0 641 385 "));
 }
 
 static void passes_doctor_rules_and_softlock(void **state) {
@@ -105,6 +133,8 @@ int main(void) {
         cmocka_unit_test(a_weak_jump_stops_at_the_first_wall),
         cmocka_unit_test(passes_on_its_saved_routes_and_is_drawn_where_it_is),
         cmocka_unit_test(a_sprite_batch_on_a_scaled_canvas_is_drawn_where_it_is),
+        cmocka_unit_test(a_zoom_outlasts_frames_without_the_player),
+        cmocka_unit_test(a_backdrop_does_not_follow_the_camera_over_the_level),
         cmocka_unit_test(passes_doctor_rules_and_softlock),
         cmocka_unit_test(fixed_steps_pass_displays_and_a_step_in_each_frame_does_not),
         cmocka_unit_test(large_art_leaves_room_to_search_unless_memory_is_set),

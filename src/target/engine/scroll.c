@@ -147,14 +147,19 @@ static point find_origin(const scroll_memory *last, const screen_picture *pictur
     return best;
 }
 
-fh_box scroll_find_camera(scroll_memory *last, const screen_picture *picture, fh_box player) {
-    point origin = find_origin(last, picture, player);
+void scroll_remember(scroll_memory *last, const screen_picture *picture, fh_box camera) {
     last->count = 0;
     for (size_t i = 0; i < picture->count && last->count < SCROLL_MOST_LANDMARKS; i++) {
         const fh_shape *shape = &picture->shapes[i];
         if (is_box(shape))
             last->landmarks[last->count++] = (landmark){
-                look_of(shape), shape->numbers[0] + origin.x, shape->numbers[1] + origin.y};
+                look_of(shape), shape->numbers[0] + camera.x, shape->numbers[1] + camera.y};
     }
-    return (fh_box){origin.x, origin.y, picture->width, picture->height};
+}
+
+fh_box scroll_find_camera(scroll_memory *last, const screen_picture *picture, fh_box player) {
+    point origin = find_origin(last, picture, player);
+    fh_box camera = {origin.x, origin.y, picture->width, picture->height};
+    scroll_remember(last, picture, camera);
+    return camera;
 }

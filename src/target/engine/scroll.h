@@ -2,7 +2,7 @@
  *
  * Scenery that two pictures share votes for how far the screen has scrolled between them, as in
  * image registration. The player's figure fixes the origin, and settles a doubt: it is a rare shape
- * of about the player's size. One pixel is taken to be one unit of the world. */
+ * of about the player's size. The picture must be at the scale of the world. */
 #pragma once
 
 #include <foothold/canvas.h>
@@ -28,5 +28,8 @@ typedef struct screen_picture {
     size_t count;
 } screen_picture;
 
-/* The part of the world that the picture shows. */
+/* Keeps a picture whose camera is known, for finding the next. */
+void scroll_remember(scroll_memory *last, const screen_picture *picture, fh_box camera);
+
+/* The part of the world that the picture shows. The picture is kept too. */
 fh_box scroll_find_camera(scroll_memory *last, const screen_picture *picture, fh_box player);

@@ -122,7 +122,9 @@ void alSourcePlay(unsigned source) {
 
 EXPORTED void foothold_love_look(void);
 EXPORTED void foothold_love_mark(bool on);
-EXPORTED void foothold_love_draw(const fh_box *given, const fh_box *player, bool translates);
+EXPORTED void foothold_love_backdrop(bool on);
+EXPORTED void foothold_love_draw(const fh_box *given, const fh_box *player, bool translates,
+                                 bool has_scrolled);
 
 void foothold_love_look(void) {
     gl_look();
@@ -130,6 +132,27 @@ void foothold_love_look(void) {
 
 void foothold_love_mark(bool on) {
     gl_set_marking(on);
+}
+
+void foothold_love_backdrop(bool on) {
+    gl_set_backdrop(on);
+}
+
+/* A backdrop that stays on the screen would cover the level wherever the camera has been, so only
+ * its mean color is kept. */
+static void flatten_backdrop(screen_picture *picture, size_t count) {
+    double sums[3] = {0}, total = 0;
+    for (const fh_shape *shape = picture->shapes; shape < picture->shapes + count; shape++) {
+        if (shape->kind != FH_SHAPE_RECT) continue;
+        double weight = shape->numbers[2] * shape->numbers[3] * (shape->color & 255);
+        for (int i = 0; i < 3; i++) sums[i] += weight * (shape->color >> (24 - 8 * i) & 255);
+        total += weight;
+    }
+    if (!(total > 0)) return;
+    picture->background = 255;
+    for (int i = 0; i < 3; i++) picture->background |= (fh_color)(sums[i] / total) << (24 - 8 * i);
+    picture->shapes += count;
+    picture->count -= count;
 }
 
 /* The mark has been through single precision. */
@@ -140,7 +163,8 @@ static double snap(double number) {
 
 /* Without a camera, the mark is where the player's box was drawn. A game that has not moved or
  * scaled that at all may be scrolling by its own arithmetic, so its camera is inferred. */
-void foothold_love_draw(const fh_box *given, const fh_box *player, bool translates) {
+void foothold_love_draw(const fh_box *given, const fh_box *player, bool translates,
+                        bool has_scrolled) {
     const gl_picture *seen = gl_stop_looking();
     fh_box camera = given ? *given : (fh_box){0}, mark = seen->mark;
     bool is_moved =
@@ -150,9 +174,10 @@ void foothold_love_draw(const fh_box *given, const fh_box *player, bool translat
         camera = (fh_box){snap(player->x - mark.x / across), snap(player->y - mark.y / down),
                           seen->width / across, seen->height / down};
     }
-    picture_tell_world(&(screen_picture){seen->width, seen->height, seen->background,
-                                         seen->shapes.items, seen->shapes.count},
-                       camera, *player);
+    screen_picture picture = {seen->width, seen->height, seen->background, seen->shapes.items,
+                              seen->shapes.count};
+    if (has_scrolled) flatten_backdrop(&picture, seen->backdrop);
+    picture_tell_world(&picture, camera, *player);
 }
 
 /* A wrapper may run LÖVE for its version first. */

@@ -10,6 +10,7 @@
 typedef struct gl_surface {
     fh_color background;
     gl_shapes shapes;
+    size_t backdrop; /* as in gl_picture */
     fh_box mark;
 } gl_surface;
 
@@ -61,7 +62,7 @@ typedef struct gl_context {
     float clear_color[4];
     bool hides_color, mixes_color; /* by its mask; by a blend that is not "over" */
 
-    bool is_looking, is_marking;
+    bool is_looking, is_marking, is_backdrop;
     size_t triangles_drawn;
     gl_surface screen;
     gl_picture picture;

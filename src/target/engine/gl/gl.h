@@ -32,6 +32,7 @@ typedef struct gl_picture {
     double width, height;
     fh_color background;
     gl_shapes shapes; /* rectangles and triangles, back to front */
+    size_t backdrop;  /* how many of the first of those are the backdrop */
     fh_box mark;      /* empty if there is none */
 } gl_picture;
 
@@ -41,6 +42,9 @@ void gl_look(void);
 /* While this is on, a rectangle is not drawn but becomes the picture's mark. So a caller can learn
  * where a box ends up on the screen, through any transforms and render targets. */
 void gl_set_marking(bool on);
+
+/* While this is on, what is drawn behind all else is counted as the picture's backdrop. */
+void gl_set_backdrop(bool on);
 
 /* A count of the triangles that have been kept, on any surface. */
 size_t gl_triangles_drawn(void);

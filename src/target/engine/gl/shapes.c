@@ -45,14 +45,15 @@ static gl_surface *surface_in_use(void) {
 void gl_clear(const float color[4]) {
     gl_surface *on = surface_in_use();
     if (!on) return;
-    on->shapes.count = 0;
+    on->shapes.count = on->backdrop = 0;
     on->mark = (fh_box){0};
     on->background = pack(color);
 }
 
 static void add_shape(gl_surface *on, fh_shape shape) {
-    if ((shape.color & 255) >= least_alpha * 255 && on->shapes.count < MOST_SHAPES)
-        LIST_PUSH(&on->shapes, shape);
+    if ((shape.color & 255) < least_alpha * 255 || on->shapes.count == MOST_SHAPES) return;
+    on->backdrop += gl->is_backdrop && on->backdrop == on->shapes.count;
+    LIST_PUSH(&on->shapes, shape);
 }
 
 static fh_shape rect_shape(fh_box box, fh_color color) {
@@ -163,9 +164,11 @@ static void add_surface(gl_surface *on, const gl_surface *from, fh_box part, fh_
         double x = shape.numbers[0] - part.x + same_place,
                y = shape.numbers[1] - part.y + same_place;
         shape.color = tinted(shape.color, tint);
+        gl->is_backdrop = i < from->backdrop;
         if (is_whole || (x >= 0 && x < part.w && y >= 0 && y < part.h))
             add_shape(on, place_shape(shape, map));
     }
+    gl->is_backdrop = false;
 }
 
 /* Vertices. */
@@ -316,12 +319,16 @@ void gl_draw(GLenum mode, size_t first, GLsizei count, GLenum index_type, GLint 
 
 void gl_look(void) {
     gl->is_looking = true;
-    gl->screen.shapes.count = 0;
+    gl->screen.shapes.count = gl->screen.backdrop = 0;
     gl->screen.mark = (fh_box){0};
 }
 
 void gl_set_marking(bool on) {
     gl->is_marking = on;
+}
+
+void gl_set_backdrop(bool on) {
+    gl->is_backdrop = on;
 }
 
 size_t gl_triangles_drawn(void) {
@@ -334,6 +341,7 @@ const gl_picture *gl_stop_looking(void) {
     gl->is_looking = false;
     out->background = gl->screen.background | 255;
     out->mark = place_box(gl->screen.mark, to_pixels);
+    out->backdrop = gl->screen.backdrop;
     out->shapes.count = 0;
     for (size_t i = 0; i < gl->screen.shapes.count; i++)
         LIST_PUSH(&out->shapes, place_shape(gl->screen.shapes.items[i], to_pixels));

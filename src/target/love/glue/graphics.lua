@@ -9,7 +9,9 @@ local ffi = require("ffi")
 ffi.cdef([[
     void foothold_love_look(void);
     void foothold_love_mark(bool on);
-    void foothold_love_draw(const double *camera, const double *player, bool translates);
+    void foothold_love_backdrop(bool on);
+    void foothold_love_draw(const double *camera, const double *player, bool translates,
+        bool has_scrolled);
 ]])
 
 local getmetatable, select, type = getmetatable, select, type
@@ -117,18 +119,35 @@ end
 -- The camera. The transform under which something is drawn at the player's own coordinates is the
 -- one from the world to the screen.
 
-local function is_untransformed()
+local function is_unmoved()
     local x, y = real.transformPoint(0, 0)
-    return x == 0 and y == 0 and real.transformPoint(1, 0) == 1
+    return x == 0 and y == 0
 end
 
-local has_camera, translates = false, false
+local function is_untransformed()
+    return is_unmoved() and real.transformPoint(1, 0) == 1
+end
+
+local function is_a(kind, drawn)
+    return type(drawn) == "userdata" and drawn.typeOf and drawn:typeOf(kind)
+end
+
+local has_camera, has_scrolled, translates = false, false, false
 
 -- Meters and messages would be repeated all over a map of the level.
 local function is_overlay(name, drawn)
     if name == "print" or name == "printf" then return true end
-    local is_canvas = type(drawn) == "userdata" and drawn.typeOf and drawn:typeOf("Canvas")
+    local is_canvas = is_a("Canvas", is_a("SpriteBatch", drawn) and drawn:getTexture() or drawn)
     return has_camera and name ~= "translate" and not is_canvas and is_untransformed()
+end
+
+-- Of an image that comes before the camera has been applied.
+local function draw_backdrop(...)
+    real.flushBatch()
+    ffi.C.foothold_love_backdrop(true)
+    real.draw(...)
+    real.flushBatch()
+    ffi.C.foothold_love_backdrop(false)
 end
 
 local function note_place(x, y)
@@ -136,7 +155,7 @@ local function note_place(x, y)
     local distance = math.max(math.abs(x - player.x - player.w / 2) / player.w,
         math.abs(y - player.y - player.h / 2) / player.h)
     if distance > nearest or distance ~= distance then return end
-    nearest, has_camera = distance, not is_untransformed()
+    nearest, has_camera, has_scrolled = distance, not is_untransformed(), not is_unmoved()
     real.push("all")
     real.setBlendMode("alpha")
     real.flushBatch()
@@ -167,7 +186,7 @@ function graphics.look(box)
 end
 
 function graphics.draw(_, camera)
-    ffi.C.foothold_love_draw(pass_box(camera), pass_box(player), translates)
+    ffi.C.foothold_love_draw(pass_box(camera), pass_box(player), translates, has_scrolled)
 end
 
 ---In a window: puts the last frame on the screen.
@@ -248,6 +267,7 @@ function graphics.open(module)
                 if is_overlay(name, ...) then return end
                 translates = translates or name == "translate"
                 note_place(place_in(name, ...))
+                if is_a("Image", ...) and not translates then return draw_backdrop(...) end
             end
             return entry(...)
         end
