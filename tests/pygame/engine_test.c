@@ -121,7 +121,60 @@ static void a_player_may_come_late_and_a_wrong_guess_is_told_where_it_is(void **
     assert_result(reach_late(config, LATE_PLAYER), "reach", "game", "pass", "finished");
     assert_refused(reach_late(config, "foothold.scope('main.py').player"),
                    "adapter.py:3: AttributeError: main.py has no variable \"player\"; the player "
-                   "may be " LATE_PLAYER ".sprite");
+                   "may be " LATE_PLAYER ".sprite\n");
+}
+
+/* A walker in scratch, whose `main` has `each_frame` in its loop, and is run by `ending`. */
+static const cli_run *reach_walker(const char *script, const char *each_frame, const char *ending) {
+    const char *game = scratch_write(script, FORMAT("import os, pygame, sys, threading\n"
+                                                    "def main():\n"
+                                                    "    pygame.display.set_mode((64, 64))\n"
+                                                    "    x, clock = 0, pygame.time.Clock()\n"
+                                                    "    for frame in range(9999):\n"
+                                                    "        pygame.event.get()\n"
+                                                    "        x += pygame.key.get_pressed()[pygame.K_d]\n"
+                                                    "        %s\n"
+                                                    "        pygame.display.flip()\n"
+                                                    "%s\n",
+                                                    each_frame, ending));
+    const char *adapter = scratch_write(
+        "walker_adapter.py",
+        "import foothold, pygame\ng = foothold.scope('main.py', 'main')\n"
+        "foothold.game(buttons={'right': pygame.K_d}, observe=lambda: {\n"
+        "    'status': 'won' if g.x > 9 else 'playing', 'player': (g.x, 0, 8, 8)})\n");
+    return reach(real_engine_project("pygame", game, adapter, ""));
+}
+
+static void a_game_that_leaves_its_loop_on_a_win_is_observed_once_more(void **state) {
+    (void)state;
+    assert_status(reach_walker("quits/main.py", "if x > 9: break", "main(); pygame.quit()"), 0);
+    assert_status(reach_walker("exits/main.py", "if x > 9: sys.exit()", "main()"), 0);
+}
+
+static void the_script_may_be_in_a_package_and_clear_the_terminal(void **state) {
+    (void)state;
+    scratch_write("top/game/other.py", "");
+    assert_status(reach_walker("top/game/main.py", "os.system('clear')",
+                               "from . import other\nmain()"),
+                  0);
+}
+
+static void running_another_program_is_refused_with_its_line(void **state) {
+    (void)state;
+    assert_refused(reach_walker("runs/main.py", "os.popen('true')", "main()"),
+                   "main.py:8: the game runs another program");
+}
+
+static void a_loop_in_another_thread_is_refused_as_that(void **state) {
+    (void)state;
+    assert_refused(reach_walker("aside/main.py", "", "threading.Thread(target=main).start()"),
+                   "in a thread other than the first");
+}
+
+static void a_rate_that_changes_as_the_level_begins_is_asked_for(void **state) {
+    (void)state;
+    assert_refused(reach_walker("slow/main.py", "clock.tick(15 if frame < 2 else 50)", "main()"),
+                   "give foothold.game tick_hz=50");
 }
 
 static void a_menu_that_waits_and_an_asyncio_loop_have_frames(void **state) {
@@ -155,6 +208,11 @@ int main(void) {
         cmocka_unit_test(a_mistake_in_the_adapter_is_refused_with_its_line),
         cmocka_unit_test(a_path_that_only_windows_would_find_is_explained),
         cmocka_unit_test(a_player_may_come_late_and_a_wrong_guess_is_told_where_it_is),
+        cmocka_unit_test(a_game_that_leaves_its_loop_on_a_win_is_observed_once_more),
+        cmocka_unit_test(the_script_may_be_in_a_package_and_clear_the_terminal),
+        cmocka_unit_test(running_another_program_is_refused_with_its_line),
+        cmocka_unit_test(a_loop_in_another_thread_is_refused_as_that),
+        cmocka_unit_test(a_rate_that_changes_as_the_level_begins_is_asked_for),
         cmocka_unit_test(a_menu_that_waits_and_an_asyncio_loop_have_frames),
         cmocka_unit_test(parameters_are_set_where_they_are_written),
     };

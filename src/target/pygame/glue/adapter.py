@@ -11,7 +11,7 @@ import sys
 import threading
 from itertools import count
 from types import ModuleType, SimpleNamespace
-from typing import Any, Callable, Iterator
+from typing import Any, Callable, Generator, Iterator
 
 import pygame
 
@@ -256,7 +256,8 @@ def _wait_for_player(tick_hz: float) -> Iterator[None]:
             _refuse_result(_game.observe, f"{mistake}{hint}")
 
 
-def _begin_level() -> Iterator[None]:
+def _begin_level() -> Generator[None, None, float]:
+    """Returns the tick rate."""
     if not loop.rate:
         yield  # Clock.tick may come after the flip
     _load()
@@ -269,6 +270,10 @@ def _begin_level() -> Iterator[None]:
         yield from _wait("`start` waits for something that does not happen")
         _task.resume()
     yield from _wait_for_player(tick_hz)
+    return tick_hz
+
+
+def _check_rate(tick_hz: float) -> None:
     if not _game.tick_hz and loop.rate not in (0, tick_hz):
         refuse(
             f"{errors.source}: the game began at {tick_hz:g} frames a second, and plays at "
@@ -297,11 +302,12 @@ def _serve() -> str:
 
 def _run() -> Iterator[None]:
     global _is_playing
-    yield from _begin_level()
+    tick_hz = yield from _begin_level()
+    _check_rate(tick_hz)
     gc.collect()
     gc.freeze()  # or each collection would write to all of these objects' pages
     _is_playing = True
-    while True:
+    for command in count():
         verb, *masks = _serve().split()
         if verb == "draw":
             picture.watch()
@@ -323,6 +329,8 @@ def _run() -> Iterator[None]:
             for each in masks:
                 _hold(int(each))
         yield
+        if command == 0:  # the level's first Clock.tick may come after its first flip
+            _check_rate(tick_hz)
         if _task.work:
             _task.resume()
         if _task.work:
@@ -342,4 +350,11 @@ def end_frame() -> None:
     elif not _steps.gi_running:  # type: ignore[attr-defined]
         scope.paused = sys._getframe(1)
         next(_steps)
-        scope.paused = None
+
+
+def end_last_frame() -> None:
+    """The game is closing. Many small ones leave their loop once they are won or lost, with no frame
+    to show it. The functions that ran the frame before still have their locals."""
+    is_open = pygame.display.get_init() and pygame.display.get_surface()
+    if _is_playing and is_open and not _steps.gi_running:  # type: ignore[attr-defined]
+        next(_steps)

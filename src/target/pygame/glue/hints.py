@@ -50,7 +50,7 @@ def _rate(way: str, value: Any) -> int:
     is_named = bool(PLAYER.search(re.split(r"[.\[]", way.replace(".sprite", ""))[-1]))
     if isinstance(value, pygame.Rect):
         return is_named
-    if isinstance(value, type) or not hasattr(value, "__dict__"):
+    if isinstance(value, (type, ModuleType)) or not hasattr(value, "__dict__"):
         return 0
     names = [*vars(value), *vars(type(value))]
     if {"rect", "hitbox", "pos", "position", "x"}.isdisjoint(names):

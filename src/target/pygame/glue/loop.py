@@ -134,11 +134,20 @@ def show(title: str, buttons_of: Callable[[int], int]) -> None:
     keys.tell_controls(buttons_of)
 
 
-def install(end_frame: Callable[[], None]) -> None:
+def _after(first: Callable[[], None], function: Callable[[], None]) -> Callable[[], None]:
+    def both() -> None:
+        first()
+        function()
+
+    return both
+
+
+def install(end_frame: Callable[[], None], end_last_frame: Callable[[], None]) -> None:
     global _end_frame
     _end_frame = end_frame
     replacements: dict[Any, dict[str, Callable[..., Any]]] = {
         pygame.display: {"flip": _present, "update": _present, "set_mode": _open_window},
+        pygame: {"quit": _after(end_last_frame, pygame.quit)},
         pygame.event: {
             "get": _get_events,
             "peek": _peek_events,
@@ -165,3 +174,4 @@ def install(end_frame: Callable[[], None]) -> None:
     screen.install()
     picture.install()
     waiting.adapt_fonts()
+    waiting.refuse_programs()

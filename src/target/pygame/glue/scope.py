@@ -12,7 +12,7 @@ from . import scripts
 from .errors import Mistake
 from .host import did_you_mean
 
-paused: FrameType | None = None  # the innermost of the game's main thread, between its frames
+paused: FrameType | None = None  # the innermost that ran as the game's last frame ended
 
 
 def _is_named(path: str, name: str) -> bool:

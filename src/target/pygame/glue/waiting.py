@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import ctypes
+import os
 import subprocess
 import time
+import traceback
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, NoReturn
 
 import pygame.sysfont
 
-from .host import library
+from .host import library, refuse
 
 LONGEST_SLEEP = 1000  # seconds that fit the argument of usleep
 
@@ -44,6 +46,27 @@ def adapt_fonts() -> None:
             vars(subprocess).update(real)
 
     setattr(pygame.sysfont, "initsysfonts_unix", without_a_child)
+
+
+def refuse_programs() -> None:
+    """The agent would refuse them too, but it cannot name the line."""
+
+    def run(*_: object, **__: object) -> NoReturn:
+        from . import scripts
+
+        own = [each for each in traceback.extract_stack() if scripts.is_games(each.filename)]
+        place = f"{scripts.short_name(own[-1].filename)}:{own[-1].lineno}: " if own else ""
+        refuse(
+            f"{place}the game runs another program, which could change your files; "
+            "leave that out when it is checked"
+        )
+
+    def system(command: object) -> int:
+        """Many small games clear their terminal so."""
+        return 0 if command in ("clear", "cls") else run()
+
+    setattr(os, "system", system)
+    setattr(subprocess.Popen, "_execute_child", run)
 
 
 def adapt_asyncio() -> None:
