@@ -46,42 +46,44 @@ static const char *shapes_with(const char *code) {
 /* As a game that scales its pixels up would draw. */
 static void a_sprite_batch_on_a_scaled_canvas_is_drawn_where_it_is(void **state) {
     (void)state;
-    const char *shapes = shapes_with(
-               "local pixels = love.image.newImageData(8, 8)\n"
-               "for x = 2, 4 do pixels:setPixel(x, 7, 1, 0, 0, 1) end\n"
-               "local batch, canvas = g.newSpriteBatch(g.newImage(pixels)), g.newCanvas()\n"
-               "batch:add(100, 50)\n"
-               "local draw_level = Level.draw\n"
-               "function Level:draw() draw_level(self); g.draw(batch, 10, 0) end\n"
-               "function love.draw()\n"
-               "    canvas:renderTo(draw)\n"
-               "    g.draw(canvas, 0, 0, 0, 2)\n"
-               "end\n");
+    const char *shapes =
+        shapes_with("local pixels = love.image.newImageData(8, 8)\n"
+                    "for x = 2, 4 do pixels:setPixel(x, 7, 1, 0, 0, 1) end\n"
+                    "local batch, canvas = g.newSpriteBatch(g.newImage(pixels)), g.newCanvas()\n"
+                    "batch:add(100, 50)\n"
+                    "local draw_level = Level.draw\n"
+                    "function Level:draw() draw_level(self); g.draw(batch, 10, 0) end\n"
+                    "function love.draw()\n"
+                    "    canvas:renderTo(draw)\n"
+                    "    g.draw(canvas, 0, 0, 0, 2)\n"
+                    "end\n");
     assert_contains(shapes, " 112 57 3 1 ");
     assert_contains(shapes, " 864 288 32 32 ");
 }
 
 static void a_zoom_outlasts_frames_without_the_player(void **state) {
     (void)state;
-    const char *shapes = shapes_with("local canvas = g.newCanvas()\n"
-                                     "local batch = g.newSpriteBatch(canvas)\n"
-                                     "batch:add(0, 0, 0, 2)\n"
-                                     "local draw_player = Player.draw\n"
-                                     "function Player:draw()\n"
-                                     "    if self.x < 500 then draw_player(self) end\n"
-                                     "end\n"
-                                     "function love.draw() canvas:renderTo(draw); g.draw(batch) end\n");
+    const char *shapes =
+        shapes_with("local canvas = g.newCanvas()\n"
+                    "local batch = g.newSpriteBatch(canvas)\n"
+                    "batch:add(0, 0, 0, 2)\n"
+                    "local draw_player = Player.draw\n"
+                    "function Player:draw()\n"
+                    "    if self.x < 500 then draw_player(self) end\n"
+                    "end\n"
+                    "function love.draw() canvas:renderTo(draw); g.draw(batch) end\n");
     assert_contains(shapes, " 864 288 32 32 ");
     assert_null(strstr(shapes, " 64 64 ")); /* a tile at the screen's scale */
 }
 
 static void a_backdrop_does_not_follow_the_camera_over_the_level(void **state) {
     (void)state;
-    const char *shapes = shapes_with("local pixels = love.image.newImageData(1, 1)\n"
-                                     "pixels:setPixel(0, 0, 0, 0, 1, 1)\n"
-                                     "local sky = g.newImage(pixels)\n"
-                                     "local clear = g.clear\n"
-"function g.clear(...) clear(...); g.draw(sky, 0, 0, 0, 641, 385) end\n");
+    const char *shapes =
+        shapes_with("local pixels = love.image.newImageData(1, 1)\n"
+                    "pixels:setPixel(0, 0, 0, 0, 1, 1)\n"
+                    "local sky = g.newImage(pixels)\n"
+                    "local clear = g.clear\n"
+                    "function g.clear(...) clear(...); g.draw(sky, 0, 0, 0, 641, 385) end\n");
     assert_contains(shapes, " 320 0 640 384 "); /* the camera, at the far end */
     assert_null(strstr(shapes, " 320 0 641 385 "));
 }

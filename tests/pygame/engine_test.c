@@ -126,17 +126,18 @@ static void a_player_may_come_late_and_a_wrong_guess_is_told_where_it_is(void **
 
 /* A walker in scratch, whose `main` has `each_frame` in its loop, and is run by `ending`. */
 static const cli_run *reach_walker(const char *script, const char *each_frame, const char *ending) {
-    const char *game = scratch_write(script, FORMAT("import os, pygame, sys, threading\n"
-                                                    "def main():\n"
-                                                    "    pygame.display.set_mode((64, 64))\n"
-                                                    "    x, clock = 0, pygame.time.Clock()\n"
-                                                    "    for frame in range(9999):\n"
-                                                    "        pygame.event.get()\n"
-                                                    "        x += pygame.key.get_pressed()[pygame.K_d]\n"
-                                                    "        %s\n"
-                                                    "        pygame.display.flip()\n"
-                                                    "%s\n",
-                                                    each_frame, ending));
+    const char *game =
+        scratch_write(script, FORMAT("import os, pygame, sys, threading\n"
+                                     "def main():\n"
+                                     "    pygame.display.set_mode((64, 64))\n"
+                                     "    x, clock = 0, pygame.time.Clock()\n"
+                                     "    for frame in range(9999):\n"
+                                     "        pygame.event.get()\n"
+                                     "        x += pygame.key.get_pressed()[pygame.K_d]\n"
+                                     "        %s\n"
+                                     "        pygame.display.flip()\n"
+                                     "%s\n",
+                                     each_frame, ending));
     const char *adapter = scratch_write(
         "walker_adapter.py",
         "import foothold, pygame\ng = foothold.scope('main.py', 'main')\n"
@@ -154,9 +155,8 @@ static void a_game_that_leaves_its_loop_on_a_win_is_observed_once_more(void **st
 static void the_script_may_be_in_a_package_and_clear_the_terminal(void **state) {
     (void)state;
     scratch_write("top/game/other.py", "");
-    assert_status(reach_walker("top/game/main.py", "os.system('clear')",
-                               "from . import other\nmain()"),
-                  0);
+    assert_status(
+        reach_walker("top/game/main.py", "os.system('clear')", "from . import other\nmain()"), 0);
 }
 
 static void running_another_program_is_refused_with_its_line(void **state) {

@@ -8,6 +8,7 @@
 
 ---@class Engine
 ---@field tell fun(verb: string, numbers?: number[], words?: string): string
+---@field run fun(file: string, ...): any runs another file of the glue, with these arguments
 ---@field find_key fun(name: string): any what stands for a key below, or nil if there is none
 ---@field key_names fun(): string[] to suggest one
 ---@field send_key fun(key: any, down: boolean) for the game's next frame
@@ -31,137 +32,26 @@ local error, ipairs, next, select, tonumber, tostring, type, xpcall =
 local load, pcall, rawset, open = load, pcall, rawset, io.open
 local create, resume, running, yield =
     coroutine.create, coroutine.resume, coroutine.running, coroutine.yield
-local getinfo, traceback = debug.getinfo, debug.traceback
-local floor, max, min = math.floor, math.max, math.min
-local byte, format, gmatch, gsub, lower, match, sub =
-    string.byte, string.format, string.gmatch, string.gsub, string.lower, string.match, string.sub
-local concat, sort = table.concat, table.sort
-local tell = engine.tell
+local floor, format, gmatch, gsub, match, sub =
+    math.floor, string.format, string.gmatch, string.gsub, string.match, string.sub
 
-local MOST_BUTTONS, DEEPEST_FACTS, MOST_QUOTED, MOST_ABSENT_SECONDS = 32, 32, 80, 10
-local STATUSES = {playing = 0, won = 1, dead = 2}
+local errors = engine.run("errors.lua", engine) ---@type Errors
+local tell, source = engine.tell, errors.source
+local call, quoted, sorted_keys = errors.call, errors.quoted, errors.sorted_keys
+
+local MOST_BUTTONS, MOST_ABSENT_SECONDS = 32, 10
 local GAME_FIELDS = {
     name = "string", tick_hz = "number", y_up = "boolean", buttons = "table", levels = "table",
     start = "function", tick = "function", observe = "function", key = "function",
     camera = "function", targets = "function",
 }
--- Each with its place among the numbers of a view.
-local VIEW_FIELDS = {
-    status = 1, player = 2, grounded = 6, vx = 7, vy = 8, room = 9, resource = 10, bounds = 11,
-    goal = 15, ticks = 19, mode = 0, broken = 0,
-}
-local TARGET_FIELDS = {name = true, box = true, taken = true}
 
 ---@class Adapter
-local adapter = {}
-local source = tell("ask", nil, "source")
+local adapter = {refuse = errors.refuse, threw = errors.threw, did_you_mean = errors.did_you_mean}
 local game ---@type foothold.Game
+local view ---@type View
 local names, keys = {}, {} -- of the buttons
 local held = 0
-
--- Refusals.
-
----Ends the process: the game cannot be checked.
----@param why string
-function adapter.refuse(why)
-    tell("refuse", nil, why)
-    error(why, 0)
-end
-
----Ends the process: the game has raised an error.
----@param message any
----@param stack string from debug.traceback
-function adapter.threw(message, stack)
-    local lines = {format("had a script error (%s)", (gsub(tostring(message), "%s*\n%s*", " ")))}
-    for line in gmatch(stack, "\n\t([^\n]+)") do
-        local is_games = match(line, ":%d+: in ") and not match(line, "^foothold/")
-            and not match(line, "^%[love ")
-        if is_games then lines[#lines + 1] = line end
-    end
-    tell("threw", nil, concat(lines, "\nat "))
-end
-
-local function edit_distance(a, b)
-    local row = {}
-    for j = 0, #b do row[j] = j end
-    for i = 1, #a do
-        local diagonal = row[0]
-        row[0] = i
-        for j = 1, #b do
-            local replaced = diagonal + (byte(a, i) == byte(b, j) and 0 or 1)
-            diagonal, row[j] = row[j], min(row[j] + 1, row[j - 1] + 1, replaced)
-        end
-    end
-    return row[#b]
-end
-
----The end of a message that names the nearest of `known`, or "" if none is near.
----@param typed string
----@param known string[]
-function adapter.did_you_mean(typed, known)
-    local nearest, least = nil, max(2, #typed / 2) + 0.5
-    for _, name in ipairs(known) do
-        local distance = edit_distance(lower(typed), lower(name))
-        if distance < least or (distance == least and nearest and name < nearest) then
-            nearest, least = name, distance
-        end
-    end
-    return nearest and format('; did you mean "%s"?', nearest) or ""
-end
-
-local function sorted_keys(map)
-    local list = {}
-    for name in next, map do list[#list + 1] = tostring(name) end
-    sort(list)
-    return list
-end
-
-local function quoted(value)
-    if type(value) == "string" then return format('"%s"', sub(value, 1, MOST_QUOTED)) end
-    local is_plain = value == nil or type(value) == "number" or type(value) == "boolean"
-    return is_plain and tostring(value) or "a " .. type(value)
-end
-
--- For what the adapter's function `from` has returned.
-local function refuse_result(from, why)
-    adapter.refuse(format("%s:%d: %s", source, getinfo(from, "S").linedefined, why))
-end
-
-local function refuse_value(from, what, value, wanted)
-    refuse_result(from, format("%s is %s; it must be %s", what, quoted(value), wanted))
-end
-
--- Calling the adapter.
-
--- An error is the adapter's mistake, unless `may_be_games` and the game's own code raised it.
-local function blame(message, may_be_games)
-    local level, frame = 1, getinfo(1, "Sl")
-    local is_games = false
-    while frame and frame.source ~= "@" .. source do
-        local is_ours = match(frame.source, "^@foothold/") or frame.what == "C"
-        is_games = is_games or not is_ours
-        level = level + 1
-        frame = getinfo(level, "Sl")
-    end
-    if is_games and may_be_games then adapter.threw(message, traceback()) end
-    message = tostring(message)
-    if sub(message, 1, #source + 1) ~= source .. ":" then
-        message = format("%s:%s %s", source, frame and frame.currentline .. ":" or "", message)
-    end
-    adapter.refuse(message)
-end
-
-local function blame_adapter(message)
-    blame(message, false)
-end
-
-local function blame_either(message)
-    blame(message, true)
-end
-
-local function call(entry)
-    return (select(2, xpcall(entry, blame_adapter)))
-end
 
 -- Buttons.
 
@@ -171,7 +61,7 @@ local function find_key(name, what)
     end
     return engine.find_key(name)
         or error(format("%s is %s, which is no key%s", what, quoted(name),
-            adapter.did_you_mean(name, engine.key_names())), 0)
+            errors.did_you_mean(name, engine.key_names())), 0)
 end
 
 local function has_button(mask, index)
@@ -213,7 +103,7 @@ function foothold.game(description)
         local wanted, value = GAME_FIELDS[field], description[field]
         if not wanted then
             error(format('foothold.game has no field "%s"%s', field,
-                adapter.did_you_mean(field, sorted_keys(GAME_FIELDS))), 0)
+                errors.did_you_mean(field, sorted_keys(GAME_FIELDS))), 0)
         elseif type(value) ~= wanted then
             error(format("%s is %s; it must be a %s", field, quoted(value), wanted), 0)
         end
@@ -235,7 +125,7 @@ function foothold.game(description)
     for i, name in ipairs(names) do
         keys[i] = find_key(buttons[name], format('the button "%s"', name))
     end
-    game = description
+    game, view = description, engine.run("view.lua", engine, errors, description)
 end
 
 local function check_may_step(what)
@@ -253,7 +143,7 @@ function foothold.step(down)
     for name in next, down or {} do
         if not game.buttons[name] then
             error(format("foothold.step was given %s, which is not a button%s", quoted(name),
-                adapter.did_you_mean(tostring(name), names)), 0)
+                errors.did_you_mean(tostring(name), names)), 0)
         end
     end
     for i, name in ipairs(names) do
@@ -279,148 +169,13 @@ function adapter.load(globals)
     local file, why = open(tell("ask", nil, "adapter"), "rb")
     local text = file and file:read("*a")
     if file then file:close() end
-    if not text then return adapter.refuse(why or source .. ": it cannot be read") end
+    if not text then return errors.refuse(why or source .. ": it cannot be read") end
     rawset(globals, "foothold", foothold)
     text = gsub(text, "^\239\187\191", "")
     local chunk, mistake = load(text, "@" .. source, "t", globals)
-    if not chunk then return adapter.refuse(tostring(mistake)) end
+    if not chunk then return errors.refuse(tostring(mistake)) end
     call(chunk)
-    if not game then adapter.refuse(source .. ": it must call foothold.game") end
-end
-
--- Views.
-
-local view, mode, broken = {}, "", nil
-for i = 1, VIEW_FIELDS.ticks do view[i] = 0 end
-
-local function box_of(value, from, what)
-    local x, y, w, h
-    if type(value) == "table" then
-        x, y, w, h = value.x, value.y, value.w or value.width, value.h or value.height
-    elseif engine.box then
-        x, y, w, h = engine.box(value)
-    end
-    if type(x) == "number" and type(y) == "number" and type(w) == "number"
-        and type(h) == "number" then
-        return x, y, w, h
-    end
-    if type(value) ~= "table" then refuse_value(from, what, value, "a table of x, y, w and h") end
-    for i, part in ipairs({"x", "y", "w", "h"}) do
-        local number = select(i, x, y, w, h)
-        if type(number) ~= "number" then
-            refuse_value(from, what .. "." .. part, number, "a number")
-        end
-    end
-end
-
--- A mode or a key, as text. Equal values give equal text, whatever the order of a table's keys.
-local function facts(value, from, what, depth)
-    local kind = type(value)
-    if kind == "number" then return value == 0 and "0" or format("%.17g", value) end
-    if kind == "boolean" then return value and "1" or "0" end
-    if kind == "nil" then return "" end
-    if kind == "string" then return format("%q", value) end
-    if kind ~= "table" then
-        refuse_value(from, depth > 0 and "an item of " .. what or what, value,
-            "a number, a boolean, a string, or a table of those")
-    elseif depth == DEEPEST_FACTS then
-        refuse_result(from, format("%s is nested more than %d deep, or holds itself", what, depth))
-    end
-    local items, is_list = {}, true
-    for name, item in next, value do
-        is_list = is_list and name == #items + 1
-        items[#items + 1] = facts(name, from, what, depth + 1) .. "="
-            .. facts(item, from, what, depth + 1)
-    end
-    if not is_list then sort(items) end
-    return "{" .. concat(items, ",") .. "}"
-end
-
-local function put_number(field, value)
-    if type(value) == "boolean" then value = value and 1 or 0 end
-    if value ~= nil and type(value) ~= "number" then
-        refuse_value(game.observe, "observe()." .. field, value, "a number")
-    end
-    view[VIEW_FIELDS[field]] = value or 0
-end
-
-local function put_box(at, value, what)
-    local x, y, w, h = 0, 0, 0, 0
-    if value then x, y, w, h = box_of(value, game.observe, what) end
-    view[at], view[at + 1], view[at + 2], view[at + 3] = x, y, w, h
-end
-
--- Returns whether there is a player. One that has gone stays where it was last seen.
-local function observe()
-    local seen = game.observe()
-    if type(seen) ~= "table" then
-        refuse_value(game.observe, "what observe() returns", seen,
-            "a table with a status and a player")
-    end
-    for field in next, seen do
-        if not VIEW_FIELDS[field] then
-            refuse_result(game.observe, format("observe() has no field %s%s", quoted(field),
-                adapter.did_you_mean(tostring(field), sorted_keys(VIEW_FIELDS))))
-        end
-    end
-    view[VIEW_FIELDS.status] = STATUSES[seen.status]
-        or refuse_value(game.observe, "observe().status", seen.status, '"playing", "won" or "dead"')
-    if seen.player then put_box(VIEW_FIELDS.player, seen.player, "observe().player") end
-    put_box(VIEW_FIELDS.bounds, seen.bounds, "observe().bounds")
-    put_box(VIEW_FIELDS.goal, seen.goal, "observe().goal")
-    put_number("grounded", seen.grounded ~= 0 and not not seen.grounded)
-    put_number("vx", seen.vx)
-    put_number("vy", seen.vy)
-    put_number("room", seen.room)
-    put_number("resource", seen.resource)
-    put_number("ticks", seen.ticks)
-    mode = facts(seen.mode, game.observe, "observe().mode", 0)
-    broken = seen.broken and tostring(seen.broken)
-    return not not seen.player
-end
-
-local function tell_view()
-    if broken then tell("broken", nil, broken) end
-    return tell("view", view, mode)
-end
-
-local function key()
-    return facts(game.key(), game.key, "key()", 0)
-end
-
-local function tell_target(one, what)
-    if type(one) ~= "table" then
-        refuse_value(game.targets, what, one, "a table with a name and a box")
-    end
-    for field in next, one do
-        if not TARGET_FIELDS[field] then
-            refuse_result(game.targets,
-                format("%s has no field %s; it has name, box and taken", what, quoted(field)))
-        end
-    end
-    if type(one.name) ~= "string" and type(one.name) ~= "number" then
-        refuse_value(game.targets, what .. ".name", one.name, "a string or a number")
-    end
-    local x, y, w, h = box_of(one.box, game.targets, what .. ".box")
-    tell("target", {x, y, w, h, one.taken and one.taken ~= 0 and 1 or 0}, tostring(one.name))
-end
-
--- Not by ipairs, which would stop at the hole that a removed coin leaves.
-local function tell_targets()
-    local list, places = game.targets(), {}
-    local wanted = "a list, such as {{name = \"gem\", box = gem}}"
-    if type(list) ~= "table" then refuse_value(game.targets, "what targets() returns", list, wanted) end
-    for place in next, list do
-        if type(place) ~= "number" then refuse_result(game.targets, "targets() must return " .. wanted) end
-        places[#places + 1] = place
-    end
-    sort(places)
-    for _, place in ipairs(places) do tell_target(list[place], "targets()[" .. place .. "]") end
-end
-
-local function camera()
-    local x, y, w, h = box_of(game.camera(), game.camera, "camera()")
-    return {x = x, y = y, w = w, h = h}
+    if not game then errors.refuse(source .. ": it must call foothold.game") end
 end
 
 -- The run.
@@ -432,7 +187,7 @@ end
 
 local function begin_task(entry, first, second)
     task = create(function()
-        xpcall(entry, blame_either, first, second)
+        xpcall(entry, errors.blame_either, first, second)
         return true
     end)
     run_task()
@@ -455,28 +210,23 @@ local function describe(level)
     for _, param in ipairs(engine.params()) do tell("param", {param[2], param[3]}, param[1]) end
 end
 
-local function player_box()
-    local at = VIEW_FIELDS.player
-    return {x = view[at], y = view[at + 1], w = view[at + 2], h = view[at + 3]}
-end
-
 local function draw(command)
-    engine.draw(command == "draw 1", game.camera and call(camera), player_box())
+    engine.draw(command == "draw 1", game.camera and call(view.camera), view.player())
 end
 
 -- Answers the host until it wants another frame, and returns that command.
 local function serve()
-    local command = tell_view()
+    local command = view.tell()
     while true do
         local verb = sub(command, 1, 4)
         if verb == "key" then
-            command = tell("key", nil, call(key))
+            command = tell("key", nil, call(view.key))
         elseif verb == "list" then
-            call(tell_targets)
+            call(view.tell_targets)
             command = tell("listed")
         elseif verb == "draw" and not engine.look then
             draw(command)
-            command = tell_view()
+            command = view.tell()
         elseif verb == "show" then
             local microseconds, title = match(command, "^show (%d+) ?(.*)")
             engine.show(tonumber(microseconds) or 0, title)
@@ -492,13 +242,14 @@ local frames_absent, hint = 0, nil
 -- Returns whether the level has begun. What `observe` reads may not exist until a title or a fade
 -- has passed, so for a while it may fail.
 local function has_player()
-    if not engine.find_player then return call(observe) end
+    if not engine.find_player then return call(view.observe) end
     frames_absent = frames_absent + 1
     local is_fine, seen = pcall(game.observe)
-    if is_fine and (type(seen) ~= "table" or seen.player) then return call(observe) end
-    if frames_absent < MOST_ABSENT_SECONDS * tick_hz() then return is_fine and call(observe) end
+    if is_fine and (type(seen) ~= "table" or seen.player) then return call(view.observe) end
+    if frames_absent < MOST_ABSENT_SECONDS * tick_hz() then return is_fine and call(view.observe) end
     hint = hint or engine.find_player()
-    return (select(2, xpcall(observe, function(message) blame(tostring(message) .. hint) end)))
+    local function blame(message) errors.blame(tostring(message) .. hint) end
+    return (select(2, xpcall(view.observe, blame)))
 end
 
 local is_described, is_answering = false, false
@@ -516,17 +267,17 @@ local function answer_frame()
     elseif task then
         run_task()
     end
-    if task and is_playing then refuse_result(game.tick, "tick may let only one frame pass") end
+    if task and is_playing then errors.refuse_result(game.tick, "tick may let only one frame pass") end
     if task then return tell("wait", nil, "`start` waits for something that does not happen") end
     if not is_playing and not has_player() then
         return tell("wait", nil, "observe().player is still nil" .. (hint or ""))
     end
-    if is_playing and not drawing then call(observe) end
+    if is_playing and not drawing then call(view.observe) end
     is_playing = true
     local command = serve()
     if sub(command, 1, 4) == "draw" then
         drawing, foothold.drawing = command, true
-        engine.look(player_box())
+        engine.look(view.player())
     elseif game.tick then
         local mask, down = tonumber(sub(command, 6)), {}
         for i, name in ipairs(names) do down[name] = has_button(mask, i) end

@@ -1,4 +1,4 @@
-/* The scripts that run inside LÖVE: glue/, and engine/adapter.lua. */
+/* The scripts that run inside LÖVE: those of glue/ and of engine/. */
 #pragma once
 
 #include "base/embedded.h"

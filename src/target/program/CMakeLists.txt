@@ -34,4 +34,4 @@ endif()
 target_include_directories(foothold-program SYSTEM PRIVATE ${lua_INCLUDE_DIRS})
 target_link_options(foothold-program PRIVATE
     LINKER:--exclude-libs,liblua5.4.a,-soname,foothold-program.so)
-foothold_embed(foothold-program program_glue target/program/glue.h ../engine/adapter.lua)
+foothold_embed(foothold-program program_glue target/program/glue.h "../engine/*.lua")

@@ -1,4 +1,4 @@
-/* The script that runs inside a program: engine/adapter.lua. */
+/* The scripts that run inside a program: those of engine/. */
 #pragma once
 
 #include "base/embedded.h"

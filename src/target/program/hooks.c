@@ -56,6 +56,16 @@ static int tell(lua_State *in) {
     return 1;
 }
 
+static int run(lua_State *in) {
+    const char *file = luaL_checkstring(in, 1), *source = embedded_find(program_glue, file);
+    const char *chunk = lua_pushfstring(in, "@foothold/%s", file);
+    if (luaL_loadbuffer(in, source, strlen(source), chunk) != LUA_OK) return lua_error(in);
+    lua_replace(in, 1);
+    lua_pop(in, 1);
+    lua_call(in, lua_gettop(in) - 1, 1);
+    return 1;
+}
+
 static int find_key(lua_State *in) {
     const key *found = key_named(luaL_checkstring(in, 1));
     if (found) lua_pushinteger(in, found - keys);
@@ -117,9 +127,9 @@ static void call(int arguments, int results) {
 
 static void open_lua(void) {
     static const luaL_Reg engine[] = {
-        {"tell", tell},           {"name", name},         {"find_key", find_key},
-        {"key_names", key_names}, {"send_key", send_key}, {"look", look},
-        {"draw", draw},           {"show", show},         {NULL, NULL}};
+        {"tell", tell},         {"name", name}, {"find_key", find_key}, {"key_names", key_names},
+        {"send_key", send_key}, {"look", look}, {"draw", draw},         {"show", show},
+        {"run", run},           {NULL, NULL}};
     lua_stdin = stdin;
     lua_stdout = stdout;
     lua_stderr = stderr;
@@ -133,10 +143,10 @@ static void open_lua(void) {
     lua_pushnumber(lua, own.hz);
     lua_setfield(lua, AT_ENGINE, "tick_hz");
     variables_install(lua);
-    const char *source = (const char *)program_glue[0].source;
-    luaL_loadbuffer(lua, source, strlen(source), "@foothold/adapter.lua");
+    lua_pushcfunction(lua, run);
+    lua_pushliteral(lua, "adapter.lua");
     lua_pushvalue(lua, AT_ENGINE);
-    call(1, 1);
+    call(2, 1);
     lua_getfield(lua, AT_ADAPTER, "end_frame");
     lua_setfield(lua, LUA_REGISTRYINDEX, "end_frame");
     lua_getfield(lua, AT_ADAPTER, "buttons_of");

@@ -62,6 +62,7 @@ local function enter(love)
     local title, usual_run = nil, love.run
     local engine = {
         tell = tell,
+        run = glue.run,
         find_key = input.find_key,
         key_names = input.key_names,
         send_key = input.send_key,
