@@ -67,6 +67,11 @@ function foothold.step(held) end
 ---@param key string
 function foothold.press(key) end
 
+---In `start`: moves the mouse to a pixel of the window and clicks, over three frames.
+---@param x number
+---@param y number
+function foothold.click(x, y) end
+
 ---Variables to read and assign. In LÖVE, the locals of a file: scope("src/player.lua"). In a
 ---program, its globals and statics, or the locals of a function on the stack: scope("main").
 ---@param name? string

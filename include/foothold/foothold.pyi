@@ -90,5 +90,8 @@ def step(held: dict[str, bool] = ...) -> None:
 def press(key: int) -> None:
     """In `start`: holds a key for one frame and lets it go for another, as on a title screen."""
 
+def click(x: float, y: float, /) -> None:
+    """In `start`: moves the mouse to a pixel of the window and clicks, over three frames."""
+
 def scope(script: str, function: str = ...) -> Any:
     """A script's globals, or the locals of its innermost running `function`, to read and assign."""

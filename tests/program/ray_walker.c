@@ -61,10 +61,11 @@ int main(int count, char **arguments) {
     RenderTexture small = LoadRenderTexture(160, 80);
     Sound sound = LoadSoundFromWave((Wave){SAMPLE_RATE / 4, SAMPLE_RATE, 16, 1, silence});
     double sounded_at = -1;
-    bool has_typed = false;
+    bool has_clicked = false, has_typed = false;
     while (!WindowShouldClose() && steps < STEPS) {
         check_keys();
-        has_typed |= GetCharPressed() == 'q';
+        has_clicked |= IsMouseButtonPressed(MOUSE_BUTTON_LEFT) && GetMouseY() == 20;
+        has_typed |= GetCharPressed() == 'q' && has_clicked;
         if (has_typed && sounded_at < 0) {
             PlaySound(sound);
             sounded_at = GetTime();

@@ -4,6 +4,7 @@ foothold.game({
     buttons = {right = "right"},
     start = function()
         foothold.step()
+        foothold.click(30, 20)
         foothold.press("q")
     end,
     observe = function()

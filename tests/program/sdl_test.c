@@ -120,6 +120,19 @@ static void an_executable_that_cannot_be_checked_is_named(void **state) {
     }
 }
 
+static void a_program_may_name_its_files_as_on_windows(void **state) {
+    (void)state;
+    scratch_write("windows/Art/Hero.BMP", "");
+    const char *keys = FORMAT("working_folder = %s\n", scratch_path("windows"));
+    for (int is_on = 0; is_on < 2; is_on++) {
+        const char *project = real_engine_project(
+            "program", walker(), HERE "/walker.lua",
+            FORMAT("%sarguments = windows\nwindows_paths = %s\n", keys, is_on ? "true" : "false"));
+        const cli_run *run = FOOTHOLD("check", project, "--only", "reach", "--budget", "600");
+        assert_int_equal(run->status == 0, is_on);
+    }
+}
+
 static void a_stale_build_is_warned_of(void **state) {
     (void)state;
     const char *old = scratch_path("old");
@@ -141,6 +154,7 @@ int main(void) {
         cmocka_unit_test(a_crash_has_its_backtrace),
         cmocka_unit_test(reading_pixels_is_refused_by_name),
         cmocka_unit_test(an_executable_that_cannot_be_checked_is_named),
+        cmocka_unit_test(a_program_may_name_its_files_as_on_windows),
         cmocka_unit_test(a_stale_build_is_warned_of),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

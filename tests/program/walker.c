@@ -1,6 +1,7 @@
 /* The least of games, in SDL2 or SDL3: walk right to the flag. Its level names the way in which it
  * reads keys, ends a frame and keeps time. It aborts if SDL tells it anything untrue. */
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,16 +15,18 @@
 #define SCANCODE_OF(event) (event).key.scancode
 #define MILLISECONDS_OF(event) ((event).key.timestamp / 1000000)
 typedef bool watched;
+typedef float coordinate;
 #else
 #include <SDL2/SDL.h>
 #define SDL_EVENT_KEY_DOWN SDL_KEYDOWN
 #define SDL_EVENT_KEY_UP SDL_KEYUP
+#define SDL_EVENT_MOUSE_BUTTON_DOWN SDL_MOUSEBUTTONDOWN
 #define SDL_KMOD_LSHIFT KMOD_LSHIFT
 #define SDL_RenderFillRect SDL_RenderFillRectF
 #define KEY_OF(event) (event).key.keysym.sym
 #define SCANCODE_OF(event) (event).key.keysym.scancode
 #define MILLISECONDS_OF(event) (event).key.timestamp
-typedef int watched;
+typedef int watched, coordinate;
 #endif
 
 enum { FLAG = 40, ART = 8 };
@@ -33,7 +36,7 @@ static SDL_Window *window;
 static SDL_Renderer *renderer;
 static SDL_Surface *pixels;
 static SDL_Texture *art, *scenery;
-static bool has_begun, goes_right;
+static bool has_clicked, has_begun, goes_right;
 static float x, speed = 2;
 
 /* A game's own Lua would have this, and the adapter's must not call it. */
@@ -52,13 +55,19 @@ static void require(bool truth) {
 
 static watched take_event(void *unused, SDL_Event *event) {
     (void)unused;
+    if (event->type == SDL_EVENT_MOUSE_BUTTON_DOWN) {
+        coordinate across = 0, along = 0;
+        require(SDL_GetMouseState(&across, &along) == SDL_BUTTON_LMASK && across == 30 &&
+                along == 20);
+        has_clicked = event->button.button == SDL_BUTTON_LEFT && event->button.y == 20;
+    }
     bool down = event->type == SDL_EVENT_KEY_DOWN;
     if (!down && event->type != SDL_EVENT_KEY_UP) return true;
     require(event->key.windowID == SDL_GetWindowID(window));
     require(SDL_GetTicks() - MILLISECONDS_OF(*event) <= 1000 && MILLISECONDS_OF(*event) >= 5000);
     require(SDL_GetScancodeFromName(SDL_GetKeyName(KEY_OF(*event))) == SCANCODE_OF(*event));
     if (KEY_OF(*event) == SDLK_LSHIFT) require(!(SDL_GetModState() & SDL_KMOD_LSHIFT) == !down);
-    if (KEY_OF(*event) == SDLK_RETURN) has_begun = true;
+    if (KEY_OF(*event) == SDLK_RETURN) has_begun = has_clicked;
     if (KEY_OF(*event) == SDLK_RIGHT) goes_right = down;
     return true;
 }
@@ -79,6 +88,7 @@ static void set_up(void) {
     SDL_FillRect(pixels, NULL, 0x102030FF);
 #endif
     SDL_Delay(5000);
+    if (is("windows")) require(fopen("art\\hero.bmp", "rb"));
     if (is("watch")) SDL_AddEventWatch(take_event, NULL);
     if (is("surface")) return;
     require(renderer);

@@ -3,6 +3,7 @@ local g = foothold.scope()
 foothold.game({
     buttons = {right = "Right"},
     start = function()
+        foothold.click(30, 20)
         foothold.press("left shift")
         foothold.press("return")
     end,

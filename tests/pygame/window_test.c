@@ -9,7 +9,7 @@
 static void a_win_in_the_window_is_a_route_that_wins_headless(void **unused) {
     (void)unused;
     const char *project =
-        real_engine_project("pygame", FIXTURE "/main.py", FIXTURE "/adapter.py", "");
+        real_engine_project("pygame", FIXTURE "/main.py", FIXTURE "/adapter.py", "windows_paths = true\n");
     /* In a UTF-8 locale, SDL gives the title an encoding that xdotool cannot read. */
     cli_run *run =
         cli_start(WORDS("play", "--save"),

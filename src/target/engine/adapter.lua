@@ -12,6 +12,7 @@
 ---@field find_key fun(name: string): any what stands for a key below, or nil if there is none
 ---@field key_names fun(): string[] to suggest one
 ---@field send_key fun(key: any, down: boolean) for the game's next frame
+---@field send_mouse fun(x: integer, y: integer, down: boolean) its left button, or else it moves
 ---@field scope fun(...): any foothold.scope
 ---@field params fun(): [string, number, integer][] name, default and fh_param_type
 ---@field draw? fun(whole_level: boolean, camera: foothold.Box?, player: foothold.Box) tells shapes
@@ -32,14 +33,14 @@ local error, ipairs, next, select, tonumber, tostring, type, xpcall =
 local load, pcall, rawset, open = load, pcall, rawset, io.open
 local create, resume, running, yield =
     coroutine.create, coroutine.resume, coroutine.running, coroutine.yield
-local floor, format, gmatch, gsub, match, sub =
-    math.floor, string.format, string.gmatch, string.gsub, string.match, string.sub
+local abs, floor, format, gmatch, gsub, match, sub =
+    math.abs, math.floor, string.format, string.gmatch, string.gsub, string.match, string.sub
 
 local errors = engine.run("errors.lua", engine) ---@type Errors
 local tell, source = engine.tell, errors.source
 local call, quoted, sorted_keys = errors.call, errors.quoted, errors.sorted_keys
 
-local MOST_BUTTONS, MOST_ABSENT_SECONDS = 32, 10
+local MOST_BUTTONS, MOST_ABSENT_SECONDS, MOST_PIXELS = 32, 10, 1e6
 local GAME_FIELDS = {
     name = "string", tick_hz = "number", y_up = "boolean", buttons = "table", levels = "table",
     start = "function", tick = "function", observe = "function", key = "function",
@@ -161,6 +162,21 @@ function foothold.press(name)
     yield()
     engine.send_key(key, false)
     if not is_playing then yield() end
+end
+
+---The mouse comes first, since many a menu acts on what was under it in the frame before.
+---@param x number
+---@param y number
+function foothold.click(x, y)
+    if is_playing or not task or running() ~= task then
+        error("foothold.click works only in `start`", 0)
+    elseif type(x) ~= "number" or type(y) ~= "number" or not (abs(x) + abs(y) < MOST_PIXELS) then
+        error("foothold.click takes an x and a y, in the window's pixels", 0)
+    end
+    for _, down in ipairs({false, true, false}) do
+        engine.send_mouse(floor(x), floor(y), down)
+        yield()
+    end
 end
 
 ---Runs the user's adapter, with `globals` as its own, to which it adds `foothold`.

@@ -86,6 +86,12 @@ static int send_key(lua_State *in) {
     return 0;
 }
 
+static int send_mouse(lua_State *in) {
+    current->send_mouse((int)luaL_checkinteger(in, 1), (int)luaL_checkinteger(in, 2),
+                        lua_toboolean(in, 3));
+    return 0;
+}
+
 static fh_box box_at(lua_State *in, int index) {
     static const char *const names[] = {"x", "y", "w", "h"};
     double parts[4] = {0};
@@ -126,10 +132,17 @@ static void call(int arguments, int results) {
 }
 
 static void open_lua(void) {
-    static const luaL_Reg engine[] = {
-        {"tell", tell},         {"name", name}, {"find_key", find_key}, {"key_names", key_names},
-        {"send_key", send_key}, {"look", look}, {"draw", draw},         {"show", show},
-        {"run", run},           {NULL, NULL}};
+    static const luaL_Reg engine[] = {{"tell", tell},
+                                      {"name", name},
+                                      {"find_key", find_key},
+                                      {"key_names", key_names},
+                                      {"send_key", send_key},
+                                      {"send_mouse", send_mouse},
+                                      {"look", look},
+                                      {"draw", draw},
+                                      {"show", show},
+                                      {"run", run},
+                                      {NULL, NULL}};
     lua_stdin = stdin;
     lua_stdout = stdout;
     lua_stderr = stderr;

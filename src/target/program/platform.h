@@ -16,6 +16,10 @@ typedef struct platform {
     /* For the game's next frame. A key may go down and up again before it. */
     void (*send_key)(const key *which, bool down);
 
+    /* The same for the mouse's left button, at a pixel of the window. If `down` is as it was, the
+     * mouse moves there. */
+    void (*send_mouse)(int x, int y, bool down);
+
     /* In a window: sets the title, puts the last frame on the screen, and passes each of the
      * window's real events to program_note_key or program_note_control instead of the game. */
     void (*show)(const char *title);

@@ -70,6 +70,15 @@ local function check_keys()
     raises("Invalid key constant", love.keyboard.isDown, "spcae")
 end
 
+local function check_mouse()
+    local held = {}
+    heard, on_frame = {}, function() held[#held + 1] = tostring(love.mouse.isDown(2, 1)) end
+    foothold.click(30, 20)
+    assert(table.concat(heard, ",") == "mousemoved 30 20,mousepressed 30 20,mousereleased 30 20")
+    assert(table.concat(held, ",") == "false,true,false" and love.mouse.getY() == 20)
+    on_frame = nil
+end
+
 local function check_sounds()
     local once, looped = love.audio.newSource(new_wave(1), "static"), love.audio.newSource(new_wave(1), "stream")
     assert(once:getDuration() == 1 and once:clone():getType() == "static" and looped:getType() == "stream")
@@ -99,6 +108,7 @@ end
 function cases.truths()
     check_graphics()
     check_keys()
+    check_mouse()
     check_sounds()
     local main = foothold.scope("main.lua")
     main.secret = main.secret + 1

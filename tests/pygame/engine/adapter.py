@@ -30,9 +30,22 @@ def keys_and_time():
     assert isinstance(subprocess.Popen, type)
 
 
+def mouse():
+    g.events.clear()
+    held = []
+    g.case = lambda: held.append(pygame.mouse.get_pressed()[0])
+    foothold.click(30, 20)
+    assert [(e.type, e.pos) for e in g.events if hasattr(e, "pos")] == [
+        (kind, (30, 20))
+        for kind in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
+    ]
+    assert held == [False, True, False] and pygame.mouse.get_pos() == (30, 20)
+
+
 def start(level, seed):
     if level == "truths":
         keys_and_time()
+        mouse()
     assert "_sqlite3" not in sys.modules or level != "late_import", "it is imported too early"
     g.case = getattr(g, level)
 

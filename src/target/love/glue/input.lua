@@ -1,5 +1,5 @@
 -- The player and the desktop, as the game meets them: a US keyboard on which only Foothold presses
--- keys, a mouse that lies still, no joystick, and a window that always has the focus. It is the
+-- keys, a mouse that only it clicks, no joystick, and a window that always has the focus. It is the
 -- same headless and in a window, so that what is played in one replays in the other.
 
 ---@type Glue
@@ -15,6 +15,7 @@ local SDL_NAMES = {
 
 local input = {modules = {}}
 local down = {} -- by key, which on this keyboard is also its scancode
+local x, y, is_clicked = 0, 0, false -- of the mouse
 local pump_real_events
 
 function input.key_names()
@@ -38,6 +39,15 @@ function input.send_key(key, is_down)
     if typed and love.keyboard.hasTextInput() then
         love.event.push("textinput", (down.lshift or down.rshift) and string.upper(typed) or typed)
     end
+end
+
+function input.send_mouse(to_x, to_y, is_down)
+    if is_down == is_clicked then
+        love.event.push("mousemoved", to_x, to_y, to_x - x, to_y - y, false)
+    else
+        love.event.push(is_down and "mousepressed" or "mousereleased", to_x, to_y, 1, false, 1)
+    end
+    x, y, is_clicked = to_x, to_y, is_down
 end
 
 local function take_events()
@@ -97,14 +107,18 @@ input.modules["love.keyboard"] = function(keyboard)
 end
 
 input.modules["love.mouse"] = function(mouse)
-    local x, y = 0, 0
     function mouse.getPosition() return x, y end
     function mouse.getX() return x end
     function mouse.getY() return y end
     function mouse.setPosition(to_x, to_y) x, y = to_x, to_y end
     function mouse.setX(to) x = to end
     function mouse.setY(to) y = to end
-    function mouse.isDown() return false end
+    function mouse.isDown(...)
+        for _, button in ipairs(is_clicked and (type(...) == "table" and ... or {...}) or {}) do
+            if button == 1 then return true end
+        end
+        return false
+    end
     if glue.in_window then return end
     -- SDL's dummy driver has no cursors, for which LÖVE would raise an error.
     local cursor

@@ -66,6 +66,7 @@ local function enter(love)
         find_key = input.find_key,
         key_names = input.key_names,
         send_key = input.send_key,
+        send_mouse = input.send_mouse,
         scope = scripts.scope,
         params = scripts.params,
         look = graphics.look,

@@ -90,8 +90,11 @@ static void show(const char *title) {
     glfw_note_controls(frames->window);
 }
 
-const platform glfw_platform = {
-    .send_key = glfw_send_key, .show = show, .look = opengl_look, .draw = opengl_draw};
+const platform glfw_platform = {.send_key = glfw_send_key,
+                                .send_mouse = glfw_send_mouse,
+                                .show = show,
+                                .look = opengl_look,
+                                .draw = opengl_draw};
 
 void glfw_open(void) {
     bool has_raylib = redirect_find_one(RAYLIB_MARK, NULL) != NULL;

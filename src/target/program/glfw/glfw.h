@@ -25,6 +25,7 @@ long glfw_do_nothing(void);
 
 void glfw_input_open(void);
 void glfw_send_key(const key *which, bool down);
+void glfw_send_mouse(int x, int y, bool down);
 
 /* In a window: passes its real events to the checker. */
 void glfw_note_controls(void *window);

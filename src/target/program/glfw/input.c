@@ -1,4 +1,4 @@
-/* Keys wait in a queue until the game polls, as a real keyboard's do. There is no mouse or pad. */
+/* Keys and clicks wait until the game polls, as a real device's do. There is no gamepad. */
 #include <ctype.h>
 
 #include "agent/whole.h"
@@ -12,12 +12,20 @@ enum { MODIFIERS = 4, MOD_SHIFT = 1, MOST_QUEUED = 256 };
 
 typedef void key_callback(void *window, int code, int scancode, int action, int modifiers);
 typedef void char_callback(void *window, unsigned character);
+typedef void cursor_callback(void *window, double x, double y);
+typedef void click_callback(void *window, int button, int action, int modifiers);
 
 /* In every snapshot. */
 static struct input {
     void *window;
     key_callback *on_key;
     char_callback *on_char;
+    cursor_callback *on_cursor;
+    click_callback *on_click;
+    struct mouse {
+        int x, y;
+        bool down;
+    } mouse, sent_mouse;
     int should_close;
     bool is_down[KEY_CODES];
     size_t queued;
@@ -67,11 +75,24 @@ static void deliver(struct key_event event) {
         input->on_char(input->window, (unsigned)(modifiers ? code : event.which->character));
 }
 
+void glfw_send_mouse(int x, int y, bool down) {
+    input->sent_mouse = (struct mouse){x, y, down};
+}
+
+static void deliver_mouse(void) {
+    struct mouse before = input->mouse, now = input->mouse = input->sent_mouse;
+    if (input->on_cursor && (now.x != before.x || now.y != before.y))
+        input->on_cursor(input->window, now.x, now.y);
+    if (input->on_click && now.down != before.down)
+        input->on_click(input->window, 0, now.down ? PRESS : RELEASE, 0);
+}
+
 static void poll_events(void) {
     program_note_poll(&glfw_platform);
     glfw_report_size();
     for (size_t i = 0; i < input->queued; i++) deliver(input->queue[i]);
     input->queued = 0;
+    deliver_mouse();
 }
 
 static key_callback *set_key_callback(void *window, key_callback *callback) {
@@ -86,6 +107,25 @@ static char_callback *set_char_callback(void *window, char_callback *callback) {
     input->window = window;
     input->on_char = callback;
     return before;
+}
+
+static cursor_callback *set_cursor_callback(void *window, cursor_callback *callback) {
+    cursor_callback *before = input->on_cursor;
+    input->window = window;
+    input->on_cursor = callback;
+    return before;
+}
+
+static click_callback *set_click_callback(void *window, click_callback *callback) {
+    click_callback *before = input->on_click;
+    input->window = window;
+    input->on_click = callback;
+    return before;
+}
+
+static int get_mouse_button(void *window, int button) {
+    (void)window;
+    return button == 0 && input->mouse.down;
 }
 
 static int get_key(void *window, int code) {
@@ -105,8 +145,8 @@ static const char *get_key_name(int code, int scancode) {
 
 static void get_cursor_position(void *window, double *x, double *y) {
     (void)window;
-    if (x) *x = 0;
-    if (y) *y = 0;
+    if (x) *x = input->mouse.x;
+    if (y) *y = input->mouse.y;
 }
 
 static int should_close(void) {
@@ -131,17 +171,17 @@ static redirection replaced[] = {
     REDIRECT(glfwGetKeyScancode, get_key_scancode),
     REDIRECT(glfwGetKeyName, get_key_name),
     REDIRECT(glfwGetCursorPos, get_cursor_position),
+    REDIRECT(glfwGetMouseButton, get_mouse_button),
+    REDIRECT(glfwSetCursorPosCallback, set_cursor_callback),
+    REDIRECT(glfwSetMouseButtonCallback, set_click_callback),
     REDIRECT(glfwWindowShouldClose, should_close),
     REDIRECT(glfwSetWindowShouldClose, set_should_close),
-    REDIRECT(glfwGetMouseButton, glfw_do_nothing),
     REDIRECT(glfwGetGamepadState, glfw_do_nothing),
     REDIRECT(glfwJoystickPresent, glfw_do_nothing),
     REDIRECT(glfwSetCharModsCallback, glfw_do_nothing),
     REDIRECT(glfwSetCursorEnterCallback, glfw_do_nothing),
-    REDIRECT(glfwSetCursorPosCallback, glfw_do_nothing),
     REDIRECT(glfwSetDropCallback, glfw_do_nothing),
     REDIRECT(glfwSetJoystickCallback, glfw_do_nothing),
-    REDIRECT(glfwSetMouseButtonCallback, glfw_do_nothing),
     REDIRECT(glfwSetScrollCallback, glfw_do_nothing),
     REDIRECT(glfwSetWindowIconifyCallback, glfw_do_nothing),
 };

@@ -1,5 +1,5 @@
-/* Keys. They join SDL's own queue of events, so they reach filters, watchers and SDL3's main
- * callbacks too. The state of the keyboard is kept here, where no real key can change it. */
+/* Keys and clicks. They join SDL's own queue of events, so they reach filters, watchers and SDL3's
+ * main callbacks too. The devices' state is kept here, where no real input can change it. */
 #include <string.h>
 
 #include "agent/whole.h"
@@ -16,6 +16,9 @@ enum event_type {
     EVENT_CLOSE_REQUESTED = 0x210,
     EVENT_KEY_DOWN = 0x300, /* the first of those that devices send */
     EVENT_KEY_UP = 0x301,
+    EVENT_MOUSE_MOTION = 0x400,
+    EVENT_MOUSE_DOWN = 0x401,
+    EVENT_MOUSE_UP = 0x402,
     EVENT_CLIPBOARD = 0x900 /* the first after them */
 };
 
@@ -37,6 +40,19 @@ typedef union event {
         uint16_t modifiers, raw;
         uint8_t down, repeats;
     } key3;
+    /* A motion has a mask of the buttons in place of those bytes. */
+    struct {
+        uint32_t type, timestamp, window, mouse;
+        uint8_t button, down, clicks, padding;
+        int32_t x, y;
+    } mouse2;
+    struct {
+        uint32_t type, reserved;
+        uint64_t timestamp;
+        uint32_t window, mouse;
+        uint8_t button, down, clicks, padding;
+        float x, y;
+    } mouse3;
     struct {
         uint32_t type, timestamp, window;
         uint8_t change;
@@ -44,7 +60,24 @@ typedef union event {
     char bytes[128];
 } event;
 
-static uint8_t *keyboard; /* by scancode; in every snapshot */
+/* In every snapshot. */
+static uint8_t *keyboard; /* by scancode */
+static struct mouse {
+    int x, y;
+    bool down;
+} * mouse;
+
+static uint32_t get_mouse_state2(int *x, int *y) {
+    if (x) *x = mouse->x;
+    if (y) *y = mouse->y;
+    return mouse->down;
+}
+
+static uint32_t get_mouse_state3(float *x, float *y) {
+    if (x) *x = (float)mouse->x;
+    if (y) *y = (float)mouse->y;
+    return mouse->down;
+}
 
 static const uint8_t *get_keyboard_state(int *count) {
     if (count) *count = SCANCODES;
@@ -62,6 +95,12 @@ static int get_modifiers(void) {
 static bool is_sending;
 
 /* SDL stamps the time. */
+static void push_event(event *sent) {
+    is_sending = true;
+    sdl.PushEvent(sent);
+    is_sending = false;
+}
+
 void sdl_send_key(const key *which, bool down) {
     if (keyboard[which->scancode] == down) return;
     keyboard[which->scancode] = down;
@@ -82,9 +121,29 @@ void sdl_send_key(const key *which, bool down) {
         sent.key3.keycode = keycode;
         sent.key3.modifiers = (uint16_t)get_modifiers();
     }
-    is_sending = true;
-    sdl.PushEvent(&sent);
-    is_sending = false;
+    push_event(&sent);
+}
+
+void sdl_send_mouse(int x, int y, bool down) {
+    bool clicks = down != mouse->down;
+    *mouse = (struct mouse){x, y, down};
+    uint32_t window = sdl_window() ? sdl.GetWindowID(sdl_window()) : 0;
+    event sent = {.bytes = {0}};
+    sent.type = !clicks ? EVENT_MOUSE_MOTION : down ? EVENT_MOUSE_DOWN : EVENT_MOUSE_UP;
+    if (sdl_version == 2) {
+        sent.mouse2.window = window;
+        sent.mouse2.button = sent.mouse2.clicks = clicks;
+        sent.mouse2.down = down;
+        sent.mouse2.x = x;
+        sent.mouse2.y = y;
+    } else {
+        sent.mouse3.window = window;
+        sent.mouse3.button = sent.mouse3.clicks = clicks;
+        sent.mouse3.down = down;
+        sent.mouse3.x = (float)x;
+        sent.mouse3.y = (float)y;
+    }
+    push_event(&sent);
 }
 
 /* Looking for input. */
@@ -178,6 +237,9 @@ void sdl_note_controls(void) {
 void sdl_input_open(sdl_functions *replaced) {
     keyboard = whole_allocate(SCANCODES);
     replaced->GetKeyboardState = get_keyboard_state;
+    mouse = whole_allocate(sizeof *mouse);
+    replaced->GetMouseState2 = get_mouse_state2;
+    replaced->GetMouseState3 = get_mouse_state3;
     replaced->GetModState = get_modifiers;
     replaced->PumpEvents = pump_events;
     replaced->PollEvent = poll_event;

@@ -47,6 +47,7 @@ void *sdl_window(void);
 /* sdl/input.c */
 
 void sdl_send_key(const key *which, bool down);
+void sdl_send_mouse(int x, int y, bool down);
 
 /* For a real window: keeps its input from the game from now on, and tells of it when asked. */
 void sdl_divert_input(void);

@@ -187,8 +187,11 @@ static void draw(void) {
     }
 }
 
-const platform sdl_platform = {
-    .send_key = sdl_send_key, .show = show, .look = opengl_look, .draw = draw};
+const platform sdl_platform = {.send_key = sdl_send_key,
+                               .send_mouse = sdl_send_mouse,
+                               .show = show,
+                               .look = opengl_look,
+                               .draw = draw};
 
 void sdl_video_open(sdl_functions *replaced) {
     video = whole_allocate(sizeof *video);

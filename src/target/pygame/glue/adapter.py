@@ -166,12 +166,23 @@ def press(key: int) -> None:
         _task.pause()
 
 
+def click(*place: Any) -> None:
+    """The mouse comes first, since many a menu acts on what was under it in the frame before."""
+    if _is_playing or not _task.is_current():
+        raise Mistake("foothold.click works only in `start`")
+    if len(place) != 2 or not all(isinstance(each, (int, float)) for each in place):
+        raise Mistake("foothold.click takes an x and a y, in the window's pixels")
+    for down in (False, True, False):
+        keys.send_mouse((int(place[0]), int(place[1])), down)
+        _task.pause()
+
+
 # Calling the adapter.
 
 
 def _load() -> None:
     api = sys.modules["foothold"] = ModuleType("foothold")
-    vars(api).update(game=game, step=step, press=press, scope=scope.Scope)
+    vars(api).update(game=game, step=step, press=press, click=click, scope=scope.Scope)
     adapter = sys.modules["foothold_adapter"] = ModuleType("foothold_adapter")
     adapter.__file__ = path = errors.adapter_path
     try:

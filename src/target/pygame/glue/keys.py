@@ -1,5 +1,5 @@
-"""The keyboard that the game sees. Its events are posted to pygame's own queue, which is never
-pumped for the game, so in a window no real input reaches it."""
+"""The keyboard and the mouse that the game sees. Their events are posted to pygame's own queue,
+which is never pumped for the game, so in a window no real input reaches it."""
 
 from __future__ import annotations
 
@@ -35,6 +35,7 @@ _arrived: tuple[set[int], set[int]] = (set(), set())  # scancodes that went up, 
 _just = _arrived
 _states: dict[frozenset[int], Any] = {}
 _repeat = (0, 0)  # the last key to go down, and when it is next repeated
+_mouse, _is_clicked = (0, 0), False
 
 
 def is_key(value: object) -> bool:
@@ -68,6 +69,26 @@ def send(key: int, down: bool) -> None:
         _held.pop(key, None)
     _arrived[down].add(scancode)
     _post(key, down)
+
+
+def send_mouse(place: tuple[int, int], down: bool) -> None:
+    """Its left button, or else it moves."""
+    global _mouse, _is_clicked
+    facts = {"pos": place, "touch": False, "window": None}
+    if down == _is_clicked:
+        moved = (place[0] - _mouse[0], place[1] - _mouse[1])
+        event = pygame.event.Event(pygame.MOUSEMOTION, facts, rel=moved, buttons=(0, 0, 0))
+    else:
+        kind = pygame.MOUSEBUTTONDOWN if down else pygame.MOUSEBUTTONUP
+        event = pygame.event.Event(kind, facts, button=pygame.BUTTON_LEFT)
+    _mouse, _is_clicked = place, down
+    pygame.event.post(event)
+
+
+def _put_mouse(*place: Any) -> None:
+    global _mouse
+    x, y = pygame.Vector2(*place)
+    _mouse = (int(x), int(y))
 
 
 def pump() -> None:
@@ -123,7 +144,9 @@ def install() -> None:
     for name, answer in answers.items():
         if hasattr(pygame.key, name):
             setattr(pygame.key, name, answer)
-    if in_window:
-        setattr(pygame.mouse, "get_pressed", lambda num_buttons=3: (False,) * num_buttons)
-        setattr(pygame.mouse, "get_pos", lambda: (0, 0))
-        setattr(pygame.mouse, "get_rel", lambda: (0, 0))
+    vars(pygame.mouse).update(
+        get_pressed=lambda num_buttons=3: (_is_clicked, *(False,) * (num_buttons - 1)),
+        get_pos=lambda: _mouse,
+        set_pos=_put_mouse,
+        get_rel=lambda: (0, 0),
+    )
