@@ -137,6 +137,10 @@ int string_list_find(const string_list *list, const char *string) {
     return -1;
 }
 
+int strings_natural_order(const void *a, const void *b) {
+    return strverscmp(*(char *const *)a, *(char *const *)b);
+}
+
 void string_list_free(string_list *list) {
     for (size_t i = 0; i < list->count; i++) free(list->items[i]);
     LIST_FREE(list);

@@ -52,4 +52,7 @@ void string_list_append(string_list *list, const string_list *more);
 /* The index of `string`, or -1. */
 int string_list_find(const string_list *list, const char *string);
 
+/* For qsort on an array of strings: "level2" comes before "level10". */
+int strings_natural_order(const void *a, const void *b);
+
 void string_list_free(string_list *list);

@@ -24,10 +24,6 @@ static bool is_pattern(const char *folder, const char *typed) {
     return !literal;
 }
 
-static int natural_order(const void *a, const void *b) {
-    return strverscmp(*(char *const *)a, *(char *const *)b);
-}
-
 /* Levels in a folder that cannot be read must not go unchecked in silence. */
 static int stop_if_unreadable(const char *path, int cause) {
     (void)path;
@@ -50,7 +46,7 @@ bool levels_add(string_list *levels, const char *folder, const char *typed, stru
     LIST_FREE(&whole);
     bool ok = status == 0;
     if (ok) {
-        qsort(found.gl_pathv, found.gl_pathc, sizeof(char *), natural_order);
+        qsort(found.gl_pathv, found.gl_pathc, sizeof(char *), strings_natural_order);
     } else if (status == GLOB_NOMATCH) {
         error_set(error, "\"%s\" matches nothing in %s%s", typed, folder,
                   strchr(typed, '\\') ? "; write / between folders" : "");

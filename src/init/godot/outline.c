@@ -180,15 +180,11 @@ static void read_settings(godot_outline *project, char *settings) {
     }
 }
 
-static int natural_order(const void *a, const void *b) {
-    return strverscmp(*(char *const *)a, *(char *const *)b);
-}
-
 godot_outline outline_read(const char *folder) {
     godot_outline project = {0};
     folder_scan scan = scan_make(folder, FOLDER_DEPTH);
     if (scan.files.count)
-        qsort((void *)scan.files.items, scan.files.count, sizeof(char *), natural_order);
+        qsort((void *)scan.files.items, scan.files.count, sizeof(char *), strings_natural_order);
     for (size_t i = 0; i < scan.files.count; i++) {
         const char *path = scan.files.items[i];
         if (!path_is_named(path, PATTERNS("*.gd", "*.tscn")) || is_left_out(&scan, path)) continue;
