@@ -157,6 +157,18 @@ static void init_reads_keys_that_are_bound_to_actions(void **state) {
     assert_contains(adapter, "vx = player and player.xspeed,\n");
 }
 
+static void init_reaches_the_players_owner_only_if_that_is_a_variable(void **state) {
+    (void)state;
+    scratch_write("owned/main.lua",
+                  "local world = {}\nfunction love.load()\n    world.player = {}\nend\n");
+    assert_status(FOOTHOLD("init", "owned"), 0);
+    assert_contains(scratch_read(scratch_path("owned/foothold.lua")),
+                    "player = game.world.player\n");
+    scratch_write("passed/main.lua", "function love.spawn(world)\n    world.player = {}\nend\n");
+    assert_status(FOOTHOLD("init", "passed"), 0);
+    assert_contains(scratch_read(scratch_path("passed/foothold.lua")), "player = nil -- TODO");
+}
+
 int main(void) {
     if (!real_engine_set_up(LOVE_PROGRAM)) return TEST_SKIPPED;
     const struct CMUnitTest tests[] = {
@@ -168,6 +180,7 @@ int main(void) {
         cmocka_unit_test(a_player_may_come_late_and_a_wrong_guess_is_told_where_it_is),
         cmocka_unit_test(init_finds_the_keys_and_the_player),
         cmocka_unit_test(init_reads_keys_that_are_bound_to_actions),
+        cmocka_unit_test(init_reaches_the_players_owner_only_if_that_is_a_variable),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -14,7 +14,7 @@ static const char *config_of(const char *folder) {
 static void the_example_gets_its_keys_and_its_hero(void **state) {
     (void)state;
     scratch_write("sdl/game.c", scratch_read(SOURCE_DIR "/examples/sdl/game.c"));
-    scratch_write("sdl/CMakeLists.txt", "project(other)\nadd_executable(hop game.c)\n");
+    scratch_write("sdl/CMakeLists.txt", "project(other)\nadd_executable(\n    hop\n    game.c)\n");
     const char *adapter = adapter_for("sdl");
     assert_contains(adapter, "{left = \"left\", right = \"right\", jump = \"space\"},\n");
     assert_contains(adapter, "local player = g.hero\n");

@@ -83,6 +83,17 @@ static void init_finds_the_last_step_of_a_tutorial_its_jump_key_and_its_scrollin
     assert_contains(adapter, "TODO: the game scrolls by moving its sprites");
 }
 
+static void init_scopes_the_script_that_holds_the_player(void **state) {
+    (void)state;
+    scratch_write("split/main.py", "import pygame\nfrom src.app import App\nApp().run()\n");
+    scratch_write("split/src/app.py", "class App:\n    def __init__(self):\n"
+                                      "        self.player = Player()\n");
+    assert_status(FOOTHOLD("init", "split"), 0);
+    const char *adapter = scratch_read(scratch_path("split/adapter.py"));
+    assert_contains(adapter, "foothold.scope(\"src/app.py\", \"run\")");
+    assert_contains(adapter, "player = g.self.player\n");
+}
+
 int main(void) {
     if (!real_engine_set_up(PYGAME_PACKAGE)) return TEST_SKIPPED;
     const struct CMUnitTest tests[] = {
@@ -91,6 +102,7 @@ int main(void) {
         cmocka_unit_test(the_picture_has_the_level_and_not_a_sky_that_repeats),
         cmocka_unit_test(init_writes_an_adapter_that_says_what_is_left),
         cmocka_unit_test(init_finds_the_last_step_of_a_tutorial_its_jump_key_and_its_scrolling),
+        cmocka_unit_test(init_scopes_the_script_that_holds_the_player),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -125,10 +125,22 @@ static char *reach_variable(guess *g, const char *pattern) {
     return found;
 }
 
+/* For free(), or NULL: a player that is a field of such a variable. */
+static char *reach_field(guess *g) {
+    char *field = match_first(g->all.items, "^[ \t]*(" NAME "\\.(player|hero))" ASSIGNED);
+    char *name = field ? match_first(field, "(" NAME ")") : NULL;
+    char *owner = name ? reach_variable(g, name) : NULL;
+    char *found = owner ? string_format("%s%s", owner, strchr(field, '.')) : NULL;
+    free(owner);
+    free(name);
+    free(field);
+    return found;
+}
+
 static void write_player(guess *g) {
     char *found = reach_variable(g, "player|hero");
     if (!found && !match_any(g->all.items, "self\\.(player|hero)" ASSIGNED)) {
-        found = match_first(g->all.items, "^[ \t]*(" NAME "\\.(player|hero))" ASSIGNED);
+        found = reach_field(g);
         if (!found) found = reach_variable(g, "Player|Hero");
     }
     text_printf(&g->player, "%s",

@@ -86,7 +86,7 @@ static char *guess_program(const folder_scan *scan) {
     char *built = find_built(scan->folder);
     if (built) return built;
     char *cmake = scan_read(scan, "CMakeLists.txt"), *make = scan_read(scan, "Makefile");
-    char *target = match_first(cmake, "(?i)add_executable *\\( *([A-Za-z0-9_.-]+)");
+    char *target = match_first(cmake, "(?i)add_executable *\\([[:space:]]*([A-Za-z0-9_.-]+)");
     if (!target) target = match_first(cmake, "(?i)^ *project *\\( *\"?([A-Za-z0-9_.-]+)");
     char *program = target ? string_format("build/%s", target)
                            : match_first(make, "^TARGET[ \t]*[:?]?=[ \t]*([A-Za-z0-9_./-]+)");

@@ -10,6 +10,7 @@
 
 #define NAME "[A-Za-z_][A-Za-z0-9_]*"
 #define PLAYER "(player|player_?1|hero|character|player_rect)"
+#define SCRIPT_MARK "\n#script "
 
 enum { MOST_HOPS = 4 /* of attributes, from a variable to the player */ };
 
@@ -17,14 +18,15 @@ static bool is_script(const char *path) {
     return path_is_named(path, PATTERNS("*.py")) && !strstr(path, "site-packages/");
 }
 
-/* For free(): every script whose path begins with the first `length` bytes of `folder`. */
+/* For free(): every script whose path begins with the first `length` bytes of `folder`, each
+ * after a SCRIPT_MARK and the rest of its path. */
 static char *read_scripts(const folder_scan *scan, const char *folder, size_t length) {
     text all = {0};
     for (size_t i = 0; i < scan->files.count; i++) {
         const char *path = scan->files.items[i];
         if (!is_script(path) || strncmp(path, folder, length) != 0) continue;
         char *source = scan_read(scan, path);
-        text_printf(&all, "%s\n", source);
+        text_printf(&all, SCRIPT_MARK "%s\n%s\n", path + length, source);
         free(source);
     }
     return text_take(&all);
@@ -98,9 +100,17 @@ static char *enclosing(const char *source, const char *at, const char *keyword) 
     return string_format("%.*s", (int)strcspn(at, "(: \n"), at);
 }
 
+/* For free(): the script that `at` is in, or NULL for the main one, which comes first. */
+static char *script_at(const char *all, const char *at) {
+    const char *name = NULL;
+    for (const char *next = all; (next = strstr(next, SCRIPT_MARK)) && next < at;)
+        name = next += strlen(SCRIPT_MARK);
+    return name ? string_format("%.*s", (int)strcspn(name, "\n"), name) : NULL;
+}
+
 /* Follows the player up through the classes that hold it, to a variable. Returns the way from that,
- * for free(), or NULL. If the variable is a local, sets `*function`. */
-static char *find_player(const char *all, char **function) {
+ * for free(), or NULL. Sets the variable's `*script`, and its `*function` if it is a local. */
+static char *find_player(const char *all, char **script, char **function) {
     char *line = match_first(all, "^([ \t]*(self\\.)?" PLAYER " *= *[A-Za-z].*)"), *way = NULL;
     for (int hop = 0; line && hop < MOST_HOPS; hop++) {
         const char *at = strstr(all, line);
@@ -108,6 +118,8 @@ static char *find_player(const char *all, char **function) {
         char *longer =
             way ? string_format("%s.%s", name, way)
                 : string_format("%s%s", name, strstr(line, "GroupSingle(") ? ".sprite" : "");
+        free(*script);
+        *script = script_at(all, at);
         bool is_attribute = class && match_any(line, "^[ \t]*self\\.");
         free(way);
         way = longer;
@@ -173,15 +185,17 @@ static char *guess_engine(const folder_scan *scan) {
 
 static bool plan(init_plan *plan, const folder_scan *scan, const char *game, struct error *error) {
     (void)error;
-    char *main = scan_read(scan, game), *function = NULL;
+    char *main = scan_read(scan, game), *script = NULL, *function = NULL;
     char *others = read_scripts(scan, game, (size_t)(path_name(game) - game));
-    char *all = string_format("\n%s\n%s", main, others), *way = find_player(all, &function);
+    char *all = string_format("\n%s\n%s", main, others),
+         *way = find_player(all, &script, &function);
+    const char *scoped = way && script ? script : path_name(game);
     text buttons = {0}, view = {0};
     bool knows_keys = write_buttons(all, &buttons);
     write_fields(all, &view);
     char *owned[] = {
-        function ? string_format("\"%s\", \"%s\"", path_name(game), function)
-                 : string_format("\"%s\"", path_name(game)),
+        function ? string_format("\"%s\", \"%s\"", scoped, function)
+                 : string_format("\"%s\"", scoped),
         string_format("g.%s%s", way ? way : "player",
                       way ? "" : "  # TODO: where is it? A check will suggest a place."),
         text_take(&buttons),
@@ -202,6 +216,7 @@ static bool plan(init_plan *plan, const folder_scan *scan, const char *game, str
     free(all);
     free(others);
     free(function);
+    free(script);
     free(main);
     return true;
 }
