@@ -40,6 +40,11 @@ static void each_sort_of_error_has_its_place(void **unused) {
     }
 }
 
+static void an_error_for_want_of_pixels_is_not_the_games(void **unused) {
+    (void)unused;
+    assert_refused(run_into("screenshot", ""), "the game reads the pixels of a viewport");
+}
+
 static void an_endless_loop_is_a_hang(void **unused) {
     (void)unused;
     const cli_run *run = run_into("loops", "[check]\nhang_seconds = 2\n");
@@ -86,6 +91,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_script_error_is_a_crash_and_a_complaint_is_not),
         cmocka_unit_test(each_sort_of_error_has_its_place),
+        cmocka_unit_test(an_error_for_want_of_pixels_is_not_the_games),
         cmocka_unit_test(an_endless_loop_is_a_hang),
         cmocka_unit_test(a_trap_and_a_broken_rule_are_found),
         cmocka_unit_test(a_project_that_does_not_start_gets_godots_words),

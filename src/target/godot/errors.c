@@ -26,6 +26,7 @@ static struct script_error {
     char stack[3 * MOST_LINE_BYTES];
     unsigned frames;
 } error;
+static bool has_lacked_pixels; /* in this frame, a viewport's get_image() has given null */
 
 void errors_open(const engine_request *given) {
     request = given;
@@ -47,6 +48,8 @@ static void write_location(const char *frame, char *out, size_t room) {
 
 void errors_raise(void) {
     static struct script_error raised;
+    bool lacked_pixels = has_lacked_pixels;
+    has_lacked_pixels = false;
     if (!error.seen) return;
     raised = error;
     error = (struct script_error){0};
@@ -55,6 +58,10 @@ void errors_raise(void) {
     bool is_unread = string_after(raised.message, "Parse Error") ||
                      string_after(raised.message, "Compile Error");
     if (is_unread || is_ours(raised.place)) stop_refused("%s: %s", location, raised.message);
+    if (lacked_pixels && (strstr(raised.message, "null") || strstr(raised.message, "Nil")))
+        stop_refused("%s: the game reads the pixels of a viewport, and Foothold draws none; skip "
+                     "that where DisplayServer.get_name() is \"headless\"",
+                     location);
     if (raised.frames) stop_threw("had a script error (%s)%s", raised.message, raised.stack);
     stop_threw("had a script error (%s)\nat %s", raised.message, raised.place);
 }
@@ -69,6 +76,7 @@ static void read_line(void) {
     const char *words = line + strspn(line, " "), *rest;
     if (words == line && *error.place) errors_raise();
     if (!error.seen) {
+        has_lacked_pixels |= string_starts_with(words, "at: texture_2d_get (");
         if (!(rest = string_after(line, "SCRIPT ERROR: "))) return;
         error.seen = true;
         snprintf(error.message, sizeof error.message, "%s", rest);

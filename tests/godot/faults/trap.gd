@@ -48,3 +48,7 @@ func quits() -> void:
 func loops() -> void:
 	while nothing == null:
 		pass
+
+
+func screenshot() -> void:
+	(Engine.get_main_loop() as SceneTree).root.get_texture().get_image().flip_y()
