@@ -170,9 +170,9 @@ end
 function foothold.click(x, y)
     if is_playing or not task or running() ~= task then
         error("foothold.click works only in `start`", 0)
-    elseif type(x) ~= "number" or type(y) ~= "number" or not (abs(x) + abs(y) < MOST_PIXELS) then
-        error("foothold.click takes an x and a y, in the window's pixels", 0)
     end
+    local is_place = type(x) == "number" and type(y) == "number" and abs(x) + abs(y) < MOST_PIXELS
+    if not is_place then error("foothold.click takes an x and a y, in the window's pixels", 0) end
     for _, down in ipairs({false, true, false}) do
         engine.send_mouse(floor(x), floor(y), down)
         yield()

@@ -8,7 +8,6 @@ screen = pygame.display.set_mode((640, 480))
 clock = pygame.time.Clock()
 with open("saved.txt", "w") as file:
     file.write("played")
-open("SAVED.TXT").close()  # by windows_paths
 x = 0
 while True:
     for event in pygame.event.get():

@@ -1,5 +1,8 @@
 -- Looks into the running game for what the reader of an error needs to know next.
 
+---@type Glue
+local glue = ...
+
 local find, format, gmatch, gsub, lower, match =
     string.find, string.format, string.gmatch, string.gsub, string.lower, string.match
 
@@ -98,8 +101,9 @@ function hints.explain(message)
     end
     local real = file and in_any_case(file)
     if not real or real == file then return message end
-    return format('%s; there is "%s", which windows_paths = true in foothold.ini would find',
-        gsub(message, "%.$", ""), real)
+    return format('%s; there is "%s", which %s', gsub(message, "%.$", ""), real,
+        glue.in_window and "`foothold play` needs exactly, even with windows_paths"
+            or "windows_paths = true in foothold.ini would find")
 end
 
 return hints

@@ -72,7 +72,7 @@ local function enter(love)
         look = graphics.look,
         draw = graphics.draw,
         box = glue.run("bodies.lua"),
-        find_player = function() return glue.run("hints.lua").find_player() end,
+        find_player = function() return glue.run("hints.lua", glue).find_player() end,
         name = function() return title end,
         show = function(_, caption)
             graphics.show(caption)
@@ -122,7 +122,7 @@ local function enter(love)
     -- The game's own error handler would only show the error, and wait for the player to quit.
     local function on_error(message)
         local stack = traceback()
-        adapter.threw(glue.run("hints.lua").explain(message), stack)
+        adapter.threw(glue.run("hints.lua", glue).explain(message), stack)
     end
 
     -- All that LÖVE's boot script calls, it calls through this: love.boot, love.init, love.run, and

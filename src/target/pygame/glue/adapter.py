@@ -364,8 +364,8 @@ def end_frame() -> None:
 
 
 def end_last_frame() -> None:
-    """The game is closing. Many small ones leave their loop once they are won or lost, with no frame
-    to show it. The functions that ran the frame before still have their locals."""
+    """The game is closing. Many small ones leave their loop once they are won or lost, with no
+    frame to show it. The functions that ran the frame before still have their locals."""
     is_open = pygame.display.get_init() and pygame.display.get_surface()
     if _is_playing and is_open and not _steps.gi_running:  # type: ignore[attr-defined]
         next(_steps)

@@ -11,11 +11,17 @@ from typing import Any, Iterator
 import pygame
 
 from . import scope, scripts
+from .host import in_window
 
 MOST_OBJECTS, MOST_ITEMS, MOST_NAMED = 20000, 200, 2
 PLAYER = re.compile("player|hero|character", re.IGNORECASE)
 JUMPS = re.compile("jump|ground", re.IGNORECASE)
 QUOTED = re.compile(r"'([^']+)'")
+WOULD_FIND = (
+    "`foothold play` needs exactly, even with windows_paths"
+    if in_window
+    else "windows_paths = true in foothold.ini would find"
+)
 
 
 def _roots() -> Iterator[tuple[str, Any]]:
@@ -98,5 +104,5 @@ def find_file(error: BaseException) -> str:
     for path in [getattr(error, "filename", None), *QUOTED.findall(str(error))]:
         real = isinstance(path, str) and not os.path.exists(path) and _as_on_windows(path)
         if real:
-            return f'; there is "{real}", which windows_paths = true in foothold.ini would find'
+            return f'; there is "{real}", which {WOULD_FIND}'
     return ""

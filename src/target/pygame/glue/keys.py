@@ -9,7 +9,7 @@ from typing import Any, Callable
 
 import pygame
 
-from .host import in_window, tell
+from .host import tell
 
 SCANCODES = 512
 MODIFIERS = {
