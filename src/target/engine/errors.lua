@@ -67,6 +67,8 @@ function errors.did_you_mean(typed, known)
     return nearest and format('; did you mean "%s"?', nearest) or ""
 end
 
+---@param map table
+---@return string[]
 function errors.sorted_keys(map)
     local list = {}
     for name in next, map do list[#list + 1] = tostring(name) end
@@ -74,6 +76,8 @@ function errors.sorted_keys(map)
     return list
 end
 
+---@param value any
+---@return string
 function errors.quoted(value)
     if type(value) == "string" then return format('"%s"', sub(value, 1, MOST_QUOTED)) end
     local is_plain = value == nil or type(value) == "number" or type(value) == "boolean"
@@ -81,10 +85,16 @@ function errors.quoted(value)
 end
 
 ---For what the adapter's function `from` has returned.
+---@param from function
+---@param why string
 function errors.refuse_result(from, why)
     errors.refuse(format("%s:%d: %s", source, getinfo(from, "S").linedefined, why))
 end
 
+---@param from function
+---@param what string
+---@param value any
+---@param wanted string
 function errors.refuse_value(from, what, value, wanted)
     errors.refuse_result(from, format("%s is %s; it must be %s", what, errors.quoted(value), wanted))
 end
@@ -92,6 +102,8 @@ end
 -- Calling the adapter.
 
 ---An error is the adapter's mistake, unless `may_be_games` and the game's own code raised it.
+---@param message any
+---@param may_be_games? boolean
 function errors.blame(message, may_be_games)
     local level, frame = 1, getinfo(1, "Sl")
     local is_games = false
@@ -118,6 +130,7 @@ function errors.blame_either(message)
 end
 
 ---Calls a function of the adapter's, and returns its result.
+---@param entry function
 function errors.call(entry)
     return (select(2, xpcall(entry, blame_adapter)))
 end

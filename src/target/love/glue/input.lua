@@ -41,6 +41,9 @@ function input.send_key(key, is_down)
     end
 end
 
+---@param to_x integer
+---@param to_y integer
+---@param is_down boolean
 function input.send_mouse(to_x, to_y, is_down)
     if is_down == is_clicked then
         love.event.push("mousemoved", to_x, to_y, to_x - x, to_y - y, false)

@@ -15,7 +15,7 @@ from typing import Any, Callable, Generator, Iterator
 
 import pygame
 
-from . import errors, keys, loop, picture, scope, screen, scripts, view
+from . import devices, errors, loop, picture, scope, screen, scripts, view
 from .errors import Mistake
 from .host import ask, did_you_mean, refuse, tell
 
@@ -88,7 +88,7 @@ def _hold(mask: int) -> None:
         for key in dict.fromkeys(_game.buttons.values()):
             its = _buttons_of(key)
             if bool(mask & its) != bool(_held & its):
-                keys.send(key, bool(mask & its))
+                devices.send(key, bool(mask & its))
         _held = mask
 
 
@@ -97,7 +97,7 @@ def _buttons_of(key: int) -> int:
 
 
 def _check_key(key: object, what: str) -> None:
-    if not keys.is_key(key):
+    if not devices.is_key(key):
         view.wrong(what, key, "a key constant, such as pygame.K_SPACE")
 
 
@@ -159,9 +159,9 @@ def step(held: Any = None) -> None:
 def press(key: int) -> None:
     _check_may_step("foothold.press")
     _check_key(key, "what foothold.press was given")
-    keys.send(key, True)
+    devices.send(key, True)
     _task.pause()
-    keys.send(key, False)
+    devices.send(key, False)
     if not _is_playing:
         _task.pause()
 
@@ -173,7 +173,7 @@ def click(*place: Any) -> None:
     if len(place) != 2 or not all(isinstance(each, (int, float)) for each in place):
         raise Mistake("foothold.click takes an x and a y, in the window's pixels")
     for down in (False, True, False):
-        keys.send_mouse((int(place[0]), int(place[1])), down)
+        devices.send_mouse((int(place[0]), int(place[1])), down)
         _task.pause()
 
 

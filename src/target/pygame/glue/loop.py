@@ -12,7 +12,7 @@ from typing import Any, Callable
 
 import pygame
 
-from . import keys, picture, screen, waiting
+from . import devices, picture, screen, system
 from .host import in_window, refuse, replace_method
 
 MOST_WAITS, MOST_CALLS = 2, 200  # in one frame of such a loop
@@ -54,9 +54,9 @@ def _look(pump: bool = True) -> None:
         _end()
     _looks += 1
     if in_window:
-        keys.drop_real_events()
+        devices.drop_real_events()
     if pump:
-        keys.pump()
+        devices.pump()
 
 
 def _get_events(eventtype: Any = None, pump: bool = True, exclude: Any = None) -> Any:
@@ -122,7 +122,7 @@ def _open_window(
         refuse("the game opens an OPENGL display, and Foothold runs only pygame's own drawing")
     flags &= ~(pygame.FULLSCREEN if in_window else pygame.FULLSCREEN | pygame.SCALED)
     surface = _set_mode(size, flags, depth, display if in_window else 0)
-    keys.drop_real_events()
+    devices.drop_real_events()
     screen.note_display(surface)
     return surface
 
@@ -131,7 +131,7 @@ def show(title: str, buttons_of: Callable[[int], int]) -> None:
     if pygame.display.get_caption()[0] != title:
         pygame.display.set_caption(title)
     _flip()
-    keys.tell_controls(buttons_of)
+    devices.tell_controls(buttons_of)
 
 
 def _after(first: Callable[[], None], function: Callable[[], None]) -> Callable[[], None]:
@@ -157,7 +157,7 @@ def install(end_frame: Callable[[], None], end_last_frame: Callable[[], None]) -
             "pump": _look,
         },
         pygame.time: dict.fromkeys(("wait", "delay"), _counted(pygame.time.wait, 0.001)),
-        time: {"sleep": _counted(waiting.sleep, 1)},
+        time: {"sleep": _counted(system.sleep, 1)},
     }
     for module, functions in replacements.items():
         vars(module).update(functions)
@@ -170,8 +170,8 @@ def install(end_frame: Callable[[], None], end_last_frame: Callable[[], None]) -
             ),
         )
     _watch_clock()
-    keys.install()
+    devices.install()
     screen.install()
     picture.install()
-    waiting.adapt_fonts()
-    waiting.refuse_programs()
+    system.adapt_fonts()
+    system.refuse_programs()

@@ -9,7 +9,7 @@ from importlib.machinery import SourceFileLoader
 from types import CodeType
 from typing import TYPE_CHECKING
 
-from . import screen, waiting
+from . import screen, system
 from .host import ask, refuse
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ def _get_games_code(loader: SourceFileLoader, name: str) -> CodeType | None:
     screen.prepare_script(source, tree)
     names_a_rate |= bool(re.search(rb"(?im)^[^#\n]*clock\w*\.tick\w*\( *[^ )0]", source))
     if re.search(rb"\basyncio\b", source):
-        waiting.adapt_asyncio()
+        system.adapt_asyncio()
     return compile(ast.fix_missing_locations(tree), path, "exec", dont_inherit=True)
 
 
