@@ -125,6 +125,8 @@ size_t image_bytes(const image *memory) {
 static inline uint64_t steady(const image *memory, uint64_t word) {
     const uint64_t reach = (uint64_t)1 << 36, stack_reach = 64 << 20, mark = (uint64_t)1 << 46;
     if (word < 4 * reach || word >> 48) return word;
+    /* Two small integers side by side are far likelier than an address that looks like them. */
+    if ((uint32_t)word <= UINT16_MAX) return word;
     if (word - memory->stack + stack_reach < 2 * stack_reach)
         return mark | ((word - memory->stack) & 0xFFF);
     for (size_t i = 0; i < COUNT_OF(memory->mapped); i++)

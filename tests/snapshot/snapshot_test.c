@@ -471,11 +471,13 @@ static uint64_t list_pointers(uint64_t seed) {
     open_image();
     const uint64_t mark = (uint64_t)1 << 46, stack = getauxval(AT_RANDOM);
     const uint64_t program = (uintptr_t)&memory, brk_end = (uintptr_t)sbrk(0);
+    const uint64_t two_integers = (uintptr_t)words >> 32 << 32 | 1;
     const uint64_t stored[][2] = {{(uintptr_t)words + 8, mark | 8},
                                   {program, program >> 40 ? mark | program % PAGE : program},
                                   {brk_end, brk_end >> 40 ? mark | brk_end % PAGE : brk_end},
                                   {stack - 0x1230, mark | 0xDD0},
                                   {(uint64_t)64 << 30, (uint64_t)64 << 30},
+                                  {two_integers, two_integers},
                                   {0x400040, 0x400040}};
     for (size_t i = 0; i < COUNT_OF(stored); i++) words[i] = stored[i][0];
     state_changes changes = {0};
