@@ -66,6 +66,7 @@ static extent search_once(struct target *target, const search_options *options,
         inputs_copy(&out->route, &stepper->route);
         shorten_found(stepper, out->repaired ? SHORTEN_PRESSES : SHORTEN_ALL, &out->route);
     } else {
+        out->moved = explorer.archive.tiles.count > 1;
         out->stall = scheduler_stall(islands_scheduler(islands));
         islands_describe(islands, &out->approximated);
     }
@@ -107,6 +108,7 @@ void wire_put_search_result(text *out, const search_result *found) {
     WIRE_PUT(out, found->verdict);
     wire_put_inputs(out, &found->route);
     WIRE_PUT(out, found->repaired);
+    WIRE_PUT(out, found->moved);
     WIRE_PUT(out, found->gap);
     WIRE_PUT(out, found->stall);
     wire_put_strings(out, &found->approximated);
@@ -116,6 +118,7 @@ void wire_get_search_result(wire *in, search_result *found) {
     WIRE_GET(in, found->verdict);
     wire_get_inputs(in, &found->route);
     WIRE_GET(in, found->repaired);
+    WIRE_GET(in, found->moved);
     WIRE_GET(in, found->gap);
     WIRE_GET(in, found->stall);
     wire_get_strings(in, &found->approximated);

@@ -109,7 +109,7 @@ static void judge_unfinished(const level_context *level, const search_result *fo
     }
     if (found->verdict == VERDICT_STALLED && found->stall.rerouting)
         explain_stall(&found->stall, result);
-    immobile_note(level, result);
+    if (!found->moved) immobile_note(level, result);
     result_approximate(result, "inputs: %s", level->inputs->description);
     string_list_append(&result->approximated, &found->approximated);
 }
