@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "checks/softlock/samples.h"
+#include "run/budget.h"
 #include "search/core/rollout.h"
 #include "search/strategy/scheduler.h"
 
@@ -9,7 +10,12 @@ enum {
     QUICK_RUNS = 16,
     FIRST_SEARCH_TICKS = 30000, /* before the two long runs of a patient search, which last: */
     IDLE_WAITS = 20,            /* times wait_seconds */
-    RANDOM_WAITS = 5
+    RANDOM_WAITS = 5,
+
+    /* With a default budget below this, no search of a large trap runs out of things to try. It
+     * then ends at a stall, which is so many times the one that fails `reach`. */
+    AMPLE_BUDGET = 10 * 1000 * 1000,
+    STALL_FACTOR = 3
 };
 
 static const double first_run_seconds = 1, run_growth_seconds = 0.25;
@@ -166,6 +172,10 @@ static verdict search(escaper *self, const checkpoint *from, uint64_t ticks, boo
     explorer_open(&inner, outer->target, &options);
     inner.stepper.reports_ground |= outer->reports_ground;
     scheduler *strategies = scheduler_open(&inner, self->options->memory_bytes);
+    if (patient && budget_default(&target_traits(outer->target)->costs) < AMPLE_BUDGET) {
+        scheduler_limit_stall(strategies, NULL, false);
+        scheduler_prolong_stall(strategies, STALL_FACTOR);
+    }
 
     verdict reached = scheduler_run(strategies, FIRST_SEARCH_TICKS);
     if (reached != VERDICT_FOUND && reached != VERDICT_EXHAUSTED) {

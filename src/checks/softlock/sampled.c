@@ -22,6 +22,7 @@ enum {
 
     LATE_FROM_START = 2, /* late states that are always tried: one idle run, one of random play */
     MOST_LATE_STATES = 32,
+    BRIEF_DIVISOR = 16,  /* of wait_seconds */
     LATE_DIVISOR = 2,    /* of the allowance */
     LATE_SAVE_TICKS = 16 /* how near to its end a run that dies leaves a late state */
 };
@@ -325,6 +326,8 @@ static void examine_late_states(finder *self, const sample_set *samples) {
         checkpoint late = checkpoint_share(from);
         stepper_restore(stepper, from);
         uint32_t ticks = stepper->longest_wait;
+        /* A lift is gone within seconds, and the question about deaths has had the long waits. */
+        if (self->escape.asked == CAN_WIN_ALIVE && i >= LATE_FROM_START) ticks /= BRIEF_DIVISOR;
         input_run run = {stepper->options.masks[0], i % 2 == 0 ? ticks : 0};
         for (uint32_t tick = 1; tick <= ticks; tick++, run.ticks--) {
             if (!run.ticks) run = style_next(stepper, rng_next(&stepper->random));

@@ -111,6 +111,10 @@ void scheduler_limit_stall(scheduler *self, const replay *old_route, bool rerout
                          patience_limit(&self->patience) / STALL_WAIT_DIVISOR);
 }
 
+void scheduler_prolong_stall(scheduler *self, double factor) {
+    self->patience.budget_scale *= factor;
+}
+
 void scheduler_rejoin(scheduler *self, repairer *repair) {
     self->repair = repair;
     if (repair) self->patience.before = repair_futile_ticks(repair);
@@ -160,6 +164,11 @@ static size_t due_before_verdict(const scheduler *self) {
     if (!self->idle[FLAGS] && !(rerouting && self->explorer->flags.in_use)) return FLAGS;
     if (due_in_large_state(self) < STRATEGIES) return due_in_large_state(self);
     if (uniform_is_due(self->explorer, self->work[UNIFORM])) return UNIFORM;
+    /* So short a stall may not have carried a flag over a jump that was hard the first time. */
+    if (self->explorer->scans_slowly && self->explorer->flags.newest && !rerouting &&
+        !self->idle[TOUR] &&
+        self->charged[TOUR] < (self->ticks - self->charged[TOUR]) / TOUR_DIVISOR)
+        return TOUR;
     if (!self->idle[WAIT] && !rerouting && self->patience.ledge_ends <= FEW_LEDGE_ENDS &&
         self->charged[WAIT] < patience_limit(&self->patience) / 2)
         return WAIT;

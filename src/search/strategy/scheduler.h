@@ -19,6 +19,9 @@ void scheduler_close(scheduler *self);
 void scheduler_limit_stall(scheduler *self, const replay *old_route, bool rerouting);
 search_stall scheduler_stall(const scheduler *self);
 
+/* Multiplies the stall that scheduler_limit_stall has allowed. */
+void scheduler_prolong_stall(scheduler *self, double factor);
+
 /* From now on, what each turn finds is offered to repair_rejoin. `repair` is borrowed. */
 void scheduler_rejoin(scheduler *self, repairer *repair);
 
