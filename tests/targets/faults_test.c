@@ -70,6 +70,16 @@ static void a_target_that_a_death_puts_back_is_not_had(void **state) {
             "high coin");
 }
 
+static void a_target_that_a_death_beside_it_unloads_is_not_had(void **state) {
+    (void)state;
+    const char *ini =
+        scratch_write("unloads.ini", "[game]\nmodule = " GAMES_DIR "/hoard.so\nrespawns = true\n"
+                                     "[check]\nwait_seconds = 2\n");
+    finding(FOOTHOLD("check", ini, "--only", "targets", "--set", "ALONE=true", "--set",
+                     "GUARDED=true", "--set", "HIGH_Y=12"),
+            NULL, "high coin");
+}
+
 static void a_sweep_of_rules_alone_says_where_it_met_no_win(void **state) {
     (void)state;
     const cli_run *run = FOOTHOLD("sweep", project(), "--only", "rules", "--set", "ALONE=true",
@@ -149,6 +159,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_target_that_vanishes_is_taken_only_with_the_player_there),
         cmocka_unit_test(a_near_miss_does_not_take_a_target_that_then_scrolls_away),
         cmocka_unit_test(a_target_that_a_death_puts_back_is_not_had),
+        cmocka_unit_test(a_target_that_a_death_beside_it_unloads_is_not_had),
         cmocka_unit_test(a_sweep_of_rules_alone_says_where_it_met_no_win),
         cmocka_unit_test(what_is_not_settled_is_unknown),
         cmocka_unit_test(each_finding_is_a_junit_case_of_its_own),

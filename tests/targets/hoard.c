@@ -13,6 +13,7 @@ static int LIFETIME;    /* ticks after which the first leaves the list, untaken 
 static bool LADDER;     /* the key, which is far off, lets the player out of the well */
 static int SCROLL_X;    /* with the player beyond this, the first is not listed */
 static int POISON;      /* the first kills, and the respawn puts it back (1) or does not (2) */
+static bool GUARDED;    /* coming near the first kills, and the death unloads it */
 static bool ALONE;      /* only the first is listed, and the side exit is shut */
 static int BAD_LIST;    /* one of these: */
 enum { UNNAMED = 1, REPEATED, BAD_BOX, TOO_MANY, BY_PLACE, BAD_POINTER };
@@ -21,7 +22,8 @@ enum { THINGS = 3, SIDE_EXIT = 2 };
 
 typedef struct hoard {
     grid game;
-    uint16_t taken, age;
+    uint8_t taken, unloaded;
+    uint16_t age;
 } hoard;
 
 static fh_box things[THINGS];
@@ -54,20 +56,25 @@ static const char *start_hoard(void *state, const char *level, uint64_t seed) {
 }
 
 static bool has_expired(const hoard *self, size_t thing) {
-    return thing == 0 &&
-           ((LIFETIME && self->age == LIFETIME) || (SCROLL_X && self->game.x > SCROLL_X));
+    return thing == 0 && (self->unloaded || (LIFETIME && self->age == LIFETIME) ||
+                          (SCROLL_X && self->game.x > SCROLL_X));
 }
 
 static void tick_hoard(void *state, uint32_t held) {
     hoard *self = state;
     grid *game = &self->game;
-    if (POISON && game->status == FH_DEAD) {
+    if ((POISON || GUARDED) && game->status == FH_DEAD) {
         *game = (grid){.y = (ROWS - 1) * TILE - SIZE};
         if (POISON == 1) self->taken &= ~1u;
     }
     tick(game, held);
     self->age += self->age < LIFETIME;
     if (LADDER && game->has_key && game->x / TILE == 8 && held & JUMP) game->vy = -JUMP_SPEED;
+    double across = fabs(game->x + SIZE / 2.0 - things[0].x - 1), below = game->y - things[0].y - 2;
+    if (GUARDED && !self->unloaded && across < SIZE + 1 && below < SIZE) {
+        game->status = FH_DEAD;
+        self->unloaded = true;
+    }
     for (size_t i = 0; i < THINGS; i++) {
         const fh_box *box = &things[i];
         if (game->x >= box->x + box->w || box->x >= game->x + SIZE || game->y >= box->y + box->h ||
@@ -102,17 +109,10 @@ FH_EXPORT const fh_game *foothold_game(void);
 
 const fh_game *foothold_game(void) {
     static const char *const levels[] = {"field", NULL};
-    static const fh_param params[] = {FH_PARAM(COUNTS_TICKS),
-                                      FH_PARAM(SHRINKS),
-                                      FH_PARAM(HIGH_Y),
-                                      FH_PARAM(WELL),
-                                      FH_PARAM(LIFETIME),
-                                      FH_PARAM(LADDER),
-                                      FH_PARAM(BAD_LIST),
-                                      FH_PARAM(SCROLL_X),
-                                      FH_PARAM(POISON),
-                                      FH_PARAM(ALONE),
-                                      {0}};
+    static const fh_param params[] = {FH_PARAM(COUNTS_TICKS), FH_PARAM(SHRINKS),  FH_PARAM(HIGH_Y),
+                                      FH_PARAM(WELL),         FH_PARAM(LIFETIME), FH_PARAM(LADDER),
+                                      FH_PARAM(BAD_LIST),     FH_PARAM(SCROLL_X), FH_PARAM(POISON),
+                                      FH_PARAM(GUARDED),      FH_PARAM(ALONE),    {0}};
     static fh_game game;
     game = *grid_game();
     game.name = "hoard";
