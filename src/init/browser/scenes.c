@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/text.h"
 #include "init/match.h"
 
 #define KEY "['\"`]([[:alnum:]_ -]+)['\"`]"
@@ -64,15 +65,11 @@ static bool has_player(const class_list *all, const scene_class *one) {
     return one && one->has_player;
 }
 
-static int compare_keys(const void *a, const void *b) {
-    return strverscmp(*(char *const *)a, *(char *const *)b);
-}
-
 static void add_key(scene_keys *keys, const char *key, bool is_level) {
     string_list *list = is_level ? &keys->levels : &keys->others;
     if (string_list_find(list, key) >= 0) return;
     string_list_add(list, key);
-    qsort((void *)list->items, list->count, sizeof *list->items, compare_keys);
+    qsort((void *)list->items, list->count, sizeof *list->items, strings_natural_order);
 }
 
 scene_keys scenes_find(const char *code, const char *makes_player) {
