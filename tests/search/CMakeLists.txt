@@ -20,4 +20,5 @@ foreach(test IN ITEMS test_search_agreement test_search_limits test_search_obsta
 endforeach()
 
 foothold_test_game(perch SOURCES perch.c)
-foothold_cli_test(search_leaps SOURCES leaps_test.c GAMES perch)
+foothold_test_game(stones SOURCES stones.c)
+foothold_cli_test(search_leaps SOURCES leaps_test.c GAMES perch stones)

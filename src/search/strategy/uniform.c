@@ -20,12 +20,14 @@ enum {
     END_WEIGHT = 4,  /* an end of a ledge counts as so many in a tournament, since there are few */
     RUN_UP = 4,      /* tiles, at most */
     WHOLE_LEAP_ONE_IN = 2, /* the other later ones turn to random play in the air */
+    PROMPT_ONE_IN = 3,     /* of their double jumps; the others come late, which goes farther */
     MOST_DRAWS = 512,      /* of cells, for a tournament */
     MOST_ROLLOUTS = 64,    /* for each cell, on average */
     TOURNAMENT = 16        /* cells drawn, of which the least visited has a later rollout */
 };
 
 static const double patience_seconds = 0.6, longest_leap_seconds = 2, stride_seconds = 0.15;
+static const double most_late = 1.25; /* at 1, the player is back at the height of the take-off */
 
 typedef LIST(uint32_t) elite_list;
 
@@ -61,10 +63,11 @@ void uniform_set_last(void *work, bool is_last) {
     ((rounds *)work)->is_last = is_last;
 }
 
-/* Leaps from the present state, after a run toward `take_off`, and presses `second` at the top. It
- * holds on for `ticks` or until it lands, and in the first case plays on at random. */
+/* Leaps from the present state, after a run toward `take_off`, and presses `second` past the top,
+ * by `late` times the ticks that it took to get there. It holds on for `ticks` or until it lands,
+ * and in the first case plays on at random. */
 static void leap(struct explorer *explorer, const rounds *work, int direction, double take_off,
-                 uint32_t extra, uint32_t second, uint32_t ticks) {
+                 uint32_t extra, uint32_t second, double late, uint32_t ticks) {
     struct stepper *stepper = &explorer->stepper;
     const pose *now = &stepper->now;
     uint32_t run = work->walk[direction > 0] | (extra & ~(work->jump | second));
@@ -75,11 +78,12 @@ static void leap(struct explorer *explorer, const rounds *work, int direction, d
     } while (--left && now->grounded && now->still < stride &&
              (take_off - now->x - now->dx) * direction > 0);
     bool flown = false;
-    uint32_t lifting = work->jump;
+    uint32_t lifting = work->jump, rising = 0;
     for (uint32_t tick = 0; tick < ticks; tick++) {
-        bool at_top = second && flown && now->dy <= 0;
-        uint32_t held = stepper_legal(stepper, run | (at_top ? 0 : lifting));
-        if (at_top) lifting = second, second = 0;
+        if (!flown || now->dy > 0) rising = tick + 1;
+        bool again = second && tick >= rising * (1 + late);
+        uint32_t held = stepper_legal(stepper, run | (again ? 0 : lifting));
+        if (again) lifting = second, second = 0;
         if (explorer_step(explorer, held) != STEP_MAPPED) return;
         if (now->grounded && (flown || tick > stride)) return;
         flown |= !now->grounded;
@@ -128,7 +132,7 @@ static bool play_next_due(struct explorer *explorer, rounds *work) {
             } else if (explorer_restore(explorer, &from->at)) {
                 bool twice = had >= LEAPS;
                 leap(explorer, work, direction, explorer->stepper.now.x,
-                     twice ? any_extra(explorer, work) : 0, twice ? work->second_jump : 0,
+                     twice ? any_extra(explorer, work) : 0, twice ? work->second_jump : 0, 0,
                      stepper_ticks_in(&explorer->stepper, longest_leap_seconds));
             }
             return true;
@@ -188,8 +192,10 @@ static bool play_least_visited(struct explorer *explorer, const rounds *work) {
     if (!rng_one_in(random, WHOLE_LEAP_ONE_IN)) ticks = rng_span(random, ticks / 2 + 1);
     uint32_t extra = any_extra(explorer, work);
     uint32_t second = work->second_jump && rng_one_in(random, 2) ? work->second_jump : 0;
+    double late = second && !rng_one_in(random, PROMPT_ONE_IN) ? rng_unit(random) * most_late : 0;
+    if (late > 0) ticks = stepper_ticks_in(stepper, 2 * longest_leap_seconds);
     if (explorer_restore(explorer, &run_up_to(explorer, end, direction)->at))
-        leap(explorer, work, direction, take_off, extra, second, ticks);
+        leap(explorer, work, direction, take_off, extra, second, late, ticks);
     return true;
 }
 
