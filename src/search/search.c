@@ -66,7 +66,7 @@ static extent search_once(struct target *target, const search_options *options,
         inputs_copy(&out->route, &stepper->route);
         shorten_found(stepper, out->repaired ? SHORTEN_PRESSES : SHORTEN_ALL, &out->route);
     } else {
-        out->moved = explorer.archive.tiles.count > 1;
+        out->moved = stepper->saw_motion || explorer.archive.tiles.count > 1;
         out->stall = scheduler_stall(islands_scheduler(islands));
         islands_describe(islands, &out->approximated);
     }

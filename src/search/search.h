@@ -22,7 +22,7 @@ typedef struct search_result {
     verdict verdict;
     inputs route;  /* from the level's start: the one found, shortened, or else the best attempt */
     bool repaired; /* the route is the old one with its timing repaired */
-    bool moved;    /* unless found: the player was seen in more than one tile */
+    bool moved;    /* unless found: the player was seen to move */
     gap gap;       /* unless found */
     search_stall stall; /* if VERDICT_STALLED */
     string_list approximated;

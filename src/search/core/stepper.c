@@ -244,6 +244,7 @@ void stepper_calibrate(struct stepper *stepper) {
         sample(&upward, fabsf(stepper->now.dy));
     }
     double speed_x = typical(&across), speed_y = typical(&upward);
+    stepper->saw_motion = speed_x > 0 || speed_y > 0;
     stepper->unit_x = unit_for(stepper, typical(&widths), speed_x);
     stepper->unit_y = unit_for(stepper, typical(&heights), speed_y);
     stepper->speed_x = speed_x > 0 ? speed_x : stepper->unit_x / 4;

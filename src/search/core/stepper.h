@@ -109,6 +109,7 @@ struct stepper {
     /* Measured by stepper_calibrate. */
     double unit_x, unit_y;   /* about the player's size */
     double speed_x, speed_y; /* a typical move in one tick */
+    bool saw_motion;         /* or else those are guesses */
 
     bool y_up, reports_ground;
     uint32_t pause_buttons; /* for its user to set; see checks/coverage/pause.h */
