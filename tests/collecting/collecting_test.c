@@ -92,6 +92,13 @@ static void new_sets_of_the_same_fruit_do_not_put_the_verdict_off_for_ever(void 
     assert_regresses("TELLS=2", "NEEDED=19", 700000);
 }
 
+static void hits_on_a_boss_are_counted_though_no_short_route_has_three(void **state) {
+    (void)state;
+    const char *range = run_is_brief() ? "1..2" : "1..6";
+    assert_status(
+        FOOTHOLD_QUICK_ENGINE("check", TEST_GAME("boss"), "--only", "reach", "--seeds", range), 0);
+}
+
 int main(int argc, char **argv) {
     if (argc > 1) seeds = (unsigned)strtoul(argv[1], NULL, 10);
     const struct CMUnitTest tests[] = {
@@ -101,6 +108,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(needing_more_fruit_than_the_saved_route_picks_is_no_regression),
         cmocka_unit_test(a_broken_collection_regresses_soon),
         cmocka_unit_test(new_sets_of_the_same_fruit_do_not_put_the_verdict_off_for_ever),
+        cmocka_unit_test(hits_on_a_boss_are_counted_though_no_short_route_has_three),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -130,24 +130,30 @@ static int64_t common_divisor(int64_t a, int64_t b) {
     return b ? common_divisor(b, a % b) : a;
 }
 
+static int64_t rise_of(state_field part, uint32_t was, uint32_t now) {
+    bool whole = part.shift && whole_double(was) >= 0 && whole_double(now) >= 0;
+    return whole ? whole_double(now) - whole_double(was) : (int64_t)now - was;
+}
+
 /* The way that it counts, or 0 if its steps are not those of a count. */
-static int way_of(const struct history *past, uint32_t start) {
+static int way_of(const struct history *past, uint32_t start, bool strict) {
     int64_t least = INT64_MAX, most = 0, unit = 0;
     int way = 0;
     for (size_t i = 0; i < past->changes.count; i++) {
-        uint32_t was = start ^ past->changes.items[i].was, now = start ^ past->changes.items[i].now;
-        bool whole = past->field.shift && whole_double(was) >= 0 && whole_double(now) >= 0;
-        int64_t rise = whole ? whole_double(now) - whole_double(was) : (int64_t)now - was;
+        change seen = past->changes.items[i];
+        int64_t rise = rise_of(past->field, start ^ seen.was, start ^ seen.now);
         if (!way) way = rise > 0 ? 1 : -1;
         if (rise * way < least) least = rise * way;
         if (rise * way > most) most = rise * way;
         unit = common_divisor(unit, rise * way);
     }
+    int64_t lead = way * rise_of(past->field, start, start ^ past->changes.items[0].was);
+    if (strict && (past->in_place_samples || lead < 0 || lead > MORE_VALUES * unit)) return 0;
     int64_t at_once = past->in_place_samples ? 1 : MOST_AT_ONCE; /* it is suspect already */
     return least > 0 && least <= WIDEST_STEP && most <= at_once * unit ? way : 0;
 }
 
-bool sampled_counters_choose(sampled_counters *known, struct stepper *stepper) {
+bool sampled_counters_choose(sampled_counters *known, struct stepper *stepper, bool strict) {
     uint32_t had = known->count;
     target_changes(stepper->target, &known->after);
     while (known->count < MOST_SAMPLED_COUNTERS) {
@@ -160,7 +166,7 @@ bool sampled_counters_choose(sampled_counters *known, struct stepper *stepper) {
             if (novelty <= most) continue;
             uint64_t flipped = state_flipped(&known->after, past->field.word) >> past->field.shift;
             uint32_t start = read_field(stepper->target, past->field) ^ (uint32_t)flipped;
-            int way = way_of(past, start);
+            int way = way_of(past, start, strict);
             if (!way) continue;
             best = past, most = novelty;
             chosen = (sampled_counter){past->field, way, start,

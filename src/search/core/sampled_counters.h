@@ -46,8 +46,10 @@ typedef enum sample_kind {
 void sampled_counters_begin_run(sampled_counters *known, struct stepper *stepper);
 void sampled_counters_sample(sampled_counters *known, struct stepper *stepper, sample_kind kind);
 
-/* Takes the best of what has been sampled, and says whether that was anything new. */
-bool sampled_counters_choose(sampled_counters *known, struct stepper *stepper);
+/* Takes the best of what has been sampled, and says whether that was anything new. Long runs
+ * stir up more that only looks like a count. For those, `strict` takes only a number that counts on
+ * from its value at the level's start, and never changed on the spot. */
+bool sampled_counters_choose(sampled_counters *known, struct stepper *stepper, bool strict);
 
 /* Brings the pose's `counter_steps` up to date. */
 void sampled_counters_read(sampled_counters *known, struct stepper *stepper);

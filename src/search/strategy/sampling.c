@@ -1,12 +1,18 @@
 /* Looks for counters in a large state (search/core/sampled_counters.h), by playing the routes to a
  * few distant elites again. Each turn is one route. The first also samples idling and random play,
- * to rule out clocks and counters of moves. */
+ * to rule out clocks and counters of moves.
+ *
+ * Those routes are short, and may hold too few hits on a boss to show a count. So if they show
+ * none, some long runs of random play are sampled too. */
 #include "search/core/rollout.h"
 #include "search/strategy/strategy.h"
 
 enum {
     ROUTES = 4,
-    MOST_SAMPLES = 100, /* of one; a longer route is sampled at its end */
+    WANDERS = 4,
+    MOST_DEATHS = 100,   /* in one, */
+    STEP_BACK_EVERY = 4, /* and after so many of them, the state before may be doomed too */
+    MOST_SAMPLES = 100,  /* of one; a longer route is sampled at its end */
     RANDOM_SAMPLES = 10,
     IN_PLACE_SAMPLES = 24,
     HOLDS_A_SAMPLE = 12,
@@ -15,10 +21,11 @@ enum {
     IDLE_SAMPLES = 4 /* a clock may step only every few seconds, and an enemy may not wait */
 };
 
-static const double sample_seconds = 0.25, hold_seconds = 0.1;
+static const double sample_seconds = 0.25, hold_seconds = 0.1, wander_seconds = 0.5;
 
 typedef struct watcher {
     unsigned routes;
+    bool may_wander;
     table tiles; /* that they passed through */
 } watcher;
 
@@ -98,6 +105,38 @@ static void watch_route(struct explorer *explorer, watcher *work, const inputs *
     }
 }
 
+/* Random play from `from`, for as long as a route is sampled. A step that dies is played anew. It
+ * leaves the target at the end. */
+static void wander(struct explorer *explorer, const checkpoint *from) {
+    struct stepper *stepper = &explorer->stepper;
+    uint32_t step = stepper_ticks_in(stepper, wander_seconds), deaths = 0;
+    uint32_t end =
+        checkpoint_depth(from) + MOST_SAMPLES * stepper_ticks_in(stepper, sample_seconds);
+    checkpoint last = checkpoint_share(from), before = checkpoint_share(from);
+    while (checkpoint_depth(&last) < end && deaths < MOST_DEATHS && !stepper->halt) {
+        stepper_restore(stepper, &last);
+        uint64_t style = rng_next(&stepper->random);
+        bool playing = true;
+        for (uint32_t played = 0; playing && played < step;) {
+            input_run run = style_next(stepper, style);
+            if (run.ticks > step - played) run.ticks = step - played;
+            playing = stepper_hold(stepper, run.held, run.ticks);
+            played += run.ticks;
+        }
+        if (playing) {
+            stepper_release(stepper, &before);
+            before = last;
+            last = stepper_save(stepper);
+        } else if (++deaths % STEP_BACK_EVERY == 0) {
+            stepper_release(stepper, &last);
+            last = checkpoint_share(&before);
+        }
+    }
+    stepper_restore(stepper, &last);
+    stepper_release(stepper, &before);
+    stepper_release(stepper, &last);
+}
+
 /* The archive has merged states whose counters differ. The rest come apart as they are played from.
  */
 static void remap_ground(struct explorer *explorer) {
@@ -112,24 +151,37 @@ static void remap_ground(struct explorer *explorer) {
 static turn take_turn(struct explorer *explorer, void *memory) {
     watcher *work = memory;
     struct stepper *stepper = &explorer->stepper;
-    if (work->routes == ROUTES || explorer->sampled.count == MOST_SAMPLED_COUNTERS)
+    bool wanders =
+        work->may_wander && !explorer->sampled.count && !archive_is_collecting(&explorer->archive);
+    if (work->routes >= ROUTES + (wanders ? WANDERS : 0) ||
+        explorer->sampled.count == MOST_SAMPLED_COUNTERS)
         return TURN_IDLE;
     if (!work->routes++) {
         watch_rest(explorer);
         watch_in_place(explorer);
         for (int i = 0; i < RANDOM_SAMPLES; i++) watch_random_play(explorer);
     }
-    const checkpoint *end = next_route(explorer, work);
-    if (!end) return TURN_WORKED;
     inputs whole = {0}, own = {0};
-    store_inputs(stepper->target, end->state, &whole);
+    if (work->routes > ROUTES) {
+        wander(explorer, explorer_any_elite(explorer));
+        target_inputs(stepper->target, &whole);
+    } else {
+        const checkpoint *end = next_route(explorer, work);
+        if (!end) return TURN_WORKED;
+        store_inputs(stepper->target, end->state, &whole);
+    }
     inputs_add_slice(&own, &whole, checkpoint_depth(&stepper->start), UINT64_MAX);
     watch_route(explorer, work, &own);
     LIST_FREE(&whole);
     LIST_FREE(&own);
-    if (!stepper->halt && sampled_counters_choose(&explorer->sampled, stepper))
+    if (!stepper->halt &&
+        sampled_counters_choose(&explorer->sampled, stepper, work->routes > ROUTES))
         remap_ground(explorer);
     return TURN_WORKED;
+}
+
+void sampling_strategy_allow_wandering(void *work) {
+    ((watcher *)work)->may_wander = true;
 }
 
 unsigned sampling_strategy_routes(const void *work) {

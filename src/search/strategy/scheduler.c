@@ -107,6 +107,7 @@ void scheduler_limit_stall(scheduler *self, const replay *old_route, bool rerout
         flags_strategy_hurry(self->work[FLAGS]);
         uniform_hurry(self->work[UNIFORM]);
     }
+    if (!rerouting) sampling_strategy_allow_wandering(self->work[SAMPLING]);
     gap_strategy_prepare(self->work[GAP], old_route,
                          patience_limit(&self->patience) / STALL_WAIT_DIVISOR);
 }

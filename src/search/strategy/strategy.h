@@ -56,6 +56,9 @@ void uniform_set_last(void *work, bool is_last);
 /* Lets it do less on old ground, where `mode` counts things collected. */
 void uniform_hurry(void *work);
 
+/* For a search that may call a level blocked, and can afford a false counter. */
+void sampling_strategy_allow_wandering(void *work);
+
 /* How many routes sampling_strategy has sampled. */
 unsigned sampling_strategy_routes(const void *work);
 
