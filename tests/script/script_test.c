@@ -426,6 +426,7 @@ static void an_error_is_put_down_to_the_script_that_threw_it(void **state) {
         assert_refused(reach(game, slips[i]), "adapter.js:4: ");
     static const char *const faults[] = {
         ADAPTER("start() { onStep = (x) => x > 10 && fall() }"),
+        ADAPTER("start() { onStep = (x) => { if (x > 10) throw new Error('far') } }"),
         ADAPTER("start() { setTimeout(JSON.parse, 0, ''); foothold.step() }"),
         ADAPTER("start() { const real = dig; dig = () => real(); dig() }"),
         ADAPTER("start() { const real = dig; dig = () => real(); real() }")};

@@ -167,6 +167,8 @@ function lackBehind(error, code) {
  * @param {any} thrown
  */
 function adapterLineOf(thrown) {
+    // No slip makes a plain Error. An adapter throws one to assert something of the game.
+    if (thrown?.name === "Error") return undefined;
     // A frame "at <input>" is a place in JSON.
     const frames = framesOf(thrown, /foothold:(?!clock\.|events\.)|\(native\)|at <input>:/);
     // Which function of a cycle overflows the stack is chance, and the adapter may wrap the game's.
