@@ -151,8 +151,9 @@ static void remap_ground(struct explorer *explorer) {
 static turn take_turn(struct explorer *explorer, void *memory) {
     watcher *work = memory;
     struct stepper *stepper = &explorer->stepper;
-    bool wanders =
-        work->may_wander && !explorer->sampled.count && !archive_is_collecting(&explorer->archive);
+    /* An adapter that counts anything in `mode` most likely counts what matters. */
+    bool counts = archive_rank(&explorer->archive, explorer->archive.highest) > 1;
+    bool wanders = work->may_wander && !explorer->sampled.count && !counts;
     if (work->routes >= ROUTES + (wanders ? WANDERS : 0) ||
         explorer->sampled.count == MOST_SAMPLED_COUNTERS)
         return TURN_IDLE;
